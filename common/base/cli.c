@@ -1,0 +1,194 @@
+#include "base/cli.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "base/output.h"
+
+#define VERSION "0.1.0"
+
+enum { MOST_OPTIONS = 20, FIRST_LONG_CODE = 256 };
+
+struct parser {
+    const struct cli_command *command;
+    struct cli_option options[MOST_OPTIONS];
+    size_t count;
+};
+
+static int code_of(const struct parser *parser, size_t index)
+{
+    char letter = parser->options[index].letter;
+    return letter ? letter : FIRST_LONG_CODE + (int)index;
+}
+
+static const struct cli_option *option_with(const struct parser *parser, int code)
+{
+    for (size_t i = 0; i < parser->count; i++)
+        if (code_of(parser, i) == code)
+            return &parser->options[i];
+    return NULL;
+}
+
+static void add_help(struct buf *text, const struct parser *parser)
+{
+    const struct cli_command *command = parser->command;
+    buf_printf(text, "usage: %s [options] %s\n%s\n\n", command->name, command->operands,
+               command->summary);
+    for (size_t i = 0; i < parser->count; i++) {
+        const struct cli_option *option = &parser->options[i];
+        size_t start = text->size;
+        if (option->letter)
+            buf_printf(text, "  -%c, --%s", option->letter, option->name);
+        else
+            buf_printf(text, "      --%s", option->name);
+        if (option->argument)
+            buf_printf(text, "=%s", option->argument);
+        int width = (int)(text->size - start);
+        if (width > 24)
+            buf_add_char(text, '\n');
+        buf_printf(text, "%*s%s\n", width > 24 ? 26 : 26 - width, "", option->help);
+    }
+    buf_printf(text, "\nexample:\n  %s\n", command->example);
+}
+
+static int parse_choice(const struct cli_option *option, const char *value)
+{
+    struct span choices = span_of(option->argument);
+    for (int index = 0; choices.size; index++)
+        if (span_is(span_split(&choices, '|'), value))
+            return index;
+    diag_exit(EXIT_USAGE, "--%s takes %s, not '%s'", option->name, option->argument, value);
+}
+
+static uint64_t parse_number(const struct cli_option *option, const char *value)
+{
+    uint64_t number;
+    if (!span_to_number(span_of(value), &number) || number < option->least || number > option->most)
+        diag_exit(EXIT_USAGE, "--%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                  option->name, option->least, option->most, value);
+    return number;
+}
+
+static void store(const struct cli_option *option, const char *value)
+{
+    if (option->flag)
+        *option->flag = true;
+    else if (option->text)
+        *option->text = value;
+    else if (option->list)
+        VEC_PUSH(*option->list, value);
+    else if (option->choice)
+        *option->choice = parse_choice(option, value);
+    else
+        *option->number = parse_number(option, value);
+}
+
+_Noreturn static void reject(const struct parser *parser, int code, const char *word)
+{
+    const struct cli_option *option = option_with(parser, optopt);
+    const char *tool = parser->command->name;
+    if (option)
+        diag_exit(EXIT_USAGE, "--%s %s; see %s --help", option->name,
+                  code == ':' ? "needs a value" : "takes no value", tool);
+    if (optopt)
+        diag_exit(EXIT_USAGE, "unknown option -%c; see %s --help", optopt, tool);
+    diag_exit(EXIT_USAGE, "unknown or ambiguous option %s; see %s --help", word, tool);
+}
+
+static void parse_options(const struct parser *parser, int argc, char **argv)
+{
+    struct option longs[MOST_OPTIONS + 1] = {{0}};
+    char letters[2 * MOST_OPTIONS + 2] = ":", *next_letter = letters + 1;
+    for (size_t i = 0; i < parser->count; i++) {
+        const struct cli_option *option = &parser->options[i];
+        longs[i] = (struct option){option->name, option->flag ? no_argument : required_argument,
+                                   NULL, code_of(parser, i)};
+        if (option->letter)
+            *next_letter++ = option->letter;
+        if (option->letter && !option->flag)
+            *next_letter++ = ':';
+    }
+    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+        const struct cli_option *option = option_with(parser, code);
+        if (!option)
+            reject(parser, code, argv[optind - 1]);
+        store(option, optarg);
+    }
+}
+
+struct cli_words cli_parse(const struct cli_command *command, int argc, char **argv)
+{
+    bool quiet = false, strict = false, help = false, version = false;
+    const struct cli_option shared[] = {
+        {'q', "quiet", NULL, "print errors only", .flag = &quiet},
+        {0, "strict", NULL, "fail on a warning", .flag = &strict},
+        {'h', "help", NULL, "show this help", .flag = &help},
+        {'V', "version", NULL, "show the version", .flag = &version},
+    };
+    struct parser parser = {.command = command};
+    for (; command->options[parser.count].name; parser.count++)
+        parser.options[parser.count] = command->options[parser.count];
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        parser.options[parser.count++] = shared[i];
+
+    diag_setup(command->name, false, false);
+    parse_options(&parser, argc, argv);
+    diag_setup(command->name, quiet, strict);
+    if (help || version) {
+        struct output out = output_open(OUTPUT_TEXT);
+        if (help)
+            add_help(&out.buf, &parser);
+        else
+            buf_printf(&out.buf, "%s (profpipe) " VERSION "\n", command->name);
+        _Exit(output_close(&out, true));
+    }
+    if (command->one_operand && argc - optind > 1)
+        diag_exit(EXIT_USAGE, "give one profile at a time; see %s --help", command->name);
+    return (struct cli_words){(void *)(argv + optind), (size_t)(argc - optind), 0};
+}
+
+bool cli_read_files(struct cli_words files, cli_reader *read, void *context)
+{
+    for (size_t i = 0; i < MAX(files.count, 1); i++) {
+        struct input in;
+        if (!input_open(&in, files.count ? files.at[i] : "-"))
+            return false;
+        in.one_of_several = files.count > 1;
+        bool ok = read(&in, context);
+        if (!input_close(&in) || !ok)
+            return false;
+    }
+    return diag_flush();
+}
+
+bool cli_read_names(struct cli_words names, cli_reader *read, void *context)
+{
+    if (names.count == 0 || (names.count == 1 && strcmp(names.at[0], "-") == 0))
+        return cli_read_files(names, read, context);
+    struct buf lines = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        struct stat status;
+        if (strpbrk(names.at[i], "./") && stat(names.at[i], &status) == 0 &&
+            S_ISREG(status.st_mode))
+            diag_note("operands are names; to read the file, write: < %s", names.at[i]);
+        buf_printf(&lines, "%s\n", names.at[i]);
+    }
+    struct input in;
+    input_open_bytes(&in, "operands", buf_span(&lines));
+    bool ok = read(&in, context);
+    buf_free(&lines);
+    return input_close(&in) && ok;
+}
+
+uint64_t cli_timestamp(void)
+{
+    const char *epoch = getenv("SOURCE_DATE_EPOCH");
+    uint64_t seconds;
+    if (!epoch || !*epoch)
+        return (uint64_t)time(NULL);
+    if (!span_to_number(span_of(epoch), &seconds) || seconds > INT64_MAX / 1000)
+        diag_exit(EXIT_USAGE, "SOURCE_DATE_EPOCH is '%s'; set it to seconds since 1970", epoch);
+    return seconds;
+}

@@ -1,0 +1,56 @@
+// The command line and the loop over input files, alike for every tool.
+#ifndef BASE_CLI_H
+#define BASE_CLI_H
+
+#include "base/input.h"
+#include "base/mem.h"
+
+// Strings of the command line, which live as long as the program.
+struct cli_words {
+    const char **at;
+    size_t count, capacity;
+};
+
+// One option. Exactly one of the five targets is set, and says what the option takes.
+struct cli_option {
+    char letter; // or 0
+    const char *name;
+    const char *argument; // as --help shows it; for a choice, the values with | between
+    const char *help;
+
+    bool *flag;
+    const char **text;
+    struct cli_words *list; // of a repeatable option; the caller frees `at`
+    int *choice;            // the index of the value
+    uint64_t *number;       // from `least` to `most`
+    uint64_t least, most;
+};
+
+struct cli_command {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const char *example;
+    const struct cli_option *options; // ends at one without a name
+    bool one_operand;                 // at most
+};
+
+// Parses the options, and returns the operands, which point into `argv`. Adds --quiet, --strict,
+// --help and --version. Exits after the last two, and on a usage error.
+struct cli_words cli_parse(const struct cli_command *command, int argc, char **argv);
+
+// Takes one input for a tool, and says whether that went well.
+typedef bool cli_reader(struct input *in, void *context);
+
+// Opens each file, or stdin if there is none, and calls `read` on it. Stops at the first failure.
+// Then prints the warnings, and fails if they are fatal.
+bool cli_read_files(struct cli_words files, cli_reader *read, void *context);
+
+// The same for tools whose operands are names, as c++filt's are: each is one line of input.
+bool cli_read_names(struct cli_words names, cli_reader *read, void *context);
+
+// The time to stamp on an output, in seconds: SOURCE_DATE_EPOCH, or else now. Exits if the
+// variable holds no such time.
+uint64_t cli_timestamp(void);
+
+#endif

@@ -1,0 +1,177 @@
+#include "base/input.h"
+
+#include "base/limit.h"
+#include "base/source.h"
+#include "base/utf8.h"
+
+// Large enough to make system calls rare, small enough to stay in the second-level cache.
+enum { READ_SIZE = 128 << 10 };
+
+static void pad(struct input *in)
+{
+    memset(buf_room(&in->window, INPUT_PADDING), 0, INPUT_PADDING);
+}
+
+bool input_open(struct input *in, const char *path)
+{
+    *in = (struct input){.place.file = strcmp(path, "-") == 0 ? "stdin" : path};
+    in->source = source_open(path, in->place.file);
+    if (in->source)
+        pad(in);
+    return in->source != NULL;
+}
+
+void input_open_bytes(struct input *in, const char *name, struct span bytes)
+{
+    *in = (struct input){.place.file = name};
+    buf_add(&in->window, bytes);
+    pad(in);
+}
+
+bool input_close(struct input *in)
+{
+    if (input_is_cut_gzip(in) && !in->cut_reported && !in->failed)
+        input_warn_cut_off(in, 0, "all that came after is missing");
+    if (in->source)
+        source_close(in->source);
+    buf_free(&in->window);
+    return !in->failed;
+}
+
+// Adds to the pending bytes. False at the end.
+static bool read_more(struct input *in)
+{
+    if (!in->source || in->failed)
+        return false;
+    struct buf *window = &in->window;
+    if (in->taken) {
+        window->size -= in->taken;
+        memmove(window->data, window->data + in->taken, window->size);
+        in->dropped += in->taken;
+        in->taken = 0;
+    }
+    size_t got = source_read(in->source, buf_room(window, READ_SIZE + INPUT_PADDING), READ_SIZE);
+    window->size += got;
+    pad(in);
+    in->failed = source_state(in->source) == SOURCE_FAILED;
+    return got > 0;
+}
+
+struct span input_peek(struct input *in, size_t size)
+{
+    while (input_pending(in).size < size && read_more(in))
+        continue;
+    return input_pending(in);
+}
+
+// The number of pending bytes that make whole lines, after reading until there are some.
+static size_t await_lines(struct input *in)
+{
+    size_t searched = 0;
+    do {
+        struct span fresh = span_from(input_pending(in), searched);
+        size_t first = span_index(fresh, '\n');
+        if (searched + (first == SPAN_NONE ? fresh.size : first) > LIMIT_LINE) {
+            diag_print_error((struct place){in->place.file, 0},
+                             "a line passes the limit of %zu MiB; is this the right file?",
+                             LIMIT_LINE / MIB);
+            in->failed = true;
+            return 0;
+        }
+        if (first != SPAN_NONE)
+            return searched + span_last_index(fresh, '\n') + 1;
+        searched += fresh.size;
+    } while (read_more(in));
+    return 0;
+}
+
+bool input_block(struct input *in, struct span *block)
+{
+    size_t size = in->failed ? 0 : await_lines(in);
+    if (in->failed || input_pending(in).size == 0)
+        return false;
+    if (size == 0) {
+        buf_add_char(&in->window, '\n');
+        pad(in);
+        in->unterminated = true;
+        size = input_pending(in).size;
+    }
+    *block = span_head(input_pending(in), size);
+    input_take(in, size);
+    return true;
+}
+
+struct span input_strip_line(struct span line)
+{
+    while (span_chop(&line, "\r"))
+        continue;
+    span_skip(&line, UTF8_BOM);
+    return line;
+}
+
+bool input_line(struct input *in, struct span *line)
+{
+    if (in->block.size == 0 && !input_block(in, &in->block))
+        return false;
+    *line = input_strip_line(span_split(&in->block, '\n'));
+    in->place.line++;
+    return true;
+}
+
+bool input_rest(struct input *in, struct span *bytes)
+{
+    *bytes = input_peek(in, LIMIT_DOCUMENT + 1);
+    input_take(in, bytes->size);
+    if (in->failed)
+        return false;
+    if (bytes->size > LIMIT_DOCUMENT)
+        return diag_error(in->place, "the file passes the limit of %zu MiB", LIMIT_DOCUMENT / MIB);
+    if (input_is_cut_gzip(in))
+        return diag_error(in->place, "the gzip stream is cut off; copy the file again");
+    return true;
+}
+
+bool input_is_gzip(const struct input *in)
+{
+    return in->source && source_is_gzip(in->source);
+}
+
+bool input_is_cut_gzip(const struct input *in)
+{
+    return in->source && source_state(in->source) == SOURCE_CUT_OFF;
+}
+
+void input_warn_cut_off(struct input *in, uint64_t line, const char *loss)
+{
+    in->cut_reported |= input_is_cut_gzip(in);
+    diag_warn((struct place){in->place.file, line}, "the %s is cut off; %s",
+              input_is_cut_gzip(in) ? "gzip stream" : "profile", loss);
+}
+
+// Without a byte-order mark, UTF-16 shows as ASCII with a NUL beside each character.
+static bool is_ascii_with_nuls(struct span head, size_t nul_side)
+{
+    if (head.size < 16)
+        return false;
+    for (size_t i = 0; i < 16; i++)
+        if ((head.data[i] == '\0') != (i % 2 == nul_side))
+            return false;
+    return true;
+}
+
+bool input_check_encoding(const struct input *in, struct span head)
+{
+    const char *encoding;
+    if (head.size >= 4 && memcmp(head.data, "\xff\xfe\0\0", 4) == 0)
+        encoding = "UTF-32";
+    else if (span_starts(head, "\xff\xfe") || span_starts(head, "\xfe\xff"))
+        encoding = "UTF-16";
+    else if (is_ascii_with_nuls(head, 1))
+        encoding = "UTF-16LE";
+    else if (is_ascii_with_nuls(head, 0))
+        encoding = "UTF-16BE";
+    else
+        return true;
+    return diag_error((struct place){in->place.file, 0},
+                      "this is %s text; convert it with: iconv -f %s -t UTF-8", encoding, encoding);
+}

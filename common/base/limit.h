@@ -1,0 +1,19 @@
+// The limits that every reader shares. profpipe(7) lists them for users.
+#ifndef BASE_LIMIT_H
+#define BASE_LIMIT_H
+
+#include <stddef.h>
+
+#define MIB ((size_t)1 << 20)
+
+// One line of text, or one JSON string.
+#define LIMIT_LINE (64 * MIB)
+// A file that has to be in memory whole.
+#define LIMIT_DOCUMENT (1024 * MIB)
+// Frames in one stack.
+#define LIMIT_DEPTH 1000000
+// Gzip input is refused once it has grown past this size at more than this ratio.
+#define LIMIT_INFLATED (1024 * MIB)
+#define LIMIT_INFLATE_RATIO 200
+
+#endif

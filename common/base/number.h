@@ -1,0 +1,71 @@
+// Arithmetic on costs that neither wraps nor loses the total.
+#ifndef BASE_NUMBER_H
+#define BASE_NUMBER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+__extension__ typedef unsigned __int128 wide_t;
+
+// The message for a sum that does not fit.
+#define SUM_TOO_LARGE "the costs pass the limit of 2^64 - 1; split the profile or scale it down"
+
+// Adds to `sum`. Fails, and changes nothing, if the result does not fit.
+static inline bool add_checked(uint64_t *sum, uint64_t more)
+{
+    if (more > UINT64_MAX - *sum)
+        return false;
+    *sum += more;
+    return true;
+}
+
+// For sums that are only compared or capped, such as the costs of recursive calls.
+static inline uint64_t add_saturating(uint64_t a, uint64_t b)
+{
+    return b > UINT64_MAX - a ? UINT64_MAX : a + b;
+}
+
+// -1, 0 or 1, for qsort.
+static inline int compare_numbers(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+// 10 to a power of at most 38.
+static inline wide_t power_of_ten(unsigned exponent)
+{
+    wide_t power = 1;
+    while (exponent--)
+        power *= 10;
+    return power;
+}
+
+// Scales a series by a fraction. What rounding takes from one value goes to the next, so the
+// results add up to the scaled sum. The caller sees that they fit.
+struct scaler {
+    uint64_t multiplier;
+    wide_t divisor, carry;
+};
+
+static inline struct scaler scaler_make(uint64_t multiplier, wide_t divisor)
+{
+    return (struct scaler){multiplier, divisor, divisor / 2};
+}
+
+// One value on its own, rounded to the nearest.
+static inline wide_t scaler_once(const struct scaler *scaler, uint64_t value)
+{
+    return ((wide_t)value * scaler->multiplier + scaler->divisor / 2) / scaler->divisor;
+}
+
+// The next value of the series.
+static inline uint64_t scaler_next(struct scaler *scaler, uint64_t value)
+{
+    if (value == 0 || scaler->divisor == 1)
+        return value * scaler->multiplier;
+    wide_t exact = (wide_t)value * scaler->multiplier + scaler->carry;
+    scaler->carry = exact % scaler->divisor;
+    return (uint64_t)(exact / scaler->divisor);
+}
+
+#endif

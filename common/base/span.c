@@ -1,0 +1,92 @@
+#include "base/span.h"
+
+size_t span_last_index(struct span s, char byte)
+{
+    for (size_t i = s.size; i-- > 0;)
+        if (s.data[i] == byte)
+            return i;
+    return SPAN_NONE;
+}
+
+size_t span_find(struct span s, const char *needle)
+{
+    for (size_t at = 0;; at++) {
+        size_t step = span_index(span_from(s, at), needle[0]);
+        if (step == SPAN_NONE)
+            return SPAN_NONE;
+        at += step;
+        if (span_starts(span_from(s, at), needle))
+            return at;
+    }
+}
+
+bool span_is_one_of(struct span s, const char *const *strings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (span_is(s, strings[i]))
+            return true;
+    return false;
+}
+
+int span_compare(struct span a, struct span b)
+{
+    size_t shared = a.size < b.size ? a.size : b.size;
+    int order = shared ? memcmp(a.data, b.data, shared) : 0;
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+size_t span_shared_prefix(struct span a, struct span b)
+{
+    size_t most = a.size < b.size ? a.size : b.size, shared = 0;
+    while (shared + 256 <= most && memcmp(a.data + shared, b.data + shared, 256) == 0)
+        shared += 256;
+    while (shared + 8 <= most && memcmp(a.data + shared, b.data + shared, 8) == 0)
+        shared += 8;
+    while (shared < most && a.data[shared] == b.data[shared])
+        shared++;
+    return shared;
+}
+
+struct span span_trim(struct span s)
+{
+    span_skip_while(&s, is_blank);
+    span_chop_while(&s, is_blank);
+    return s;
+}
+
+static bool is_not_blank(char c)
+{
+    return !is_blank(c);
+}
+
+struct span span_word(struct span *s)
+{
+    span_skip_while(s, is_blank);
+    return span_skip_while(s, is_not_blank);
+}
+
+static bool is_not_slash(char c)
+{
+    return c != '/' && c != '\\';
+}
+
+struct span span_basename(struct span path)
+{
+    return span_chop_while(&path, is_not_slash);
+}
+
+bool span_is_digits(struct span s)
+{
+    return span_skip_while(&s, is_digit).size > 0 && s.size == 0;
+}
+
+bool span_to_number(struct span s, uint64_t *number)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < s.size; i++)
+        if (!is_digit(s.data[i]) || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, s.data[i] - '0', &value))
+            return false;
+    *number = value;
+    return s.size > 0;
+}
