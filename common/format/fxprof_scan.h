@@ -1,0 +1,36 @@
+// Streams a Firefox Profiler profile, of any layout, past a function that rewrites its names.
+#ifndef FORMAT_FXPROF_SCAN_H
+#define FORMAT_FXPROF_SCAN_H
+
+#include "base/input.h"
+#include "base/output.h"
+
+// What meta.symbolicated says. If it is false, the viewer looks names up again.
+enum fxprof_mark { FXPROF_UNMARKED, FXPROF_SYMBOLICATED, FXPROF_UNSYMBOLICATED };
+
+// The caller sets what it needs of the fields before the blank line, and zeroes the rest.
+struct fxprof_scan {
+    struct output *out;
+    // Adds the text of one string of a string table, and says whether it changed it. May be NULL.
+    bool (*rewrite)(void *context, struct span text, struct buf *out);
+    void *context;
+    uint64_t most_bytes; // 0 for no limit
+    // Unless NULL, the only keys of threads and of their tables whose values are copied.
+    const char *const *keys;
+    size_t key_count;
+
+    uint64_t strings, changed, addresses; // in the string tables
+    enum fxprof_mark mark;
+};
+
+// Copies the next profile of `in` to the output, and leaves what follows it. Fails on broken JSON
+// and on what is no profile; unless that shows only late, nothing has then been flushed.
+bool fxprof_scan_next(struct input *in, struct fxprof_scan *scan);
+
+// Fails if anything follows the profile just read.
+bool fxprof_check_end(struct input *in);
+
+// Warns, and names the cure, if the profile scanned has addresses where its names should be.
+void fxprof_warn_of_addresses(const struct fxprof_scan *scan, struct place place);
+
+#endif
