@@ -1,0 +1,43 @@
+#include "base/cli.h"
+#include "format/callgrind.h"
+#include "format/collapsed.h"
+#include "model/unfold.h"
+
+int main(int argc, char **argv)
+{
+    struct stack_tree tree = stack_tree_make();
+    struct unfolding unfolding = {.tree = &tree};
+    struct callgrind_reader reader = {.context = &unfolding};
+    uint64_t megabytes = 100;
+    bool list_events = false;
+    const struct cli_option options[] = {
+        {'e', "event", "NAME", "count this event (default: the first)", .text = &reader.event},
+        {'l', "list-events", NULL, "print the events, and no stacks", .flag = &list_events},
+        {'t', "threads", NULL, "begin each stack with its thread", .flag = &unfolding.threads},
+        {'f', "files", NULL, "write frames as 'name (file:line)'", .flag = &unfolding.files},
+        {'b', "budget", "MB", "trade detail for size: stay under MB (default 100)",
+         .number = &megabytes, .least = 1, .most = 100000},
+        {0},
+    };
+    const struct cli_command command = {
+        "cg2collapsed", "[file ...]",
+        "Turn callgrind profiles (Valgrind, Xdebug and others) into collapsed stacks.",
+        "valgrind --tool=callgrind --callgrind-out-file=/dev/stdout ./prog | cg2collapsed",
+        options};
+    struct cli_words files = cli_parse(&command, argc, argv);
+    unfolding.budget = megabytes * 1000000;
+    reader.take = list_events ? NULL : unfold_graph;
+
+    struct output out = output_open(OUTPUT_TEXT);
+    bool ok = cli_read_files(files, callgrind_read, &reader);
+    if (ok && list_events) {
+        for (uint32_t i = 0; i < intern_count(&reader.events); i++)
+            buf_printf(&out.buf, "%s\n", intern_get(&reader.events, i).data);
+    } else if (ok) {
+        unfold_finish(&unfolding);
+        ok = collapsed_write(&tree, &out);
+    }
+    callgrind_reader_free(&reader);
+    stack_tree_free(&tree);
+    return output_close(&out, ok);
+}

@@ -1,0 +1,66 @@
+#include <inttypes.h>
+
+#include "base/cli.h"
+#include "demangle/lean.h"
+#include "demangle/nim.h"
+#include "format/fxprof_scan.h"
+
+enum { BOTH, LEAN, NIM };
+
+struct job {
+    struct fxprof_scan scan;
+    bool plain;
+};
+
+static bool demangle_profile(struct input *in, void *context)
+{
+    struct job *job = context;
+    input_peek(in, 1);
+    if (input_is_gzip(in) && !job->plain)
+        output_set_kind(job->scan.out, OUTPUT_GZIP);
+    if (!fxprof_scan_next(in, &job->scan) || !fxprof_check_end(in))
+        return false;
+    fxprof_warn_of_addresses(&job->scan, in->place);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    struct lean_demangler lean = {0};
+    struct nim_demangler nim = {0};
+    struct job job = {0};
+    int language = BOTH;
+    bool gzip = false;
+    const struct cli_option options[] = {
+        {'l', "language", "both|lean|nim", "whose names to rewrite (default: both)",
+         .choice = &language},
+        {'r', "raw", NULL, "Lean: keep every part that the compiler added", .flag = &lean.raw},
+        {'k', "keep-index", NULL, "Lean: tell λ0 from λ1", .flag = &lean.keep_index},
+        {0, "keep-ids", NULL, "Nim: tell overloads apart, as in add#131", .flag = &nim.keep_ids},
+        {'z', "gzip", NULL, "write gzip (default: if the input is)", .flag = &gzip},
+        {0, "no-gzip", NULL, "write plain JSON", .flag = &job.plain},
+        {0},
+    };
+    const struct cli_command command = {
+        "fxprof-demangle",
+        "[file]",
+        "Make the Lean and Nim names in a Firefox Profiler profile readable.",
+        "fxprof-demangle profile.json.gz > readable.json.gz",
+        options,
+        .one_operand = true};
+    struct cli_words files = cli_parse(&command, argc, argv);
+    if (gzip && job.plain)
+        diag_exit(EXIT_USAGE, "give --gzip or --no-gzip, not both");
+
+    struct scanner scanner = {{language == NIM ? nim_language(&nim) : lean_language(&lean)}};
+    if (language == BOTH)
+        scanner.languages[1] = nim_language(&nim);
+    struct output out = output_open(gzip ? OUTPUT_GZIP : OUTPUT_TEXT);
+    job.scan = (struct fxprof_scan){&out, scanner_rewrite, &scanner};
+    int status = output_close(&out, cli_read_files(files, demangle_profile, &job));
+    if (status == EXIT_DONE)
+        diag_note("changed %" PRIu64 " name%s", job.scan.changed, plural(job.scan.changed));
+    scanner_free(&scanner);
+    lean_demangler_free(&lean);
+    return status;
+}

@@ -1,0 +1,33 @@
+#include "base/cli.h"
+#include "format/fxprof_symbols.h"
+
+int main(int argc, char **argv)
+{
+    const char *answer = NULL;
+    bool query = false, gzip = false;
+    const struct cli_option options[] = {
+        {'Q', "query", NULL, "print the request for samply's symbol server", .flag = &query},
+        {'s', "symbols", "ANSWER", "apply the server's answer, from this file", .text = &answer},
+        {'z', "gzip", NULL, "write gzip", .flag = &gzip},
+        {0},
+    };
+    const struct cli_command command = {
+        "fxprof-symbolicate",
+        "[file]",
+        "Give a raw samply profile its names, in two steps: --query, then --symbols.",
+        "fxprof-symbolicate --symbols answer.json raw.json.gz > named.json",
+        options,
+        .one_operand = true};
+    struct cli_words files = cli_parse(&command, argc, argv);
+    if (query == (answer != NULL))
+        diag_exit(EXIT_USAGE, "give either --query or --symbols ANSWER; see %s --help",
+                  command.name);
+
+    struct output out = output_open(gzip ? OUTPUT_GZIP : OUTPUT_TEXT);
+    struct fxprof_symbolicator symbolicator = {&out};
+    bool ok = (query ||
+               cli_read_files((struct cli_words){&answer, 1}, fxprof_read_answer, &symbolicator)) &&
+              cli_read_files(files, fxprof_symbolicate, &symbolicator);
+    json_decref(symbolicator.answer);
+    return output_close(&out, ok);
+}

@@ -1,0 +1,27 @@
+#include "base/cli.h"
+#include "format/collapsed.h"
+#include "format/fxprof_stacks.h"
+
+int main(int argc, char **argv)
+{
+    struct stack_tree tree = stack_tree_make();
+    struct fxprof_reader reader = {&tree};
+    const struct cli_option options[] = {
+        {'t', "threads", NULL, "begin each stack with its thread", .flag = &reader.threads},
+        {'o', "only", "PATTERN", "keep threads of this name (* and ? work); may be repeated",
+         .list = &reader.only},
+        {0},
+    };
+    const struct cli_command command = {
+        "fxprof2collapsed", "[file ...]",
+        "Turn Firefox Profiler and samply profiles into collapsed stacks.",
+        "fxprof2collapsed --threads profile.json.gz | collapsed2nps > x.nps", options};
+    struct cli_words files = cli_parse(&command, argc, argv);
+
+    struct output out = output_open(OUTPUT_TEXT);
+    bool ok = cli_read_files(files, fxprof_read_stacks, &reader) && fxprof_reader_check(&reader) &&
+              collapsed_write(&tree, &out);
+    fxprof_reader_free(&reader);
+    stack_tree_free(&tree);
+    return output_close(&out, ok);
+}

@@ -1,0 +1,27 @@
+#include "base/cli.h"
+#include "demangle/lean.h"
+
+int main(int argc, char **argv)
+{
+    struct lean_demangler lean = {0};
+    bool mangle = false;
+    const struct cli_option options[] = {
+        {'r', "raw", NULL, "keep every part that the compiler added", .flag = &lean.raw},
+        {'k', "keep-index", NULL, "tell λ0 from λ1", .flag = &lean.keep_index},
+        {'m', "mangle", NULL, "turn raw names, one a line, into symbols", .flag = &mangle},
+        {0},
+    };
+    const struct cli_command command = {
+        "lean-demangle", "[name ...]",
+        "Make Lean 4 symbols readable, in the names given or in any text on stdin.",
+        "nm .lake/build/bin/prog | lean-demangle", options};
+    struct cli_words names = cli_parse(&command, argc, argv);
+
+    struct output out = output_open(OUTPUT_TEXT);
+    struct scanner scanner = {{lean_language(&lean)}, &out};
+    bool ok = mangle ? cli_read_names(names, lean_mangle_lines, &out)
+                     : cli_read_names(names, scanner_filter, &scanner);
+    scanner_free(&scanner);
+    lean_demangler_free(&lean);
+    return output_close(&out, ok);
+}

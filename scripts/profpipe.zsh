@@ -1,0 +1,20 @@
+#compdef cg2collapsed cg-report cg2webgrind collapsed2nps collapsed2pprof fxprof-demangle fxprof-symbolicate fxprof2collapsed lean-demangle lean-profile nim-demangle nps2collapsed rprof2collapsed
+# Zsh completion for every profpipe tool. The options come from the tool's own --help.
+
+local line form
+local -a specs match mbegin mend
+for line in ${(f)"$(_call_program options ${(q)words[1]} --help 2>/dev/null)"}; do
+    [[ $line =~ '^ +((-.), )?(--[a-z-]+)(=([^ ]+))? *(.*)$' ]] || continue
+    local about=${match[6]//[][]/} value=''
+    if [[ $match[5] == *'|'* ]]; then
+        value=":value:(${match[5]//|/ })"
+    elif [[ $match[5] == (FILE|ANSWER) ]]; then
+        value=':file:_files'
+    elif [[ -n $match[5] ]]; then
+        value=":${(L)match[5]}: "
+    fi
+    for form in ${match[2]:+$match[2]${value:++}} $match[3]${value:+=}; do
+        specs+=("${form}[$about]$value")
+    done
+done
+_arguments -s -S $specs '*:file:_files'
