@@ -1,0 +1,93 @@
+# Makes the benchmarks' inputs in the current directory, each once.
+
+# once FILE COMMAND ...: the command writes FILE.tmp.
+once() {
+    [[ -s $1 ]] && return
+    echo "making $1" >&2
+    "${@:2}"
+    mv "$1.tmp" "$1"
+}
+
+# repeated FILE MEGABYTES: whole copies, up to that size.
+repeated() {
+    local copies=$(($2 * 1000000 / $(wc -c <"$1") + 1))
+    while ((copies--)); do cat "$1"; done
+}
+
+# Debian has neither Lean nor samply.
+find_lean_and_samply() {
+    PATH=$PATH:$PWD/conda/bin
+    command -v lean >/dev/null && command -v samply >/dev/null && return
+    if ! command -v micromamba >/dev/null; then
+        echo "bench: put lean and samply on PATH, or micromamba to install them" >&2
+        exit 1
+    fi
+    micromamba create -q -y -p "$PWD/conda" -c conda-forge lean4 samply
+}
+
+record_lean() {
+    # The real program, and not elan's stand-in for it.
+    callgrind lean.cg.tmp "$(lean --print-prefix)/bin/lean" -j1 "$DATA/programs/Proof.lean"
+}
+
+record_nim() {
+    build_nim cpp nim-shop
+    callgrind nim-once.cg ./nim-shop
+    repeated nim-once.cg 50 >nim.cg.tmp
+}
+
+record_r() {
+    rprof R-once.out R-memory.out 3
+    sed '1d; /^#File/d' R-once.out >R-samples
+    repeated R-samples 17 | cat R-once.out - >R.out.tmp
+}
+
+# lean-profile does all but the demangling, which is what is to be timed.
+record_samply() {
+    mkdir -p undemangled
+    # shellcheck disable=SC2016 # the stand-in expands it
+    printf '#!/bin/bash\ncat "${!#}"\n' >undemangled/fxprof-demangle
+    chmod +x undemangled/fxprof-demangle
+    PATH=$PWD/undemangled:$PATH lean-profile -q -n -o samply-once.json -- lean "$DATA/programs/Proof.lean"
+    jq -c --argjson copies $((53000000 / $(wc -c <samply-once.json) + 1)) \
+        '.threads |= [range($copies) as $_ | .[]]' samply-once.json >samply.json.tmp
+}
+
+make_inputs() {
+    find_lean_and_samply
+    once lean.cg record_lean
+    once xdebug.cg xdebug xdebug.cg.tmp "$DATA/programs/shop.php" 29
+    once nim.cg record_nim
+    once R.out record_r
+    once samply.json record_samply
+    cg2collapsed -q lean.cg >lean.folded
+}
+
+# shape NAME N: the inputs on which a careless tool turns quadratic.
+shape() {
+    awk -v shape="$1" -v n="$2" '
+        function record(name, cost) { print "fn=" name "\n1 " cost }
+        function call(name, cost) { print "cfn=" name "\ncalls=1 1\n1 " cost }
+        BEGIN {
+            if (shape == "symbol") {
+                printf "l_a"
+                while (i++ < n) printf "_bXC3"
+                print "__m_u1"
+                exit
+            }
+            if (shape == "siblings") {
+                while (i++ < n) print "main;f" i, 1
+                exit
+            }
+            print "events: Ir"
+            if (shape == "children") {
+                for (record("main", 1); i++ < n;) call("f" i, 5)
+                for (i = 0; i++ < n;) record("f" i, 5)
+            } else if (shape == "callers") {
+                while (i++ < n) { record("f" i, 5); call("g", 7) }
+                record("g", 7 * n)
+            } else {
+                while (i++ < n) { record("f" i, 5); if (i < n) call("f" i + 1, 5 * (n - i)) }
+            }
+        }'
+}
