@@ -1,0 +1,105 @@
+#!/usr/bin/env bats
+load helpers
+
+# json FILTER ARGUMENT ...
+json() {
+    cg-report --json "${@:2}" | jq -c "$1"
+}
+
+@test "the default is a table by self cost, names last" {
+    gives 'cmd: ./shop
+total: 100 of Ir in 5 functions
+
+self  inclusive  calls  file    function
+  50         50      9  shop.c  fib
+  40         40     10  tax.c   tax
+   5        100      0  shop.c  main
+   3         13      9  shop.c  sell
+   2         32      1  shop.c  buy' cg-report "$DATA/shop.cg"
+}
+
+@test "times get units; --sort and --top choose the rows" {
+    gives 'cmd: /srv/shop.php
+total: 10.00 us of Time_(10ns) in 7 functions
+
+  self  inclusive  calls  file      function
+550 ns   10.00 us      1  shop.php  {main}
+600 ns    8.60 us      2  shop.php  route
+... and 5 more; --top 0 shows all' cg-report --sort inclusive --top 2 "$DATA/shop.xdebug"
+}
+
+@test "--percent, --raw and --headers" {
+    cg-report --percent "$DATA/shop.xdebug" | grep -Fx ' 6.00%     86.00%      2  shop.php      route'
+    cg-report --raw "$DATA/shop.xdebug" | grep -Fx '  60        860      2  shop.php      route'
+    cg-report --headers "$DATA/shop.cg" | grep -Fx 'desc: Trigger: Program termination'
+}
+
+@test "--function shows callers and callees, with line, count and cost" {
+    gives 'cmd: ./shop
+total: 100 of Ir in 5 functions
+
+self  inclusive  calls  file    function
+   3         13      9  shop.c  sell
+
+    cost  calls  line  file    caller
+      13      9    12  shop.c  main
+
+    cost  calls  line  file   callee
+      10      9    30  tax.c  tax' cg-report --function sell "$DATA/shop.cg"
+}
+
+@test "a pattern is an exact name, or else text or an expression" {
+    gives '["{main}"]' json '[.functions[].name]' -f '{main}' "$DATA/shop.xdebug"
+    gives '["credit","debit"]' json '[.functions[].name]' -f 'it$' "$DATA/shop.xdebug"
+    gives 1 json '.functions | length' -f 'func:{/' "$DATA/shop.xdebug"
+    refuses 1 "no function matches 'rent'" cg-report -f rent "$DATA/shop.xdebug"
+}
+
+@test "recursion counts once, for Xdebug, for Valgrind, and where nothing marks it" {
+    gives '[60,60,3]' json '.functions[0] | [.self, .inclusive, .calls]' -f fib "$DATA/shop.xdebug"
+    gives '[50,[50,50]]' json '.functions[0] | [.inclusive, [.callers[].cost]]' -f fib "$DATA/shop.cg"
+    rows 'events: t' fn=main '1 90' cfn=a 'calls=1 1' '1 10' fn=a '1 6' cfn=b 'calls=9 1' '1 50' \
+        fn=b '1 4' cfn=a 'calls=9 1' '1 46' >in
+    gives '[100,10,10]' json '[.functions[].inclusive]' in
+}
+
+@test "--json has the documented shape" {
+    gives '{"event":"t","total":9,"headers":{"desc":"a\nb","events":"t"},"functions":[
+{"name":"tax","file":"s.c","self":5,"inclusive":5,"calls":2,"callers":[{"name":"main","line":3,"calls":2,"cost":5}],"callees":[]},
+{"name":"main","file":"s.c","self":4,"inclusive":9,"calls":0,"callers":[],"callees":[{"name":"tax","line":3,"calls":2,"cost":5}]}]}' \
+        cg-report --json < <(rows 'desc: a' 'desc: b' 'events: t' fl=s.c fn=main '1 4' cfn=tax 'calls=2 8' '3 5' fn=tax '8 5')
+}
+
+@test "a name that is not UTF-8 still gives valid JSON" {
+    gives '"caf�"' json '.functions[0].name' < <(printf 'events: t\nfn=caf\351\n1 1\n')
+}
+
+@test "a total past JSON's integers is refused" {
+    refuses 1 limit cg-report --json < <(rows 'events: t' fn=a '1 9223372036854775808')
+}
+
+@test "the default fits a screen, and stays aligned through a demangler" {
+    cg-report "$DATA/lean-shop.cg.gz" | lean-demangle >out
+    (($(wc -l <out) <= 23))
+    grep -E '^25559[0-9]+ +25559[0-9]+ +565000  \?\?\? +Shop.Rule.apply \(shop\)$' out
+}
+
+@test "webgrind's files of both versions give the same report" {
+    for version in 5 7; do
+        cg2webgrind --format "$version" "$DATA/shop.xdebug" >file
+        gives "$(json 'del(.headers)' "$DATA/shop.xdebug")" json 'del(.headers)' file
+    done
+}
+
+@test "a damaged webgrind file is refused with its offset" {
+    cg2webgrind "$DATA/shop.xdebug" >file
+    refuses 1 'cut off before its headers, at offset 100' cg-report < <(head -c 100 file)
+    cp file link && patch_bytes link 64 '\377'
+    refuses 1 'a link names no function, at offset 64' cg-report link
+    cp file offset && patch_bytes offset 16 '\1'
+    refuses 1 "a function's offset is wrong, at offset 16" cg-report offset
+    cp file count && patch_bytes count 11 '\177'
+    refuses 1 'the number of functions is wrong, at offset 8' cg-report count
+    patch_bytes file 0 '\6'
+    refuses 1 'neither 5 nor 7' cg-report file
+}

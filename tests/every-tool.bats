@@ -1,0 +1,223 @@
+#!/usr/bin/env bats
+# The rules that hold for all twelve tools.
+load helpers
+
+TEXT_READERS=(cg2collapsed cg-report cg2webgrind collapsed2nps collapsed2pprof rprof2collapsed
+    fxprof2collapsed 'fxprof-symbolicate --query')
+CONVERTERS=("${TEXT_READERS[@]}" fxprof-demangle nps2collapsed)
+TOOLS=("${CONVERTERS[@]}" lean-demangle nim-demangle)
+
+# Leaves good input for a tool in ./sample, and what the tool makes of it in ./clean.
+prepare() {
+    echo "trying $1"
+    case $1 in
+    cg*) cat "$DATA/shop.xdebug" ;;
+    rprof*) cat "$DATA/Rprof.out" ;;
+    fxprof-symbolicate*) cat "$DATA/fxprof/raw-v49.json" ;;
+    fxprof*) cat "$DATA/fxprof/v49.json" ;;
+    nps*) collapsed2nps "$DATA/shop.folded" ;;
+    *) cat "$DATA/shop.folded" ;;
+    esac >sample
+    read -ra tool <<<"$1"
+    [[ $1 != fxprof-demangle ]] || tool+=(--no-gzip --quiet)
+    "${tool[@]}" <sample >clean
+}
+
+# The tool makes the same of stdin as of the sample.
+is_unmoved() {
+    "${tool[@]}" --strict | cmp - clean
+}
+
+# capped KILOBYTES COMMAND ...
+capped() (
+    ulimit -v "$1" -t 60
+    exec "${@:2}"
+)
+
+# The start of a profile, up to where a name begins.
+opening() {
+    case $1 in
+    cg*) printf 'events: t\nfn=' ;;
+    rprof*) printf 'sample.interval=1\n"' ;;
+    fxprof*) printf '{"meta":"' ;;
+    nps*) printf nBpRoFiLeR ;;
+    esac
+}
+
+@test "help fits a screen and has an example; the version names the tool" {
+    for name in "${TOOLS[@]%% *}" lean-profile; do
+        "$name" --help >help
+        (($(wc -l <help) <= 24))
+        grep -A 1 '^example:' help | grep -F "$name"
+        "$name" -V | grep -E "^$name \(profpipe\) [0-9.]+$"
+    done
+}
+
+@test "each manual has the options that --help has" {
+    for name in "${TOOLS[@]%% *}" lean-profile; do
+        same "$("$name" --help | sed -nE 's/^ +(-., )?--([a-z-]+).*/\2/p' | grep -vxE 'quiet|strict|help|version' | sort)" \
+            "$(sed -nE 's/^\.It .*Fl -([a-z-]+).*/\1/p' "$ROOT/man/$name.1" | sort)"
+    done
+}
+
+@test "usage errors exit 2" {
+    for name in "${TOOLS[@]%% *}"; do
+        refuses 2 "$name: unknown or ambiguous option --fast" "$name" --fast
+    done
+    refuses 2 'unknown option -Z' cg-report -Z
+    refuses 2 '--top needs a value' cg-report --top
+    refuses 2 "--top takes a number from 0 to 4294967295, not '-1'" cg-report --top -1
+    refuses 2 "--format takes 7|5, not '6'" cg2webgrind --format 6
+    refuses 2 'one profile at a time' fxprof-demangle a b
+}
+
+@test "a file that cannot be read is named" {
+    refuses 1 'cg2collapsed: absent: cannot open: No such file' cg2collapsed "$DATA/shop.cg" absent
+    refuses 1 'cannot read: Is a directory' collapsed2nps .
+}
+
+@test "empty input never becomes an empty file that looks fine" {
+    for name in "${CONVERTERS[@]}"; do
+        prepare "$name"
+        refuses 1 'the input is empty' "${tool[@]}" </dev/null
+    done
+}
+
+@test "input in another of our formats is named, with its tool" {
+    refuses 1 'a callgrind profile, which cg2collapsed' collapsed2nps "$DATA/shop.cg"
+    refuses 1 'collapsed stacks, which collapsed2nps' cg2collapsed "$DATA/shop.folded"
+    refuses 1 'which rprof2collapsed reads' collapsed2pprof "$DATA/Rprof.out"
+    refuses 1 'fxprof2collapsed reads it' rprof2collapsed "$DATA/fxprof/v49.json"
+    refuses 1 'which nps2collapsed reads' cg-report < <(collapsed2nps "$DATA/shop.folded")
+    refuses 1 'which cg-report reads' cg2collapsed < <(cg2webgrind "$DATA/shop.cg")
+    refuses 1 'which go tool pprof reads' nps2collapsed < <(collapsed2pprof "$DATA/shop.folded")
+    refuses 1 'samply import' fxprof2collapsed <<<PERFILE2
+}
+
+@test "gzip changes nothing, in one member or several, in any locale, however slowly it comes" {
+    for name in "${TOOLS[@]}"; do
+        prepare "$name"
+        gzip <sample | LC_ALL=C.UTF-8 is_unmoved
+        (head -c 50 sample | gzip && tail -c +51 sample | gzip && printf '\0\0') | dd bs=1 2>/dev/null | is_unmoved
+    done
+}
+
+@test "a cut-off gzip stream is never a silent end" {
+    for name in "${TOOLS[@]}"; do
+        prepare "$name"
+        gzip <sample >whole
+        for missing in 3 20; do
+            head -c "$(($(wc -c <whole) - missing))" whole >part
+            run -1 --separate-stderr "${tool[@]}" --strict <part
+            said 'gzip stream is cut off'
+        done
+    done
+}
+
+@test "a cut-off gzip stream keeps its whole lines" {
+    seq -f 'f%.0f 1000' 5000 | gzip >whole
+    head -c 3000 whole >part
+    warns 1000000 'gzip stream is cut off' piped "collapsed2nps part | nps2collapsed | cut -d ' ' -f 2 | sort -u"
+}
+
+@test "damaged gzip, and plain text after gzip, are errors" {
+    gzip <"$DATA/shop.cg" >in
+    refuses 1 'damaged gzip data' cg2collapsed < <(cat in "$DATA/shop.cg")
+    patch_bytes in "$(($(wc -c <in) - 6))" xx
+    refuses 1 'damaged gzip data (incorrect data check)' cg2collapsed in
+}
+
+@test "CRLF, a byte-order mark, blank lines and a missing last newline change nothing" {
+    for name in "${TEXT_READERS[@]}"; do
+        prepare "$name"
+        sed $'s/$/\r/' sample | is_unmoved
+        printf '\357\273\277' | cat - sample | is_unmoved
+        sed G sample | is_unmoved
+        printf %s "$(<sample)" | is_unmoved
+    done
+}
+
+@test "UTF-16 and bare CR are refused with the command that converts them" {
+    for name in "${TEXT_READERS[@]}" fxprof-demangle lean-demangle nim-demangle; do
+        prepare "$name"
+        refuses 1 'iconv -f UTF-16 -t UTF-8' "${tool[@]}" < <(iconv -f UTF-8 -t UTF-16 sample)
+    done
+    refuses 1 'iconv -f UTF-16BE' cg2collapsed < <(iconv -f UTF-8 -t UTF-16BE "$DATA/shop.cg")
+    refuses 1 "tr '\\r' '\\n'" collapsed2nps < <(tr '\n' '\r' <"$DATA/shop.folded")
+}
+
+@test "a full disk exits 1" {
+    for name in "${TOOLS[@]}"; do
+        prepare "$name"
+        refuses 1 'cannot write the output: No space left' piped "${tool[*]} <sample >/dev/full"
+    done
+}
+
+@test "a closed pipe ends a tool quietly, even if SIGPIPE was ignored" {
+    mkfifo pipe
+    for name in "${TOOLS[@]}"; do
+        prepare "$name"
+        run -141 piped "trap '' PIPE; exec 7<>pipe 8>pipe 7<&-; ${tool[*]} <sample >&8"
+        same '' "$output"
+    done
+}
+
+@test "binary output is refused on a terminal" {
+    gzip <"$DATA/fxprof/v49.json" >in.gz
+    for command in collapsed2nps collapsed2pprof cg2webgrind 'fxprof-demangle in.gz'; do
+        run -2 script -qec "$command" /dev/null </dev/null
+        [[ $output == *'stdout is a terminal'* ]]
+    done
+}
+
+@test "progress shows on a terminal once reading has lasted a second" {
+    seq -f 'l_f%.0f' 600000 >in
+    script -qec 'lean-demangle <in | (sleep 1.5; cat >out)' /dev/null </dev/null >screen
+    grep -E 'lean-demangle: reading stdin: [0-9]+%' screen
+}
+
+@test "sums past 64 bits are refused" {
+    most=18446744073709551615
+    gives "a $most" cg2collapsed < <(rows 'events: t' fn=a "1 $most")
+    for name in cg2collapsed cg-report cg2webgrind; do
+        refuses 1 'stdin:4: the costs pass the limit' "$name" < <(rows 'events: t' fn=a "1 $most" '1 1')
+        refuses 1 limit "$name" < <(rows 'events: t' fn=a "1 ${most}0")
+        refuses 1 limit "$name" < <(rows 'version: 1' 'events: t' fn=a "1 $most" 'version: 1' 'events: t' fn=a '1 1')
+    done
+    refuses 1 limit collapsed2nps < <(rows "a $most" 'b 1')
+    refuses 1 limit collapsed2pprof <<<'a 1e30'
+    refuses 1 limit rprof2collapsed -w time < <(rows "sample.interval=$most" '"a" ' '"a" ')
+    refuses 1 limit fxprof2collapsed < <(sed 's/\[1, 2, 1, 1\]/[9e18, 9e18, 9e18, 1]/' "$DATA/fxprof/v49.json")
+}
+
+@test "a stack past a million frames is refused" {
+    refuses 1 'limit of 1000000 frames' collapsed2nps <<<"$(repeat 'f;' 1000000)f 1"
+}
+
+# bats test_tags=plain-build
+@test "a line without end is refused, in bounded memory" {
+    for name in "${TOOLS[@]}"; do
+        prepare "$name"
+        refuses 1 limit capped 2000000 "${tool[@]}" < <(opening "$name" && tr '\0' x </dev/zero)
+    done
+}
+
+# bats test_tags=plain-build
+@test "input that inflates without end is refused" {
+    (repeat ' ' 1000000 && echo) >blanks
+    for _ in {1..30}; do cat blanks; done | gzip >bomb
+    for name in "${TOOLS[@]}"; do
+        prepare "$name"
+        run -1 --separate-stderr capped 3000000 sh -c "${tool[*]} >/dev/null" \
+            < <(gzip <sample && while cat bomb; do :; done)
+        said limit
+    done
+}
+
+# bats test_tags=plain-build
+@test "running out of memory exits 1" {
+    for name in "${TOOLS[@]}"; do
+        prepare "$name"
+        refuses 1 'out of memory' capped 30000 "${tool[@]}" < <(opening "$name" && tr '\0' x </dev/zero)
+    done
+}

@@ -1,0 +1,35 @@
+#include "harness.h"
+
+#include "format/collapsed.h"
+#include "format/nps.h"
+#include "format/pprof.h"
+
+static void check_writers(struct stack_tree *tree, size_t choice)
+{
+    struct output out = {0};
+    CHECK(pprof_write(tree, "samples", "count", &out));
+    out.buf.size = 0;
+
+    bool fits = tree->decimals == 0 && tree->total < (uint64_t)1 << 40;
+    struct nps_options options = {1000, 3 + choice % 5, (enum nps_threads)(choice % 3)};
+    struct stack_tree back = stack_tree_make();
+    struct nps_reader reader = {&back, choice % 2};
+    CHECK(nps_write(tree, &options, &out));
+    CHECK(check_read(buf_span(&out.buf), nps_read, &reader));
+    CHECK(fits ? back.total == tree->total : back.total > 0);
+    check_collapsed_output(&back);
+    stack_tree_free(&back);
+    buf_free(&out.buf);
+}
+
+void fuzz(struct span input)
+{
+    struct stack_tree tree = stack_tree_make();
+    if (check_read(input, collapsed_read, &tree) && tree.total) {
+        uint64_t *totals = stack_tree_totals(&tree);
+        CHECK(totals[STACK_ROOT] == tree.total);
+        free(totals);
+        check_writers(&tree, input.size);
+    }
+    stack_tree_free(&tree);
+}

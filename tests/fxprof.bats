@@ -1,0 +1,146 @@
+#!/usr/bin/env bats
+load helpers
+
+FX=$DATA/fxprof
+LAYOUTS=(gecko v49 v58 v60 v70)
+
+# A profile whose one string table holds these, written as JSON.
+with_strings() {
+    echo "{\"threads\":[{\"stringArray\":[$1]}]}"
+}
+
+@test "fxprof-demangle changes the names of every layout, and no other byte" {
+    for layout in "${LAYOUTS[@]}"; do
+        warns "$(sed 's/"l_Shop_main/"Shop.main/; s/l_Shop_total___boxed/Shop.total [boxed]/
+            s/add__shop_u7/add [shop]/' "$FX/$layout.json")" changed fxprof-demangle "$FX/$layout.json"
+    done
+    warns '' 'changed 6 names' piped "fxprof-demangle $FX/v49.json >out"
+}
+
+@test "strings outside the tables, and the spelling of numbers, stay" {
+    json='{"x":{"stringArray":["l_a"]},"meta":{"l_a":1.50E+3},"threads":[{"name":"l_a","stringArray":["\u00e9","l_a"]}]}'
+    warns "${json%l_a*}a\"]}]}" 'changed 1 name' fxprof-demangle <<<"$json"
+}
+
+@test "names that need escapes get them; half a surrogate pair stays" {
+    warns "$(with_strings '"«a\"b»","é\tc","\ud83d l_d"')" 'changed 2' \
+        fxprof-demangle < <(with_strings '"l_a_x22b","\u00e9\tl_c","\ud83d l_d"')
+}
+
+@test "options choose the language, and pass on" {
+    with_strings '"l_f___lam__1","g__m_u7"' >in
+    gives "$(with_strings '"f._lam_1","g__m_u7"')" fxprof-demangle -q --language lean --raw in
+    gives "$(with_strings '"l_f___lam__1","g#7 [m]"')" fxprof-demangle -q --language nim --keep-ids in
+    gives "$(with_strings '"f [λ1]","g [m]"')" fxprof-demangle -q --keep-index in
+}
+
+@test "gzip in gives gzip out, unless an option says otherwise" {
+    with_strings '"l_a"' >in
+    gives "$(with_strings '"a"')" piped 'gzip <in | fxprof-demangle -q | gzip -d'
+    gives "$(with_strings '"a"')" piped 'gzip <in | fxprof-demangle -q --no-gzip'
+    gives "$(with_strings '"a"')" piped 'fxprof-demangle -q --gzip in | gzip -d'
+}
+
+@test "tokens may straddle any read" {
+    with_strings "$(repeat '"l_Shop_total",-1.5e3,null,' 60000)\"$(repeat x 400000)\"" >in
+    fxprof-demangle -q in | cmp - <(sed 's/l_Shop_total/Shop.total/g' in)
+}
+
+@test "a profile of addresses names the cure" {
+    refuses 1 'holds only addresses; give it names first, with fxprof-symbolicate' \
+        fxprof-demangle --strict "$FX/raw-v49.json"
+    refuses 1 'holds only addresses' fxprof-demangle --strict < <(with_strings '"0x10","0x20","libc"')
+}
+
+@test "broken and cut-off JSON are refused with the offset" {
+    refuses 1 'broken JSON at offset 14' fxprof-demangle <<<'{"threads":[1,],"meta":{}}'
+    refuses 1 'broken JSON at offset 6' fxprof-demangle <<<'{"a":01,"meta":{}}'
+    refuses 1 'broken JSON at offset 7' fxprof-demangle <<<'{"a":[1},"meta":{}}'
+    refuses 1 'cut off at offset 200' fxprof-demangle < <(head -c 200 "$FX/v49.json")
+    refuses 1 'more follows the profile' fxprof-demangle < <(cat "$FX/v49.json" "$FX/v49.json")
+    refuses 1 'limit of 2048 levels' fxprof-demangle <<<"{\"a\":$(repeat [ 3000)"
+}
+
+@test "other JSON, and .jslb, are refused by name" {
+    refuses 1 'JSON, but not a Firefox Profiler profile' fxprof-demangle <<<'{"traceEvents":[]}'
+    refuses 1 '.jslb' fxprof-demangle < <(printf '\334\337JSLB\1\0')
+}
+
+@test "fxprof2collapsed reads every layout alike" {
+    for layout in "${LAYOUTS[@]}"; do
+        gives "$(rows '[main tid=7];l_Shop_main 1' '[main tid=7];l_Shop_main;add__shop_u7 1' \
+            '[main tid=7];l_Shop_main;l_Shop_total___boxed 3' '[worker tid=8];l_Shop_main;add__shop_u7 1')" \
+            fxprof2collapsed --threads "$FX/$layout.json"
+    done
+}
+
+@test "the oldest Gecko layout holds a process in a string" {
+    jq '{meta, threads: [tojson]}' "$FX/gecko.json" >in
+    gives "$(fxprof2collapsed "$FX/gecko.json")" fxprof2collapsed in
+}
+
+@test "--only picks threads by name" {
+    gives 'l_Shop_main;add__shop_u7 1' fxprof2collapsed --only 'work*' "$FX/v70.json"
+    refuses 1 'choose from: main, worker' fxprof2collapsed --only idle "$FX/v70.json"
+}
+
+@test "milliseconds become microseconds, and fractions add up" {
+    jq '.threads |= .[:1] | .shared.stringArray[0] = "a;\nb"
+        | .threads[0].samples = {stack: [0, 0, 0], weight: [0.0004, 0.0004, 1.5], weightType: "tracing-ms"}' \
+        "$FX/v60.json" >in
+    gives 'a: b 1501' fxprof2collapsed in
+}
+
+@test "over several files, --only needs one match, and mixed units give a warning" {
+    jq '.threads |= .[1:] | .threads[0] |= (.name = "trace" | .samples.weightType = "tracing-ms")' "$FX/v70.json" >trace
+    gives 'l_Shop_main;add__shop_u7 1000' fxprof2collapsed --only trace "$FX/v70.json" trace
+    refuses 1 'weigh different things (samples, tracing-ms)' fxprof2collapsed --strict "$FX/v70.json" trace
+}
+
+@test "samples without a stack are counted" {
+    jq '.threads[0].samples.stack = [null, null]' "$FX/v70.json" >in
+    warns 'l_Shop_main;add__shop_u7 1' 'left out 2 samples without a stack' fxprof2collapsed in
+}
+
+@test "what JavaScript writes and jansson refuses still loads" {
+    sed 's/"add__shop_u7"/"\\ud83d\\ude00 \\ud83d \\\\ud83d"/; s/"interval"/"id": 18446744073709552000, &/' "$FX/v70.json" >in
+    gives 'l_Shop_main;😀 � \ud83d 1' fxprof2collapsed --only worker in
+    fxprof-symbolicate -q -s "$FX/answer.json" in | jq -e '.meta.id == 18446744073709552000'
+}
+
+@test "a newer version is tried, with a warning" {
+    warns "$(fxprof2collapsed "$FX/v70.json")" 'version 71 is newer' fxprof2collapsed < <(sed 's/: 70/: 71/' "$FX/v70.json")
+}
+
+@test "tables that loop or point outside are refused" {
+    refuses 1 'damaged profile' fxprof2collapsed < <(jq '.shared.stackTable.prefix = [1, 0, 0]' "$FX/v60.json")
+    refuses 1 'damaged profile' fxprof2collapsed < <(jq '.shared.funcTable.name[1] = 99' "$FX/v70.json")
+}
+
+@test "fxprof-symbolicate --query lists each address once" {
+    for version in 49 70; do
+        gives '{"memoryMap":[["shop","AB0"],["libc.so.6","CD0"]],"stacks":[[[0,16],[0,32],[0,36],[1,16]]]}' \
+            fxprof-symbolicate --query "$FX/raw-v$version.json"
+    done
+}
+
+@test "--symbols names the frames, merges those of a function, and counts the rest" {
+    for version in 49 70; do
+        warns '' 'addresses named: 3; left without a name: 1' \
+            piped "fxprof-symbolicate --symbols $FX/answer.json $FX/raw-v$version.json >named"
+        gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;l_Shop_total 2')" fxprof2collapsed named
+        gives '[true,[0,1,1,3]]' jq -c '[.meta.symbolicated, (.shared // .threads[0]).frameTable.func]' named
+    done
+}
+
+@test "an answer in another order serves as well" {
+    jq '.results[0].stacks[0] |= reverse' "$FX/answer.json" >answer
+    gives "$(fxprof-symbolicate -q -s "$FX/answer.json" "$FX/raw-v49.json")" fxprof-symbolicate -q -s answer "$FX/raw-v49.json"
+}
+
+@test "a wrong answer is refused" {
+    refuses 1 'for another profile' fxprof-symbolicate -s <(sed 's/"0x/"0xf/' "$FX/answer.json") "$FX/raw-v49.json"
+    refuses 1 'the symbol server answered: busy' fxprof-symbolicate -s <(echo '{"error":"busy"}') "$FX/raw-v49.json"
+    refuses 1 "no symbol server's answer" fxprof-symbolicate -s "$FX/v49.json" "$FX/raw-v49.json"
+    refuses 2 'either --query or --symbols' fxprof-symbolicate "$FX/raw-v49.json"
+}

@@ -1,0 +1,83 @@
+# What every bats file shares. Each assertion runs a command, with the caller's stdin, and checks
+# its status, its stdout and its stderr.
+# shellcheck disable=SC2034,SC2154 # the tests use these variables, and bats sets the others
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+DATA=$ROOT/tests/data
+export ROOT DATA SOURCE_DATE_EPOCH=1
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    set -o pipefail
+}
+
+# same EXPECTED ACTUAL
+same() {
+    diff -u --label expected --label actual <(printf '%s\n' "$1") <(printf '%s\n' "$2")
+}
+
+# said TEXT: stderr was one line, and held this text.
+said() {
+    [[ $stderr == *"$1"* && $stderr != *$'\n'* ]] || same "... $1 ..." "$stderr"
+}
+
+# gives STDOUT COMMAND ...: succeeds in silence.
+gives() {
+    run -0 --separate-stderr "${@:2}"
+    same "$1" "$output"
+    same '' "$stderr"
+}
+
+# warns STDOUT MESSAGE COMMAND ...: succeeds, with one message.
+warns() {
+    run -0 --separate-stderr "${@:3}"
+    same "$1" "$output"
+    said "$2"
+}
+
+# refuses STATUS MESSAGE COMMAND ...: writes nothing, and one message.
+refuses() {
+    run "-$1" --separate-stderr "${@:3}"
+    same '' "$output"
+    said "$2"
+}
+
+# translates COMMAND ...: each line of stdin, which is kept in ./table, is "INPUT => OUTPUT".
+translates() {
+    cat >table
+    gives "$(sed 's/.* => //' table)" "$@" < <(sed 's/ => .*//' table)
+}
+
+# piped 'A | B': a pipeline as one command.
+piped() {
+    bash -o pipefail -c "$1"
+}
+
+# Its arguments, one a line.
+rows() {
+    printf '%s\n' "$@"
+}
+
+# The sum of the weights of the stacks on stdin.
+total() {
+    awk '{ sum += $NF } END { printf "%.0f\n", sum }'
+}
+
+# For each leaf of the stacks on stdin, "NAME COST", sorted.
+self_costs() {
+    awk '{ weight = $NF; sub(/ [0-9]+$/, ""); sub(/.*;/, ""); cost[$0] += weight }
+        END { for (name in cost) printf "%s %.0f\n", name, cost[name] }' | LC_ALL=C sort
+}
+
+# patch_bytes FILE OFFSET BYTES: overwrites in place; BYTES is as printf's %b reads it.
+patch_bytes() {
+    printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null
+}
+
+# repeat TEXT COUNT
+repeat() {
+    awk -v text="$1" -v count="$2" 'BEGIN { while (count-- > 0) printf "%s", text }'
+}
+
+export -f total self_costs

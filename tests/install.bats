@@ -1,0 +1,71 @@
+#!/usr/bin/env bats
+# bats file_tags=plain-build
+load helpers
+
+# Unpacks the source archive into ./profpipe.
+unpack() {
+    make -s -C "$ROOT" dist BUILD="$PWD/dist"
+    tar -xzf dist/profpipe-*.tar.gz
+    mv profpipe-* profpipe
+}
+
+# runs_the_main_pipe BIN
+runs_the_main_pipe() {
+    PATH=$1:/usr/bin:/bin piped "valgrind -q --tool=callgrind --callgrind-out-file=/dev/stdout sh -c : |
+        cg2collapsed | lean-demangle | collapsed2nps >x.nps"
+    (($(nps2collapsed x.nps | total) > 0))
+}
+
+@test "the archive builds, installs under DESTDIR and PREFIX, runs, and uninstalls" {
+    unpack
+    where=(DESTDIR="$PWD/my stage" PREFIX=/opt/pp)
+    gives '' make -s -j 2 -C profpipe install CFLAGS=-O0 "${where[@]}"
+    pp="my stage/opt/pp"
+    for folder in bin share/man/man1 share/bash-completion/completions; do
+        same 13 "$(find "$pp/$folder" -type f | wc -l)"
+    done
+    [[ -f $pp/share/man/man7/profpipe.7 && -f $pp/share/man/man5/profpipe-collapsed.5 ]]
+    [[ -f $pp/share/zsh/site-functions/_profpipe ]]
+    runs_the_main_pipe "$PWD/$pp/bin"
+    gives '' make -s -C profpipe uninstall "${where[@]}"
+    same '' "$(find 'my stage' -type f)"
+}
+
+@test "a clone runs the README's demo, installs, and writes only under build/" {
+    unpack
+    git -C profpipe init -q
+    git -C profpipe add .
+    git -C profpipe -c user.name=test -c user.email=test@example.invalid commit -qm 'All sources'
+    git clone -q "file://$PWD/profpipe" clone
+    make -s -j 2 -C clone deps demo install CFLAGS=-O0 PREFIX="$PWD/usr" >log
+    grep -F 'Shop.tally (shop)' log
+    run -1 grep installing log
+    nps2collapsed clone/build/demo/live.nps | grep ';main;buy;tax '
+    same '!! build/' "$(git -C clone status --porcelain --ignored)"
+    rm -rf clone
+    runs_the_main_pipe "$PWD/usr/bin"
+}
+
+@test "deps installs only what is missing, or names it where there is no apt-get" {
+    mkdir bare
+    printf '#!/bin/sh\nexit 0\n' >bare/cc
+    chmod +x bare/cc
+    refuses 1 "(the names are Debian's): valgrind" env PATH="$PWD/bare" CC=cc "$ROOT/scripts/deps" build
+    printf '#!/bin/sh\necho 0\n' >bare/id
+    printf '#!/bin/sh\necho "apt-get $*"\n' >bare/apt-get
+    chmod +x bare/*
+    ln -s "$(command -v env)" bare
+    gives "$(rows 'deps: installing valgrind' 'apt-get update -qq' 'apt-get install -qq -y --no-install-recommends valgrind')" \
+        env PATH="$PWD/bare" CC=cc "$ROOT/scripts/deps" build
+}
+
+@test "bash completes options and their values" {
+    # shellcheck source=scripts/profpipe.bash
+    source "$ROOT/scripts/profpipe.bash"
+    COMP_WORDS=(cg2collapsed --li) COMP_CWORD=1
+    _profpipe cg2collapsed
+    same --list-events "${COMPREPLY[*]}"
+    COMP_WORDS=(cg-report --sort '=' i) COMP_CWORD=3
+    _profpipe cg-report
+    same inclusive "${COMPREPLY[*]}"
+}

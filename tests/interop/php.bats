@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+load ../helpers
+load producers
+
+SCRIPT=$DATA/programs/shop.php
+
+paths() {
+    cg2collapsed --strict "$@" | sed -E 's/ [0-9]+$//; s/Shop\\//g; s/:\{[^}]*\}//'
+}
+
+TREE='goodbye
+goodbye;credit
+goodbye;credit;php::usleep
+{main}
+{main};buy
+{main};buy;route
+{main};buy;route;debit
+{main};buy;route;debit;php::usleep
+{main};fib
+{main};fib;fib
+{main};fib;fib;fib
+{main};php::call_user_func
+{main};php::call_user_func;sell
+{main};php::call_user_func;sell;route
+{main};php::call_user_func;sell;route;credit
+{main};php::call_user_func;sell;route;credit;php::usleep
+{main};php::register_shutdown_function'
+
+@test "Xdebug's stacks are the script's call tree, and no others" {
+    xdebug out "$SCRIPT"
+    same "$(sort <<<"$TREE")" "$(paths out | sort)"
+}
+
+@test "Xdebug's own gzip, and appended runs" {
+    xdebug packed -d xdebug.use_compression=1 "$SCRIPT"
+    same "$(sort <<<"$TREE")" "$(paths packed* | sort)"
+    for _ in 1 2; do xdebug out -d xdebug.profiler_append=1 "$SCRIPT"; done
+    same "$(sort <<<"$TREE")" "$(paths out | sort)"
+    same 10 "$(cg-report --json -f fib out | jq '.functions[0].calls')"
+}
+
+@test "webgrind's file looks through the real proxy" {
+    xdebug out "$SCRIPT"
+    same '{main}' "$(cg2webgrind --proxy php::call_user_func out | cg-report --json -f sell | jq -r '.functions[].callers[].name')"
+}

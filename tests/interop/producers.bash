@@ -1,0 +1,28 @@
+# Recording with the real profilers, for the interop tests and the benchmarks.
+# shellcheck disable=SC2154 # DATA is the caller's
+
+# Valgrind 3.19 cannot read the DWARF 5 that clang writes by default.
+build_shop() {
+    "${CC:-cc}" -gdwarf-4 -pthread -o "$1" "$DATA/programs/shop.c"
+}
+
+# callgrind FILE [OPTION ...] COMMAND ...
+callgrind() {
+    valgrind -q --tool=callgrind --callgrind-out-file="$1" "${@:2}" >/dev/null
+}
+
+# xdebug FILE [OPTION ...] SCRIPT ...
+xdebug() {
+    php -d xdebug.mode=profile -d xdebug.use_compression=0 -d xdebug.output_dir="$PWD" \
+        -d xdebug.profiler_output_name="$1" "${@:2}"
+}
+
+# build_nim c|cpp FILE
+build_nim() {
+    nim "$1" --hints:off -d:release --nimcache:"$PWD/nimcache-$1" -o:"$PWD/$2" "$DATA/programs/shop.nim"
+}
+
+# rprof RPROF_OUT RPROFMEM_OUT [SECONDS]
+rprof() {
+    SCRIPT=$DATA/programs/shop.R Rscript -e 'options(keep.source = TRUE); source(Sys.getenv("SCRIPT"))' "$@"
+}

@@ -1,0 +1,63 @@
+#!/usr/bin/env bats
+load ../helpers
+load producers
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" && rprof Rprof.out Rprofmem.out
+}
+
+PROFILE=$BATS_FILE_TMPDIR/Rprof.out
+
+# summary_says EXPRESSION: "NAME VALUE" for each function whose value is not 0, where s is the summary.
+summary_says() {
+    Rscript -e "s <- summaryRprof('$PROFILE', memory = 'both')\$by.total; v <- $1" \
+        -e "cat(sprintf('%s %.0f\n', gsub('\"', '', rownames(s)), v)[v > 0], sep = '')" | LC_ALL=C sort
+}
+
+inclusive_costs() {
+    awk '{ weight = $NF; sub(/ [0-9]+$/, ""); count = split($0, frames, ";")
+           for (i = 1; i <= count; i++) if (last[frames[i]] != NR) { last[frames[i]] = NR; cost[frames[i]] += weight } }
+        END { for (name in cost) printf "%s %.0f\n", name, cost[name] }' | LC_ALL=C sort
+}
+
+pprof() {
+    go tool pprof "$@" profile 2>err
+}
+
+@test "self and total time are summaryRprof's" {
+    rprof2collapsed --strict --weight time "$PROFILE" | grep -v '^\[top level\]' >stacks
+    grep -F 'shop;buy;tax' stacks
+    same "$(summary_says 's[, "self.time"] * 1e6')" "$(self_costs <stacks)"
+    same "$(summary_says 's[, "total.time"] * 1e6')" "$(inclusive_costs <stacks)"
+}
+
+@test "memory is summaryRprof's, which it gives in tenths of a MiB" {
+    ours=$(rprof2collapsed --weight memory "$PROFILE" | inclusive_costs |
+        awk '/^(buy|sell|shop|tax) / { printf "%s %.0f\n", $1, $2 / 104857.6 }')
+    [[ $ours == *'shop '* ]]
+    same "$(summary_says 's[, "mem.total"] * 10' | grep -E '^(buy|sell|shop|tax) ')" "$ours"
+}
+
+@test "Rprofmem's bytes add up" {
+    same "$(awk '{ sum += $1 } END { print sum }' "$BATS_FILE_TMPDIR/Rprofmem.out")" \
+        "$(rprof2collapsed -q "$BATS_FILE_TMPDIR/Rprofmem.out" | grep ';buy;tax' | total)"
+}
+
+@test "pprof shows R's total, its lines and its source" {
+    rprof2collapsed --lines "$PROFILE" | tee stacks | collapsed2pprof >profile
+    pprof -top -lines >top
+    grep -F "of $(total <stacks) total" top
+    grep -E ' tax .*shop.R:5$' top
+    pprof -list '^tax$' | grep -F 'tax <- function(n)'
+    same '' "$(<err)"
+}
+
+@test "pprof keeps names whole, and shows units, start lines and thread labels" {
+    rows '[w tid=7];f (a.R:9);<GC> 3000' 'f (a.R:4);add(var string) [shop] 1000' |
+        collapsed2pprof --type cpu --unit microseconds >profile
+    pprof -top >top
+    grep -E '^ +3ms 75.00% .* <GC>$' top
+    grep -E '^ +1ms 25.00% .* add\(var string\) \[shop\]$' top
+    pprof -raw | grep -E 'f a.R:9(:0)? s=4'
+    pprof -tags | grep -E '3(.0)?ms .*: w$'
+}

@@ -1,0 +1,114 @@
+#!/usr/bin/env bats
+load ../helpers
+load producers
+
+SHOP=$BATS_FILE_TMPDIR/shop
+
+setup_file() {
+    build_shop "$SHOP"
+}
+
+# annotated TOOL EVENT FILE: self costs by name, as Valgrind's own report has them.
+annotated() {
+    "$1" --auto=no --threshold="$([[ $1 == cg_* ]] && echo 0 || echo 100)" --show-percs=no --show="$2" --sort="$2" "$3" |
+        sed -nE "1,/file:function/d; s/ \[[^ ]*\]$//; s/'.*//; s/^ *([0-9,]+) +[^:]*:(.*)/\2 \1/p" |
+        awk '{ gsub(/,/, "", $NF) } $NF > 0' | self_costs
+}
+
+ours() {
+    cg2collapsed --strict "$@" 2>err | sed -E 's/ \[[^ ]*\] ([0-9]+)$/ \1/' | self_costs
+}
+
+# The stacks of the program's own functions, from main or the thread's start on.
+own_stacks() {
+    cg2collapsed -q "$1" | sed -nE 's/.*;((main|restock)(;(buy|sell|tax|fib|haggle|counter))* [0-9]+)$/\1/p' |
+        tr ';' / | self_costs | tr / ';'
+}
+
+@test "self costs are callgrind_annotate's, in every mode" {
+    while read -r event options; do
+        echo "trying $options"
+        # shellcheck disable=SC2086 # several options
+        callgrind out $options "$SHOP" 2>/dev/null
+        annotated callgrind_annotate "$event" out >expected
+        grep '^tax ' expected
+        same "$(<expected)" "$(ours --event "$event" out)"
+    done <<'END'
+Ir
+Ir --compress-strings=no --compress-pos=no
+Ir --dump-instr=yes --dump-line=no
+Dr --dump-instr=yes --cache-sim=yes --branch-sim=yes
+Ir --separate-callers=3 --separate-recs=5
+Ir --toggle-collect=buy
+END
+}
+
+@test "jumps, dumps and threads change no self cost" {
+    callgrind plain "$SHOP"
+    for options in '--collect-jumps=yes --dump-instr=yes' '--dump-before=sell --combine-dumps=yes' \
+        '--separate-threads=yes --combine-dumps=yes' '--dump-every-bb=100000 --separate-threads=yes'; do
+        rm -f out*
+        # shellcheck disable=SC2086 # several options
+        callgrind out $options "$SHOP"
+        find . -name 'out*' -empty -delete
+        same "$(ours plain | grep -E '^(tax|fib|main) ')" "$(ours out* | grep -E '^(tax|fib|main) ')"
+    done
+}
+
+@test "--threads puts the helper's work in its own thread" {
+    callgrind out --separate-threads=yes --combine-dumps=yes "$SHOP"
+    cg2collapsed -q --threads out >stacks
+    grep -E '^\[thread tid=2\];.*;restock;tax ' stacks
+    grep -E '^\[thread tid=1\];.*;main;buy;tax ' stacks
+}
+
+@test "Cachegrind's self costs are cg_annotate's" {
+    valgrind -q --tool=cachegrind --cache-sim=yes --cachegrind-out-file=out "$SHOP" >/dev/null 2>&1
+    annotated cg_annotate Dw out >expected
+    grep '^tax ' expected
+    same "$(<expected)" "$(ours --event Dw out)"
+}
+
+@test "estimated stacks agree with those of a --separate-callers run" {
+    callgrind plain "$SHOP"
+    callgrind chains --separate-callers=200 "$SHOP"
+    own_stacks chains >exact
+    grep -E '^main;haggle;counter;haggle;counter;tax ' exact
+    same "$(grep -v haggle exact)" "$(own_stacks plain | grep -v haggle)"
+    overlap=$("$BUILD/tests/bench/accuracy" overlap <(cg2collapsed -q plain) <(cg2collapsed -q chains))
+    ((${overlap%.*} >= 99))
+}
+
+@test "inclusive costs are callgrind_annotate's" {
+    callgrind out "$SHOP"
+    same "$(callgrind_annotate --auto=no --inclusive=yes --threshold=100 --show-percs=no out |
+        sed -nE 's/^ *([0-9,]+) .*shop.c:(main|buy|fib|haggle)( \[.*)?$/\2 \1/p' | tr -d , | sort -u)" \
+        "$(cg-report --json -f '^(main|buy|fib|haggle)$' out | jq -r '.functions[] | "\(.name) \(.inclusive)"' | sort)"
+}
+
+@test "a program that closes its stdout works through descriptor 3" {
+    valgrind -q --tool=callgrind --callgrind-out-file=/dev/fd/3 sort /dev/null 3>&1 >&2 | cg2collapsed -q >stacks
+    (($(total <stacks) > 10000))
+}
+
+@test "a Nim program gets its source's names, and callgrind_annotate the same total" {
+    for back_end in c cpp; do
+        build_nim "$back_end" shop
+        callgrind mangled ./shop
+        nim-demangle <mangled >readable
+        same "$(callgrind_annotate --auto=no mangled | grep 'PROGRAM TOTALS')" \
+            "$(callgrind_annotate --auto=no readable | grep 'PROGRAM TOTALS')"
+        cg-report --json readable | jq -r '.functions[].name' >"names-$back_end"
+    done
+    for name in + '$' '[]=' limit= größe sumInto; do
+        grep -Fx "$name [shop_util.money2]" names-c
+    done
+    grep -Fx 'sumInto(var Money, ptr Cart, string) [shop_util.money2]' names-cpp
+}
+
+@test "nim-demangle changes no symbol of libc or libstdc++" {
+    for library in libc.so.6 libstdc++.so.6; do nm -D "$(g++ -print-file-name="$library")"; done >symbols
+    cat symbols <(c++filt <symbols) >both
+    (($(wc -l <both) > 10000))
+    cmp both <(nim-demangle <both)
+}

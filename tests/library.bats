@@ -1,0 +1,37 @@
+#!/usr/bin/env bats
+# The programs in unit/ and fuzz/, and the library's shape.
+load helpers
+
+@test "unit: mangling a Lean name and demangling it gives the name" {
+    gives '' "$BUILD/tests/unit/lean_test"
+}
+
+@test "unit: random graphs keep every self cost, and random call trees come back exactly" {
+    gives '' "$BUILD/tests/unit/unfold_test"
+}
+
+@test "unit: a snapshot whose offsets loop or point outside is refused" {
+    run -0 "$BUILD/tests/unit/nps_test"
+    same "$(rows 'child offsets loop or overlap' "a child's offset points outside the thread" \
+        'a node reaches outside its thread' "a node's method does not exist" \
+        'a node reaches outside its thread' "a thread's length is wrong")" \
+        "$(sed -n 's/.*damaged snapshot: \(.*\), at offset [0-9].*/\1/p' <<<"$output")"
+}
+
+@test "unit: the base modules" {
+    gives '' "$BUILD/tests/unit/base_test"
+}
+
+@test "the inputs that the fuzzers have kept still pass" {
+    for inputs in "$ROOT"/tests/fuzz/inputs/*; do
+        run -0 "$BUILD/tests/fuzz/${inputs##*/}" "$inputs"/*
+    done
+}
+
+@test "includes point one way" {
+    cd "$ROOT/common"
+    run -1 grep -E '#include "(model|format|demangle)/' base/*
+    run -1 grep -E '#include "(format|demangle)/' model/*
+    run -1 grep '#include "demangle/' format/*
+    run -1 grep '#include "format/' demangle/*
+}

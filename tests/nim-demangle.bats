@@ -1,0 +1,85 @@
+#!/usr/bin/env bats
+load helpers
+
+HASH=FE9ceuSpIWQaNoeuE42Ezjg
+
+@test "every compiler's form" {
+    translates nim-demangle <<END
+total__shop_u7 => total [shop]
+total__shop_7 => total [shop]
+total_shopZcart_7 => total [shop.cart]
+total_shop_7(NimStringV2) => total(string) [shop]
+total__$HASH => total
+dollar___${HASH}_2 => \$
+_total__shop_u7 => total [shop]
+END
+}
+
+@test "operators, hooks, setters and Unicode" {
+    translates nim-demangle <<'END'
+plus___m_u1 => + [m]
+plus__m_u1 => plus [m]
+X5BX5Deq___m_u1 => []= [m]
+dotdotlt___m_u1 => ..< [m]
+eqwasMoved___m_u1 => =wasMoved [m]
+colonanonymous___m_u1 => :anonymous [m]
+dataeq___m_u1 => data= [m]
+grXC3XB6XC3X9Fe___m_u1 => größe [m]
+tmpX60gensym3___m_u1 => tmp`gensym3 [m]
+END
+}
+
+@test "module paths, with digits coded or literal" {
+    translates nim-demangle <<'END'
+f__shop95utilZmoney50_7 => f [shop_util.money2]
+f__shop95utilZmoney50_u7 => f [shop_util.money2]
+f__shop95utilZmoney2_u7 => f [shop_util.money2]
+f__pureZbase64_u7 => f [pure.base64]
+f__win95_u7 => f [win95]
+f__my7273tool_u7 => f [myHItool]
+f__gr195182195159e_u7 => f [größe]
+f__OOZOOZlibZjson_u7 => f [lib.json]
+END
+}
+
+@test "parameters and clones" {
+    translates nim-demangle <<END
+f__m_u1(tyObject_CartcolonObjectType___$HASH*&, tyEnum_Kind__$HASH) => f(var ptr Cart, Kind) [m]
+f__m_u1(tySequence__$HASH&, tyProc__$HASH, NimStringDesc*, unsigned char) => f(var seq, proc, string, byte) [m]
+f__m_u1(void (*)(unsigned int, long), tyObject_StreamObj__$HASH*) => f(void (*)(uint, long), ptr Stream) [m]
+f__m_u1() [clone .isra.0] => f() [m] [clone .isra.0]
+f__m_u1.part.0.cold'2 => f [m] [clone .part.0] [clone .cold]'2
+nimExported(tyObject_Cart__$HASH*) => nimExported(ptr Cart)
+END
+}
+
+@test "module set-up" {
+    translates nim-demangle <<'END'
+atmshop_utilatsmoney2dotnim_DatInit000 => [init] shop_util.money2
+atpstatsdotnim_Init000() => [init] stats
+atmdotdotatspkgminus1dot2atsformatsatsadotnim_Init000 => [init] pkg-1.2.formats.a
+END
+}
+
+@test "--debugger:native names, once c++filt has read them" {
+    translates nim-demangle <<'END'
+money::star_(money::Money, float) => money::*(money::Money, float)
+money::limiteq_(ref<money::CartcolonObjectType_>, int) => money::limit=(ref<money::Cart>, int)
+END
+}
+
+@test "--keep-ids tells overloads apart" {
+    gives 'add#131(long) [shop]' nim-demangle --keep-ids 'add__shop_u131(long)'
+}
+
+@test "C, C++, OCaml and Lean names stay" {
+    rows nsuSplitChar __libc_start_main sha256_block_2 uv__sha256_2 _ZN4cart5totalE3int l_Shop_price__of_2 \
+        camlList__map_123 'Wave::freq_()' 'a::b::at_(int)' 'Vec::dot_(Vec const&)' /src/f__m_u1/x.c >in
+    gives "$(<in)" nim-demangle <in
+}
+
+@test "a callgrind file stays one, with the same costs" {
+    sed 's/ buy$/ plus___shop_u7/' "$DATA/shop.cg" | nim-demangle | cg2collapsed --strict >out
+    grep -Fx 'main;+ [shop];tax 30' out
+    same 100 "$(total <out)"
+}

@@ -1,0 +1,122 @@
+#!/usr/bin/env bats
+# collapsed2nps and nps2collapsed, each seen through the other. The interop tests ask VisualVM.
+load helpers
+
+# there_and_back OPTION ...
+there_and_back() {
+    collapsed2nps "$@" | nps2collapsed --threads
+}
+
+@test "stacks, names and threads come back as they went in" {
+    gives "$(<"$DATA/shop.folded")" there_and_back --unit us "$DATA/shop.folded"
+}
+
+@test "without --threads, threads merge" {
+    gives 'a 3' piped 'collapsed2nps -u us | nps2collapsed' < <(rows '[x tid=1];a 1' '[y tid=2];a 2')
+}
+
+@test "--threads chooses which first frames are threads" {
+    gives "$(rows '[a tid=1];b 1' '[c tid=2] 2')" there_and_back -u us --threads=first < <(rows 'a;b 1' 'c 2')
+    gives '[x tid=1];a 1' piped 'collapsed2nps -u us -t none | nps2collapsed' <<<'[x tid=1];a 1'
+}
+
+@test "threads that share an id, or whose id is too large, get free ones" {
+    gives "$(rows '[a tid=1];f 1' '[b tid=2];f 1' '[c tid=3];f 1')" there_and_back -u us \
+        < <(rows '[a tid=1];f 1' '[b tid=1];f 1' '[c tid=99999999999];f 1')
+}
+
+@test "--unit is the time of one weight" {
+    gives 'a 7000' there_and_back <<<'a 7'
+    gives 'a 140000' there_and_back --unit 20ms <<<'a 7'
+    gives "$(rows 'a 2' 'b 1')" there_and_back --unit 10ns < <(rows 'a 150' 'b 150')
+    refuses 2 '--unit takes a time' collapsed2nps --unit 0ms
+}
+
+@test "the reader takes repeats, comments, tabs, blanks, empty frames and decimals" {
+    gives "$(rows '#<Class>;c 1000' '[unknown] 4000' 'a;b 1003500')" there_and_back \
+        < <(rows '# 2024' '#comment' 'a;b 1 ' $'a;b\t2.5' ';a;;b 1e3' '' '#<Class>;c 1' ' 4' 'a;z 0')
+}
+
+@test "bad lines are counted in one warning" {
+    warns 'a 1' "stdin:2: left out a line that ends in '-3', not in a weight such as 12 or 2.5 (and 1 more like it)" \
+        there_and_back -u us < <(rows 'a 1' 'b -3' 'c 2,5')
+}
+
+@test "times too large for 40 bits are scaled by a power of ten" {
+    warns "$(rows 'a 900000000000' 'b 100000000000')" 'times are divided by 10^7' \
+        there_and_back < <(rows 'a 9000000000000000' 'b 1000000000000000')
+    gives 'a 1099511627775' there_and_back -q -u us <<<'a 1099511627775'
+}
+
+@test "times too small for microseconds are scaled too" {
+    warns "$(rows 'a 1' 'b 3')" 'multiplied by 10^3' there_and_back < <(rows 'a 1e-6' 'b 3e-6')
+}
+
+@test "stacks that rounding empties are noted" {
+    warns 'b 1' '67% of the cost is in stacks under a microsecond' there_and_back -u ns < <(rows 'a 400' 'b 400' 'c 400')
+}
+
+@test "decimals give way when the total needs their room" {
+    gives 'b 1000000000000' piped 'collapsed2nps -q -u us | nps2collapsed | grep ^b' \
+        < <(rows 'a 0.123456789012345678' 'b 1000000000000')
+}
+
+@test "kinds such as _[j] are dropped before merging" {
+    gives 'a;b 3' there_and_back -u us < <(rows 'a_[j];b_[i] 1' 'a;b 2')
+}
+
+@test "deep stacks keep both ends" {
+    warns "$(rows 'a;b;[...];f;g 1' 'a;b;c;d;e 2')" 'shortened 1 stack to 5 frames' \
+        there_and_back -u us --max-depth 5 < <(rows 'a;b;c;d;e;f;g 1' 'a;b;c;d;e 2')
+    refuses 1 'shortened' collapsed2nps --strict --max-depth 3 <<<'a;b;c;d 1'
+}
+
+@test "the lightest of too many methods fold into [other]" {
+    (echo 'main;zz 9' && seq -f 'main;f%.0f 1' 70000) | there_and_back -u us >out 2>err
+    grep -F 'the lightest 4468' err
+    grep -Fx 'main;[other] 4468' out
+    grep -Fx 'main;zz 9' out
+    same 70009 "$(total <out)"
+}
+
+@test "a long name is cut at a character, and bad bytes are replaced" {
+    warns "$(repeat λ 32767) 1" 'cut to the format' there_and_back -u us <<<"$(repeat λ 40000) 1"
+    gives 'caf� x 1' there_and_back -u us < <(printf 'caf\351\0x 1\n')
+}
+
+@test "child offsets are right on both sides of 16 MiB" {
+    # With its root, 798914 nodes are the most whose offsets take three bytes.
+    for nodes in 798914 798915; do
+        awk -v nodes="$nodes" 'BEGIN { for (i = 0; i < nodes - 1000; i++) print "a" i % 1000 ";b" int(i / 1000), 1 }' >in
+        there_and_back -u us in | LC_ALL=C sort | cmp - <(LC_ALL=C sort in)
+    done
+}
+
+@test "the time stamp is SOURCE_DATE_EPOCH" {
+    run -1 cmp <(SOURCE_DATE_EPOCH=5 collapsed2nps <<<'a 1') <(SOURCE_DATE_EPOCH=6 collapsed2nps <<<'a 1')
+    refuses 2 SOURCE_DATE_EPOCH env SOURCE_DATE_EPOCH=today collapsed2nps
+}
+
+@test "snapshots add up" {
+    collapsed2nps -u us <<<'a 2' >x.nps
+    gives 'a 6' nps2collapsed x.nps - < <(cat x.nps x.nps)
+}
+
+@test "--cpu needs a second clock" {
+    refuses 1 'one clock only' nps2collapsed --cpu < <(collapsed2nps <<<'a 1')
+}
+
+@test "a memory snapshot is refused by name" {
+    collapsed2nps <<<'a 1' >x.nps
+    patch_bytes x.nps 15 '\20'
+    refuses 1 'a VisualVM memory snapshot' nps2collapsed x.nps
+}
+
+@test "lengths that lie are refused" {
+    collapsed2nps <<<'a 1' >x.nps
+    refuses 1 'cut off, or a length is wrong, at offset 24' nps2collapsed < <(head -c 40 x.nps)
+    patch_bytes x.nps 21 '\1'
+    refuses 1 'does not unpack to its stated size' nps2collapsed x.nps
+    patch_bytes x.nps 20 '\177'
+    refuses 1 limit nps2collapsed x.nps
+}

@@ -1,0 +1,68 @@
+#!/usr/bin/env bats
+load helpers
+
+HEADER=sample.interval=20000
+
+@test "samples are counted, the outermost frame first" {
+    gives "$(rows '[top level] 1' 'as.order;fill cart;<GC> 1' 'buy;tax;sum 2')" rprof2collapsed "$DATA/Rprof.out"
+}
+
+@test "--lines gives each position to the frame after it" {
+    gives "$(rows '[top level] (shop.R:12) 1' 'as.order (shop.R:8);fill cart (shop.R:4);<GC> 1' \
+        'buy (shop.R:7);tax (shop.R:2);sum 2')" rprof2collapsed --lines "$DATA/Rprof.out"
+}
+
+@test "--weight memory charges the growth of the heaps, and the first sample nothing" {
+    gives "$(rows '[top level] 56' 'as_order;fill cart;gc 2000' 'buy;tax;sum 472')" \
+        rprof2collapsed --weight memory --plain-names "$DATA/Rprof.out"
+    refuses 1 'memory.profiling=TRUE' rprof2collapsed -w memory < <(rows $HEADER '"a" ')
+}
+
+@test "an appended run has its own interval and file numbers" {
+    rows "line profiling: $HEADER" '#File 1: a b.R' '1#2 "f" ' 'line profiling: sample.interval=5' \
+        '#File 1: ' '1#2 "f" ' >in
+    gives "$(rows 'f (<text>:2) 5' 'f (a b.R:2) 20000')" rprof2collapsed -l -w time in
+}
+
+@test "names with quotes, spaces, semicolons and newlines" {
+    # shellcheck disable=SC1003 # one name does end in a backslash
+    rows $HEADER '"say "hi"" "l[["a b"]]" "back\" "1#2 x" ' '"sum" "watch({' '  x <- "a"' '  y; z' '' '})" "serve" ' >in
+    gives "$(rows '1#2 x;back\;l[["a b"]];say "hi" 1' 'serve;watch({   x <- "a"   y: z  });sum 1')" rprof2collapsed in
+}
+
+@test "an editor's trimming of the last blanks changes nothing" {
+    gives "$(rprof2collapsed -l "$DATA/Rprof.out")" rprof2collapsed -l < <(sed 's/ $//' "$DATA/Rprof.out")
+}
+
+@test "a sample that filled R's line goes under [truncated]" {
+    rows $HEADER "$(repeat '"f" ' 2499)" "$(repeat '"f" ' 2500)" >in
+    warns "$(rows "[truncated]$(repeat ';f' 2500) 1" "f$(repeat ';f' 2498) 1")" bufsize rprof2collapsed in
+}
+
+@test "half a sample is dropped with a warning, at the end or before an appended run" {
+    warns 'b;a 1' 'Rprof(NULL)' rprof2collapsed < <(printf '%s\n"a" "b" \n"a" "b' $HEADER)
+    warns 'b;a 1' 'Rprof(NULL)' rprof2collapsed < <(printf '%s\n"a" "b" \n"a"' $HEADER)
+    warns 'c 1' 'stdin:2: the profile is cut off' rprof2collapsed < <(rows $HEADER "\"a\" \"b$HEADER" '"c" ')
+    warns 'c 1' 'stdin:2: the profile is cut off' rprof2collapsed < <(rows $HEADER '"a" "b' '"c" ')
+}
+
+@test "a profile without samples suggests the cure" {
+    refuses 1 'a longer run, or set a shorter interval' rprof2collapsed <<<$HEADER
+}
+
+@test "Rprofmem counts bytes, or allocations" {
+    warns "$(rows '[top level] 64' 'buy;numeric 1000')" 'no size for 1 new page' rprof2collapsed "$DATA/Rprofmem.out"
+    gives "$(rows '[top level] 1' 'buy;numeric 2' 'sell;paste 1')" rprof2collapsed -w samples "$DATA/Rprofmem.out"
+    gives "$(rows '[top level] 8' 'f 16')" rprof2collapsed <<<'8 :16 :"f" '
+    refuses 1 'records no time' rprof2collapsed -w time "$DATA/Rprofmem.out"
+}
+
+@test "among several files, one without samples and one of another kind give warnings" {
+    warns 'a 1' 'no samples' rprof2collapsed <(echo $HEADER) <(rows $HEADER '"a" ')
+    refuses 1 'do not add up' rprof2collapsed --strict "$DATA/Rprof.out" <(echo '8 :"f" ')
+}
+
+@test "more distinct lines than the cache holds" {
+    (echo $HEADER && seq -f '1#%.0f "f" ' 100000) >in
+    gives 'f 100000' rprof2collapsed in
+}

@@ -1,0 +1,85 @@
+#include "check.h"
+
+#include "base/binary.h"
+#include "base/utf8.h"
+#include "model/frame.h"
+
+static void test_tables_through_growth(void)
+{
+    struct intern strings = {0};
+    struct idmap map = {0};
+    struct buf text = {0};
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < 20000; i++) {
+            text.size = 0;
+            buf_printf(&text, "%*u", (int)(i % 40), i);
+            CHECK(intern_add(&strings, buf_span(&text)) == i);
+            CHECK(idmap_add(&map, (struct idmap_key){i % 7, i / 7, 3}, map.count) == i);
+        }
+    }
+    CHECK(intern_find(&strings, span_of("absent")) == NO_ID);
+    CHECK(idmap_find(&map, (struct idmap_key){1, 1, 4}) == NO_ID);
+    buf_free(&text);
+    idmap_free(&map);
+    intern_free(&strings);
+}
+
+static void test_split_does_not_trust_its_guess(void)
+{
+    struct intern table = {0};
+    struct span text = span_of("a;b;a;bc;a;b");
+    uint32_t id = NO_ID;
+    const uint32_t expected[] = {0, 1, 0, 2, 0, 1};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        id = intern_split(&table, &text, ';', id);
+        CHECK(id == expected[i]);
+    }
+    CHECK(text.size == 0);
+    intern_free(&table);
+}
+
+static void test_scaling_keeps_the_sum(void)
+{
+    struct scaler scaler = scaler_make(3, 1000);
+    uint64_t sum = 0;
+    for (int i = 0; i < 5000; i++)
+        sum += scaler_next(&scaler, 7);
+    CHECK(sum == 105);
+}
+
+static void test_bad_utf8_is_replaced_bytewise(void)
+{
+    struct buf out = {0};
+    utf8_add_valid(&out, span_of("𝕜\xc0\x80|\xed\xa0\x80|\xf4\x90\x80\x80|\xe2\x82"));
+    CHECK(span_is(buf_span(&out), "𝕜��|���|����|��"));
+    buf_free(&out);
+}
+
+static void test_cursor_stays_in_bounds(void)
+{
+    struct cursor cursor = {span_of("\1\2ab\nc")};
+    CHECK(cursor_be(&cursor, 2) == 0x102);
+    CHECK(span_is(cursor_line(&cursor), "ab"));
+    CHECK(cursor_line(&cursor).size == 0 && cursor.overrun && cursor.at == 5);
+    CHECK(cursor_le(&cursor, 1) == 0);
+}
+
+static void test_positions_with_parentheses(void)
+{
+    struct span name, file;
+    uint64_t line;
+    CHECK(frame_parse_position(span_of("f (pkg) (C:/R (x86)/a.R:12)"), &name, &file, &line));
+    CHECK(span_is(name, "f (pkg)") && span_is(file, "C:/R (x86)/a.R") && line == 12);
+    CHECK(!frame_parse_position(span_of("x[seq(1:12)"), &name, &file, &line));
+}
+
+int main(void)
+{
+    test_tables_through_growth();
+    test_split_does_not_trust_its_guess();
+    test_scaling_keeps_the_sum();
+    test_bad_utf8_is_replaced_bytewise();
+    test_cursor_stays_in_bounds();
+    test_positions_with_parentheses();
+    return 0;
+}

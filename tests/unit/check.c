@@ -1,0 +1,159 @@
+#include "check.h"
+
+#include <stdio.h>
+
+#include "format/collapsed.h"
+#include "format/fxprof_stacks.h"
+#include "format/webgrind.h"
+#include "model/stack_budget.h"
+#include "model/summarize.h"
+#include "model/unfold.h"
+
+void check_failed(const char *condition, const char *file, int line)
+{
+    printf("%s:%d: failed: %s\n", file, line, condition);
+    fflush(stdout);
+    abort();
+}
+
+bool check_read(struct span bytes, cli_reader *read, void *context)
+{
+    struct input in;
+    diag_setup("test", true, false);
+    input_open_bytes(&in, "bytes", bytes);
+    bool ok = read(&in, context);
+    return input_close(&in) && diag_flush() && ok;
+}
+
+uint64_t check_random(uint64_t *state, uint64_t bound)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (uint64_t)((wide_t)(*state ^ *state >> 29) * bound >> 64);
+}
+
+void check_collapsed_output(const struct stack_tree *tree)
+{
+    struct output first = {0}, second = {0};
+    struct stack_tree again = stack_tree_make();
+    if (tree->total) {
+        // The comment keeps a first frame such as {"a from being taken for another format.
+        buf_printf(&first.buf, "# %5000s\n", "");
+        size_t start = first.buf.size;
+        CHECK(collapsed_write(tree, &first));
+        CHECK(check_read(buf_span(&first.buf), collapsed_read, &again));
+        CHECK(again.total == tree->total);
+        CHECK(collapsed_write(&again, &second));
+        CHECK(span_equal(span_from(buf_span(&first.buf), start), buf_span(&second.buf)));
+    }
+    stack_tree_free(&again);
+    buf_free(&first.buf);
+    buf_free(&second.buf);
+}
+
+bool check_fxprof_total(struct span profile, bool threads, uint64_t *total)
+{
+    struct stack_tree tree = stack_tree_make();
+    struct fxprof_reader reader = {&tree, threads};
+    bool ok = check_read(profile, fxprof_read_stacks, &reader);
+    *total = tree.total;
+    check_collapsed_output(&tree);
+    fxprof_reader_free(&reader);
+    stack_tree_free(&tree);
+    return ok;
+}
+
+static uint32_t frame_of(struct stack_tree *tree, const struct call_graph *graph, uint32_t node)
+{
+    uint32_t name = graph->functions.at[graph->nodes.at[node].function].name;
+    return stack_tree_frame(tree, call_graph_name(graph, name));
+}
+
+void check_unfolding(const struct call_graph *graph, uint64_t budget)
+{
+    struct stack_tree tree = stack_tree_make();
+    struct unfolding unfolding = {.tree = &tree, .budget = budget};
+    CHECK(unfold_graph(graph, NOWHERE, &unfolding));
+    stack_budget_apply(&tree, budget);
+    CHECK(tree.total == graph->total);
+
+    uint64_t *self = mem_alloc(intern_count(&tree.frames), sizeof *self);
+    uint64_t *totals = stack_tree_totals(&tree);
+    struct idmap calls = {0};
+    for (uint32_t node = 0; node < graph->nodes.count; node++)
+        self[frame_of(&tree, graph, node)] += graph->nodes.at[node].self;
+    for (size_t i = 0; i < graph->calls.count; i++) {
+        struct idmap_key key = {frame_of(&tree, graph, graph->calls.at[i].callee)};
+        key.a = frame_of(&tree, graph, graph->calls.at[i].caller);
+        idmap_add(&calls, key, 0);
+    }
+    for (uint32_t id = 1; id < tree.nodes.count; id++) {
+        struct stack_node node = tree.nodes.at[id];
+        CHECK(self[node.frame] >= node.self);
+        self[node.frame] -= node.self;
+        struct idmap_key key = {node.frame, tree.nodes.at[node.parent].frame};
+        CHECK(totals[id] == 0 || node.depth == 1 || idmap_find(&calls, key) != NO_ID);
+    }
+    for (uint32_t frame = 0; frame < intern_count(&tree.frames); frame++)
+        CHECK(self[frame] == 0);
+    check_collapsed_output(&tree);
+    idmap_free(&calls);
+    free(totals);
+    free(self);
+    stack_tree_free(&tree);
+}
+
+bool check_read_webgrind(struct input *in, void *summary)
+{
+    return webgrind_read(in, NULL, summary);
+}
+
+void check_summary(const struct call_graph *graph)
+{
+    struct summary summary = {0}, again = {0};
+    intern_add(&summary.proxies, span_of("php::call_user_func"));
+    CHECK(summarize_graph(graph, NOWHERE, &summary));
+    CHECK(summary_finish(&summary));
+    uint64_t total = 0;
+    for (size_t i = 0; i < summary.functions.count; i++) {
+        struct summary_function function = summary.functions.at[i];
+        CHECK(function.self <= function.inclusive && function.inclusive <= summary.total);
+        total += function.self;
+    }
+    CHECK(total == graph->total);
+    for (size_t i = 0; i < summary.links.count; i++)
+        CHECK(summary.links.at[i].cost <= total);
+
+    struct output out = {0};
+    CHECK(webgrind_write(&summary, 7, &out));
+    CHECK(check_read(buf_span(&out.buf), check_read_webgrind, &again));
+    CHECK(total < UINT32_MAX ? again.total == total : again.total > UINT32_MAX / 101);
+    buf_free(&out.buf);
+    summary_free(&again);
+    summary_free(&summary);
+}
+
+static size_t count_of(struct span text, char byte)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += text.data[i] == byte;
+    return count;
+}
+
+void check_filter(struct language language, struct span text)
+{
+    struct output out = {0};
+    struct scanner scanner = {{language}, &out};
+    if (check_read(text, scanner_filter, &scanner)) {
+        struct span result = buf_span(&out.buf);
+        CHECK(count_of(result, '\n') == count_of(text, '\n'));
+        while (text.size) {
+            struct span before = span_split(&text, '\n'), after = span_split(&result, '\n');
+            CHECK(span_contains(before, "_") || span_equal(before, after));
+            if (span_ends(before, " 1"))
+                CHECK(span_ends(after, " 1") && count_of(before, ';') == count_of(after, ';'));
+        }
+    }
+    scanner_free(&scanner);
+    buf_free(&out.buf);
+}

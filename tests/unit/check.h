@@ -1,0 +1,41 @@
+// What the unit tests and the fuzzers share: assertions, and the promises that hold on any input.
+#ifndef TESTS_CHECK_H
+#define TESTS_CHECK_H
+
+#include "base/cli.h"
+#include "demangle/scanner.h"
+#include "model/call_graph.h"
+#include "model/stack_tree.h"
+
+// Aborts, which a fuzzer sees too.
+#define CHECK(condition) ((condition) ? (void)0 : check_failed(#condition, __FILE__, __LINE__))
+
+_Noreturn void check_failed(const char *condition, const char *file, int line);
+
+// Runs a reader on bytes, and drops its warnings.
+bool check_read(struct span bytes, cli_reader *read, void *context);
+
+// webgrind_read as a reader, for a struct summary.
+bool check_read_webgrind(struct input *in, void *summary);
+
+// Reads a Firefox Profiler profile as stacks, and checks their text. False if it is refused.
+bool check_fxprof_total(struct span profile, bool threads, uint64_t *total);
+
+// A seeded generator: the next number below `bound`.
+uint64_t check_random(uint64_t *state, uint64_t bound);
+
+// The tree's text has the tree's total, and reads back as the same text.
+void check_collapsed_output(const struct stack_tree *tree);
+
+// Unfolded within `budget`, the graph keeps its total and every self cost, and gains no call.
+void check_unfolding(const struct call_graph *graph, uint64_t budget);
+
+// Summed, the graph keeps its total, no inclusive cost is impossible, and webgrind's file of it
+// reads back.
+void check_summary(const struct call_graph *graph);
+
+// Demangled, a text has as many lines as before; a line without an underscore is unchanged; and a
+// line of collapsed stacks keeps its weight and its number of frames.
+void check_filter(struct language language, struct span text);
+
+#endif
