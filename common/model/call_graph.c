@@ -81,3 +81,14 @@ void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name)
     if (function->line == 0)
         function->line = member->line;
 }
+
+wide_t *call_graph_spent(const struct call_graph *graph)
+{
+    wide_t *costs = mem_alloc(graph->nodes.count, sizeof *costs);
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        costs[node] = graph->nodes.at[node].self;
+    for (size_t i = 0; i < graph->calls.count; i++)
+        if (graph->calls.at[i].caller != graph->calls.at[i].callee)
+            costs[graph->calls.at[i].caller] += graph->calls.at[i].cost;
+    return costs;
+}

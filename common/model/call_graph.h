@@ -121,4 +121,7 @@ bool call_graph_resolve_callees(struct call_graph *graph, bool fill_gaps);
 // Says which function a node belongs to: the one with its object and file, and this name.
 void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name);
 
+// For each node, its self cost with that of its calls to other nodes. The caller frees the array.
+wide_t *call_graph_spent(const struct call_graph *graph);
+
 #endif

@@ -10,17 +10,6 @@ static int compare_callers(const void *left, const void *right)
     return a->cost != b->cost ? (a->cost < b->cost ? 1 : -1) : compare_numbers(a->node, b->node);
 }
 
-static wide_t *own_and_outgoing_costs(const struct call_graph *graph)
-{
-    wide_t *costs = mem_alloc(graph->nodes.count, sizeof *costs);
-    for (size_t node = 0; node < graph->nodes.count; node++)
-        costs[node] = graph->nodes.at[node].self;
-    for (size_t i = 0; i < graph->calls.count; i++)
-        if (graph->calls.at[i].caller != graph->calls.at[i].callee)
-            costs[graph->calls.at[i].caller] += graph->calls.at[i].cost;
-    return costs;
-}
-
 static void rank_callers(struct callers *callers, struct callee *callee)
 {
     mem_sort(callers->all + callee->first, callee->end - callee->first, sizeof *callers->all,
@@ -32,7 +21,7 @@ static void rank_callers(struct callers *callers, struct callee *callee)
 static void list_callers(struct callers *callers, const struct call_graph *graph)
 {
     struct groups calls = GROUPS_BY(graph->calls, struct graph_call, callee, graph->nodes.count);
-    wide_t *spent = own_and_outgoing_costs(graph);
+    wide_t *spent = call_graph_spent(graph);
     uint32_t *listed_at = mem_alloc_ids(graph->nodes.count);
     for (uint32_t node = 0; node < graph->nodes.count; node++) {
         uint32_t first = callers->count;

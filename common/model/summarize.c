@@ -75,17 +75,15 @@ static void add_call_costs(const struct summarizer *s)
 {
     const struct call_graph *graph = s->graph;
     struct cycles cycles = cycles_find(graph);
-    uint64_t *of_node = mem_alloc(graph->nodes.count, sizeof *of_node);
+    wide_t *of_node = call_graph_spent(graph);
     uint64_t *of_cycle = mem_alloc(graph->nodes.count, sizeof *of_cycle);
     for (size_t node = 0; node < graph->nodes.count; node++)
-        of_cycle[cycles.component[node]] += of_node[node] = graph->nodes.at[node].self;
+        of_cycle[cycles.component[node]] += graph->nodes.at[node].self;
     for (size_t i = 0; i < graph->calls.count; i++) {
         struct graph_call call = graph->calls.at[i];
         struct member *callee = member_of(s, call.callee);
         uint32_t cycle = cycles.component[call.caller];
         callee->calls = add_saturating(callee->calls, call.count);
-        if (call.caller != call.callee)
-            of_node[call.caller] = add_saturating(of_node[call.caller], call.cost);
         if (cycle != cycles.component[call.callee])
             of_cycle[cycle] = add_saturating(of_cycle[cycle], call.cost);
         else
@@ -94,7 +92,7 @@ static void add_call_costs(const struct summarizer *s)
     // A recursive node's cost is already within that of its function's outermost call.
     for (uint32_t node = 0; node < graph->nodes.count; node++) {
         struct member *member = member_of(s, node);
-        uint64_t cost = MIN(of_node[node], of_cycle[cycles.component[node]]);
+        uint64_t cost = (uint64_t)MIN(of_node[node], of_cycle[cycles.component[node]]);
         if (graph->nodes.at[node].recursive)
             member->recursive = true;
         else
