@@ -54,11 +54,6 @@ struct span span_trim(struct span s)
     return s;
 }
 
-static bool is_not_blank(char c)
-{
-    return !is_blank(c);
-}
-
 struct span span_word(struct span *s)
 {
     span_skip_while(s, is_blank);

@@ -54,6 +54,11 @@ static inline bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
+static inline bool is_not_blank(char c)
+{
+    return !is_blank(c);
+}
+
 static inline bool is_control(char c)
 {
     return (unsigned char)c < ' ' || c == 0x7f;

@@ -128,18 +128,13 @@ static uint32_t find_stack(struct reader *reader, struct span stack)
     return node;
 }
 
-static bool is_in_word(char c)
-{
-    return !is_blank(c);
-}
-
 // Sets `*found` if the line is a stack.
 static bool read_line(struct reader *reader, struct span line, bool *found)
 {
     span_chop_while(&line, is_blank);
     if (line.size == 0 || span_starts(line, "# "))
         return true;
-    struct span stack = line, word = span_chop_while(&stack, is_in_word);
+    struct span stack = line, word = span_chop_while(&stack, is_not_blank);
     struct weight weight;
     if (!parse_weight(word, &weight)) {
         if (!span_starts(line, "#"))
@@ -185,16 +180,9 @@ bool collapsed_read(struct input *in, void *tree)
     return ok && (found || refuse(&sniff, in));
 }
 
-bool collapsed_check_weight(const struct stack_tree *tree)
-{
-    if (tree->total == 0)
-        return diag_error(NOWHERE, "every cost in the profile is zero, so there are no stacks");
-    return true;
-}
-
 bool collapsed_write(const struct stack_tree *tree, struct output *out)
 {
-    if (!collapsed_check_weight(tree))
+    if (!stack_tree_check_weight(tree))
         return false;
     struct stack_order order = stack_tree_order(tree);
     struct buf line = {0};

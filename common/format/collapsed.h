@@ -10,10 +10,7 @@
 // another format, on input without a stack, and past a limit.
 bool collapsed_read(struct input *in, void *tree);
 
-// Fails if the tree has no weight, which no viewer could show.
-bool collapsed_check_weight(const struct stack_tree *tree);
-
-// Writes a tree of whole weights, sorted. Fails as collapsed_check_weight does.
+// Writes a tree of whole weights, sorted. Fails as stack_tree_check_weight does.
 bool collapsed_write(const struct stack_tree *tree, struct output *out);
 
 #endif

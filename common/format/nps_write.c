@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <zlib.h>
 
-#include "format/collapsed.h"
 #include "format/event.h"
 #include "format/nps_fit.h"
 #include "format/nps_layout.h"
@@ -263,7 +262,7 @@ static struct buf describe(const struct writer *w, int shift)
 
 bool nps_write(struct stack_tree *tree, const struct nps_options *options, struct output *out)
 {
-    if (!collapsed_check_weight(tree))
+    if (!stack_tree_check_weight(tree))
         return false;
     nps_fit_shape(tree, options);
     struct writer w = {tree, options, stack_tree_order(tree),

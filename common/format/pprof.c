@@ -4,7 +4,6 @@
 #include "format/pprof.h"
 
 #include "base/utf8.h"
-#include "format/collapsed.h"
 #include "model/frame.h"
 
 enum {
@@ -199,7 +198,7 @@ static struct scaler choose_scale(struct writer *w)
 bool pprof_write(const struct stack_tree *tree, const char *type, const char *unit,
                  struct output *out)
 {
-    if (!collapsed_check_weight(tree))
+    if (!stack_tree_check_weight(tree))
         return false;
     struct writer w = {tree, out};
     string_id(&w, span_of(""));

@@ -3,12 +3,13 @@
 #include "base/binary.h"
 #include "base/mem.h"
 #include "base/utf8.h"
+#include "format/nps_layout.h"
 
 static const struct {
     struct span magic;
     enum format format;
 } magics[] = {
-    {SPAN_INIT("nBpRoFiLeR"), FORMAT_NPS},
+    {SPAN_INIT(NPS_MAGIC), FORMAT_NPS},
     {SPAN_INIT("NPSS\1"), FORMAT_NPSS},
     {SPAN_INIT("NPSS\2"), FORMAT_NPSS},
     {SPAN_INIT("\xdc\xdfJSLB"), FORMAT_JSLB},

@@ -62,6 +62,13 @@ bool stack_tree_check_depth(size_t depth, struct place place)
     return true;
 }
 
+bool stack_tree_check_weight(const struct stack_tree *tree)
+{
+    if (tree->total == 0)
+        return diag_error(NOWHERE, "every cost in the profile is zero, so there are no stacks");
+    return true;
+}
+
 bool stack_tree_add(struct stack_tree *tree, uint32_t node, uint64_t weight, struct place place)
 {
     if (!stack_tree_check_depth(tree->nodes.at[node].depth, place))

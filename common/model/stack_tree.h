@@ -46,6 +46,9 @@ bool stack_tree_add(struct stack_tree *tree, uint32_t node, uint64_t weight, str
 // Fails, blaming `place`, if `depth` is past the limit.
 bool stack_tree_check_depth(size_t depth, struct place place);
 
+// Fails if the tree has no weight, which no viewer could show.
+bool stack_tree_check_weight(const struct stack_tree *tree);
+
 // Moves all the weight of one stack to another.
 void stack_tree_move(struct stack_tree *tree, uint32_t from, uint32_t to);
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/cli.h"
+#include "../unit/check.h"
 #include "format/callgrind.h"
 #include "format/collapsed.h"
 
@@ -73,10 +73,8 @@ static bool print_inclusive_error(const struct call_graph *graph, struct place p
 {
     struct stack_tree *estimate = context;
     uint32_t *frames = mem_alloc(graph->nodes.count, sizeof *frames);
-    for (size_t node = 0; node < graph->nodes.count; node++) {
-        uint32_t name = graph->functions.at[graph->nodes.at[node].function].name;
-        frames[node] = stack_tree_frame(estimate, call_graph_name(graph, name));
-    }
+    for (uint32_t node = 0; node < graph->nodes.count; node++)
+        frames[node] = check_frame_of(estimate, graph, node);
     uint64_t *stated = mem_alloc(intern_count(&estimate->frames), sizeof *stated);
     uint32_t *owners = mem_alloc_ids(intern_count(&estimate->frames));
     for (size_t node = 0; node < graph->nodes.count; node++)

@@ -62,7 +62,7 @@ bool check_fxprof_total(struct span profile, bool threads, uint64_t *total)
     return ok;
 }
 
-static uint32_t frame_of(struct stack_tree *tree, const struct call_graph *graph, uint32_t node)
+uint32_t check_frame_of(struct stack_tree *tree, const struct call_graph *graph, uint32_t node)
 {
     uint32_t name = graph->functions.at[graph->nodes.at[node].function].name;
     return stack_tree_frame(tree, call_graph_name(graph, name));
@@ -80,10 +80,10 @@ void check_unfolding(const struct call_graph *graph, uint64_t budget)
     uint64_t *totals = stack_tree_totals(&tree);
     struct idmap calls = {0};
     for (uint32_t node = 0; node < graph->nodes.count; node++)
-        self[frame_of(&tree, graph, node)] += graph->nodes.at[node].self;
+        self[check_frame_of(&tree, graph, node)] += graph->nodes.at[node].self;
     for (size_t i = 0; i < graph->calls.count; i++) {
-        struct idmap_key key = {frame_of(&tree, graph, graph->calls.at[i].callee)};
-        key.a = frame_of(&tree, graph, graph->calls.at[i].caller);
+        struct idmap_key key = {check_frame_of(&tree, graph, graph->calls.at[i].callee)};
+        key.a = check_frame_of(&tree, graph, graph->calls.at[i].caller);
         idmap_add(&calls, key, 0);
     }
     for (uint32_t id = 1; id < tree.nodes.count; id++) {

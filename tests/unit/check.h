@@ -27,6 +27,9 @@ uint64_t check_random(uint64_t *state, uint64_t bound);
 // The tree's text has the tree's total, and reads back as the same text.
 void check_collapsed_output(const struct stack_tree *tree);
 
+// The frame that a node of the graph has in the tree.
+uint32_t check_frame_of(struct stack_tree *tree, const struct call_graph *graph, uint32_t node);
+
 // Unfolded within `budget`, the graph keeps its total and every self cost, and gains no call.
 void check_unfolding(const struct call_graph *graph, uint64_t budget);
 
