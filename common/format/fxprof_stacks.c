@@ -176,6 +176,7 @@ static bool add_thread(struct collapser *c, const json_t *profile, const json_t 
     struct span type = json_span(json_object_get(samples, "weightType"));
     if (json_array_size(stacks.values))
         intern_add(&c->reader->weight_types, type.size ? type : span_of("samples"));
+    double scale = span_is(type, "tracing-ms") ? 1000 : 1;
     c->tables = find_tables(profile, thread);
     while (c->known.count < json_array_size(c->tables.frame.values))
         VEC_PUSH(c->known, (struct known_stack){0});
@@ -193,7 +194,7 @@ static bool add_thread(struct collapser *c, const json_t *profile, const json_t 
                               "damaged profile: sample %zu of thread '%.*s' leads outside "
                               "the tables or in a circle",
                               i, SPAN_SHOW(name));
-        if (!add_weight(c, node, fxprof_cell(weights, i), span_is(type, "tracing-ms") ? 1000 : 1))
+        if (!add_weight(c, node, fxprof_cell(weights, i), scale))
             return false;
     }
     return true;
@@ -266,6 +267,5 @@ bool fxprof_read_stacks(struct input *in, void *reader)
                   collapser.stackless, plural(collapser.stackless));
     free(collapser.known.at);
     free(collapser.unknown.at);
-
     return ok;
 }
