@@ -52,7 +52,7 @@ static size_t keep_matches(struct candidate *candidates, size_t count, const cha
 // last of the best so far.
 static void sort_top(struct candidate *candidates, size_t count, size_t top)
 {
-    size_t kept = top ? MIN(count, top) : count;
+    size_t kept = top;
     mem_sort(candidates, kept, sizeof *candidates, compare_candidates);
     for (size_t i = kept; i < count; i++) {
         if (compare_candidates(&candidates[i], &candidates[top - 1]) < 0)
@@ -76,8 +76,9 @@ bool report_make(struct report *report, const struct summary *summary,
                                             summary_name(summary, function->name), id};
     }
     report->matches = options->pattern ? keep_matches(candidates, count, options->pattern) : count;
-    sort_top(candidates, report->matches, options->top);
-    for (size_t i = 0; i < report->matches && (i < options->top || !options->top); i++)
+    size_t shown = report_shown(options, report->matches);
+    sort_top(candidates, report->matches, shown);
+    for (size_t i = 0; i < shown; i++)
         VEC_PUSH(report->functions, candidates[i].id);
     free(candidates);
     if (options->pattern && report->matches == 0)

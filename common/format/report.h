@@ -16,6 +16,12 @@ struct report_options {
     bool headers;        // all of them
 };
 
+// How many of `count` rows are shown.
+static inline size_t report_shown(const struct report_options *options, size_t count)
+{
+    return options->top ? MIN(count, options->top) : count;
+}
+
 // The functions that a report shows, in order.
 struct report {
     const struct summary *summary;

@@ -108,9 +108,9 @@ static void print_rest(size_t more, const char *indent, struct output *out)
 static void print_links(const struct report *report, uint32_t function, bool callers,
                         struct output *out)
 {
-    size_t count, top = report->options->top;
+    size_t count;
     struct report_link *links = report_links(report, function, callers, &count);
-    size_t shown = top ? MIN(count, top) : count;
+    size_t shown = report_shown(report->options, count);
     if (count) {
         struct buf table = {0};
         buf_printf(&table, "cost\ncalls\nline\nfile\n%s\n", callers ? "caller" : "callee");
