@@ -26,12 +26,13 @@ static void grow(struct idmap *map)
     free(old.slots);
 }
 
-uint32_t idmap_add_later(struct idmap *map, struct idmap_key key, size_t fresh)
+// The slot of `key`. A new key gets `fresh`.
+static inline struct idmap_slot *claim(struct idmap *map, struct idmap_key key, size_t fresh)
 {
     while (map->firsts.count <= key.index)
         VEC_PUSH(map->firsts, (struct idmap_slot){{0}});
     struct idmap_slot *slot = &map->firsts.at[key.index];
-    if (slot->number) {
+    if (!holds_or_is_free(slot, key)) {
         if (map->slots_used * 4 >= map->slot_count * 3)
             grow(map);
         slot = probe(map, key);
@@ -41,7 +42,17 @@ uint32_t idmap_add_later(struct idmap *map, struct idmap_key key, size_t fresh)
         *slot = (struct idmap_slot){key, (uint32_t)fresh + 1};
         map->count++;
     }
-    return slot->number - 1;
+    return slot;
+}
+
+uint32_t idmap_add_later(struct idmap *map, struct idmap_key key, size_t fresh)
+{
+    return claim(map, key, fresh)->number - 1;
+}
+
+void idmap_set(struct idmap *map, struct idmap_key key, uint32_t id)
+{
+    claim(map, key, id)->number = id + 1;
 }
 
 uint32_t idmap_find(const struct idmap *map, struct idmap_key key)

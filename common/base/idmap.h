@@ -14,6 +14,12 @@ struct idmap_key {
     uint32_t a, b;
 };
 
+// A key that ends in a 64-bit number, which may be of any size.
+static inline struct idmap_key idmap_wide_key(uint32_t index, uint64_t number)
+{
+    return (struct idmap_key){index, (uint32_t)(number >> 32), (uint32_t)number};
+}
+
 struct idmap_slot {
     struct idmap_key key;
     uint32_t number; // the id plus one; 0 in a free slot
@@ -40,6 +46,9 @@ static inline uint32_t idmap_add(struct idmap *map, struct idmap_key key, size_t
     }
     return idmap_add_later(map, key, fresh);
 }
+
+// Gives `key` this id, whether or not it had one.
+void idmap_set(struct idmap *map, struct idmap_key key, uint32_t id);
 
 // The id of `key`, or NO_ID.
 uint32_t idmap_find(const struct idmap *map, struct idmap_key key);

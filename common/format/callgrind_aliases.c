@@ -12,25 +12,19 @@ uint32_t callgrind_unknown_name(struct run *run)
     return intern_add(&run->graph.names, span_of(FRAME_UNKNOWN));
 }
 
-static struct idmap_key large_alias(uint64_t id)
-{
-    return (struct idmap_key){0, (uint32_t)(id >> 32), (uint32_t)id};
-}
-
 static void define_alias(struct aliases *aliases, uint64_t id, uint32_t name)
 {
     if (id < SMALL_ALIASES)
         id_table_set(&aliases->small, id, name);
     else
-        id_table_set(&aliases->large_names,
-                     idmap_add(&aliases->large, large_alias(id), aliases->large.count), name);
+        idmap_set(&aliases->large, idmap_wide_key(0, id), name);
 }
 
 static uint32_t find_alias(const struct aliases *aliases, uint64_t id)
 {
     if (id < SMALL_ALIASES)
         return id_table_get(&aliases->small, id);
-    return id_table_get(&aliases->large_names, idmap_find(&aliases->large, large_alias(id)));
+    return idmap_find(&aliases->large, idmap_wide_key(0, id));
 }
 
 static uint32_t resolve_alias(struct parser *parser, const struct aliases *aliases, uint64_t id)
@@ -69,5 +63,4 @@ void callgrind_free_aliases(struct aliases *aliases)
 {
     free(aliases->small.at);
     idmap_free(&aliases->large);
-    free(aliases->large_names.at);
 }

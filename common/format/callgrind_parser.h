@@ -47,7 +47,6 @@ struct damage {
 struct aliases {
     struct id_table small;
     struct idmap large;
-    struct id_table large_names;
 };
 
 // The profile of one process, in one or more parts.

@@ -88,8 +88,7 @@ static void list_addresses(struct job *job)
         for (size_t frame = 0; frame < json_array_size(t->address.values); frame++) {
             if (!address_of(job, t, frame, &address))
                 continue;
-            struct idmap_key key = {address.lib, (uint32_t)(address.offset >> 32),
-                                    (uint32_t)address.offset};
+            struct idmap_key key = idmap_wide_key(address.lib, address.offset);
             if (idmap_add(&seen, key, job->addresses.count) == job->addresses.count)
                 VEC_PUSH(job->addresses, address);
         }

@@ -32,8 +32,7 @@ struct parser {
     // The run.
     bool has_header, has_heap;
     uint64_t interval, heap[3];
-    struct intern file_numbers; // interned, so that any number is safe
-    struct id_table file_names;
+    struct idmap files; // from a file's number to its name
     struct intern names;
 
     // Most lines repeat an earlier one, whose stack is then known without parsing.
@@ -49,15 +48,9 @@ struct parser {
     struct buf text;
 };
 
-static struct span number_key(const uint64_t *number)
-{
-    return (struct span){(const char *)number, sizeof *number};
-}
-
 static struct span file_name(struct parser *p, uint64_t number)
 {
-    uint32_t name =
-        id_table_get(&p->file_names, intern_find(&p->file_numbers, number_key(&number)));
+    uint32_t name = idmap_find(&p->files, idmap_wide_key(0, number));
     if (name == NO_ID) {
         diag_warn(p->in->place, "no #File line names file %" PRIu64 "; it shows as ?", number);
         return span_of("?");
@@ -254,10 +247,10 @@ static bool chop_header(struct span *line, uint64_t *interval, bool *has_memory)
 
 static void forget_run(struct parser *p)
 {
-    intern_free(&p->file_numbers);
+    idmap_free(&p->files);
     intern_free(&p->names);
     intern_free(&p->seen);
-    p->file_names.count = p->stacks.count = 0;
+    p->stacks.count = 0;
     p->has_heap = false;
 }
 
@@ -322,8 +315,7 @@ static bool read_line(struct parser *p, struct span line)
     if (!end_sample(p, here - 1))
         return false;
     if (skip_file_number(&line, &number)) {
-        id_table_set(&p->file_names, intern_add(&p->file_numbers, number_key(&number)),
-                     intern_add(&p->names, line));
+        idmap_set(&p->files, idmap_wide_key(0, number), intern_add(&p->names, line));
         return true;
     }
     p->sample_bytes = line.size;
@@ -366,7 +358,6 @@ bool rprof_read(struct input *in, void *reader)
     struct parser parser = {reader, in};
     bool ok = read_lines(&parser);
     forget_run(&parser);
-    free(parser.file_names.at);
     free(parser.stacks.at);
     rprof_sample_free(&parser.sample);
     buf_free(&parser.text);

@@ -24,6 +24,20 @@ static void test_tables_through_growth(void)
     intern_free(&strings);
 }
 
+static void test_setting_replaces_an_id(void)
+{
+    struct idmap map = {0};
+    const uint64_t numbers[] = {1, (uint64_t)1 << 32, ((uint64_t)1 << 32) + 1, UINT64_MAX};
+    for (uint32_t base = 0; base <= 10; base += 10) {
+        for (uint32_t i = 0; i < COUNT_OF(numbers); i++)
+            idmap_set(&map, idmap_wide_key(0, numbers[i]), base + i);
+        for (uint32_t i = 0; i < COUNT_OF(numbers); i++)
+            CHECK(idmap_find(&map, idmap_wide_key(0, numbers[i])) == base + i);
+    }
+    CHECK(map.count == COUNT_OF(numbers));
+    idmap_free(&map);
+}
+
 static void test_split_does_not_trust_its_guess(void)
 {
     struct intern table = {0};
@@ -76,6 +90,7 @@ static void test_positions_with_parentheses(void)
 int main(void)
 {
     test_tables_through_growth();
+    test_setting_replaces_an_id();
     test_split_does_not_trust_its_guess();
     test_scaling_keeps_the_sum();
     test_bad_utf8_is_replaced_bytewise();
