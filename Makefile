@@ -15,12 +15,13 @@ VERSION = $(shell sed -n 's/.*define VERSION "\(.*\)"/\1/p' common/base/cli.c)
 TOOLS = $(sort $(basename $(notdir $(wildcard cmd/*.c)))) lean-profile
 BINARIES = $(TOOLS:%=$(BUILD)/bin/%)
 LIBRARY = $(BUILD)/libprofpipe.a
-LIBRARY_SOURCES = $(sort $(wildcard common/*/*.c))
+LIBRARY_SOURCES = $(sort $(wildcard common/*/*.c common/*/*/*.c))
 MANUALS = $(wildcard man/*.[157])
 HARNESSES = $(notdir $(wildcard tests/fuzz/inputs/*))
 TEST_PROGRAMS = $(HARNESSES:%=$(BUILD)/tests/fuzz/%) $(BUILD)/tests/bench/accuracy \
 	$(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-C_FILES = $(wildcard cmd/*.c common/*/*.[ch] tests/*/*.[ch] tests/data/programs/*.c)
+C_FILES = $(wildcard cmd/*.c common/*/*.[ch] common/*/*/*.[ch] tests/*/*.[ch] \
+	tests/data/programs/*.c)
 SHELL_FILES = .ci/run scripts/deps scripts/demo scripts/lean-profile scripts/profpipe.bash \
 	tests/run tests/fuzz/run tests/bench/run \
 	$(wildcard tests/*.bats tests/*.bash tests/*/*.bats tests/*/*.bash tests/mocks/*)
@@ -32,9 +33,10 @@ $(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+# Appended, since objects of different folders share names.
 $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
 	rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) qcs $@ $^
 
 LIBS = -lz
 $(BUILD)/bin/cg2collapsed: LIBS += -lm
@@ -137,7 +139,7 @@ clean: ## remove build/
 help: ## show this list
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' Makefile
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
 .PHONY: all programs deps demo test sanitize interop lint fuzz fuzzers $(HARNESSES:%=fuzz-%) \
 	bench install uninstall dist clean help

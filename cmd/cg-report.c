@@ -1,9 +1,9 @@
 #include "base/cli.h"
-#include "format/callgrind.h"
-#include "format/report.h"
+#include "format/callgrind/read.h"
 #include "format/sniff.h"
-#include "format/webgrind.h"
-#include "model/summarize.h"
+#include "format/webgrind/webgrind.h"
+#include "summary/from_graph.h"
+#include "view/report.h"
 
 // With the heading, this many fit a terminal of 24 lines.
 enum { SCREENFUL = 18 };

@@ -1,7 +1,7 @@
 #include "base/cli.h"
-#include "format/callgrind.h"
-#include "format/collapsed.h"
-#include "model/unfold.h"
+#include "format/callgrind/read.h"
+#include "format/collapsed/collapsed.h"
+#include "graph/unfold.h"
 
 int main(int argc, char **argv)
 {

@@ -1,7 +1,7 @@
 #include "base/cli.h"
-#include "format/callgrind.h"
-#include "format/webgrind.h"
-#include "model/summarize.h"
+#include "format/callgrind/read.h"
+#include "format/webgrind/webgrind.h"
+#include "summary/from_graph.h"
 
 int main(int argc, char **argv)
 {

@@ -1,8 +1,8 @@
 #include "base/cli.h"
 #include "base/limit.h"
-#include "format/collapsed.h"
-#include "format/event.h"
-#include "format/nps.h"
+#include "format/callgrind/event.h"
+#include "format/collapsed/collapsed.h"
+#include "format/nps/nps.h"
 
 int main(int argc, char **argv)
 {

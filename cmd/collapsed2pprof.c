@@ -1,6 +1,6 @@
 #include "base/cli.h"
-#include "format/collapsed.h"
-#include "format/pprof.h"
+#include "format/collapsed/collapsed.h"
+#include "format/pprof/write.h"
 
 int main(int argc, char **argv)
 {

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
 #include "base/cli.h"
-#include "demangle/lean.h"
-#include "demangle/nim.h"
-#include "format/fxprof_scan.h"
+#include "demangle/lean/symbol.h"
+#include "demangle/nim/symbol.h"
+#include "format/fxprof/scan.h"
 
 enum { BOTH, LEAN, NIM };
 

@@ -1,5 +1,5 @@
 #include "base/cli.h"
-#include "format/fxprof_symbols.h"
+#include "format/fxprof/symbols.h"
 
 int main(int argc, char **argv)
 {

@@ -1,5 +1,5 @@
 #include "base/cli.h"
-#include "demangle/lean.h"
+#include "demangle/lean/symbol.h"
 
 int main(int argc, char **argv)
 {

@@ -1,5 +1,5 @@
 #include "base/cli.h"
-#include "demangle/nim.h"
+#include "demangle/nim/symbol.h"
 
 int main(int argc, char **argv)
 {

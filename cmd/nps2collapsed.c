@@ -1,6 +1,6 @@
 #include "base/cli.h"
-#include "format/collapsed.h"
-#include "format/nps.h"
+#include "format/collapsed/collapsed.h"
+#include "format/nps/nps.h"
 
 int main(int argc, char **argv)
 {

@@ -1,6 +1,6 @@
 #include "base/cli.h"
-#include "format/collapsed.h"
-#include "format/rprof.h"
+#include "format/collapsed/collapsed.h"
+#include "format/rprof/read.h"
 
 int main(int argc, char **argv)
 {

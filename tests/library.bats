@@ -30,8 +30,6 @@ load helpers
 
 @test "includes point one way" {
     cd "$ROOT/common"
-    run -1 grep -E '#include "(model|format|demangle)/' base/*
-    run -1 grep -E '#include "(format|demangle)/' model/*
-    run -1 grep '#include "demangle/' format/*
-    run -1 grep '#include "format/' demangle/*
+    run -1 grep -rE '#include "(stacks|graph|summary|format|view|demangle)/' base
+    run -1 grep -rE '#include "(format|view|demangle)/' stacks graph summary
 }

@@ -3,7 +3,7 @@
 #include "base/binary.h"
 #include "base/mem.h"
 #include "base/utf8.h"
-#include "format/nps_layout.h"
+#include "format/nps/layout.h"
 
 static const struct {
     struct span magic;

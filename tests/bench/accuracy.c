@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 #include "../unit/check.h"
-#include "format/callgrind.h"
-#include "format/collapsed.h"
+#include "format/callgrind/read.h"
+#include "format/collapsed/collapsed.h"
 
 static bool read_file(const char *path, cli_reader *read, void *context)
 {

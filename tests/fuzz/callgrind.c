@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "format/callgrind.h"
+#include "format/callgrind/read.h"
 
 static bool check_graph(const struct call_graph *graph, struct place place, void *unused)
 {

@@ -1,8 +1,8 @@
 #include "harness.h"
 
-#include "format/collapsed.h"
-#include "format/nps.h"
-#include "format/pprof.h"
+#include "format/collapsed/collapsed.h"
+#include "format/nps/nps.h"
+#include "format/pprof/write.h"
 
 static void check_writers(struct stack_tree *tree, size_t choice)
 {

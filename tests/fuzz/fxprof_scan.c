@@ -1,8 +1,8 @@
 #include "harness.h"
 
+#include "base/json.h"
 #include "base/utf8.h"
-#include "format/fxprof_scan.h"
-#include "format/json.h"
+#include "format/fxprof/scan.h"
 
 static bool scan_one(struct input *in, void *scan)
 {

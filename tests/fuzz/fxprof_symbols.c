@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "format/fxprof_symbols.h"
+#include "format/fxprof/symbols.h"
 
 // The input is a profile, a form feed, and an answer. Naming a profile keeps its samples.
 void fuzz(struct span input)

@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "demangle/lean.h"
+#include "demangle/lean/symbol.h"
 
 // Any name that decodes is spelled one way, whichever way it came.
 static void check_round_trip(struct span mangled)

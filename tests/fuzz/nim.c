@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "demangle/nim.h"
+#include "demangle/nim/symbol.h"
 
 void fuzz(struct span input)
 {

@@ -1,7 +1,7 @@
 #include "harness.h"
 
-#include "format/nps.h"
-#include "format/nps_layout.h"
+#include "format/nps/layout.h"
+#include "format/nps/nps.h"
 
 static void read_snapshot(struct span file, size_t choice)
 {

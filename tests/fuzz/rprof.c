@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "format/rprof.h"
+#include "format/rprof/read.h"
 
 // The total, or 0 if the input is refused.
 static uint64_t read_profile(struct span input, enum rprof_weight weight, bool detailed)

@@ -1,8 +1,8 @@
 #include "harness.h"
 
-#include "format/json.h"
-#include "format/report.h"
-#include "format/webgrind.h"
+#include "base/json.h"
+#include "format/webgrind/webgrind.h"
+#include "view/report.h"
 
 static void check_reports(const struct summary *summary, size_t choice)
 {

@@ -2,7 +2,7 @@
 
 #include "base/binary.h"
 #include "base/utf8.h"
-#include "model/frame.h"
+#include "stacks/frame.h"
 
 static void test_tables_through_growth(void)
 {

@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 
-#include "format/collapsed.h"
-#include "format/fxprof_stacks.h"
-#include "format/webgrind.h"
-#include "model/stack_budget.h"
-#include "model/summarize.h"
-#include "model/unfold.h"
+#include "format/collapsed/collapsed.h"
+#include "format/fxprof/read.h"
+#include "format/webgrind/webgrind.h"
+#include "graph/unfold.h"
+#include "stacks/budget.h"
+#include "summary/from_graph.h"
 
 void check_failed(const char *condition, const char *file, int line)
 {

@@ -4,8 +4,8 @@
 
 #include "base/cli.h"
 #include "demangle/scanner.h"
-#include "model/call_graph.h"
-#include "model/stack_tree.h"
+#include "graph/call_graph.h"
+#include "stacks/tree.h"
 
 // Aborts, which a fuzzer sees too.
 #define CHECK(condition) ((condition) ? (void)0 : check_failed(#condition, __FILE__, __LINE__))

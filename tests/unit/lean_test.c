@@ -1,7 +1,7 @@
 // Random names, made of the pieces that the mangling has to tell apart, survive the round trip.
 #include "check.h"
 
-#include "demangle/lean.h"
+#include "demangle/lean/symbol.h"
 
 static const char *const pieces[] = {"a",     "Shop",      "_", "__", "0", "00", "7", "x27",
                                      "u03bb", "U0001d55c", "x", "α",  "λ", "𝕜",  "₁", "'",

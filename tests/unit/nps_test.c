@@ -1,8 +1,8 @@
 // Snapshots that no writer would make: one thread of two nodes, with one field wrong.
 #include "check.h"
 
-#include "format/nps.h"
-#include "format/nps_layout.h"
+#include "format/nps/layout.h"
+#include "format/nps/nps.h"
 
 enum { CHILD = NPS_NODE_SIZE + 3 };
 

@@ -3,10 +3,10 @@
 
 #include <inttypes.h>
 
-#include "format/callgrind.h"
-#include "format/collapsed.h"
-#include "model/summarize.h"
-#include "model/unfold.h"
+#include "format/callgrind/read.h"
+#include "format/collapsed/collapsed.h"
+#include "graph/unfold.h"
+#include "summary/from_graph.h"
 
 static void read_profile(const struct buf *text,
                          bool (*take)(const struct call_graph *, struct place, void *),

@@ -1,0 +1,33 @@
+// jansson, on this project's terms: it exits when memory runs out, and writes to buffers.
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include <jansson.h>
+
+#include "base/output.h"
+
+// Call this before anything else of jansson's. No constructor fails after it.
+void json_setup(void);
+
+// A new string, with U+FFFD for each byte that is not UTF-8.
+json_t *json_from_span(struct span text);
+
+// A string's bytes, which live as long as it does. Empty for any other value, and for NULL.
+static inline struct span json_span(const json_t *value)
+{
+    return json_is_string(value)
+               ? (struct span){json_string_value(value), json_string_length(value)}
+               : span_of("");
+}
+
+// A whole number that is not negative, or SIZE_MAX for anything else, which no array has.
+size_t json_index(const json_t *value);
+
+// JavaScript writes two things that jansson refuses. In valid JSON, this respells them in place:
+// half a surrogate pair as U+FFFD, and an integer past 63 bits as a real.
+void json_respell_for_jansson(struct buf *text);
+
+// Writes any value, without spaces, and releases it.
+void json_write_new(json_t *value, struct output *out);
+
+#endif

@@ -1,0 +1,147 @@
+//     add__geoZshape_u131                 1.6.20 and 2.x
+//     add__geoZshape_131                  1.6.2 to 1.6.18
+//     add_geoZshape_131                   1.6.0
+//     add__FE9ceuSpIWQaNoeuE42Ezjg_2      1.0 to 1.4
+//     shape::star_(shape::Vec2, float)    --debugger:native in 2.x, after c++filt
+//     atmgeoatsshapedotnim_DatInit000     a module's set-up
+//
+// Nothing marks these as Nim's, so each form asks for as much evidence as keeps C and C++ out.
+#include "demangle/nim/symbol.h"
+
+#include "demangle/nim/name.h"
+#include "demangle/nim/type.h"
+
+struct routine {
+    struct span name, module, id;
+    bool digits_may_be_literal;
+};
+
+// Lean's names, OCaml's ("camlList__map_123"), and the data that Nim names by a hash.
+static bool is_other_kind(struct span word)
+{
+    struct span rest = word;
+    if (span_skip(&rest, "caml") && rest.size && is_upper(rest.data[0]))
+        return true;
+    return span_starts(word, "l_") || span_starts(word, "lp_") || span_starts(word, "init_l_") ||
+           span_starts(word, "init_lp_") || span_starts(word, "TM__") || span_starts(word, "NTI") ||
+           span_starts(word, "Marker_ty");
+}
+
+static bool split_hashed(struct span word, struct routine *routine)
+{
+    struct span stem = word;
+    if (!span_chop_while(&stem, is_digit).size || !span_chop(&stem, "_"))
+        stem = word;
+    struct span hash = span_chop_while(&stem, is_alnum);
+    *routine = (struct routine){.id = span_between(hash.data, word.data + word.size)};
+    routine->name = stem;
+    return nim_is_hash(hash) && span_chop(&routine->name, "__");
+}
+
+static bool split_numbered(struct span word, struct span parameters, struct routine *routine)
+{
+    *routine = (struct routine){.id = span_chop_while(&word, is_digit)};
+    routine->digits_may_be_literal = span_chop(&word, "u");
+    if (routine->id.size == 0 || !span_chop(&word, "_"))
+        return false;
+    routine->module = span_chop_while(&word, is_alnum);
+    bool doubled = span_chop(&word, "__");
+    if (!doubled && (routine->digits_may_be_literal || !span_chop(&word, "_")))
+        return false;
+    routine->name = word;
+    return routine->module.size &&
+           (doubled || span_contains(routine->module, "Z") || nim_has_own_type(parameters));
+}
+
+static bool add_routine(const struct nim_demangler *demangler, struct symbol *symbol,
+                        struct buf *out)
+{
+    struct span word = symbol->word;
+    bool from_macos = span_skip(&word, "_");
+    if (!span_contains(word, "_") || is_other_kind(word) || span_ends(symbol->before, "::"))
+        return false;
+    struct routine routine;
+    bool hashed = split_hashed(word, &routine);
+    if (!hashed && !is_digit(word.data[word.size - 1]))
+        return false;
+    struct span parameters = nim_skip_parameters(&symbol->after);
+    if (!hashed && (!split_numbered(word, parameters, &routine) ||
+                    (from_macos && !routine.digits_may_be_literal)))
+        return false;
+    if (routine.name.size == 0 || !is_alpha(routine.name.data[0]) ||
+        span_contains(routine.name, "__") || (from_macos && span_starts(word, "Z")))
+        return false;
+
+    nim_add_name(routine.name, out);
+    if (demangler->keep_ids) {
+        buf_add_char(out, '#');
+        buf_add(out, routine.id);
+    }
+    if (parameters.data) {
+        buf_add_char(out, '(');
+        nim_add_parameters(parameters, out);
+        buf_add_char(out, ')');
+    }
+    if (hashed)
+        return true;
+    buf_add_string(out, " [");
+    bool is_module = nim_add_module(routine.module, routine.digits_may_be_literal, out);
+    buf_add_char(out, ']');
+    return is_module;
+}
+
+// C++ has members named at_ and freq_ too. Nim's stand directly in a module, take something, and
+// spell their types in Nim's words.
+static bool seems_native_routine(struct span before, struct span after)
+{
+    if (!span_chop(&before, "::") || !span_chop_while(&before, is_symbol_char).size ||
+        span_ends(before, ":"))
+        return false;
+    struct span parameters = nim_skip_parameters(&after);
+    return parameters.size && !nim_has_cpp_type(parameters) && !span_starts(after, " const");
+}
+
+static bool add_native(struct symbol *symbol, struct buf *out)
+{
+    struct span word = symbol->word;
+    if (span_chop(&word, "colonObjectType_") && word.size && !span_starts(word, "_Z")) {
+        buf_add(out, word);
+        return true;
+    }
+    return span_ends(word, "_") && seems_native_routine(symbol->before, symbol->after) &&
+           nim_add_name(word, out);
+}
+
+static bool add_setup(struct symbol *symbol, struct buf *out)
+{
+    struct span word = symbol->word;
+    span_skip(&word, "_");
+    buf_add_string(out, "[init] ");
+    span_skip(&symbol->after, "()");
+    return nim_add_setup_path(word, out);
+}
+
+static bool rewrite(void *demangler, struct symbol *symbol, struct buf *out)
+{
+    struct span word = symbol->word;
+    bool found;
+    if (span_ends(word, "Init000"))
+        found = add_setup(symbol, out);
+    else if (span_ends(word, "_"))
+        found = add_native(symbol, out);
+    else if (span_starts(word, "ty") && nim_has_own_type(word))
+        found = nim_add_type(word, &symbol->after, out);
+    else
+        found = add_routine(demangler, symbol, out);
+    for (struct span clone; found && (clone = symbol_next_clone(&symbol->clones)).size;) {
+        buf_add_string(out, " [clone ");
+        buf_add(out, clone);
+        buf_add_char(out, ']');
+    }
+    return found;
+}
+
+struct language nim_language(struct nim_demangler *demangler)
+{
+    return (struct language){rewrite, demangler};
+}

@@ -1,0 +1,28 @@
+// The samples of a Firefox Profiler profile, as stacks.
+#ifndef FORMAT_FXPROF_READ_H
+#define FORMAT_FXPROF_READ_H
+
+#include "base/cli.h"
+#include "stacks/tree.h"
+
+// The caller sets the first three fields, and zeroes the rest.
+struct fxprof_reader {
+    struct stack_tree *tree;
+    bool threads;          // begin each stack with its thread
+    struct cli_words only; // shell patterns for the names of the threads to keep; none keeps all
+
+    struct intern thread_names, weight_types; // of all threads, and of those kept
+    bool matched;
+};
+
+// Adds every profile of `in` for `reader`, a struct fxprof_reader. Weights in milliseconds become
+// microseconds. Fails as fxprof_load does, and on tables that contradict each other.
+bool fxprof_read_stacks(struct input *in, void *reader);
+
+// Call it after the last input. Fails if no thread matched; warns if units were mixed.
+bool fxprof_reader_check(const struct fxprof_reader *reader);
+
+// Frees all but the tree.
+void fxprof_reader_free(struct fxprof_reader *reader);
+
+#endif

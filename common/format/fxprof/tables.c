@@ -1,0 +1,58 @@
+#include "format/fxprof/tables.h"
+
+#include "base/limit.h"
+
+enum { NEWEST_PROCESSED = 70, NEWEST_GECKO = 36 };
+
+static void check_version(const json_t *meta, struct place place)
+{
+    const json_t *processed = json_object_get(meta, "preprocessedProfileVersion");
+    json_int_t version =
+        json_integer_value(processed ? processed : json_object_get(meta, "version"));
+    int newest = processed ? NEWEST_PROCESSED : NEWEST_GECKO;
+    if (version > newest)
+        diag_warn(place,
+                  "format version %" JSON_INTEGER_FORMAT " is newer than %d, the last known; "
+                  "trying it anyway",
+                  version, newest);
+}
+
+// The scanner goes first, so that all three tools refuse the same input in the same words, and
+// before jansson has taken much memory.
+json_t *fxprof_load(struct input *in, struct fxprof_scan *scan)
+{
+    struct output text = {0};
+    scan->out = &text;
+    scan->most_bytes = LIMIT_DOCUMENT;
+    json_t *profile = NULL;
+    if (fxprof_scan_next(in, scan)) {
+        json_error_t error;
+        json_respell_for_jansson(&text.buf);
+        // Of two values for one key, jansson would drop the first in silence.
+        profile = json_loadb(text.buf.data, text.buf.size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES,
+                             &error);
+        if (profile)
+            check_version(json_object_get(profile, "meta"), in->place);
+        else
+            diag_print_error(in->place, "cannot load the JSON: %s", error.text);
+    }
+    scan->out = NULL;
+    buf_free(&text.buf);
+    return profile;
+}
+
+json_t *fxprof_table(const json_t *profile, const json_t *thread, const char *name)
+{
+    json_t *own = json_object_get(thread, name);
+    return own ? own : json_object_get(json_object_get(profile, "shared"), name);
+}
+
+struct fxprof_column fxprof_column(const json_t *table, const char *name)
+{
+    const json_t *schema = json_object_get(table, "schema");
+    size_t field = json_index(json_object_get(schema, name));
+    json_t *values = !schema             ? json_object_get(table, name)
+                     : field != SIZE_MAX ? json_object_get(table, "data")
+                                         : NULL;
+    return (struct fxprof_column){json_is_array(values) ? values : NULL, field};
+}

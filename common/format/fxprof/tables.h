@@ -1,0 +1,32 @@
+// A Firefox Profiler profile in memory, and its tables in whichever layout it has.
+#ifndef FORMAT_FXPROF_TABLES_H
+#define FORMAT_FXPROF_TABLES_H
+
+#include "base/json.h"
+#include "format/fxprof/scan.h"
+
+// Loads the next profile of `in` through `scan`, of which the caller sets only the keys. A version
+// newer than those known gives a warning. The caller releases the result, which is NULL after an
+// error.
+json_t *fxprof_load(struct input *in, struct fxprof_scan *scan);
+
+// A thread's table of this name, or else the shared one. NULL if there is neither.
+json_t *fxprof_table(const json_t *profile, const json_t *thread, const char *name);
+
+// One column of a table: an array of a processed profile, or a field of Gecko's rows.
+struct fxprof_column {
+    json_t *values;
+    size_t field; // SIZE_MAX if `values` holds the values themselves
+};
+
+// Its `values` are NULL if the table or the column is missing.
+struct fxprof_column fxprof_column(const json_t *table, const char *name);
+
+// NULL if there is no such row.
+static inline json_t *fxprof_cell(struct fxprof_column column, size_t row)
+{
+    json_t *value = json_array_get(column.values, row);
+    return column.field == SIZE_MAX ? value : json_array_get(value, column.field);
+}
+
+#endif

@@ -1,0 +1,18 @@
+// Brings a stack tree within the limits of a snapshot, keeping its total.
+#ifndef FORMAT_NPS_FIT_H
+#define FORMAT_NPS_FIT_H
+
+#include "format/nps/nps.h"
+
+// Whether a node stands for a thread and not a method.
+bool nps_is_thread(const struct stack_tree *tree, uint32_t node, enum nps_threads threads);
+
+// Drops suffixes such as "_[j]", shortens stacks that are too deep and folds the methods that are
+// too many, with a warning for each of the last two. Node ids change.
+void nps_fit_shape(struct stack_tree *tree, const struct nps_options *options);
+
+// Turns weights into microseconds whose sum fits a snapshot's times. That may take multiplying the
+// true times by 10 to the power `*shift`.
+struct scaler nps_fit_times(const struct stack_tree *tree, uint64_t unit, int *shift);
+
+#endif

@@ -1,0 +1,147 @@
+// VisualVM shows a method as "class.method(parameters)", or as its class alone if the method is
+// empty. It drops a signature that is no JVM descriptor. So:
+//
+//     frame                              class            method            signature
+//     Lean.Meta.foo [λ] spec at A.b      Lean.Meta        foo [λ] spec at A.b
+//     shop/Cart.add(Lshop/Item|I)V       shop/Cart        add               (Lshop/Item;I)V
+//     operator new(unsigned long)        all of it
+#include "format/nps/layout.h"
+
+#include "base/mem.h"
+#include "base/utf8.h"
+
+enum { LONGEST_STRING = 0xffff, HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00 };
+
+static bool is_plain(char c)
+{
+    return c != 0 && (unsigned char)c < 0x80;
+}
+
+void nps_add_string(struct buf *out, struct span text)
+{
+    binary_add_be(out, 0, 2);
+    size_t start = out->size;
+    for (struct span rest = text; rest.size;) {
+        size_t room = LONGEST_STRING - (out->size - start);
+        struct span fitting = span_head(rest, MIN(rest.size, room)),
+                    plain = span_skip_while(&fitting, is_plain);
+        buf_add(out, plain);
+        if ((rest = span_from(rest, plain.size)).size == 0)
+            break;
+        size_t before = out->size;
+        uint32_t code = utf8_next(&rest);
+        if (code == 0) {
+            buf_add_string(out, "\xc0\x80");
+        } else if (code > 0xffff) {
+            utf8_add(out, HIGH_SURROGATE + ((code - 0x10000) >> 10));
+            utf8_add(out, LOW_SURROGATE + (code & 0x3ff));
+        } else {
+            utf8_add(out, code);
+        }
+        if (out->size - start > LONGEST_STRING) {
+            out->size = before;
+            diag_warn(NOWHERE, "a name of %zu bytes is cut to the format's limit of %d", text.size,
+                      LONGEST_STRING);
+            break;
+        }
+    }
+    binary_put_be(out->data + start - 2, out->size - start, 2);
+}
+
+// The ten bits of a surrogate whose second byte is in the sixteen from `second`, or -1.
+static int surrogate_bits(struct span text, unsigned second)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    if (text.size < 3 || bytes[0] != 0xed || (bytes[1] & 0xf0) != second)
+        return -1;
+    return (bytes[1] & 0x0f) << 6 | (bytes[2] & 0x3f);
+}
+
+void nps_read_string(struct cursor *cursor, struct buf *out)
+{
+    struct span text = cursor_bytes(cursor, cursor_be(cursor, 2));
+    while (text.size) {
+        int high = surrogate_bits(text, 0xa0);
+        int low = high < 0 ? -1 : surrogate_bits(span_from(text, 3), 0xb0);
+        if (low >= 0) {
+            utf8_add(out, 0x10000 + (uint32_t)(high << 10 | low));
+            text = span_from(text, 6);
+        } else {
+            utf8_add(out, span_skip(&text, "\xc0\x80") ? 0 : utf8_next(&text));
+        }
+    }
+}
+
+static bool is_in_class_name(char c)
+{
+    return is_alnum(c) || c == '/' || c == '$' || c == '_' || (unsigned char)c >= 0x80;
+}
+
+// Collapsed stacks cannot hold a descriptor's ";", so async-profiler writes "|".
+static bool skip_jvm_type(struct span *text)
+{
+    while (span_skip(text, "["))
+        continue;
+    if (span_skip(text, "L"))
+        return span_skip_while(text, is_in_class_name).size && span_skip(text, "|");
+    if (text->size == 0 || span_index(span_of("BCDFIJSZ"), text->data[0]) == SPAN_NONE)
+        return false;
+    *text = span_from(*text, 1);
+    return true;
+}
+
+static bool is_descriptor(struct span text)
+{
+    if (!span_skip(&text, "("))
+        return false;
+    while (!span_skip(&text, ")"))
+        if (!skip_jvm_type(&text))
+            return false;
+    return span_is(text, "V") || (skip_jvm_type(&text) && text.size == 0);
+}
+
+// The last dot of the leading qualified name that VisualVM would show again as it is.
+static size_t find_split(struct span frame)
+{
+    size_t split = SPAN_NONE;
+    for (size_t i = 1; i + 1 < frame.size; i++) {
+        char before = frame.data[i - 1], after = frame.data[i + 1];
+        if (before == ' ' || before == '(' || before == '<' || before == '[' ||
+            span_starts(span_from(frame, i - 1), "«"))
+            break;
+        if (frame.data[i] == '.' && before != '.' && before != '/' && !is_digit(after) &&
+            after != '*' && after != ' ')
+            split = i;
+    }
+    return split;
+}
+
+void nps_add_method(struct buf *out, struct span frame)
+{
+    // A frame that ends in "()" would show them twice.
+    size_t split = span_ends(frame, "()") ? SPAN_NONE : find_split(frame);
+    struct span method = split == SPAN_NONE ? span_of("") : span_from(frame, split + 1);
+    struct span signature = span_of("");
+    size_t open = span_index(method, '(');
+    if (open != SPAN_NONE && open > 0 && is_descriptor(span_from(method, open))) {
+        signature = span_from(method, open);
+        method = span_head(method, open);
+    }
+    nps_add_string(out, split == SPAN_NONE ? frame : span_head(frame, split));
+    nps_add_string(out, method);
+    size_t start = out->size + 2;
+    nps_add_string(out, signature);
+    buf_replace(out, start, '|', ';');
+}
+
+void nps_read_method(struct cursor *cursor, struct buf *out)
+{
+    nps_read_string(cursor, out);
+    struct cursor ahead = *cursor;
+    if (cursor_be(&ahead, 2) > 0)
+        buf_add_char(out, '.');
+    nps_read_string(cursor, out);
+    size_t start = out->size;
+    nps_read_string(cursor, out);
+    buf_replace(out, start, ';', '|');
+}

@@ -1,0 +1,222 @@
+// A protobuf message is a series of fields in any order, each a tag and then a varint, or a length
+// and that many bytes. Repeated fields may be mixed, so samples and locations are each
+// written as they come up.
+#include "format/pprof/write.h"
+
+#include "base/utf8.h"
+#include "stacks/frame.h"
+
+enum {
+    PROFILE_SAMPLE_TYPE = 1,
+    PROFILE_SAMPLE,
+    PROFILE_MAPPING,
+    PROFILE_LOCATION,
+    PROFILE_FUNCTION,
+    PROFILE_STRING,
+    PROFILE_COMMENT = 13
+};
+enum { TYPE_NAME = 1, TYPE_UNIT };
+enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
+enum { LABEL_KEY = 1, LABEL_TEXT };
+enum { MAPPING_ID = 1, MAPPING_HAS_FUNCTIONS = 7, MAPPING_HAS_FILES, MAPPING_HAS_LINES };
+enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
+enum { LINE_FUNCTION = 1, LINE_NUMBER };
+enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_START_LINE };
+
+struct function {
+    uint32_t name, file;
+    uint64_t start_line;
+};
+
+struct writer {
+    const struct stack_tree *tree;
+    struct output *out;
+    struct intern strings;
+    struct idmap function_ids;
+    VEC(struct function) functions;
+    struct id_table locations; // by frame
+    uint32_t location_count;
+    struct buf message, part, text;
+};
+
+static void add_varint(struct buf *out, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        buf_add_char(out, (char)(value | 0x80));
+    buf_add_char(out, (char)value);
+}
+
+static void add_number(struct buf *out, unsigned field, uint64_t value)
+{
+    add_varint(out, field << 3);
+    add_varint(out, value);
+}
+
+static void add_bytes(struct buf *out, unsigned field, struct span bytes)
+{
+    add_varint(out, field << 3 | 2);
+    add_varint(out, bytes.size);
+    buf_add(out, bytes);
+}
+
+// Empties `message` into a field of `out`.
+static void add_message(struct buf *out, unsigned field, struct buf *message)
+{
+    add_bytes(out, field, buf_span(message));
+    message->size = 0;
+}
+
+// Protobuf's strings must be UTF-8.
+static uint32_t string_id(struct writer *w, struct span string)
+{
+    w->text.size = 0;
+    utf8_add_valid(&w->text, string);
+    return intern_add(&w->strings, buf_span(&w->text));
+}
+
+static uint32_t function_id(struct writer *w, struct span name, struct span file, uint64_t line)
+{
+    struct function function = {string_id(w, name)};
+    function.file = string_id(w, file);
+    uint32_t id = idmap_add(&w->function_ids, (struct idmap_key){function.name, function.file},
+                            w->functions.count);
+    if (id == w->functions.count)
+        VEC_PUSH(w->functions, function);
+    uint64_t *start = &w->functions.at[id].start_line;
+    if (line && (*start == 0 || line < *start))
+        *start = line;
+    return id + 1;
+}
+
+// Writes the frame's location if it is new.
+static uint32_t location_id(struct writer *w, uint32_t frame)
+{
+    if (id_table_get(&w->locations, frame) != NO_ID)
+        return w->locations.at[frame];
+    struct span name = intern_get(&w->tree->frames, frame), file = span_of("");
+    uint64_t line = 0;
+    frame_parse_position(name, &name, &file, &line);
+    id_table_set(&w->locations, frame, ++w->location_count);
+    add_number(&w->message, LOCATION_ID, w->location_count);
+    add_number(&w->message, LOCATION_MAPPING, 1);
+    add_number(&w->part, LINE_FUNCTION, function_id(w, name, file, line));
+    add_number(&w->part, LINE_NUMBER, line);
+    add_message(&w->message, LOCATION_LINE, &w->part);
+    add_message(&w->out->buf, PROFILE_LOCATION, &w->message);
+    return w->location_count;
+}
+
+static void add_label(struct writer *w, struct buf *labels, const char *key, struct span text)
+{
+    add_number(&w->part, LABEL_KEY, string_id(w, span_of(key)));
+    add_number(&w->part, LABEL_TEXT, string_id(w, text));
+    add_message(labels, SAMPLE_LABEL, &w->part);
+}
+
+// Sets the labels for the stacks that begin with `frame`, and says whether it is a thread.
+static bool label_thread(struct writer *w, struct span frame, struct buf *labels)
+{
+    struct span name;
+    uint64_t tid;
+    labels->size = 0;
+    if (!frame_parse_thread(frame, &name, &tid))
+        return false;
+    span_chop(&frame, "]");
+    add_label(w, labels, "thread", name);
+    add_label(w, labels, "tid", span_chop_while(&frame, is_digit));
+    return true;
+}
+
+static void add_samples(struct writer *w, struct scaler scaler)
+{
+    struct stack_order order = stack_tree_order(w->tree);
+    struct buf labels = {0};
+    struct id_table path = {0}; // locations, the root first
+    bool in_thread = false;
+    for (size_t i = 0; i < order.count; i++) {
+        const struct stack_node *node = &w->tree->nodes.at[order.nodes[i]];
+        if (node->depth == 1)
+            in_thread = label_thread(w, stack_tree_name(w->tree, order.nodes[i]), &labels);
+        // A sample needs a location, so a thread's own weight keeps the thread as its frame.
+        bool is_thread = in_thread && node->depth == 1;
+        path.count = is_thread ? 0 : node->depth - 1 - in_thread;
+        if (!is_thread || node->self)
+            id_table_set(&path, path.count, location_id(w, node->frame));
+        if (node->self == 0)
+            continue;
+        for (size_t depth = path.count; depth-- > 0;)
+            add_varint(&w->part, id_table_get(&path, depth));
+        add_message(&w->message, SAMPLE_LOCATIONS, &w->part);
+        add_number(&w->message, SAMPLE_VALUES, scaler_next(&scaler, node->self));
+        buf_add(&w->message, buf_span(&labels));
+        add_message(&w->out->buf, PROFILE_SAMPLE, &w->message);
+        output_step(w->out);
+    }
+    free(path.at);
+    buf_free(&labels);
+    free(order.nodes);
+}
+
+// No system name is written: pprof would take one equal to the name as leave to simplify it, and
+// would drop the likes of "<GC>" and all parameters.
+static void add_functions(struct writer *w)
+{
+    for (size_t i = 0; i < w->functions.count; i++) {
+        add_number(&w->message, FUNCTION_ID, i + 1);
+        add_number(&w->message, FUNCTION_NAME, w->functions.at[i].name);
+        add_number(&w->message, FUNCTION_FILE, w->functions.at[i].file);
+        add_number(&w->message, FUNCTION_START_LINE, w->functions.at[i].start_line);
+        add_message(&w->out->buf, PROFILE_FUNCTION, &w->message);
+    }
+}
+
+// This tells pprof that the names are final, and that it need not look for a binary.
+static void add_mapping(struct writer *w)
+{
+    add_number(&w->message, MAPPING_ID, 1);
+    add_number(&w->message, MAPPING_HAS_FUNCTIONS, true);
+    add_number(&w->message, MAPPING_HAS_FILES, true);
+    add_number(&w->message, MAPPING_HAS_LINES, true);
+    add_message(&w->out->buf, PROFILE_MAPPING, &w->message);
+}
+
+static struct scaler choose_scale(struct writer *w)
+{
+    bool too_large = w->tree->total > INT64_MAX;
+    int shift = (int)w->tree->decimals - too_large;
+    if (shift) {
+        struct buf comment = {0};
+        buf_printf(&comment, "weights are %s by 10^%d", shift < 0 ? "divided" : "multiplied",
+                   abs(shift));
+        diag_note("to be integers of 63 bits, %s; proportions are kept", buf_string(&comment));
+        add_number(&w->out->buf, PROFILE_COMMENT, string_id(w, buf_span(&comment)));
+        buf_free(&comment);
+    }
+    return scaler_make(1, too_large ? 10 : 1);
+}
+
+bool pprof_write(const struct stack_tree *tree, const char *type, const char *unit,
+                 struct output *out)
+{
+    if (!stack_tree_check_weight(tree))
+        return false;
+    struct writer w = {tree, out};
+    string_id(&w, span_of(""));
+    add_number(&w.message, TYPE_NAME, string_id(&w, span_of(type)));
+    add_number(&w.message, TYPE_UNIT, string_id(&w, span_of(unit)));
+    add_message(&out->buf, PROFILE_SAMPLE_TYPE, &w.message);
+    add_mapping(&w);
+    add_samples(&w, choose_scale(&w));
+    add_functions(&w);
+    for (uint32_t i = 0; i < intern_count(&w.strings); i++)
+        add_bytes(&out->buf, PROFILE_STRING, intern_get(&w.strings, i));
+
+    intern_free(&w.strings);
+    idmap_free(&w.function_ids);
+    free(w.functions.at);
+    free(w.locations.at);
+    buf_free(&w.message);
+    buf_free(&w.part);
+    buf_free(&w.text);
+    return true;
+}

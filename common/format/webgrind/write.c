@@ -1,0 +1,149 @@
+#include "format/webgrind/webgrind.h"
+
+#include <inttypes.h>
+
+#include "base/binary.h"
+#include "format/callgrind/event.h"
+
+struct writer {
+    const struct summary *summary;
+    struct summary_links links;
+    unsigned version;
+    struct scaler scaler;
+    struct buf *out;
+};
+
+// webgrind takes every cost for microseconds, unless the event is Time_(10ns). A scaled time must
+// land on one of the two to show right.
+static uint64_t choose_divisor(const struct summary *summary, uint64_t nanoseconds)
+{
+    uint64_t divisor = 1;
+    while (summary->total / divisor >= UINT32_MAX ||
+           (divisor > 1 && nanoseconds && nanoseconds < 1000 && nanoseconds * divisor == 100))
+        divisor *= 10;
+    return divisor;
+}
+
+static struct buf scaled_event(const struct summary *summary, uint64_t divisor)
+{
+    struct buf event = {0};
+    uint64_t nanoseconds = event_nanoseconds(buf_span(&summary->event));
+    if (divisor == 1) {
+        buf_add(&event, buf_span(&summary->event));
+        if (nanoseconds && nanoseconds != 10 && nanoseconds != 1000)
+            diag_note("webgrind will label these costs as microseconds; they are %s",
+                      buf_string(&event));
+    } else if (nanoseconds && !__builtin_mul_overflow(nanoseconds, divisor, &nanoseconds)) {
+        buf_add_string(&event, "Time_(");
+        duration_add(&event, nanoseconds);
+        buf_add_char(&event, ')');
+        if (nanoseconds > 1000)
+            diag_warn(NOWHERE,
+                      "the run passes webgrind's limit of 71 minutes; its percentages are right, "
+                      "but multiply its times by %" PRIu64,
+                      nanoseconds / 1000);
+        else
+            diag_note("to fit 32 bits, costs are written as %s", buf_string(&event));
+    } else {
+        buf_add(&event, buf_span(&summary->event));
+        buf_printf(&event, "_(x%" PRIu64 ")", divisor);
+        diag_note("to fit 32 bits, costs are divided by %" PRIu64, divisor);
+    }
+    return event;
+}
+
+static void add_number(const struct writer *w, uint64_t number)
+{
+    binary_add_le(w->out, number, 4);
+}
+
+static void add_count(const struct writer *w, uint64_t count)
+{
+    if (count > UINT32_MAX)
+        diag_warn(NOWHERE, "%" PRIu64 " calls are written as webgrind's limit of 2^32 - 1", count);
+    add_number(w, MIN(count, UINT32_MAX));
+}
+
+static void add_line(const struct writer *w, struct span text)
+{
+    buf_add_one_line(w->out, text);
+    buf_add_char(w->out, '\n');
+}
+
+static void add_links(const struct writer *w, const struct groups *groups, uint32_t function)
+{
+    for (uint32_t i = groups->start[function]; i < groups->start[function + 1]; i++) {
+        const struct graph_call *link = &w->summary->links.at[groups->members[i]];
+        add_number(w, link->caller == function ? link->callee : link->caller);
+        add_number(w, link->line);
+        add_count(w, link->count);
+        add_number(w, (uint64_t)scaler_once(&w->scaler, link->cost));
+    }
+}
+
+static void add_function(struct writer *w, uint32_t id)
+{
+    const struct summary_function *function = &w->summary->functions.at[id];
+    uint64_t self = scaler_next(&w->scaler, function->self);
+    uint64_t inclusive = (uint64_t)scaler_once(&w->scaler, function->inclusive);
+    if (w->version == 7)
+        add_number(w, function->line);
+    add_number(w, self);
+    add_number(w, MAX(inclusive, self));
+    add_count(w, function->calls);
+    add_number(w, w->links.callers.start[id + 1] - w->links.callers.start[id]);
+    if (w->version == 7)
+        add_number(w, w->links.callees.start[id + 1] - w->links.callees.start[id]);
+    add_links(w, &w->links.callers, id);
+    if (w->version == 7)
+        add_links(w, &w->links.callees, id);
+    add_line(w, summary_name(w->summary, function->file));
+    add_line(w, summary_name(w->summary, function->name));
+}
+
+// webgrind counts the summary lines as runs, and adds them up to the total.
+static void add_headers(const struct writer *w, struct span event)
+{
+    const struct summary *summary = w->summary;
+    for (uint32_t i = 0; i < intern_count(&summary->headers); i++)
+        if (!span_starts(intern_get(&summary->headers, i), "events:"))
+            add_line(w, intern_get(&summary->headers, i));
+    buf_add_string(w->out, "events: ");
+    add_line(w, event);
+    struct scaler scaler = scaler_make(1, w->scaler.divisor);
+    for (size_t run = 0; run < summary->run_totals.count; run++)
+        buf_printf(w->out, "summary: %" PRIu64 "\n",
+                   scaler_next(&scaler, summary->run_totals.at[run]));
+}
+
+bool webgrind_write(const struct summary *summary, unsigned version, struct output *out)
+{
+    uint64_t divisor = choose_divisor(summary, event_nanoseconds(buf_span(&summary->event)));
+    struct buf event = scaled_event(summary, divisor), functions = {0};
+    struct writer w = {summary, summary_links_make(summary), version, scaler_make(1, divisor),
+                       &functions};
+    size_t count = summary->functions.count, first = 4 * (3 + count);
+    size_t *offsets = mem_alloc(count, sizeof *offsets);
+    for (uint32_t id = 0; id < count; id++) {
+        offsets[id] = first + functions.size;
+        add_function(&w, id);
+    }
+    bool ok = first + functions.size <= UINT32_MAX
+                  ? diag_flush()
+                  : diag_error(NOWHERE, "the profile passes webgrind's limit of 4 GiB");
+    if (ok) {
+        w.out = &out->buf;
+        add_number(&w, version);
+        add_number(&w, first + functions.size);
+        add_number(&w, count);
+        for (size_t id = 0; id < count; id++)
+            add_number(&w, offsets[id]);
+        buf_add(w.out, buf_span(&functions));
+        add_headers(&w, buf_span(&event));
+    }
+    free(offsets);
+    summary_links_free(&w.links);
+    buf_free(&functions);
+    buf_free(&event);
+    return ok;
+}

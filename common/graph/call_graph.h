@@ -1,0 +1,127 @@
+// One run of a program as a callgrind file records it: self costs, and the costs of calls.
+#ifndef GRAPH_CALL_GRAPH_H
+#define GRAPH_CALL_GRAPH_H
+
+#include "base/buf.h"
+#include "base/idmap.h"
+#include "base/intern.h"
+
+// Objects, files and names are ids in the graph's `names`. The empty name stands for "not given".
+#define GRAPH_NO_NAME 0U
+
+// What the user calls a function.
+struct graph_function {
+    uint32_t object, file, name;
+    uint32_t line; // of its first cost, or 0
+};
+
+// Where the profiler sums costs: a function, in one thread, perhaps in one calling context.
+struct graph_node {
+    uint32_t object, file, name, thread;
+    uint32_t line;
+    uint32_t function; // NO_ID until call_graph_assign
+    uint64_t self;
+    bool recorded;  // it has a record of its own, and is not just a callee
+    bool recursive; // it stands for calls made while its function was already on the stack
+};
+
+// Calls from one line of one node to another node. The sums saturate.
+struct graph_call {
+    uint32_t caller, callee, line;
+    uint64_t count, cost;
+};
+
+static inline struct idmap_key graph_call_key(struct graph_call call)
+{
+    return (struct idmap_key){call.callee, call.caller, call.line};
+}
+
+static inline void graph_call_merge(struct graph_call *sum, struct graph_call more)
+{
+    sum->count = add_saturating(sum->count, more.count);
+    sum->cost = add_saturating(sum->cost, more.cost);
+}
+
+// One return from a function. See invocations.h.
+struct invocation {
+    uint64_t self;
+    uint32_t call; // that led here; NO_ID for a root
+    uint32_t children;
+};
+
+struct unclaimed {
+    uint32_t invocation, node;
+};
+
+struct call_graph {
+    struct intern names;
+    VEC(struct graph_function) functions;
+    VEC(struct graph_node) nodes;
+    VEC(struct graph_call) calls;
+    uint64_t total;     // of all self costs
+    struct buf event;   // what the costs count
+    struct buf headers; // "key: value" lines
+
+    bool exact; // the invocations give the whole call tree
+    VEC(struct invocation) invocations;
+    VEC(struct unclaimed) unclaimed;
+
+    struct idmap homes, node_ids, call_ids, function_ids;
+    struct id_table last_node; // by name
+};
+
+// An empty graph, for call_graph_free to free.
+struct call_graph call_graph_make(void);
+
+void call_graph_free(struct call_graph *graph);
+
+static inline struct span call_graph_name(const struct call_graph *graph, uint32_t name)
+{
+    return intern_get(&graph->names, name);
+}
+
+// The slow half of call_graph_node.
+uint32_t call_graph_look_up(struct call_graph *graph, uint32_t object, uint32_t file, uint32_t name,
+                            uint32_t thread);
+
+// The id of a node, which is made if it is new.
+static inline uint32_t call_graph_node(struct call_graph *graph, uint32_t object, uint32_t file,
+                                       uint32_t name, uint32_t thread)
+{
+    uint32_t id = id_table_get(&graph->last_node, name);
+    if (id != NO_ID) {
+        const struct graph_node *node = &graph->nodes.at[id];
+        if (node->file == file && node->object == object && node->thread == thread)
+            return id;
+    }
+    return call_graph_look_up(graph, object, file, name, thread);
+}
+
+// Adds to the calls with the same ends and line, and returns their index. Most nodes have one
+// record, whose calls need no search: `first_record` says so, and at worst leaves two entries.
+static inline uint32_t call_graph_add_call(struct call_graph *graph, struct graph_call call,
+                                           bool first_record)
+{
+    uint32_t id = (uint32_t)graph->calls.count;
+    if (!first_record)
+        id = idmap_add(&graph->call_ids, graph_call_key(call), id);
+    if (id == graph->calls.count)
+        VEC_PUSH(graph->calls, call);
+    else
+        graph_call_merge(&graph->calls.at[id], call);
+    return id;
+}
+
+// Ends the adding of nodes and calls. A callee without a record is taken for the only recorded
+// node of its name, since some profilers leave a callee's file out. If there is none, it gets the
+// cost of its calls as self cost, if `fill_gaps`. Fails, in silence, if the total then does not
+// fit.
+bool call_graph_resolve_callees(struct call_graph *graph, bool fill_gaps);
+
+// Says which function a node belongs to: the one with its object and file, and this name.
+void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name);
+
+// For each node, its self cost with that of its calls to other nodes. The caller frees the array.
+wide_t *call_graph_spent(const struct call_graph *graph);
+
+#endif

@@ -1,0 +1,150 @@
+#include "graph/climb.h"
+
+// A likeliest path enters the accounts this far, which keeps a very long chain linear.
+enum { MOST_ACCOUNTED = 64 };
+
+struct climb_node {
+    uint32_t likeliest_stack; // 0 until it is needed
+    bool likeliest_in_cycle;
+    uint32_t listed_at; // in `scratch`, if that still holds the node there
+};
+
+struct climb climb_make(const struct call_graph *graph, const struct callers *callers,
+                        const struct planting *planting)
+{
+    struct climb climb = {
+        .graph = graph,
+        .callers = callers,
+        .planting = planting,
+        .functions = mem_alloc(graph->functions.count, sizeof(struct climb_function)),
+        .calls = mem_alloc(callers->count, sizeof(struct account)),
+        .cycles = cycles_find(graph),
+        .nodes = mem_alloc(graph->nodes.count, sizeof(struct climb_node)),
+    };
+    for (uint32_t i = 0; i < callers->count; i++)
+        climb.calls[i].due = callers->all[i].cost;
+    for (uint32_t node = 0; node < graph->nodes.count; node++)
+        if (!graph->nodes.at[node].recursive)
+            climb_function_of(&climb, node)->account.due += callers->of[node].incoming;
+    return climb;
+}
+
+void climb_free(struct climb *climb)
+{
+    free(climb->path.at);
+    free(climb->functions);
+    free(climb->calls);
+    cycles_free(&climb->cycles);
+    free(climb->nodes);
+    free(climb->scratch.at);
+}
+
+void climb_enter(struct climb *climb, uint32_t node, uint64_t weight)
+{
+    struct climb_function *function = climb_function_of(climb, node);
+    bool is_new = function->frames_held++ == 0;
+    if (is_new)
+        function->account.paid += (double)weight;
+    function->outermost_held += !climb->graph->nodes.at[node].recursive;
+    VEC_PUSH(climb->path, (struct climb_step){node, is_new});
+    climb->effort++;
+}
+
+void climb_back_to(struct climb *climb, size_t depth)
+{
+    while (climb->path.count > depth) {
+        uint32_t node = climb->path.at[--climb->path.count].node;
+        struct climb_function *function = climb_function_of(climb, node);
+        function->frames_held--;
+        function->outermost_held -= !climb->graph->nodes.at[node].recursive;
+    }
+}
+
+// Lists the path in `scratch`, less the loops that bring no new function. How often a recursion
+// went round is a guess, and no total depends on it. Says whether the path meets a cycle.
+static bool list_without_idle_loops(struct climb *climb)
+{
+    bool in_cycle = false;
+    size_t last_new = 0;
+    climb->scratch.count = 0;
+    for (size_t i = 0; i < climb->path.count; i++) {
+        struct climb_step step = climb->path.at[i];
+        uint32_t *at = &climb->nodes[step.node].listed_at;
+        if (step.new_function)
+            last_new = climb->scratch.count;
+        else if (*at >= last_new && *at < climb->scratch.count &&
+                 climb->scratch.at[*at] == step.node)
+            climb->scratch.count = *at;
+        *at = (uint32_t)climb->scratch.count;
+        VEC_PUSH(climb->scratch, step.node);
+        in_cycle |= cycles_include(&climb->cycles, step.node);
+    }
+    climb->effort += climb->path.count;
+    return in_cycle;
+}
+
+// `stack` is that of the path's last node.
+static bool plant_below(struct climb *climb, uint32_t stack, bool in_cycle, uint64_t weight)
+{
+    const struct planting *planting = climb->planting;
+    if (list_without_idle_loops(climb) || in_cycle)
+        climb->cost_in_cycles += weight;
+    for (size_t i = climb->scratch.count - 1; i-- > 0;)
+        stack = stack_tree_child(planting->tree, stack, planting->frames[climb->scratch.at[i]]);
+    return stack_tree_add(planting->tree, stack, weight, planting->place);
+}
+
+bool climb_plant(struct climb *climb, uint64_t weight)
+{
+    const struct planting *planting = climb->planting;
+    uint32_t root = VEC_LAST(climb->path).node;
+    uint32_t stack =
+        stack_tree_child(planting->tree, planting->bases[root], planting->frames[root]);
+    return plant_below(climb, stack, false, weight);
+}
+
+static const struct climb_node *with_likeliest_stack(struct climb *climb, uint32_t node)
+{
+    const struct planting *planting = climb->planting;
+    uint32_t above = node;
+    climb->scratch.count = 0;
+    while (above != CALLER_NONE && !climb->nodes[above].likeliest_stack) {
+        VEC_PUSH(climb->scratch, above);
+        above = callers_likeliest(climb->callers, above);
+    }
+    while (climb->scratch.count) {
+        uint32_t below = climb->scratch.at[--climb->scratch.count];
+        struct climb_node parent = above == CALLER_NONE
+                                       ? (struct climb_node){planting->bases[below]}
+                                       : climb->nodes[above];
+        climb->nodes[below].likeliest_stack =
+            stack_tree_child(planting->tree, parent.likeliest_stack, planting->frames[below]);
+        climb->nodes[below].likeliest_in_cycle =
+            parent.likeliest_in_cycle || cycles_include(&climb->cycles, below);
+        above = below;
+    }
+    return &climb->nodes[node];
+}
+
+static void account_for_likeliest(struct climb *climb, uint32_t node, uint64_t weight)
+{
+    size_t depth = climb->path.count;
+    for (int steps = 0; steps < MOST_ACCOUNTED; steps++) {
+        uint32_t index = climb->callers->of[node].likeliest;
+        if (index == NO_ID)
+            break;
+        climb->calls[index].paid += (double)weight;
+        if ((node = climb->callers->all[index].node) == CALLER_NONE)
+            break;
+        climb_enter(climb, node, weight);
+    }
+    climb_back_to(climb, depth);
+}
+
+bool climb_plant_likeliest(struct climb *climb, uint64_t weight)
+{
+    uint32_t top = VEC_LAST(climb->path).node;
+    account_for_likeliest(climb, top, weight);
+    const struct climb_node *way = with_likeliest_stack(climb, top);
+    return plant_below(climb, way->likeliest_stack, way->likeliest_in_cycle, weight);
+}

@@ -1,0 +1,80 @@
+// A stack in the making, from its leaf up through a call graph. A climb knows which functions it
+// holds, keeps account of the weight that has passed each call and function, and plants finished
+// stacks in a tree. Where to climb is for estimate.c to decide.
+#ifndef GRAPH_CLIMB_H
+#define GRAPH_CLIMB_H
+
+#include "graph/callers.h"
+#include "graph/cycles.h"
+#include "stacks/tree.h"
+
+// Where a graph's stacks go.
+struct planting {
+    struct stack_tree *tree;
+    uint32_t *frames;   // by node
+    uint32_t *bases;    // by node, the stack that it stands on if it is a root
+    struct place place; // to blame for a limit
+};
+
+// The weight that the graph says should pass, and the weight that has.
+struct account {
+    double due, paid;
+};
+
+struct climb_function {
+    struct account account;
+    uint32_t frames_held;    // on the path
+    uint32_t outermost_held; // of those, the ones that are not marked recursive
+};
+
+struct climb_step {
+    uint32_t node;
+    bool new_function;
+};
+
+struct climb {
+    const struct call_graph *graph;
+    const struct callers *callers;
+    const struct planting *planting;
+    VEC(struct climb_step) path; // the leaf first
+    struct climb_function *functions;
+    struct account *calls; // as in callers->all
+    uint64_t cost_in_cycles;
+    uint64_t effort; // frames handled so far
+
+    struct cycles cycles;
+    struct climb_node *nodes;
+    VEC(uint32_t) scratch;
+};
+
+// A climb with an empty path, for climb_free to free. It borrows all three arguments.
+struct climb climb_make(const struct call_graph *graph, const struct callers *callers,
+                        const struct planting *planting);
+
+void climb_free(struct climb *climb);
+
+static inline struct climb_function *climb_function_of(const struct climb *climb, uint32_t node)
+{
+    return &climb->functions[climb->graph->nodes.at[node].function];
+}
+
+// Whether `caller` can be next: a function has one outermost frame in a stack.
+static inline bool climb_allows(const struct climb *climb, uint32_t caller)
+{
+    return caller == CALLER_NONE || climb->graph->nodes.at[caller].recursive ||
+           !climb_function_of(climb, caller)->outermost_held;
+}
+
+// Adds a node to the path, and `weight` to its function's account if that is new on the path.
+void climb_enter(struct climb *climb, uint32_t node, uint64_t weight);
+
+// Shortens the path to `depth` nodes.
+void climb_back_to(struct climb *climb, size_t depth);
+
+// Plants the path, whose last node is a root. Fails past the tree's limits.
+bool climb_plant(struct climb *climb, uint64_t weight);
+
+// Plants the path, completed along the likeliest way to a root. Fails past the tree's limits.
+bool climb_plant_likeliest(struct climb *climb, uint64_t weight);
+
+#endif

@@ -1,0 +1,298 @@
+// Each node's self cost is a parcel that climbs to a root. (Expanding down from the roots loses
+// most of the cost in a large cycle; climbing cannot lose any.) How a parcel climbs depends on its
+// weight against the grain, which is as fine as the budget allows:
+//
+//   - A heavy parcel splits among the callers, in proportion to the cost of their calls.
+//   - A parcel of about one grain walks on whole.
+//   - A self cost well under the grain takes the likeliest short path.
+//
+// Walks left to chance go wrong in a large cycle. Some circle for long and others leave early, and
+// inclusive costs come out wrong by a third. But the graph says how much weight is due to each call
+// and to each function. So the walks come last, in a mixed order, and each step goes to the caller
+// that is furthest behind on both counts.
+#include "graph/estimate.h"
+
+#include <math.h>
+
+enum {
+    LONGEST_CLIMB = 600,    // then the likeliest path completes it
+    MOST_COMPARED = 128,    // callers at one step of a walk; the others are drawn by cost
+    LEAST_FRAME_BYTES = 24, // a frame with a short name still takes time and memory
+    LIGHT_IN_GRAIN = 4,     // a self cost under this part of the grain does not walk
+    FUNCTION_EMPHASIS = 3,  // a function's arrears count this much more than a call's
+};
+
+// Multiples of this, less their whole part, fill the unit interval as evenly as can be.
+#define GOLDEN_STEP 0.6180339887498949
+
+struct parcel {
+    uint64_t weight;
+    uint32_t leaf, node;
+    uint32_t depth; // of `node` in the path
+    uint32_t trail;
+};
+
+// The way that a parcel came, kept for its walk.
+struct trail {
+    uint32_t node, below;
+};
+
+struct estimator {
+    struct callers callers;
+    struct climb climb;
+    double grain;
+    uint64_t most_effort; // reached only if the costs of calls contradict each other
+    double *draws;        // by node, the last fraction drawn
+    VEC(struct parcel) parcels, walkers;
+    VEC(struct trail) trails;
+    VEC(uint32_t) retraced;
+};
+
+static uint32_t draw_caller(struct estimator *e, uint32_t node, uint32_t first)
+{
+    double fraction = e->draws[node];
+    e->draws[node] = fraction + GOLDEN_STEP - (fraction + GOLDEN_STEP >= 1);
+    return callers_at_fraction(&e->callers, node, first, fraction);
+}
+
+static void send_up(struct estimator *e, struct parcel parcel, uint32_t caller, uint64_t weight)
+{
+    e->climb.calls[caller].paid += (double)weight;
+    parcel.weight = weight;
+    parcel.node = e->callers.all[caller].node;
+    parcel.depth++;
+    VEC_PUSH(e->parcels, parcel);
+}
+
+// Returns the weight that no caller could take.
+static uint64_t split(struct estimator *e, struct parcel parcel)
+{
+    const struct callee *callee = &e->callers.of[parcel.node];
+    const struct caller *all = e->callers.all;
+    double cost_left = callee->incoming;
+    for (uint32_t i = callee->first; i < MIN(callee->end, callee->first + MOST_COMPARED); i++)
+        cost_left -= climb_allows(&e->climb, all[i].node) ? 0 : all[i].cost;
+
+    uint64_t left = parcel.weight;
+    uint32_t next = callee->first;
+    for (; next < callee->end && left; next++) {
+        if (!climb_allows(&e->climb, all[next].node))
+            continue;
+        double part = all[next].cost < cost_left ? all[next].cost / cost_left : 1;
+        double share = (double)left * part + 0.5;
+        if (share < e->grain)
+            break;
+        uint64_t weight = share < (double)left ? (uint64_t)share : left;
+        send_up(e, parcel, next, weight);
+        left -= weight;
+        cost_left -= all[next].cost;
+    }
+    if (next == callee->end || left == 0)
+        return left;
+    // Callers whose share is under a grain get whole grains by lot.
+    for (uint64_t lots = (uint64_t)MAX((double)left / e->grain + 0.5, 1); lots; lots--) {
+        uint32_t drawn = draw_caller(e, parcel.node, next);
+        send_up(e, parcel, climb_allows(&e->climb, all[drawn].node) ? drawn : next, left / lots);
+        left -= left / lots;
+    }
+    return 0;
+}
+
+static bool may_climb(const struct estimator *e, struct parcel parcel)
+{
+    bool light = parcel.depth == 0 && (double)parcel.weight * LIGHT_IN_GRAIN < e->grain;
+    return !light && parcel.depth < LONGEST_CLIMB && e->callers.of[parcel.node].likeliest != NO_ID;
+}
+
+static bool give_up(struct estimator *e, struct parcel parcel)
+{
+    climb_back_to(&e->climb, 0);
+    climb_enter(&e->climb, parcel.leaf, 0);
+    return climb_plant_likeliest(&e->climb, parcel.weight);
+}
+
+// Plants the parcel, splits it, or sets it aside to walk.
+static bool advance(struct estimator *e, struct parcel parcel)
+{
+    if (e->climb.effort > e->most_effort)
+        return give_up(e, parcel);
+    climb_back_to(&e->climb, parcel.depth);
+    if (parcel.node == CALLER_NONE)
+        return climb_plant(&e->climb, parcel.weight);
+    climb_enter(&e->climb, parcel.node, parcel.weight);
+    if (may_climb(e, parcel)) {
+        VEC_PUSH(e->trails, (struct trail){parcel.node, parcel.trail});
+        parcel.trail = (uint32_t)e->trails.count - 1;
+        if ((double)parcel.weight < 1.5 * e->grain) {
+            VEC_PUSH(e->walkers, parcel);
+            return true;
+        }
+        parcel.weight = split(e, parcel);
+    }
+    return parcel.weight == 0 || climb_plant_likeliest(&e->climb, parcel.weight);
+}
+
+// `progress` is the part of all walking weight that has set out.
+static double arrears(struct account account, double progress)
+{
+    return account.due * progress - account.paid;
+}
+
+static uint32_t choose_caller(struct estimator *e, uint32_t node, double weight, double progress)
+{
+    const struct climb *climb = &e->climb;
+    uint32_t best = e->callers.of[node].first, end = e->callers.of[node].end;
+    if (end - best > MOST_COMPARED) {
+        end = best + MOST_COMPARED;
+        uint32_t drawn = draw_caller(e, node, best);
+        if (drawn >= end && climb_allows(climb, e->callers.all[drawn].node))
+            return drawn;
+    }
+    double most = -INFINITY;
+    for (uint32_t i = best; i < end; i++) {
+        uint32_t caller = e->callers.all[i].node;
+        double claim = arrears(climb->calls[i], progress);
+        const struct climb_function *function =
+            caller == CALLER_NONE ? NULL : climb_function_of(climb, caller);
+        if (function && !function->frames_held)
+            claim += FUNCTION_EMPHASIS * (arrears(function->account, progress) - weight / 2);
+        else if (!climb_allows(climb, caller))
+            claim -= weight; // not barred, since that leads many walks into dead ends
+        if (claim > most) {
+            most = claim;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static bool walk(struct estimator *e, struct parcel parcel, double progress)
+{
+    struct climb *climb = &e->climb;
+    if (climb->effort > e->most_effort)
+        return give_up(e, parcel);
+    climb_back_to(climb, 0);
+    for (uint32_t trail = parcel.trail; trail != NO_ID; trail = e->trails.at[trail].below)
+        VEC_PUSH(e->retraced, e->trails.at[trail].node);
+    while (e->retraced.count)
+        climb_enter(climb, e->retraced.at[--e->retraced.count], 0);
+
+    for (; may_climb(e, parcel); parcel.depth++) {
+        uint32_t caller = choose_caller(e, parcel.node, (double)parcel.weight, progress);
+        climb->calls[caller].paid += (double)parcel.weight;
+        if ((parcel.node = e->callers.all[caller].node) == CALLER_NONE)
+            return climb_plant(climb, parcel.weight);
+        climb_enter(climb, parcel.node, parcel.weight);
+    }
+    return climb_plant_likeliest(climb, parcel.weight);
+}
+
+// A stride that visits each of `count` places once, and spreads neighbours far apart.
+static size_t mixing_stride(size_t count)
+{
+    for (size_t stride = (size_t)((double)count * GOLDEN_STEP) + 1;; stride++) {
+        size_t a = stride, b = count;
+        while (b) {
+            size_t rest = a % b;
+            a = b;
+            b = rest;
+        }
+        if (a == 1)
+            return stride;
+    }
+}
+
+static void carry_forward(struct account *account)
+{
+    *account = (struct account){account->due - account->paid, 0};
+}
+
+static bool walk_all(struct estimator *e)
+{
+    for (size_t i = 0; i < e->callers.count; i++)
+        carry_forward(&e->climb.calls[i]);
+    for (size_t i = 0; i < e->climb.graph->functions.count; i++)
+        carry_forward(&e->climb.functions[i].account);
+    size_t count = e->walkers.count, stride = mixing_stride(count);
+    double weight = 0, set_out = 0;
+    for (size_t i = 0; i < count; i++)
+        weight += (double)e->walkers.at[i].weight;
+    for (size_t i = 0; i < count; i++) {
+        struct parcel parcel = e->walkers.at[i * stride % count];
+        set_out += (double)parcel.weight;
+        if (!walk(e, parcel, set_out / weight))
+            return false;
+    }
+    return true;
+}
+
+// At most how many parcels the self costs come to.
+static double count_parcels(const struct call_graph *graph, double grain)
+{
+    double count = 0;
+    for (size_t node = 0; node < graph->nodes.count; node++) {
+        double grains = (double)graph->nodes.at[node].self / grain;
+        count += grains * LIGHT_IN_GRAIN < 1 ? 0 : MAX(grains, 1);
+    }
+    return count;
+}
+
+// Aims the whole output at half the budget.
+static double choose_grain(const struct call_graph *graph, const struct callers *callers,
+                           const uint32_t *bytes, double budget)
+{
+    double total = (double)graph->total, mean_stack = 0, likeliest_paths = 0;
+    for (size_t node = 0; node < graph->nodes.count; node++) {
+        mean_stack += bytes[node] * callers->of[node].incoming / total;
+        likeliest_paths += graph->nodes.at[node].self ? callers->of[node].likeliest_bytes : 0;
+    }
+    // Deep recursion inflates the mean, but no climb gets longer than this.
+    mean_stack = MIN(mean_stack, 100.0 * LONGEST_CLIMB);
+    double affordable = MAX(budget / 2 - likeliest_paths, budget / 8) / mean_stack;
+    double too_fine = 1, grain = total * LIGHT_IN_GRAIN;
+    while (grain > too_fine * 1.01) {
+        double middle = sqrt(too_fine * grain);
+        *(count_parcels(graph, middle) > affordable ? &too_fine : &grain) = middle;
+    }
+    return too_fine;
+}
+
+bool estimate_stacks(const struct call_graph *graph, const struct planting *planting,
+                     uint64_t budget, uint64_t *cost_in_cycles)
+{
+    if (graph->total == 0)
+        return true;
+    uint32_t *bytes = mem_alloc(graph->nodes.count, sizeof *bytes);
+    for (size_t node = 0; node < graph->nodes.count; node++) {
+        size_t size = intern_get(&planting->tree->frames, planting->frames[node]).size + 1;
+        bytes[node] = (uint32_t)MAX(size, LEAST_FRAME_BYTES);
+    }
+    // Most functions are light and take the likeliest path, which so makes half of a large output.
+    // The more they are, the more that path favours being short.
+    double spare_bytes = MAX((double)budget / (double)graph->nodes.count / 70, 30);
+    struct estimator e = {.callers = callers_find(graph, bytes, spare_bytes)};
+    e.climb = climb_make(graph, &e.callers, planting);
+    e.grain = choose_grain(graph, &e.callers, bytes, (double)budget);
+    e.most_effort = budget / 8 + 100 * graph->nodes.count;
+    e.draws = mem_alloc(graph->nodes.count, sizeof *e.draws);
+
+    bool ok = true;
+    for (uint32_t node = 0; ok && node < graph->nodes.count; node++) {
+        if (graph->nodes.at[node].self)
+            VEC_PUSH(e.parcels, (struct parcel){graph->nodes.at[node].self, node, node, 0, NO_ID});
+        while (ok && e.parcels.count)
+            ok = advance(&e, e.parcels.at[--e.parcels.count]);
+    }
+    ok = ok && walk_all(&e);
+    *cost_in_cycles += e.climb.cost_in_cycles;
+
+    free(e.parcels.at);
+    free(e.walkers.at);
+    free(e.trails.at);
+    free(e.retraced.at);
+    free(e.draws);
+    climb_free(&e.climb);
+    callers_free(&e.callers);
+    free(bytes);
+    return ok;
+}

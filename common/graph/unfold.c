@@ -1,0 +1,83 @@
+#include "graph/unfold.h"
+
+#include "graph/estimate.h"
+#include "graph/invocations.h"
+#include "stacks/budget.h"
+#include "stacks/frame.h"
+
+// By node.
+static uint32_t *make_frames(const struct unfolding *unfolding, const struct call_graph *graph)
+{
+    uint32_t *frames = mem_alloc(graph->functions.count, sizeof *frames);
+    struct buf text = {0};
+    for (size_t i = 0; i < graph->functions.count; i++) {
+        const struct graph_function *function = &graph->functions.at[i];
+        struct span file = call_graph_name(graph, function->file);
+        buf_set(&text, call_graph_name(graph, function->name));
+        if (unfolding->files && file.size && !span_is(file, "???"))
+            frame_add_position(&text, file, function->line);
+        frames[i] = stack_tree_frame(unfolding->tree, buf_span(&text));
+    }
+    buf_free(&text);
+    uint32_t *by_node = mem_alloc(graph->nodes.count, sizeof *by_node);
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        by_node[node] = frames[graph->nodes.at[node].function];
+    free(frames);
+    return by_node;
+}
+
+// By node, the stack that its roots stand on.
+static uint32_t *make_bases(const struct unfolding *unfolding, const struct call_graph *graph)
+{
+    uint32_t *bases = mem_alloc(graph->nodes.count, sizeof *bases);
+    for (size_t node = 0; unfolding->threads && node < graph->nodes.count; node++) {
+        uint32_t thread = graph->nodes.at[node].thread;
+        bool same = node > 0 && thread == graph->nodes.at[node - 1].thread;
+        bases[node] =
+            same ? bases[node - 1] : stack_tree_thread(unfolding->tree, span_of("thread"), thread);
+    }
+    return bases;
+}
+
+static bool replay_stacks(const struct call_graph *graph, const struct planting *planting)
+{
+    struct id_table path = {0}; // by depth
+    struct replay replay = replay_begin(graph);
+    bool ok = true;
+    for (enum replay_step step; ok && (step = replay_next(&replay));) {
+        if (step == REPLAY_LEAVE)
+            continue;
+        uint32_t node = replay.top->node;
+        uint32_t parent =
+            replay.depth ? id_table_get(&path, replay.depth - 1) : planting->bases[node];
+        uint32_t stack = stack_tree_child(planting->tree, parent, planting->frames[node]);
+        id_table_set(&path, replay.depth, stack);
+        ok = stack_tree_add(planting->tree, stack, replay.top->invocation->self, planting->place);
+    }
+    replay_end(&replay);
+    free(path.at);
+    return ok;
+}
+
+bool unfold_graph(const struct call_graph *graph, struct place place, void *context)
+{
+    struct unfolding *unfolding = context;
+    struct planting planting = {unfolding->tree, make_frames(unfolding, graph),
+                                make_bases(unfolding, graph), place};
+    bool ok = graph->exact ? replay_stacks(graph, &planting)
+                           : estimate_stacks(graph, &planting, unfolding->budget,
+                                             &unfolding->cost_in_cycles);
+    free(planting.frames);
+    free(planting.bases);
+    return ok;
+}
+
+void unfold_finish(const struct unfolding *unfolding)
+{
+    uint64_t total = unfolding->tree->total;
+    if (unfolding->cost_in_cycles > total / 20)
+        diag_note("%.0f%% of the cost runs through cycles, where self costs are exact but stacks "
+                  "are estimates; Valgrind records exact ones with --separate-callers=200",
+                  100 * (double)unfolding->cost_in_cycles / (double)total);
+    stack_budget_apply(unfolding->tree, unfolding->budget);
+}

@@ -1,0 +1,24 @@
+// From a call graph to stacks.
+#ifndef GRAPH_UNFOLD_H
+#define GRAPH_UNFOLD_H
+
+#include "graph/call_graph.h"
+#include "stacks/tree.h"
+
+struct unfolding {
+    struct stack_tree *tree;
+    bool threads;    // begin each stack with a frame for its thread
+    bool files;      // end each frame with its file and line
+    uint64_t budget; // bytes of collapsed text to aim under
+
+    uint64_t cost_in_cycles; // so far, of stacks that were estimated through a cycle
+};
+
+// Adds the stacks of `graph` to the tree of `unfolding`, a struct unfolding. They are exact if the
+// graph is; otherwise see estimate.h. Fails, blaming `place`, past the tree's limits.
+bool unfold_graph(const struct call_graph *graph, struct place place, void *unfolding);
+
+// Fits the tree to the budget, and notes how far the stacks are estimates, if that is far.
+void unfold_finish(const struct unfolding *unfolding);
+
+#endif

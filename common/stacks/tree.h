@@ -1,0 +1,80 @@
+// Merged stacks with a weight each: the hub between the readers and the writers.
+#ifndef STACKS_TREE_H
+#define STACKS_TREE_H
+
+#include "base/buf.h"
+#include "base/idmap.h"
+#include "base/intern.h"
+
+// The empty stack, which has no frame and no weight.
+#define STACK_ROOT 0U
+
+// A node is the stack from the root down to it. It comes after its parent in `nodes`.
+struct stack_node {
+    uint64_t self;
+    uint32_t parent, frame, depth;
+    uint32_t first_child; // most nodes have one child, and so stay out of the hash table
+};
+
+struct stack_tree {
+    struct intern frames;
+    VEC(struct stack_node) nodes;
+    struct idmap later_children;
+    uint64_t total;
+    unsigned decimals; // a weight counts in units of 10^-decimals
+    struct buf scratch;
+};
+
+// An empty tree, for stack_tree_free to free.
+struct stack_tree stack_tree_make(void);
+
+void stack_tree_free(struct stack_tree *tree);
+
+// The id of the frame for `name`, made safe by frame_add_safe.
+uint32_t stack_tree_frame(struct stack_tree *tree, struct span name);
+
+// The node for `frame` called from `parent`. It is made if it is new, which may move `nodes`.
+uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t frame);
+
+// The child of the root for a thread.
+uint32_t stack_tree_thread(struct stack_tree *tree, struct span name, uint64_t tid);
+
+// Adds weight to a stack other than the root. Fails, blaming `place`, past the limits on the
+// total and on depth.
+bool stack_tree_add(struct stack_tree *tree, uint32_t node, uint64_t weight, struct place place);
+
+// Fails, blaming `place`, if `depth` is past the limit.
+bool stack_tree_check_depth(size_t depth, struct place place);
+
+// Fails if the tree has no weight, which no viewer could show.
+bool stack_tree_check_weight(const struct stack_tree *tree);
+
+// Moves all the weight of one stack to another.
+void stack_tree_move(struct stack_tree *tree, uint32_t from, uint32_t to);
+
+// The text of a node's own frame, which lives as long as the tree.
+static inline struct span stack_tree_name(const struct stack_tree *tree, uint32_t node)
+{
+    return intern_get(&tree->frames, tree->nodes.at[node].frame);
+}
+
+// For each node, its weight with that of all below it. The caller frees the array.
+uint64_t *stack_tree_totals(const struct stack_tree *tree);
+
+// The nodes with weight at or below them, less the root.
+struct stack_order {
+    uint32_t *nodes; // each before its children, and siblings by frame, bytewise
+    size_t count;
+};
+
+// The caller frees `nodes`.
+struct stack_order stack_tree_order(const struct stack_tree *tree);
+
+// Gives each node the frame `renamed[frame]`, and merges the stacks that become equal. Node ids
+// change.
+void stack_tree_rename(struct stack_tree *tree, const uint32_t *renamed);
+
+// The stack of the last `count` frames of `node`, placed under `parent`.
+uint32_t stack_tree_graft(struct stack_tree *tree, uint32_t parent, uint32_t node, size_t count);
+
+#endif

@@ -1,0 +1,69 @@
+// Costs summed by function and by call, over any number of runs: what webgrind shows.
+#ifndef SUMMARY_SUMMARY_H
+#define SUMMARY_SUMMARY_H
+
+#include "base/groups.h"
+#include "graph/call_graph.h"
+
+// Names and files are ids in the summary's `names`.
+struct summary_function {
+    uint32_t file, name, line;
+    bool recursive;
+    uint64_t self;
+    uint64_t inclusive; // recursion counted once
+    uint64_t calls;
+};
+
+// The caller sets `proxies` and `without_links`, and zeroes the rest.
+struct summary {
+    // Functions to look through, by name: their callers are linked straight to their callees.
+    struct intern proxies;
+    bool without_links; // saves time if no one will ask for them
+
+    struct intern names;
+    VEC(struct summary_function) functions;
+    VEC(struct graph_call) links; // between functions
+    uint64_t total;
+    VEC(uint64_t) run_totals;
+    struct buf event;
+    struct intern headers; // distinct "key: value" lines
+
+    struct idmap function_ids, link_ids;
+};
+
+void summary_free(struct summary *summary);
+
+static inline struct span summary_name(const struct summary *summary, uint32_t name)
+{
+    return intern_get(&summary->names, name);
+}
+
+// The id of a function, which is made if it is new. Its strings are ids in the summary's `names`;
+// the object only tells namesakes apart.
+uint32_t summary_function(struct summary *summary, struct graph_function function);
+
+// Adds to the link with the same ends and line.
+void summary_add_link(struct summary *summary, struct graph_call link);
+
+// Counts one more run. Fails, blaming `place`, if its event differs from that of the runs before,
+// or the total does not fit.
+bool summary_add_run(struct summary *summary, struct span event, uint64_t total,
+                     struct place place);
+
+// Adds lines of the form "key: value".
+void summary_add_headers(struct summary *summary, struct span lines);
+
+// Caps each cost at what it can be. Call it after the last run. Fails if there was none.
+bool summary_finish(struct summary *summary);
+
+// The links of each function, as indexes into `links`.
+struct summary_links {
+    struct groups callers, callees;
+};
+
+// For summary_links_free to free.
+struct summary_links summary_links_make(const struct summary *summary);
+
+void summary_links_free(struct summary_links *links);
+
+#endif

@@ -1,0 +1,94 @@
+//     {"event":"Ir","total":9,"headers":{"cmd":"./shop"},"functions":[
+//     {"name":"tax","file":"shop.c","self":5,"inclusive":5,"calls":1,
+//      "callers":[{"name":"main","line":2,"calls":1,"cost":5}],"callees":[]}]}
+//
+// Functions are built and written one at a time: all of a large profile as jansson's objects would
+// take ten times the memory.
+#include "view/report.h"
+
+#include "base/json.h"
+
+static json_t *json_count(uint64_t count)
+{
+    return json_integer((json_int_t)MIN(count, INT64_MAX));
+}
+
+static json_t *json_name(const struct report *report, uint32_t name)
+{
+    return json_from_span(summary_name(report->summary, name));
+}
+
+static json_t *json_links(const struct report *report, uint32_t function, bool callers)
+{
+    size_t count;
+    struct report_link *links = report_links(report, function, callers, &count);
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const struct graph_call *link = links[i].link;
+        json_array_append_new(
+            array, json_pack("{so so so so}", "name", json_name(report, links[i].function->name),
+                             "line", json_count(link->line), "calls", json_count(link->count),
+                             "cost", json_count(link->cost)));
+    }
+    free(links);
+    return array;
+}
+
+static json_t *json_function(const struct report *report, uint32_t id)
+{
+    const struct summary_function *function = &report->summary->functions.at[id];
+    json_t *object = json_object();
+    json_object_set_new(object, "name", json_name(report, function->name));
+    json_object_set_new(object, "file", json_name(report, function->file));
+    json_object_set_new(object, "self", json_count(function->self));
+    json_object_set_new(object, "inclusive", json_count(function->inclusive));
+    json_object_set_new(object, "calls", json_count(function->calls));
+    json_object_set_new(object, "callers", json_links(report, id, true));
+    json_object_set_new(object, "callees", json_links(report, id, false));
+    return object;
+}
+
+// A key that comes with several values gets them on several lines.
+static json_t *json_headers(const struct summary *summary)
+{
+    struct intern keys = {0};
+    struct buf *values = mem_alloc(intern_count(&summary->headers), sizeof *values);
+    for (uint32_t i = 0; i < intern_count(&summary->headers); i++) {
+        struct span line = intern_get(&summary->headers, i);
+        struct buf *value = &values[intern_add(&keys, span_split(&line, ':'))];
+        buf_add_string(value, value->size ? "\n" : "");
+        buf_add(value, span_trim(line));
+    }
+    json_t *object = json_object();
+    for (uint32_t i = 0; i < intern_count(&keys); i++) {
+        json_t *key = json_from_span(intern_get(&keys, i));
+        json_object_set_new(object, json_string_value(key), json_from_span(buf_span(&values[i])));
+        json_decref(key);
+        buf_free(&values[i]);
+    }
+    free(values);
+    intern_free(&keys);
+    return object;
+}
+
+bool report_write_json(const struct report *report, struct output *out)
+{
+    const struct summary *summary = report->summary;
+    if (summary->total > INT64_MAX)
+        return diag_error(NOWHERE,
+                          "the total passes the limit of 2^63 - 1 for JSON; leave out --json");
+    json_setup();
+    buf_add_string(&out->buf, "{\"event\":");
+    json_write_new(json_from_span(buf_span(&summary->event)), out);
+    buf_add_string(&out->buf, ",\"total\":");
+    json_write_new(json_count(summary->total), out);
+    buf_add_string(&out->buf, ",\"headers\":");
+    json_write_new(json_headers(summary), out);
+    buf_add_string(&out->buf, ",\"functions\":[");
+    for (size_t i = 0; i < report->functions.count; i++) {
+        buf_add_string(&out->buf, i ? ",\n" : "\n");
+        json_write_new(json_function(report, report->functions.at[i]), out);
+    }
+    buf_add_string(&out->buf, "]}\n");
+    return true;
+}
