@@ -1,9 +1,10 @@
 #include "base/cli.h"
 #include "format/callgrind/read.h"
 #include "format/sniff.h"
-#include "format/webgrind/webgrind.h"
+#include "format/webgrind/read.h"
 #include "summary/from_graph.h"
-#include "view/report.h"
+#include "view/report_json.h"
+#include "view/report_text.h"
 
 // With the heading, this many fit a terminal of 24 lines.
 enum { SCREENFUL = 18 };

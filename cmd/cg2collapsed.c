@@ -1,6 +1,6 @@
 #include "base/cli.h"
 #include "format/callgrind/read.h"
-#include "format/collapsed/collapsed.h"
+#include "format/collapsed/write.h"
 #include "graph/unfold.h"
 
 int main(int argc, char **argv)

@@ -1,6 +1,6 @@
 #include "base/cli.h"
 #include "format/callgrind/read.h"
-#include "format/webgrind/webgrind.h"
+#include "format/webgrind/write.h"
 #include "summary/from_graph.h"
 
 int main(int argc, char **argv)

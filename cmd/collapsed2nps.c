@@ -1,8 +1,8 @@
 #include "base/cli.h"
 #include "base/limit.h"
 #include "format/callgrind/event.h"
-#include "format/collapsed/collapsed.h"
-#include "format/nps/nps.h"
+#include "format/collapsed/read.h"
+#include "format/nps/write.h"
 
 int main(int argc, char **argv)
 {

@@ -1,5 +1,5 @@
 #include "base/cli.h"
-#include "format/collapsed/collapsed.h"
+#include "format/collapsed/read.h"
 #include "format/pprof/write.h"
 
 int main(int argc, char **argv)

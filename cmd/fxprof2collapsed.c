@@ -1,5 +1,5 @@
 #include "base/cli.h"
-#include "format/collapsed/collapsed.h"
+#include "format/collapsed/write.h"
 #include "format/fxprof/read.h"
 
 int main(int argc, char **argv)

@@ -1,6 +1,6 @@
 #include "base/cli.h"
-#include "format/collapsed/collapsed.h"
-#include "format/nps/nps.h"
+#include "format/collapsed/write.h"
+#include "format/nps/read.h"
 
 int main(int argc, char **argv)
 {

@@ -3,6 +3,7 @@
 #include "base/binary.h"
 #include "base/mem.h"
 #include "base/utf8.h"
+#include "format/callgrind/header.h"
 #include "format/nps/layout.h"
 
 static const struct {

@@ -4,8 +4,6 @@
 
 #include "base/input.h"
 
-#define CALLGRIND_MARKER "# callgrind format"
-
 enum format {
     FORMAT_UNKNOWN,
     FORMAT_EMPTY,

@@ -48,9 +48,4 @@ struct report_link {
 struct report_link *report_links(const struct report *report, uint32_t function, bool callers,
                                  size_t *count);
 
-void report_write_text(const struct report *report, struct output *out);
-
-// Fails, and writes nothing, if the total is too large for a JSON integer.
-bool report_write_json(const struct report *report, struct output *out);
-
 #endif

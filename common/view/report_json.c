@@ -4,7 +4,7 @@
 //
 // Functions are built and written one at a time: all of a large profile as jansson's objects would
 // take ten times the memory.
-#include "view/report.h"
+#include "view/report_json.h"
 
 #include "base/json.h"
 

@@ -5,7 +5,7 @@
 //      1.21 ms    1.21 ms      1  shop.php  App\Shop\writeDisk
 //
 // Names come last, so that a demangler further down the pipe moves no column.
-#include "view/report.h"
+#include "view/report_text.h"
 
 #include <inttypes.h>
 

@@ -7,7 +7,7 @@
 
 #include "../unit/check.h"
 #include "format/callgrind/read.h"
-#include "format/collapsed/collapsed.h"
+#include "format/collapsed/read.h"
 
 static bool read_file(const char *path, cli_reader *read, void *context)
 {

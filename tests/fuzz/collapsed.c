@@ -1,7 +1,8 @@
 #include "harness.h"
 
-#include "format/collapsed/collapsed.h"
-#include "format/nps/nps.h"
+#include "format/collapsed/read.h"
+#include "format/nps/read.h"
+#include "format/nps/write.h"
 #include "format/pprof/write.h"
 
 static void check_writers(struct stack_tree *tree, size_t choice)

@@ -1,7 +1,7 @@
 #include "harness.h"
 
-#include "format/nps/layout.h"
-#include "format/nps/nps.h"
+#include "format/nps/read.h"
+#include "format/nps/write.h"
 
 static void read_snapshot(struct span file, size_t choice)
 {

@@ -1,8 +1,8 @@
 #include "harness.h"
 
 #include "base/json.h"
-#include "format/webgrind/webgrind.h"
-#include "view/report.h"
+#include "view/report_json.h"
+#include "view/report_text.h"
 
 static void check_reports(const struct summary *summary, size_t choice)
 {

@@ -2,9 +2,11 @@
 
 #include <stdio.h>
 
-#include "format/collapsed/collapsed.h"
+#include "format/collapsed/read.h"
+#include "format/collapsed/write.h"
 #include "format/fxprof/read.h"
-#include "format/webgrind/webgrind.h"
+#include "format/webgrind/read.h"
+#include "format/webgrind/write.h"
 #include "graph/unfold.h"
 #include "stacks/budget.h"
 #include "summary/from_graph.h"

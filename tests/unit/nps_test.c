@@ -2,7 +2,9 @@
 #include "check.h"
 
 #include "format/nps/layout.h"
-#include "format/nps/nps.h"
+#include "format/nps/names.h"
+#include "format/nps/read.h"
+#include "format/nps/write.h"
 
 enum { CHILD = NPS_NODE_SIZE + 3 };
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "format/callgrind/read.h"
-#include "format/collapsed/collapsed.h"
+#include "format/collapsed/write.h"
 #include "graph/unfold.h"
 #include "summary/from_graph.h"
 

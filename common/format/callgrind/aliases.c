@@ -1,18 +1,17 @@
-// Names in a callgrind body, and the ids that abbreviate them:
-//
-//     fn=main        a name
-//     fn=(1) main    the same, and from here on (1) stands for it
-//     fn=(1)
-#include "format/callgrind/parser.h"
+#include "format/callgrind/aliases.h"
 
+#include "format/callgrind/header.h"
 #include "stacks/frame.h"
 
-uint32_t callgrind_unknown_name(struct run *run)
+// Larger ids go to a hash table, so that one wild number cannot claim gigabytes.
+#define SMALL_ALIASES (1U << 22)
+
+uint32_t callgrind_unknown_name(struct intern *names)
 {
-    return intern_add(&run->graph.names, span_of(FRAME_UNKNOWN));
+    return intern_add(names, span_of(FRAME_UNKNOWN));
 }
 
-static void define_alias(struct aliases *aliases, uint64_t id, uint32_t name)
+static void define_alias(struct callgrind_aliases *aliases, uint64_t id, uint32_t name)
 {
     if (id < SMALL_ALIASES)
         id_table_set(&aliases->small, id, name);
@@ -20,24 +19,15 @@ static void define_alias(struct aliases *aliases, uint64_t id, uint32_t name)
         idmap_set(&aliases->large, idmap_wide_key(0, id), name);
 }
 
-static uint32_t find_alias(const struct aliases *aliases, uint64_t id)
+static uint32_t find_alias(const struct callgrind_aliases *aliases, uint64_t id)
 {
     if (id < SMALL_ALIASES)
         return id_table_get(&aliases->small, id);
     return idmap_find(&aliases->large, idmap_wide_key(0, id));
 }
 
-static uint32_t resolve_alias(struct parser *parser, const struct aliases *aliases, uint64_t id)
-{
-    uint32_t name = find_alias(aliases, id);
-    if (name != NO_ID)
-        return name;
-    note_damage(parser, &parser->run.unknown_ids, id);
-    return callgrind_unknown_name(&parser->run);
-}
-
-bool callgrind_read_name(struct parser *parser, struct span line, struct aliases *aliases,
-                         uint32_t *name)
+bool callgrind_read_name(struct span line, struct callgrind_aliases *aliases, struct intern *names,
+                         struct callgrind_damage *damage, uint32_t *name)
 {
     struct span text = span_trim(input_strip_line(line)), rest = text;
     if (span_ends(text, CALLGRIND_MARKER))
@@ -50,16 +40,19 @@ bool callgrind_read_name(struct parser *parser, struct span line, struct aliases
     // "(1) " defines an empty name, as some profilers' files have, unless (1) is defined already.
     bool id_alone = has_id && text.size == 0;
     if (id_alone && (!span_contains(line, ") ") || find_alias(aliases, id) != NO_ID)) {
-        *name = resolve_alias(parser, aliases, id);
+        if ((*name = find_alias(aliases, id)) == NO_ID) {
+            callgrind_damage_note(damage, &damage->unknown_ids, id);
+            *name = callgrind_unknown_name(names);
+        }
     } else {
-        *name = intern_add(&parser->run.graph.names, text);
+        *name = intern_add(names, text);
         if (has_id)
             define_alias(aliases, id, *name);
     }
     return true;
 }
 
-void callgrind_free_aliases(struct aliases *aliases)
+void callgrind_aliases_free(struct callgrind_aliases *aliases)
 {
     free(aliases->small.at);
     idmap_free(&aliases->large);

@@ -1,4 +1,4 @@
-// From the names in a callgrind file to functions. Valgrind writes more than the function:
+// Valgrind writes more than the function:
 //
 //     fib'2               a call of fib while fib is running
 //     tax'buy'main        tax, called by buy, called by main (--separate-callers)
@@ -6,7 +6,7 @@
 //
 // Real names hold apostrophes too (Lean's forIn', Rust's lifetimes), so a name is cut at the first
 // only when the calls show that the file has caller chains.
-#include "format/callgrind/parser.h"
+#include "format/callgrind/names.h"
 
 #include "stacks/frame.h"
 

@@ -3,7 +3,7 @@
 #ifndef FORMAT_CALLGRIND_NUMBERS_H
 #define FORMAT_CALLGRIND_NUMBERS_H
 
-#include "format/callgrind/parser.h"
+#include "format/callgrind/run.h"
 
 #define AT(p, text) (memcmp(p, text, sizeof(text) - 1) == 0)
 
@@ -27,7 +27,7 @@ static inline const char *end_of_line(const char *p)
 }
 
 // Hexadecimal, or so long that it may not fit.
-__attribute__((cold)) static inline const char *read_rare_number(struct parser *parser,
+__attribute__((cold)) static inline const char *read_rare_number(struct callgrind_run *run,
                                                                  const char *p, uint64_t *number)
 {
     unsigned base = p[0] == '0' && p[1] == 'x' && hex_value(p[2]) >= 0 ? 16 : 10;
@@ -35,7 +35,7 @@ __attribute__((cold)) static inline const char *read_rare_number(struct parser *
     for (p += base == 16 ? 2 : 0; base == 16 ? hex_value(*p) >= 0 : is_digit(*p); p++)
         value = MIN(value * base + (unsigned)hex_value(*p), (wide_t)UINT64_MAX + 1);
     if (value > UINT64_MAX)
-        note_damage(parser, &parser->run.overflows, 0);
+        callgrind_damage_note(&run->damage, &run->damage.overflows, 0);
     *number = (uint64_t)value;
     return p;
 }
@@ -50,16 +50,16 @@ static inline const char *read_digits(const char *p, uint64_t *number)
     return p;
 }
 
-static inline const char *read_number(struct parser *parser, const char *p, uint64_t *number)
+static inline const char *read_number(struct callgrind_run *run, const char *p, uint64_t *number)
 {
     if (!is_digit(*p))
         return NULL;
     const char *end = read_digits(p, number);
-    return *end == 'x' || end - p > MOST_SAFE_DIGITS ? read_rare_number(parser, p, number) : end;
+    return *end == 'x' || end - p > MOST_SAFE_DIGITS ? read_rare_number(run, p, number) : end;
 }
 
 // The rest of a line after "(", if it is just the id of a known name. Leaves `*name` alone if not.
-static inline const char *read_known_id(const char *p, const struct aliases *aliases,
+static inline const char *read_known_id(const char *p, const struct callgrind_aliases *aliases,
                                         uint32_t *name)
 {
     if (!is_digit(*p))
@@ -73,14 +73,15 @@ static inline const char *read_known_id(const char *p, const struct aliases *ali
 }
 
 // `*position` holds what a relative one is relative to.
-static inline const char *read_position(struct parser *parser, const char *p, uint64_t *position)
+static inline const char *read_position(struct callgrind_run *run, const char *p,
+                                        uint64_t *position)
 {
     if (is_digit(*p))
-        return read_number(parser, p, position);
+        return read_number(run, p, position);
     if (*p == '*')
         return p + 1;
     uint64_t step;
-    const char *end = *p == '+' || *p == '-' ? read_number(parser, p + 1, &step) : NULL;
+    const char *end = *p == '+' || *p == '-' ? read_number(run, p + 1, &step) : NULL;
     if (end)
         *position += *p == '+' ? step : -step;
     return end;
@@ -99,20 +100,19 @@ static inline const char *skip_numbers(const char *p)
 }
 
 // `*line` holds what a relative position is relative to.
-static inline const char *read_any_costs(struct parser *parser, const char *p, uint64_t *line,
+static inline const char *read_any_costs(struct callgrind_run *run, const char *p, uint64_t *line,
                                          uint64_t *cost)
 {
-    struct run *run = &parser->run;
     uint64_t unused = 0;
     bool negative = false;
-    for (unsigned i = 0; i < run->positions; i++)
-        if (!(p = read_position(parser, i ? skip_blanks(p) : p,
-                                i == run->line_position ? line : &unused)))
+    for (unsigned i = 0; i < run->part.positions; i++)
+        if (!(p = read_position(run, i ? skip_blanks(p) : p,
+                                i == run->part.line_position ? line : &unused)))
             return NULL;
-    for (unsigned i = 0; i <= run->column; i++) {
+    for (unsigned i = 0; i <= run->part.column; i++) {
         p = skip_blanks(p);
         negative = *p == '-';
-        const char *after = read_number(parser, p + negative, cost);
+        const char *after = read_number(run, p + negative, cost);
         if (!after) {
             *cost = 0;
             break;
@@ -121,7 +121,7 @@ static inline const char *read_any_costs(struct parser *parser, const char *p, u
     }
     p = is_blank(*p) ? skip_numbers(p) : end_of_line(p);
     if (p && negative) {
-        note_damage(parser, &run->negative_costs, *cost);
+        callgrind_damage_note(&run->damage, &run->damage.negative_costs, *cost);
         *cost = 0;
     }
     return p;

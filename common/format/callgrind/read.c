@@ -1,151 +1,106 @@
-// The body of a callgrind file:
-//
-//     ob=(1) /opt/shop          the object, file and name of the function; (1) abbreviates
-//     fl=(1) shop.c
-//     fn=(1) main
-//     10 3 1                    positions, here a line number; then self cost for each event
-//     +2 4                      relative to the line before; missing costs are 0
-//     cfi=(2) tax.c             a call, 5 times, to line 8 of tax
-//     cfn=(2) tax
-//     calls=5 8
-//     * 20 2                    where from, and the cost of the calls
-//
-// Nearly all the time of a conversion is spent here, so lines are parsed in place in one pass.
-// Each parser takes the start of a line and returns the start of the next, or NULL, having changed
-// nothing, if the line is not of its kind. A block ends in a newline, which stops every loop.
-#include "format/callgrind/parser.h"
+#include "format/callgrind/read.h"
 
-#include "format/callgrind/numbers.h"
-#include "format/callgrind/record.h"
+#include "format/callgrind/body.h"
+#include "format/callgrind/part.h"
+#include "format/callgrind/runs.h"
+#include "format/sniff.h"
 
-static struct span rest_of_line(const char *p, const char *end)
+struct callgrind_parser {
+    struct callgrind_runs runs;
+    bool in_body; // cost lines count; otherwise a header is being gathered
+    bool saw_marker;
+};
+
+static void note_bad_line(struct callgrind_parser *parser)
 {
-    struct span rest = span_between(p, end);
-    return span_split(&rest, '\n');
+    struct callgrind_damage *damage = &parser->runs.run.damage;
+    callgrind_damage_note(damage, &damage->bad_lines, 0);
 }
 
-static inline void add_named_call(struct run *run, uint64_t line, uint64_t cost)
+static void read_totals(struct callgrind_parser *parser, struct span numbers)
 {
-    // cob= and cfi= usually come before cfn=, but may follow it.
-    uint32_t object = run->next_object != NO_ID ? run->next_object : run->callee_object;
-    uint32_t file = run->next_file != NO_ID ? run->next_file : run->callee_file;
-    add_call(run, object != NO_ID ? object : run->object, file != NO_ID ? file : run->inlined_file,
-             run->callee_name != NO_ID ? run->callee_name : callgrind_unknown_name(run), line,
-             cost);
-}
-
-static inline const char *parse_cost_line(struct parser *parser, const char *start)
-{
-    struct run *run = &parser->run;
-    uint64_t line = run->line, cost = 0;
-    const char *p = run->usual_columns ? read_usual_costs(start, &line, &cost) : NULL;
-    if (!p) {
-        uint64_t any_line = run->line, any_cost = 0;
-        if (!(p = read_any_costs(parser, start, &any_line, &any_cost)))
-            return NULL;
-        line = any_line;
-        cost = any_cost;
+    struct callgrind_run *run = &parser->runs.run;
+    enum callgrind_creator creator =
+        parser->runs.header.opens ? parser->runs.header.origin.creator : run->origin.creator;
+    // Valgrind's always end a part, which has no body if its thread was idle.
+    if (!parser->in_body &&
+        (creator != CREATOR_VALGRIND || !callgrind_runs_apply_header(&parser->runs))) {
+        buf_set(&parser->runs.header.totals, numbers);
+        return;
     }
-    if (run->node == NO_ID)
-        run->node = node_here(run, callgrind_unknown_name(run));
-    // The specification makes every position the base of the next. Valgrind's writer does so only
-    // on lines of self cost.
-    if (run->expected == EXPECT_COST || run->first.creator != CREATOR_VALGRIND)
-        run->line = line;
-    if (run->expected == EXPECT_CALL_COST)
-        add_named_call(run, line, cost);
-    else if (run->expected == EXPECT_COST || (run->expected == EXPECT_JUMP_SOURCE && cost))
-        add_self_cost(parser, line, cost);
-    run->expected = EXPECT_COST;
-    return p;
+    callgrind_part_state_totals(&run->part, numbers);
+    run->part.closed = run->origin.creator == CREATOR_VALGRIND;
+    parser->in_body = !run->part.closed;
 }
 
-// Leaves `*name` alone if it fails.
-static inline const char *parse_name(struct parser *parser, const char *p, const char *end,
-                                     struct aliases *aliases, uint32_t *name)
+static void read_marker(struct callgrind_parser *parser, bool marked, bool mid_line)
 {
-    const char *next = *p == '(' ? read_known_id(p + 1, aliases, name) : NULL;
-    if (next)
-        return next;
-    struct span line = rest_of_line(p, end);
-    return callgrind_read_name(parser, line, aliases, name) ? p + line.size + 1 : NULL;
+    if (mid_line && parser->in_body)
+        note_bad_line(parser);
+    callgrind_header_clear(&parser->runs.header);
+    parser->runs.header.origin.marked = marked;
+    parser->runs.header.opens = parser->saw_marker = true;
+    parser->in_body = false;
 }
 
-static inline const char *parse_function(struct parser *parser, const char *p, const char *end)
+static void leave_out(struct callgrind_parser *parser, struct span line)
 {
-    uint32_t name;
-    if ((p = parse_name(parser, p, end, &parser->run.functions, &name)))
-        begin_record(parser, name);
-    return p;
+    note_bad_line(parser);
+    // If that was the cost of a call, the next line is self cost again.
+    if (!is_alpha(line.data[0]))
+        parser->runs.run.context.expected = EXPECT_COST;
 }
 
-static inline const char *parse_callee(struct parser *parser, const char *p, const char *end)
+static void read_other_line(struct callgrind_parser *parser, struct span line)
 {
-    struct run *run = &parser->run;
-    if (!(p = parse_name(parser, p, end, &run->functions, &run->callee_name)))
-        return NULL;
-    // Valgrind names a callee and leaves calls= out when the cost is zero. Its object and file
-    // must not pass to the next.
-    run->callee_object = run->next_object;
-    run->callee_file = run->next_file;
-    run->next_object = run->next_file = NO_ID;
-    return p;
-}
-
-static inline const char *parse_calls(struct parser *parser, const char *p)
-{
-    struct run *run = &parser->run;
-    if ((p = read_number(parser, skip_blanks(p), &run->call_count)))
-        p = skip_numbers(p);
-    // The cost that follows a damaged line is still no self cost.
-    run->expected = p ? EXPECT_CALL_COST : EXPECT_LOST_CALL;
-    return p;
-}
-
-// Lines that only Valgrind's rarer modes write. Their names may define ids.
-static const char *parse_rare_line(struct parser *parser, const char *p, const char *end)
-{
-    struct run *run = &parser->run;
-    uint32_t unused;
-    if (AT(p, "jump=") || AT(p, "jcnd=")) {
-        run->expected = EXPECT_JUMP_SOURCE;
-        return skip_numbers(p + 5);
+    if (span_ends(line, CALLGRIND_MARKER)) {
+        read_marker(parser, true, !span_is(line, CALLGRIND_MARKER));
+        return;
     }
-    if (AT(p, "jfi="))
-        return parse_name(parser, p + 4, end, &run->files, &unused);
-    if (AT(p, "jfn=") || AT(p, "frfn="))
-        return parse_name(parser, p + 4 + (*p == 'f'), end, &run->functions, &unused);
-    if (AT(p, "rec=") || AT(p, "ln=") || AT(p, "bb="))
-        return skip_numbers(p + 3 + (*p == 'r'));
-    return NULL;
+    if (span_starts(line, "==== NEW PROFILING FILE")) {
+        read_marker(parser, false, false);
+        return;
+    }
+    if (line.size == 0 || span_starts(line, "#"))
+        return;
+    struct span rest = line, key = span_skip_while(&rest, is_lower);
+    bool keyed = span_skip(&rest, ":");
+    bool is_summary = keyed && span_is(key, "summary");
+    if (keyed && span_is(key, "totals"))
+        read_totals(parser, span_trim(rest));
+    else if (is_summary && parser->in_body)
+        parser->runs.run.part.has_summary = true;
+    else if (is_summary)
+        parser->runs.header.has_summary = true;
+    else if (keyed && callgrind_header_add(&parser->runs.header, key, span_trim(rest)))
+        parser->in_body = false;
+    else if (parser->in_body)
+        leave_out(parser, line);
+    else
+        parser->runs.header.origin.junk++;
 }
 
-static inline const char *parse_body_line(struct parser *parser, const char *p, const char *end)
+// Acts on the header gathered, now that `line` of a body has come, and says whether it counts.
+static bool begin_body(struct callgrind_parser *parser, struct span line)
 {
-    struct run *run = &parser->run;
-    if (*p <= '9')
-        return *p == '\n' ? p + 1 : parse_cost_line(parser, p);
-    if (*p == 'c') {
-        if (AT(p, "cfn="))
-            return parse_callee(parser, p + 4, end);
-        if (AT(p, "calls="))
-            return parse_calls(parser, p + 6);
-        if (AT(p, "cfl=") || AT(p, "cfi="))
-            return parse_name(parser, p + 4, end, &run->files, &run->next_file);
-        if (AT(p, "cob="))
-            return parse_name(parser, p + 4, end, &run->objects, &run->next_object);
-    } else if (AT(p, "fn=")) {
-        return parse_function(parser, p + 3, end);
-    } else if (AT(p, "fl=")) {
-        p = parse_name(parser, p + 3, end, &run->files, &run->file);
-        run->inlined_file = run->file;
-        return p;
-    } else if (AT(p, "fi=") || AT(p, "fe=")) {
-        return parse_name(parser, p + 3, end, &run->files, &run->inlined_file);
-    } else if (AT(p, "ob=")) {
-        return parse_name(parser, p + 3, end, &run->objects, &run->object);
-    }
-    return parse_rare_line(parser, p, end);
+    parser->in_body = callgrind_runs_apply_header(&parser->runs);
+    // Past Valgrind's totals, a record is more likely stray profile than program output.
+    if (!parser->in_body && parser->runs.run.open && span_starts(line, "fn="))
+        note_bad_line(parser);
+    return parser->in_body;
+}
+
+// Takes note of a last line that has no newline, and says whether it can be trusted to be whole.
+static bool last_line_is_whole(struct callgrind_parser *parser, struct span line)
+{
+    struct callgrind_run *run = &parser->runs.run;
+    bool ends_profile = span_starts(line, "totals: ") || span_starts(line, "summary: ");
+    if (!input_is_cut_gzip(parser->runs.in) &&
+        (!parser->in_body || !callgrind_part_awaits_end(run) || ends_profile))
+        return true;
+    run->damage.cut_off = run->damage.half_line = run->open;
+    run->damage.line_number++;
+    return false;
 }
 
 static bool seems_body_line(struct span line)
@@ -159,27 +114,25 @@ static bool seems_body_line(struct span line)
 
 // Any line but a plain one of the body. Returns where to go on, which is the same line again if it
 // proves to begin a body, or is only indented.
-static const char *parse_other_line(struct parser *parser, const char *p, const char *end)
+static const char *parse_other_line(struct callgrind_parser *parser, struct span rest)
 {
-    struct span whole = rest_of_line(p, end), line = span_trim(input_strip_line(whole));
+    struct span whole = span_split(&rest, '\n'), line = span_trim(input_strip_line(whole));
     if (seems_body_line(line) &&
-        (parser->in_body ? line.data != p : callgrind_begin_body(parser, line))) {
-        parser->line_number--;
+        (parser->in_body ? line.data != whole.data : begin_body(parser, line))) {
+        parser->runs.run.damage.line_number--;
         return line.data;
     }
-    callgrind_other_line(parser, line);
-    return p + whole.size + 1;
+    read_other_line(parser, line);
+    return rest.data;
 }
 
-static void parse_block(struct parser *parser, struct span block)
+static void parse_block(struct callgrind_parser *parser, struct span block)
 {
+    struct callgrind_run *run = &parser->runs.run;
     const char *p = block.data, *end = block.data + block.size;
-    while (p < end) {
-        if (parser->run.graph.exact && (p = callgrind_read_xdebug(parser, p)) == end)
-            break;
-        parser->line_number++;
-        const char *next = parser->in_body ? parse_body_line(parser, p, end) : NULL;
-        p = next ? next : parse_other_line(parser, p, end);
+    while ((p = parser->in_body ? callgrind_read_body(run, p, end) : p) < end) {
+        run->damage.line_number++;
+        p = parse_other_line(parser, span_between(p, end));
     }
 }
 
@@ -187,31 +140,25 @@ bool callgrind_read(struct input *in, void *reader)
 {
     // The refusal waits for the end: a program may print anything ahead of its profile.
     struct sniff sniff = sniff_input(in);
-    struct parser parser = {.reader = reader, .in = in};
-    for (struct span block; !parser.failed && input_block(in, &block);)
-        if (!in->unterminated || callgrind_last_line_is_whole(
-                                     &parser, rest_of_line(block.data, block.data + block.size)))
+    struct callgrind_parser parser = {{reader, in}};
+    struct callgrind_runs *runs = &parser.runs;
+    for (struct span block; !runs->failed && input_block(in, &block);)
+        if (!in->unterminated || last_line_is_whole(&parser, block))
             parse_block(&parser, block);
-    parser.failed |= in->failed;
-    callgrind_end_input(&parser);
-    if (parser.failed || parser.found)
-        return !parser.failed;
+    runs->failed |= in->failed;
+    callgrind_runs_end(runs, parser.in_body);
+    if (runs->failed || runs->found)
+        return !runs->failed;
     // With a file for each thread or dump, Valgrind leaves one empty, and some without records.
-    if (in->one_of_several && (sniff.format == FORMAT_EMPTY || parser.saw_idle_part)) {
+    if (in->one_of_several && (sniff.format == FORMAT_EMPTY || runs->saw_idle_part)) {
         if (sniff.format == FORMAT_EMPTY)
             diag_warn(in->place, "skipped an empty file, such as --separate-threads leaves");
         return true;
     }
-    if (parser.saw_header || sniff.format == FORMAT_CALLGRIND)
+    if (parser.saw_marker || sniff.format == FORMAT_CALLGRIND)
         return diag_error(in->place, "a callgrind header, but no events: line with costs after "
                                      "it; was the profiler stopped, or did it collect nothing?");
     return sniff_refuse(&sniff, in, "a callgrind profile",
                         "if the program closes its stdout, run valgrind with "
                         "--callgrind-out-file=/dev/fd/3 ./prog 3>&1 >&2");
-}
-
-void callgrind_reader_free(struct callgrind_reader *reader)
-{
-    intern_free(&reader->events);
-    buf_free(&reader->chosen);
 }

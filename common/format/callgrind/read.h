@@ -1,28 +1,20 @@
-// The one reader of callgrind files, whatever wrote them.
+// The one reader of callgrind files, whatever wrote them. Each line below uses only those after it:
+//
+//     read                       the loop over lines, and those that belong to no body
+//     body, xdebug, numbers      the lines of a body; a faster way through Xdebug's
+//     runs                       where runs begin and end
+//     part, record               what a header, and the lines of a record, do to a run
+//     reader, names              from a finished run to a graph of functions
+//     run                        the state of the run being read
+//     aliases, damage, header, event
 #ifndef FORMAT_CALLGRIND_READ_H
 #define FORMAT_CALLGRIND_READ_H
 
-#include "base/input.h"
-#include "graph/call_graph.h"
-
-// The caller sets the first three fields and zeroes the rest.
-struct callgrind_reader {
-    // The event to count: its name, or a unique prefix in any case. NULL picks the first.
-    const char *event;
-    // Called at the end of each run; the graph is freed on return. With NULL, the reader only
-    // collects `events`.
-    bool (*take)(const struct call_graph *graph, struct place place, void *context);
-    void *context;
-
-    struct intern events; // all that the inputs have named
-    struct buf chosen;    // the event's full name, which the first run fixes for the rest
-};
+#include "format/callgrind/reader.h"
 
 // Reads every run of `in` for `reader`, a struct callgrind_reader. Damage that leaves records
 // usable gives a warning. Fails on input without a profile (but for one of several files that is
 // empty or idle), on a missing event, past a limit, and if `take` does.
 bool callgrind_read(struct input *in, void *reader);
-
-void callgrind_reader_free(struct callgrind_reader *reader);
 
 #endif

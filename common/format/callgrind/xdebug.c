@@ -6,9 +6,9 @@
 //     8 30 0                    calls=1 0 0
 //                               9 120 0
 //
-// A group is taken whole, to the same effect as line by line, or is left to callgrind.c. None can
+// A group is taken whole, to the same effect as line by line, or is left to body.c. None can
 // pass the end of its block, since no newline follows that.
-#include "format/callgrind/parser.h"
+#include "format/callgrind/xdebug.h"
 
 #include "format/callgrind/numbers.h"
 #include "format/callgrind/record.h"
@@ -18,7 +18,8 @@ struct group {
     uint64_t line, cost;
 };
 
-static inline const char *read_head(const struct run *run, const char *p, struct group *group)
+static inline const char *read_head(const struct callgrind_run *run, const char *p,
+                                    struct group *group)
 {
     if (!AT(p, "fl=(") || !(p = read_known_id(p + 4, &run->files, &group->file)) ||
         !AT(p, "fn=(") || !(p = read_known_id(p + 4, &run->functions, &group->name)))
@@ -26,7 +27,8 @@ static inline const char *read_head(const struct run *run, const char *p, struct
     return read_usual_costs(p, &group->line, &group->cost);
 }
 
-static inline const char *read_call(const struct run *run, const char *p, struct group *group)
+static inline const char *read_call(const struct callgrind_run *run, const char *p,
+                                    struct group *group)
 {
     if (!AT(p, "cfl=(") || !(p = read_known_id(p + 5, &run->files, &group->file)) ||
         !AT(p, "cfn=(") || !(p = read_known_id(p + 5, &run->functions, &group->name)) ||
@@ -35,29 +37,29 @@ static inline const char *read_call(const struct run *run, const char *p, struct
     return read_usual_costs(p + strlen("calls=1 0 0\n"), &group->line, &group->cost);
 }
 
-// Flattened, so that the steps shared with callgrind.c cost no calls here.
-__attribute__((flatten)) const char *callgrind_read_xdebug(struct parser *parser, const char *p)
+// Flattened, so that the steps shared with body.c cost no calls here.
+__attribute__((flatten)) const char *callgrind_read_xdebug(struct callgrind_run *run, const char *p)
 {
-    struct run *run = &parser->run;
-    if (!parser->in_body || !run->usual_columns || run->node == NO_ID ||
-        run->next_object != NO_ID || run->expected != EXPECT_COST)
+    if (!run->part.usual_columns || run->record.node == NO_ID ||
+        run->context.next_object != NO_ID || run->context.expected != EXPECT_COST)
         return p;
     for (const char *next;; p = next) {
-        struct group head = {.line = run->line}, call = head;
+        struct group head = {.line = run->context.line}, call = head;
         if (*p == '\n') {
             next = p + 1;
-            parser->line_number++;
+            run->damage.line_number++;
         } else if ((next = read_head(run, p, &head))) {
-            parser->line_number += 2;
-            run->file = head.file;
-            begin_record(parser, head.name);
-            parser->line_number++;
-            add_self_cost(parser, run->line = head.line, head.cost);
+            run->damage.line_number += 2;
+            run->context.file = head.file;
+            begin_record(run, head.name);
+            run->damage.line_number++;
+            add_self_cost(run, run->context.line = head.line, head.cost);
         } else if ((next = read_call(run, p, &call))) {
-            parser->line_number += 4;
-            run->call_count = 1;
-            run->callee_name = call.name;
-            add_call(run, run->object, call.file, call.name, run->line = call.line, call.cost);
+            run->damage.line_number += 4;
+            run->context.call_count = 1;
+            run->context.callee_name = call.name;
+            add_call(run, run->context.object, call.file, call.name, run->context.line = call.line,
+                     call.cost);
         } else {
             return p;
         }

@@ -2,7 +2,17 @@
 #ifndef FORMAT_NPS_FIT_H
 #define FORMAT_NPS_FIT_H
 
-#include "format/nps/nps.h"
+#include "stacks/tree.h"
+
+// Which first frames are threads.
+enum nps_threads { NPS_THREADS_TID, NPS_THREADS_FIRST, NPS_THREADS_NONE };
+
+struct nps_options {
+    uint64_t unit;      // nanoseconds in one weight
+    uint64_t max_depth; // at least 3
+    enum nps_threads threads;
+    uint64_t timestamp; // in seconds
+};
 
 // Whether a node stands for a thread and not a method.
 bool nps_is_thread(const struct stack_tree *tree, uint32_t node, enum nps_threads threads);

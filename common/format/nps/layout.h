@@ -34,19 +34,4 @@ static inline unsigned nps_offset_width(uint64_t nodes_size)
     return nodes_size > 0xffffff ? 4 : 3;
 }
 
-// Adds a whole file, around a body of at most 2 GiB.
-void nps_add_envelope(struct buf *out, struct span body, struct span comment);
-
-// Adds a string. Bad bytes become U+FFFD; what does not fit is cut, with a warning.
-void nps_add_string(struct buf *out, struct span text);
-
-// Reads a string, and adds it to `out` as UTF-8.
-void nps_read_string(struct cursor *cursor, struct buf *out);
-
-// Adds a frame as class, method and signature, split so that VisualVM shows all of it.
-void nps_add_method(struct buf *out, struct span frame);
-
-// Reads those three, and adds the frame to `out`.
-void nps_read_method(struct cursor *cursor, struct buf *out);
-
 #endif

@@ -5,7 +5,7 @@
 //     Lean.Meta.foo [λ] spec at A.b      Lean.Meta        foo [λ] spec at A.b
 //     shop/Cart.add(Lshop/Item|I)V       shop/Cart        add               (Lshop/Item;I)V
 //     operator new(unsigned long)        all of it
-#include "format/nps/layout.h"
+#include "format/nps/names.h"
 
 #include "base/mem.h"
 #include "base/utf8.h"

@@ -1,9 +1,10 @@
-#include "format/nps/nps.h"
+#include "format/nps/read.h"
 
 #include <zlib.h>
 
 #include "base/limit.h"
 #include "format/nps/layout.h"
+#include "format/nps/names.h"
 #include "format/sniff.h"
 
 // A node still to be read.

@@ -1,11 +1,11 @@
-#include "format/nps/nps.h"
+#include "format/nps/write.h"
 
 #include <inttypes.h>
 #include <zlib.h>
 
 #include "format/callgrind/event.h"
-#include "format/nps/fit.h"
 #include "format/nps/layout.h"
+#include "format/nps/names.h"
 #include "stacks/frame.h"
 
 // A sampled profile with one clock. Without these, VisualVM calls its hits invocations.

@@ -1,4 +1,4 @@
-#include "format/webgrind/webgrind.h"
+#include "format/webgrind/read.h"
 
 #include <inttypes.h>
 

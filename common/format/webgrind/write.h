@@ -6,19 +6,14 @@
 //     function, 7:  line, self, inclusive, invocations, callers, callees, a link for each of both,
 //                   file, name
 //     link:         function, line, calls, cost
-#ifndef FORMAT_WEBGRIND_WEBGRIND_H
-#define FORMAT_WEBGRIND_WEBGRIND_H
+#ifndef FORMAT_WEBGRIND_WRITE_H
+#define FORMAT_WEBGRIND_WRITE_H
 
-#include "base/input.h"
 #include "base/output.h"
 #include "summary/summary.h"
 
 // Writes version 5 or 7. Costs that pass 32 bits are scaled, and the headers with them. Fails past
 // 4 GiB and on a fatal warning, and then writes nothing.
 bool webgrind_write(const struct summary *summary, unsigned version, struct output *out);
-
-// Adds a file of version 5 or 7 to `summary`. `event`, unless NULL, must match the file's one
-// event. Fails on any damage, and gives its offset.
-bool webgrind_read(struct input *in, const char *event, struct summary *summary);
 
 #endif

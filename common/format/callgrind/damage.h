@@ -1,0 +1,41 @@
+// What is wrong with a run. It is counted and not reported at once, since what looks like a damaged
+// profile may turn out to be the profiled program's output.
+#ifndef FORMAT_CALLGRIND_DAMAGE_H
+#define FORMAT_CALLGRIND_DAMAGE_H
+
+#include "base/input.h"
+
+// One kind of damage.
+struct callgrind_flaw {
+    uint64_t count;
+    uint64_t first_line, detail; // of the first
+};
+
+struct callgrind_damage {
+    uint64_t line_number; // of the input, to blame for the next flaw; it outlives the run
+    bool cut_off, half_line;
+    struct callgrind_flaw bad_lines, overflows, disorder;
+    struct callgrind_flaw negative_costs; // the detail is the cost
+    struct callgrind_flaw unknown_ids;    // the id
+    struct callgrind_flaw wrong_totals;   // the total stated
+    uint64_t wrong_totals_sum;            // and the true one
+};
+
+// `flaw` is a field of `damage`.
+static inline void callgrind_damage_note(const struct callgrind_damage *damage,
+                                         struct callgrind_flaw *flaw, uint64_t detail)
+{
+    if (flaw->count++ == 0)
+        *flaw = (struct callgrind_flaw){1, damage->line_number, detail};
+}
+
+static inline struct place callgrind_flaw_place(struct callgrind_flaw flaw, const struct input *in)
+{
+    return (struct place){in->place.file, flaw.first_line};
+}
+
+// Warns of all but overflows, which are an error. `kept` is the cost that was read.
+void callgrind_damage_report(const struct callgrind_damage *damage, struct input *in,
+                             uint64_t kept);
+
+#endif

@@ -1,0 +1,107 @@
+#include "format/callgrind/part.h"
+
+#include "format/callgrind/event.h"
+#include "format/callgrind/record.h"
+
+// Larger than any real count, and small enough to keep a line's work short.
+enum { MOST_COLUMNS = 1000 };
+
+bool callgrind_part_awaits_end(const struct callgrind_run *run)
+{
+    if (run->origin.creator == CREATOR_XDEBUG || run->origin.creator == CREATOR_CACHEGRIND)
+        return !run->part.has_summary;
+    return run->origin.creator == CREATOR_VALGRIND && run->part.has_summary &&
+           !run->part.has_totals;
+}
+
+void callgrind_part_state_totals(struct callgrind_part *part, struct span numbers)
+{
+    for (unsigned i = 0; i < part->column; i++)
+        span_word(&numbers);
+    struct span number = span_word(&numbers);
+    part->stated_total = 0;
+    part->has_totals = number.size == 0 || span_to_number(number, &part->stated_total);
+}
+
+void callgrind_part_end(struct callgrind_run *run)
+{
+    uint64_t sum = run->graph.total - run->part.total_before;
+    if (run->part.has_totals && run->part.stated_total != sum) {
+        if (run->damage.wrong_totals.count == 0)
+            run->damage.wrong_totals_sum = sum;
+        callgrind_damage_note(&run->damage, &run->damage.wrong_totals, run->part.stated_total);
+    }
+    run->damage.cut_off |=
+        callgrind_part_awaits_end(run) || run->context.expected == EXPECT_CALL_COST;
+    end_record(run, run->damage.cut_off);
+}
+
+static void choose_event(struct callgrind_run *run, struct span events,
+                         const struct callgrind_reader *reader)
+{
+    struct span fixed = buf_span(reader->chosen.size ? &reader->chosen : &run->graph.event), name;
+    size_t column =
+        fixed.size ? event_find(events, fixed, false, &name)
+                   : event_find(events, span_of(reader->event ? reader->event : ""), true, &name);
+    buf_add(&run->events, events);
+    buf_add_char(&run->events, ' ');
+    if (column >= MOST_COLUMNS) {
+        buf_set(&run->events_without_choice, events);
+        return;
+    }
+    run->part.column = (unsigned)column;
+    buf_set(&run->graph.event, name);
+}
+
+static void choose_positions(struct callgrind_run *run, struct span names)
+{
+    unsigned count = 0;
+    run->part.line_position = MOST_COLUMNS;
+    for (struct span name; count < MOST_COLUMNS && (name = span_word(&names)).size; count++)
+        if (span_is(name, "line"))
+            run->part.line_position = count;
+    run->part.positions = MAX(count, 1);
+    run->context.line = 0;
+}
+
+static void start_part(struct callgrind_run *run, const struct callgrind_header *header,
+                       const struct callgrind_reader *reader)
+{
+    if (header->has_events)
+        choose_event(run, buf_span(&header->events), reader);
+    if (header->origin.thread)
+        run->part.thread = (uint32_t)header->origin.thread;
+    run->part.total_before = run->graph.total;
+    run->part.has_summary = run->part.has_totals = run->part.closed = false;
+    run->context.expected = EXPECT_COST;
+    // An events line and nothing else may be where cat joined two files that name no creator.
+    if (!header->origin.numbered) {
+        choose_positions(run, span_of("line"));
+        run->context.object = run->context.file = run->context.inlined_file = GRAPH_NO_NAME;
+    }
+    if (run->record.node != NO_ID) {
+        struct graph_node last = run->graph.nodes.at[run->record.node];
+        run->record.node =
+            call_graph_node(&run->graph, last.object, last.file, last.name, run->part.thread);
+        run->graph.nodes.at[run->record.node].recorded = true;
+        run->record.first = false;
+    }
+}
+
+void callgrind_part_apply(struct callgrind_run *run, const struct callgrind_header *header,
+                          const struct callgrind_reader *reader)
+{
+    bool new_part = callgrind_begins_part(header);
+    if (new_part)
+        start_part(run, header, reader);
+    if (header->has_positions)
+        choose_positions(run, buf_span(&header->positions));
+    run->part.usual_columns =
+        run->part.positions == 1 && run->part.line_position == 0 && run->part.column == 0;
+    if (header->totals.size)
+        callgrind_part_state_totals(&run->part, buf_span(&header->totals));
+    if (!new_part && header->origin.junk)
+        callgrind_damage_note(&run->damage, &run->damage.bad_lines, 0);
+    run->part.has_summary |= header->has_summary;
+    buf_add(&run->graph.headers, buf_span(&header->lines));
+}

@@ -1,0 +1,63 @@
+// The profile of one process, while it is being read.
+#ifndef FORMAT_CALLGRIND_RUN_H
+#define FORMAT_CALLGRIND_RUN_H
+
+#include "format/callgrind/aliases.h"
+#include "format/callgrind/header.h"
+#include "graph/call_graph.h"
+
+// What the header of a part, which is one dump of one thread, says of its body.
+struct callgrind_part {
+    unsigned positions;     // numbers before the costs
+    unsigned line_position; // which of them is the line, if any is
+    unsigned column;        // of the event wanted, among the costs
+    bool usual_columns;     // a line number, then the event wanted
+    uint32_t thread;
+    uint64_t total_before; // of the run's earlier parts
+    uint64_t stated_total; // if `has_totals`
+    bool has_summary, has_totals;
+    bool closed; // by Valgrind's "totals:", after which the program may print again
+};
+
+// What the lines so far mean for the next. Names are ids in the graph's `names`.
+struct callgrind_context {
+    uint32_t object, file, inlined_file;
+    uint32_t next_object, next_file;                  // from cob= and cfi=, or NO_ID
+    uint32_t callee_object, callee_file, callee_name; // as of the last cfn=, or NO_ID
+    uint64_t line;                                    // that a relative position starts from
+    uint64_t call_count;                              // of the last calls=
+    enum { EXPECT_COST, EXPECT_CALL_COST, EXPECT_JUMP_SOURCE, EXPECT_LOST_CALL } expected;
+};
+
+// The lines since the last fn=.
+struct callgrind_record {
+    uint32_t node; // NO_ID before the first record
+    bool first;    // of that node
+    // For the log of invocations, while the graph is exact.
+    uint64_t self;
+    bool has_cost;
+    VEC(uint32_t) calls;
+};
+
+// Zeroed, it is no run.
+struct callgrind_run {
+    bool open;
+    struct callgrind_origin origin; // of its first header
+    struct call_graph graph;
+    struct callgrind_aliases objects, files, functions;
+    struct buf events;                // of all its parts
+    struct buf events_without_choice; // of a part that lacks the one wanted
+
+    struct callgrind_part part;
+    struct callgrind_context context;
+    struct callgrind_record record;
+    struct callgrind_damage damage;
+};
+
+// Begins a run where there is none.
+void callgrind_run_open(struct callgrind_run *run, struct callgrind_origin origin);
+
+// Frees the run, and leaves none.
+void callgrind_run_close(struct callgrind_run *run);
+
+#endif
