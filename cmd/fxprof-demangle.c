@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "base/cli.h"
+#include "base/memo.h"
 #include "demangle/lean/symbol.h"
 #include "demangle/nim/symbol.h"
 #include "format/fxprof/scan.h"
@@ -56,11 +57,12 @@ int main(int argc, char **argv)
     if (language == BOTH)
         scanner.languages[1] = nim_language(&nim);
     struct output out = output_open(gzip ? OUTPUT_GZIP : OUTPUT_TEXT);
-    job.scan = (struct fxprof_scan){&out, scanner_rewrite, &scanner};
+    struct memo memo = {scanner_rewrite, &scanner};
+    job.scan = (struct fxprof_scan){&out, memo_rewrite, &memo};
     int status = output_close(&out, cli_read_files(files, demangle_profile, &job));
     if (status == EXIT_DONE)
         diag_note("changed %" PRIu64 " name%s", job.scan.changed, plural(job.scan.changed));
-    scanner_free(&scanner);
+    memo_free(&memo);
     lean_demangler_free(&lean);
     return status;
 }

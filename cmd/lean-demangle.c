@@ -1,5 +1,6 @@
 #include "base/cli.h"
 #include "demangle/lean/symbol.h"
+#include "format/collapsed/filter.h"
 
 int main(int argc, char **argv)
 {
@@ -18,10 +19,10 @@ int main(int argc, char **argv)
     struct cli_words names = cli_parse(&command, argc, argv);
 
     struct output out = output_open(OUTPUT_TEXT);
-    struct scanner scanner = {{lean_language(&lean)}, &out};
+    struct scanner scanner = {{lean_language(&lean)}};
+    struct collapsed_filter filter = {scanner_rewrite, &scanner, SCANNER_SIGN, &out};
     bool ok = mangle ? cli_read_names(names, lean_mangle_lines, &out)
-                     : cli_read_names(names, scanner_filter, &scanner);
-    scanner_free(&scanner);
+                     : cli_read_names(names, collapsed_filter_text, &filter);
     lean_demangler_free(&lean);
     return output_close(&out, ok);
 }

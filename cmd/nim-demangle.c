@@ -1,5 +1,6 @@
 #include "base/cli.h"
 #include "demangle/nim/symbol.h"
+#include "format/collapsed/filter.h"
 
 int main(int argc, char **argv)
 {
@@ -15,8 +16,8 @@ int main(int argc, char **argv)
     struct cli_words names = cli_parse(&command, argc, argv);
 
     struct output out = output_open(OUTPUT_TEXT);
-    struct scanner scanner = {{nim_language(&nim)}, &out};
-    bool ok = cli_read_names(names, scanner_filter, &scanner);
-    scanner_free(&scanner);
+    struct scanner scanner = {{nim_language(&nim)}};
+    struct collapsed_filter filter = {scanner_rewrite, &scanner, SCANNER_SIGN, &out};
+    bool ok = cli_read_names(names, collapsed_filter_text, &filter);
     return output_close(&out, ok);
 }

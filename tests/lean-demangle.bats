@@ -83,6 +83,7 @@ END
 main;l_a_x3bb;l_c_x0ad 12 => main;«a:b»;«c d» 12
 l_a_x3bb 2.5 => «a:b» 2.5
 T l_a_x3bb => T «a;b»
+l_a_x3bb 2026-12-25 => «a;b» 2026-12-25
 END
 }
 

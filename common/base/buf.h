@@ -67,6 +67,9 @@ void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2, 3);
 // Replaces each byte `from` with `to`, beginning at index `start`.
 void buf_replace(struct buf *buf, size_t start, char from, char to);
 
+// Adds `text`, changed in some way, to `out`, and says whether anything did change.
+typedef bool text_rewriter(void *context, struct span text, struct buf *out);
+
 // Frees the bytes, and leaves the buffer empty.
 void buf_free(struct buf *buf);
 

@@ -1,9 +1,6 @@
 #include "demangle/scanner.h"
 
-#include "base/limit.h"
-
-// Enough for all the names in a profile of Lean itself.
-#define CACHE_BYTES (12 * MIB)
+#include "base/mem.h"
 
 static bool is_clone_kind(struct span kind)
 {
@@ -75,12 +72,11 @@ static bool rewrite_symbol(const struct scanner *scanner, struct symbol *symbol,
     return false;
 }
 
-static bool rewrite_symbols(const struct scanner *scanner, struct span text, struct buf *out)
+bool scanner_rewrite(void *scanner, struct span text, struct buf *out)
 {
     bool found = false;
     struct span rest = text;
-    // The symbols of every language have an underscore, and memchr finds those fast.
-    for (size_t at; (at = span_index(rest, '_')) != SPAN_NONE;) {
+    for (size_t at; (at = span_index(rest, SCANNER_SIGN)) != SPAN_NONE;) {
         struct symbol symbol = symbol_at(rest, at);
         buf_add(out, symbol.before);
         symbol.before = span_between(text.data, symbol.word.data);
@@ -92,114 +88,4 @@ static bool rewrite_symbols(const struct scanner *scanner, struct span text, str
     }
     buf_add(out, rest);
     return found;
-}
-
-void scanner_free(struct scanner *scanner)
-{
-    intern_free(&scanner->seen);
-    arena_free(&scanner->arena);
-    buf_free(&scanner->scratch);
-    VEC_FREE(scanner->rewritings);
-}
-
-// Empties the cache if it is full, and says whether it did.
-static bool trim_cache(struct scanner *scanner)
-{
-    bool full = intern_bytes(&scanner->seen) + scanner->arena.used > CACHE_BYTES;
-    if (full)
-        scanner_free(scanner);
-    return full;
-}
-
-// `id` is that of a text just interned.
-static const struct rewriting *rewriting_of(struct scanner *scanner, uint32_t id)
-{
-    if (id == scanner->rewritings.count) {
-        struct span text = intern_get(&scanner->seen, id);
-        struct buf *result = &scanner->scratch;
-        result->size = 0;
-        bool changed = rewrite_symbols(scanner, text, result);
-        if (changed)
-            text = arena_copy(&scanner->arena, buf_span(result));
-        VEC_PUSH(scanner->rewritings,
-                 (struct rewriting){text, changed, changed && span_contains(text, ";")});
-    }
-    return &scanner->rewritings.at[id];
-}
-
-bool scanner_rewrite(void *context, struct span text, struct buf *out)
-{
-    struct scanner *scanner = context;
-    trim_cache(scanner);
-    const struct rewriting *rewriting = rewriting_of(scanner, intern_add(&scanner->seen, text));
-    buf_add(out, rewriting->text);
-    return rewriting->changed;
-}
-
-static bool is_in_weight(char c)
-{
-    return is_digit(c) || c == '.' || c == 'e' || c == 'E' || c == '+' || c == '-';
-}
-
-// The line without its weight, if it could be collapsed stacks.
-static bool find_stack(struct span line, struct span *stack)
-{
-    span_chop(&line, "\r");
-    span_chop_while(&line, is_blank);
-    struct span weight = span_chop_while(&line, is_in_weight);
-    if (!span_chop_while(&weight, is_digit).size || !span_chop_while(&line, is_blank).size)
-        return false;
-    *stack = line;
-    return true;
-}
-
-static void rewrite_line(struct scanner *scanner, struct span line, struct buf *out)
-{
-    struct span frames = line;
-    bool collapsed = find_stack(line, &frames);
-    const char *end = frames.data + frames.size;
-    for (uint32_t id = NO_ID; frames.size;) {
-        if (trim_cache(scanner))
-            id = NO_ID;
-        id = intern_split(&scanner->seen, &frames, ';', id);
-        const struct rewriting *rewriting = rewriting_of(scanner, id);
-        buf_add(out, rewriting->text);
-        if (collapsed && rewriting->has_semicolon)
-            buf_replace(out, out->size - rewriting->text.size, ';', ':');
-        if (frames.size || end[-1] == ';')
-            buf_add_char(out, ';');
-    }
-    buf_add(out, span_between(end, line.data + line.size));
-}
-
-static bool is_in_line(char c)
-{
-    return c != '\n';
-}
-
-static void rewrite_block(struct scanner *scanner, struct span block, struct buf *out)
-{
-    for (size_t at; (at = span_index(block, '_')) != SPAN_NONE;) {
-        struct span untouched = span_head(block, at);
-        span_chop_while(&untouched, is_in_line);
-        buf_add(out, untouched);
-        block = span_from(block, untouched.size);
-        rewrite_line(scanner, span_split(&block, '\n'), out);
-        buf_add_char(out, '\n');
-    }
-    buf_add(out, block);
-}
-
-bool scanner_filter(struct input *in, void *context)
-{
-    struct scanner *scanner = context;
-    // One byte, so as not to keep an interactive user waiting; a file gives many more.
-    if (!input_check_encoding(in, input_peek(in, 1)))
-        return false;
-    for (struct span block; input_block(in, &block);) {
-        rewrite_block(scanner, block, &scanner->out->buf);
-        scanner->out->buf.size -= in->unterminated;
-        output_flush(scanner->out);
-    }
-    return !in->failed;
 }

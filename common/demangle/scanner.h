@@ -2,9 +2,10 @@
 #ifndef DEMANGLE_SCANNER_H
 #define DEMANGLE_SCANNER_H
 
-#include "base/input.h"
-#include "base/intern.h"
-#include "base/output.h"
+#include "base/buf.h"
+
+// The symbols of every language have an underscore, and memchr finds those fast.
+#define SCANNER_SIGN '_'
 
 // A word that has an underscore and is no part of a path, with the text around it.
 struct symbol {
@@ -20,33 +21,12 @@ struct language {
     void *state;
 };
 
-struct rewriting {
-    struct span text;
-    bool changed, has_semicolon;
-};
-
-// The caller sets `languages`, and `out` for scanner_filter, and zeroes the rest.
 struct scanner {
     struct language languages[2]; // tried in order, up to one without `rewrite`
-    struct output *out;
-
-    // Profiles repeat their names, so recent frames are kept with their rewritten text.
-    struct intern seen;
-    VEC(struct rewriting) rewritings;
-    struct buf scratch;
-    struct arena arena;
 };
 
-// Adds `text` with its symbols rewritten, and says whether there were any. `scanner` is a struct
-// scanner.
+// A text_rewriter for `scanner`, a struct scanner: adds `text` with its symbols rewritten.
 bool scanner_rewrite(void *scanner, struct span text, struct buf *out);
-
-// Copies `in` to the scanner's output, rewritten, and answers each line as it arrives. In a line of
-// collapsed stacks, a semicolon inside a name becomes a colon. Fails on UTF-16, and past the limit
-// on a line.
-bool scanner_filter(struct input *in, void *scanner);
-
-void scanner_free(struct scanner *scanner);
 
 // Takes the next suffix, such as ".part.0", off a symbol's clones. Empty when none is left.
 // ".localalias" is passed over, since it names the same function.

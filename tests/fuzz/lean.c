@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include "base/output.h"
 #include "demangle/lean/symbol.h"
 
 // Any name that decodes is spelled one way, whichever way it came.

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "format/collapsed/filter.h"
 #include "format/collapsed/read.h"
 #include "format/collapsed/write.h"
 #include "format/fxprof/read.h"
@@ -145,17 +146,17 @@ static size_t count_of(struct span text, char byte)
 void check_filter(struct language language, struct span text)
 {
     struct output out = {0};
-    struct scanner scanner = {{language}, &out};
-    if (check_read(text, scanner_filter, &scanner)) {
+    struct scanner scanner = {{language}};
+    struct collapsed_filter filter = {scanner_rewrite, &scanner, SCANNER_SIGN, &out};
+    if (check_read(text, collapsed_filter_text, &filter)) {
         struct span result = buf_span(&out.buf);
         CHECK(count_of(result, '\n') == count_of(text, '\n'));
         while (text.size) {
             struct span before = span_split(&text, '\n'), after = span_split(&result, '\n');
             CHECK(span_contains(before, "_") || span_equal(before, after));
-            if (span_ends(before, " 1"))
+            if (span_ends(before, " 1") && !span_starts(input_strip_line(before), "# "))
                 CHECK(span_ends(after, " 1") && count_of(before, ';') == count_of(after, ';'));
         }
     }
-    scanner_free(&scanner);
     buf_free(&out.buf);
 }

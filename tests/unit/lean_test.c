@@ -56,7 +56,6 @@ int main(void)
     buf_free(&symbol);
     buf_free(&shown);
     buf_free(&again);
-    scanner_free(&scanner);
     lean_demangler_free(&lean);
     return 0;
 }

@@ -2,6 +2,7 @@
 #ifndef DEMANGLE_LEAN_SYMBOL_H
 #define DEMANGLE_LEAN_SYMBOL_H
 
+#include "base/input.h"
 #include "demangle/lean/name.h"
 #include "demangle/scanner.h"
 

@@ -3,6 +3,7 @@
 //     NimStringV2, unsigned char                                string, byte
 #include "demangle/nim/type.h"
 
+#include "base/mem.h"
 #include "demangle/nim/name.h"
 #include "demangle/scanner.h"
 

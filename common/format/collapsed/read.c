@@ -1,16 +1,9 @@
-//     main;Shop.total;malloc 12
-//     [packer tid=11];shop/Cart.total 2.5
 #include "format/collapsed/read.h"
 
+#include "format/collapsed/line.h"
 #include "format/sniff.h"
 
-enum { MOST_DECIMALS = 18, MOST_EXPONENT = 9999 };
-
-// digits x 10^exponent
-struct weight {
-    uint64_t digits;
-    int exponent;
-};
+enum { MOST_DECIMALS = 18 };
 
 struct prefix {
     size_t end; // just past a semicolon
@@ -26,53 +19,6 @@ struct reader {
     VEC(struct prefix) prefixes;
 };
 
-static void append_digits(struct weight *weight, struct span digits, bool after_point)
-{
-    for (size_t i = 0; i < digits.size; i++) {
-        uint64_t longer;
-        bool fits = !__builtin_mul_overflow(weight->digits, 10, &longer) &&
-                    add_checked(&longer, (uint64_t)(digits.data[i] - '0'));
-        if (fits)
-            weight->digits = longer;
-        weight->exponent += !fits - after_point;
-    }
-}
-
-static bool parse_weight(struct span text, struct weight *weight)
-{
-    *weight = (struct weight){0};
-    struct span whole = span_skip_while(&text, is_digit), fraction = {0};
-    if (span_skip(&text, "."))
-        fraction = span_skip_while(&text, is_digit);
-    append_digits(weight, whole, false);
-    append_digits(weight, fraction, true);
-    if (span_skip(&text, "e") || span_skip(&text, "E")) {
-        bool negative = !span_skip(&text, "+") && span_skip(&text, "-");
-        uint64_t exponent;
-        if (!span_to_number(text, &exponent))
-            return false;
-        weight->exponent += (negative ? -1 : 1) * (int)MIN(exponent, MOST_EXPONENT);
-    } else if (text.size) {
-        return false;
-    }
-    for (; weight->exponent < 0 && weight->digits % 10 == 0; weight->exponent++)
-        weight->digits /= 10;
-    return whole.size + fraction.size > 0;
-}
-
-// The weight in units of 10^-decimals, or more than 64 bits if it does not fit. It never rounds
-// to nothing.
-static wide_t in_units(struct weight weight, unsigned decimals)
-{
-    int exponent = weight.exponent + (int)decimals;
-    if (exponent == 0 || weight.digits == 0)
-        return weight.digits;
-    if (exponent > 0)
-        return exponent > 19 ? ~(wide_t)0 >> 1 : weight.digits * power_of_ten((unsigned)exponent);
-    struct scaler scaler = scaler_make(1, power_of_ten((unsigned)MIN(-exponent, 20)));
-    return MAX(scaler_once(&scaler, weight.digits), 1);
-}
-
 static void rescale(struct stack_tree *tree, uint64_t multiplier, uint64_t divisor)
 {
     struct scaler scaler = scaler_make(multiplier, divisor);
@@ -84,7 +30,7 @@ static void rescale(struct stack_tree *tree, uint64_t multiplier, uint64_t divis
 }
 
 // Weights are kept as whole numbers, with as many decimals as the input has and the total allows.
-static bool add_weight(struct reader *reader, uint32_t node, struct weight weight)
+static bool add_weight(struct reader *reader, uint32_t node, struct decimal weight)
 {
     struct stack_tree *tree = reader->tree;
     while (weight.exponent + (int)tree->decimals < 0 && tree->decimals < reader->most_decimals &&
@@ -92,11 +38,12 @@ static bool add_weight(struct reader *reader, uint32_t node, struct weight weigh
         rescale(tree, 10, 1);
         tree->decimals++;
     }
-    while (tree->decimals > 0 && in_units(weight, tree->decimals) + tree->total > UINT64_MAX) {
+    while (tree->decimals > 0 &&
+           decimal_in_units(weight, tree->decimals) + tree->total > UINT64_MAX) {
         rescale(tree, 1, 10);
         reader->most_decimals = --tree->decimals;
     }
-    wide_t units = in_units(weight, tree->decimals);
+    wide_t units = decimal_in_units(weight, tree->decimals);
     if (units > UINT64_MAX)
         return diag_error(reader->in->place, SUM_TOO_LARGE);
     return stack_tree_add(tree, node, (uint64_t)units, reader->in->place);
@@ -129,30 +76,24 @@ static uint32_t find_stack(struct reader *reader, struct span stack)
 }
 
 // Sets `*found` if the line is a stack.
-static bool read_line(struct reader *reader, struct span line, bool *found)
+static bool read_line(struct reader *reader, struct span text, bool *found)
 {
-    span_chop_while(&line, is_blank);
-    if (line.size == 0 || span_starts(line, "# "))
+    struct collapsed_line line = collapsed_line_parse(text);
+    if (line.kind == COLLAPSED_NO_WEIGHT)
+        diag_warn(reader->in->place,
+                  "left out a line that ends in '%.*s', not in a weight such as 12 or 2.5",
+                  SPAN_SHOW(line.word));
+    if (line.kind == COLLAPSED_NO_STACK)
+        diag_warn(reader->in->place, "left out a weight of %.*s without a stack",
+                  SPAN_SHOW(line.word));
+    if (line.kind != COLLAPSED_STACK)
         return true;
-    struct span stack = line, word = span_chop_while(&stack, is_not_blank);
-    struct weight weight;
-    if (!parse_weight(word, &weight)) {
-        if (!span_starts(line, "#"))
-            diag_warn(reader->in->place,
-                      "left out a line that ends in '%.*s', not in a weight such as 12 or 2.5",
-                      SPAN_SHOW(word));
-        return true;
-    }
-    uint32_t node = find_stack(reader, span_head(stack, stack.size ? stack.size - 1 : 0));
-    if (node == STACK_ROOT && stack.size == 0) {
-        diag_warn(reader->in->place, "left out a weight of %.*s without a stack", SPAN_SHOW(word));
-        return true;
-    }
+    uint32_t node = find_stack(reader, line.stack);
     // Other collapsers write a sample without frames as " 12".
     if (node == STACK_ROOT)
         node = stack_tree_child(reader->tree, node, stack_tree_frame(reader->tree, span_of("")));
     *found = true;
-    return node != NO_ID && add_weight(reader, node, weight);
+    return node != NO_ID && add_weight(reader, node, line.weight);
 }
 
 static bool refuse(const struct sniff *sniff, const struct input *in)

@@ -11,8 +11,7 @@ enum fxprof_mark { FXPROF_UNMARKED, FXPROF_SYMBOLICATED, FXPROF_UNSYMBOLICATED }
 // The caller sets what it needs of the fields before the blank line, and zeroes the rest.
 struct fxprof_scan {
     struct output *out;
-    // Adds the text of one string of a string table, and says whether it changed it. May be NULL.
-    bool (*rewrite)(void *context, struct span text, struct buf *out);
+    text_rewriter *rewrite; // for each string of a string table; may be NULL
     void *context;
     uint64_t most_bytes; // 0 for no limit
     // Unless NULL, the only keys of threads and of their tables whose values are copied.

@@ -1,0 +1,51 @@
+#include "base/decimal.h"
+
+#include "base/mem.h"
+
+// Far past what 64 bits can hold, and far from overflowing an int.
+enum { MOST_EXPONENT = 9999 };
+
+static void append_digits(struct decimal *number, struct span digits, bool after_point)
+{
+    for (size_t i = 0; i < digits.size; i++) {
+        uint64_t longer;
+        bool fits = !__builtin_mul_overflow(number->digits, 10, &longer) &&
+                    add_checked(&longer, (uint64_t)(digits.data[i] - '0'));
+        if (fits)
+            number->digits = longer;
+        number->exponent += !fits - after_point;
+    }
+}
+
+bool decimal_parse(struct span text, struct decimal *number)
+{
+    *number = (struct decimal){0};
+    struct span whole = span_skip_while(&text, is_digit), fraction = {0};
+    if (span_skip(&text, "."))
+        fraction = span_skip_while(&text, is_digit);
+    append_digits(number, whole, false);
+    append_digits(number, fraction, true);
+    if (span_skip(&text, "e") || span_skip(&text, "E")) {
+        bool negative = !span_skip(&text, "+") && span_skip(&text, "-");
+        uint64_t exponent;
+        if (!span_to_number(text, &exponent))
+            return false;
+        number->exponent += (negative ? -1 : 1) * (int)MIN(exponent, MOST_EXPONENT);
+    } else if (text.size) {
+        return false;
+    }
+    for (; number->exponent < 0 && number->digits % 10 == 0; number->exponent++)
+        number->digits /= 10;
+    return whole.size + fraction.size > 0;
+}
+
+wide_t decimal_in_units(struct decimal number, unsigned decimals)
+{
+    int exponent = number.exponent + (int)decimals;
+    if (exponent == 0 || number.digits == 0)
+        return number.digits;
+    if (exponent > 0)
+        return exponent > 19 ? ~(wide_t)0 >> 1 : number.digits * power_of_ten((unsigned)exponent);
+    struct scaler scaler = scaler_make(1, power_of_ten((unsigned)MIN(-exponent, 20)));
+    return MAX(scaler_once(&scaler, number.digits), 1);
+}

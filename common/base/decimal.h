@@ -1,0 +1,22 @@
+// Numbers such as 2.5 and 1e3, without the rounding of binary fractions.
+#ifndef BASE_DECIMAL_H
+#define BASE_DECIMAL_H
+
+#include "base/buf.h"
+#include "base/number.h"
+
+// digits x 10^exponent. The exponent is negative only as far as it must be.
+struct decimal {
+    uint64_t digits;
+    int exponent;
+};
+
+// Reads all of `text`, which has no sign. Digits that 64 bits cannot hold are dropped. False, in
+// silence, on anything else.
+bool decimal_parse(struct span text, struct decimal *number);
+
+// The number in units of 10^-decimals, or more than 64 bits if it does not fit. It never rounds to
+// nothing.
+wide_t decimal_in_units(struct decimal number, unsigned decimals);
+
+#endif
