@@ -8,7 +8,7 @@ int main(int argc, char **argv)
 {
     struct nps_options nps = {.max_depth = 2000};
     const char *unit = "ms";
-    int threads = NPS_THREADS_TID;
+    int threads = STACK_THREADS_TID;
     const struct cli_option options[] = {
         {'u', "unit", "TIME", "the time of one weight: ms (default), us, 10ns ...", .text = &unit},
         {'t', "threads", "tid|first|none", "the first frames that are threads (default: tid)",
@@ -21,7 +21,7 @@ int main(int argc, char **argv)
         "collapsed2nps", "[file ...]", "Turn collapsed stacks into a snapshot for VisualVM.",
         "cg2collapsed callgrind.out.1 | lean-demangle | collapsed2nps > x.nps", options};
     struct cli_words files = cli_parse(&command, argc, argv);
-    nps.threads = (enum nps_threads)threads;
+    nps.threads = (enum stack_threads)threads;
     nps.timestamp = cli_timestamp();
     nps.unit = duration_parse(span_of(unit));
     if (!nps.unit)

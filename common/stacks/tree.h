@@ -49,8 +49,11 @@ bool stack_tree_check_depth(size_t depth, struct place place);
 // Fails if the tree has no weight, which no viewer could show.
 bool stack_tree_check_weight(const struct stack_tree *tree);
 
-// Moves all the weight of one stack to another.
-void stack_tree_move(struct stack_tree *tree, uint32_t from, uint32_t to);
+// Which first frames count as threads: those that name one, all, or none.
+enum stack_threads { STACK_THREADS_TID, STACK_THREADS_FIRST, STACK_THREADS_NONE };
+
+// Whether a node stands for a thread and not a function.
+bool stack_tree_is_thread(const struct stack_tree *tree, uint32_t node, enum stack_threads threads);
 
 // The text of a node's own frame, which lives as long as the tree.
 static inline struct span stack_tree_name(const struct stack_tree *tree, uint32_t node)
@@ -61,20 +64,8 @@ static inline struct span stack_tree_name(const struct stack_tree *tree, uint32_
 // For each node, its weight with that of all below it. The caller frees the array.
 uint64_t *stack_tree_totals(const struct stack_tree *tree);
 
-// The nodes with weight at or below them, less the root.
-struct stack_order {
-    uint32_t *nodes; // each before its children, and siblings by frame, bytewise
-    size_t count;
-};
-
-// The caller frees `nodes`.
-struct stack_order stack_tree_order(const struct stack_tree *tree);
-
-// Gives each node the frame `renamed[frame]`, and merges the stacks that become equal. Node ids
-// change.
-void stack_tree_rename(struct stack_tree *tree, const uint32_t *renamed);
-
-// The stack of the last `count` frames of `node`, placed under `parent`.
-uint32_t stack_tree_graft(struct stack_tree *tree, uint32_t parent, uint32_t node, size_t count);
+// Leaves the tree without stacks, and returns the nodes that it had, which the caller frees. Their
+// frames stay. This is for rewrite.h.
+struct stack_node *stack_tree_take_nodes(struct stack_tree *tree);
 
 #endif

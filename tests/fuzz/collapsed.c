@@ -12,7 +12,7 @@ static void check_writers(struct stack_tree *tree, size_t choice)
     out.buf.size = 0;
 
     bool fits = tree->decimals == 0 && tree->total < (uint64_t)1 << 40;
-    struct nps_options options = {1000, 3 + choice % 5, (enum nps_threads)(choice % 3)};
+    struct nps_options options = {1000, 3 + choice % 5, (enum stack_threads)(choice % 3)};
     struct stack_tree back = stack_tree_make();
     struct nps_reader reader = {&back, choice % 2};
     CHECK(nps_write(tree, &options, &out));

@@ -4,18 +4,12 @@
 
 #include "stacks/tree.h"
 
-// Which first frames are threads.
-enum nps_threads { NPS_THREADS_TID, NPS_THREADS_FIRST, NPS_THREADS_NONE };
-
 struct nps_options {
     uint64_t unit;      // nanoseconds in one weight
     uint64_t max_depth; // at least 3
-    enum nps_threads threads;
+    enum stack_threads threads;
     uint64_t timestamp; // in seconds
 };
-
-// Whether a node stands for a thread and not a method.
-bool nps_is_thread(const struct stack_tree *tree, uint32_t node, enum nps_threads threads);
 
 // Drops suffixes such as "_[j]", shortens stacks that are too deep and folds the methods that are
 // too many, with a warning for each of the last two. Node ids change.

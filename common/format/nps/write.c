@@ -7,6 +7,7 @@
 #include "format/nps/layout.h"
 #include "format/nps/names.h"
 #include "stacks/frame.h"
+#include "stacks/walk.h"
 
 // A sampled profile with one clock. Without these, VisualVM calls its hits invocations.
 #define SETTINGS                                                                                   \
@@ -30,7 +31,7 @@ struct thread {
 struct writer {
     const struct stack_tree *tree;
     const struct nps_options *options;
-    struct stack_order order;
+    VEC(uint32_t) order;       // the nodes of methods, thread by thread, each before its callees
     struct entry *entries;     // by node; the root's stands for the shared thread
     struct id_table method_of; // by frame
     VEC(struct thread) threads;
@@ -40,41 +41,48 @@ struct writer {
 
 static bool is_thread(const struct writer *w, uint32_t node)
 {
-    return nps_is_thread(w->tree, node, w->options->threads);
+    return stack_tree_is_thread(w->tree, node, w->options->threads);
 }
 
+// The hot spots view adds invocations up in 32 bits, by package as well as by method. Each node has
+// at least one.
+static void scale_invocations(struct writer *w, wide_t invocations)
+{
+    w->weight_per_invocation = (uint64_t)power_of_ten(w->tree->decimals);
+    while (invocations / w->weight_per_invocation >
+           INT32_MAX - MIN(w->order.count + 1, INT32_MAX / 2))
+        w->weight_per_invocation *= 10;
+}
+
+// Fills the entries, and lists all nodes in the order.
 static void measure(struct writer *w, struct scaler scaler)
 {
     uint64_t vanished = 0;
-    for (size_t i = 0; i < w->order.count; i++) {
-        uint32_t node = w->order.nodes[i];
-        struct entry *entry = &w->entries[node];
-        entry->weight = w->tree->nodes.at[node].self;
-        entry->time = entry->self = scaler_next(&scaler, entry->weight);
-        vanished += entry->self ? 0 : entry->weight;
-    }
-    if (vanished > w->tree->total / 100)
-        diag_note("%.0f%% of the cost is in stacks under a microsecond, whose time goes to their "
-                  "neighbours; a larger --unit keeps them",
-                  100 * (double)vanished / (double)w->tree->total);
     wide_t invocations = 0;
-    for (uint32_t node = (uint32_t)w->tree->nodes.count - 1; node > 0; node--) {
-        struct entry *entry = &w->entries[node],
-                     *above = &w->entries[w->tree->nodes.at[node].parent];
+    struct stack_walk walk = stack_walk_begin(w->tree);
+    for (enum stack_step step; (step = stack_walk_next(&walk));) {
+        const struct stack_node *node = &w->tree->nodes.at[walk.node];
+        struct entry *entry = &w->entries[walk.node], *above = &w->entries[node->parent];
+        if (step == STACK_ENTER) {
+            VEC_PUSH(w->order, walk.node);
+            entry->weight = node->self;
+            entry->time = entry->self = scaler_next(&scaler, node->self);
+            vanished += entry->self ? 0 : node->self;
+            continue;
+        }
         invocations += entry->weight;
-        if (entry->weight && !is_thread(w, node)) {
+        if (!is_thread(w, walk.node)) {
             above->weight += entry->weight;
             above->time += entry->time;
             above->children++;
         }
     }
-    // The hot spots view adds invocations up in 32 bits, by package as well as by method. Each node
-    // has at least one.
-    invocations += w->entries[STACK_ROOT].weight;
-    w->weight_per_invocation = (uint64_t)power_of_ten(w->tree->decimals);
-    while (invocations / w->weight_per_invocation >
-           INT32_MAX - MIN(w->order.count + 1, INT32_MAX / 2))
-        w->weight_per_invocation *= 10;
+    stack_walk_end(&walk);
+    scale_invocations(w, invocations + w->entries[STACK_ROOT].weight);
+    if (vanished > w->tree->total / 100)
+        diag_note("%.0f%% of the cost is in stacks under a microsecond, whose time goes to their "
+                  "neighbours; a larger --unit keeps them",
+                  100 * (double)vanished / (double)w->tree->total);
 }
 
 // A thread keeps its tid as its id, unless that is taken or too large.
@@ -104,7 +112,7 @@ static void list_threads(struct writer *w)
     size_t count = 0;
     bool in_thread = false;
     for (size_t i = 0; i < w->order.count; i++) {
-        uint32_t node = w->order.nodes[i];
+        uint32_t node = w->order.at[i];
         bool is_first = w->tree->nodes.at[node].depth == 1;
         if (is_first)
             in_thread = is_thread(w, node);
@@ -113,13 +121,13 @@ static void list_threads(struct writer *w)
         } else if (is_first) {
             VEC_PUSH(w->threads, (struct thread){node, NO_ID, count, count});
         } else {
-            w->order.nodes[count++] = node;
+            w->order.at[count++] = node;
             VEC_LAST(w->threads).end = count;
         }
     }
     number_threads(w);
     if (shared.count) {
-        memcpy(w->order.nodes + count, shared.at, shared.count * sizeof *shared.at);
+        memcpy(w->order.at + count, shared.at, shared.count * sizeof *shared.at);
         VEC_PUSH(w->threads,
                  (struct thread){STACK_ROOT, NPS_SHARED_THREAD_ID, count, count + shared.count});
     }
@@ -134,7 +142,7 @@ static void add_methods(struct writer *w)
     binary_add_be(&w->body, 0, 4);
     nps_add_method(&w->body, span_of("Thread"));
     for (size_t i = 0; i < w->order.count; i++) {
-        uint32_t frame = w->tree->nodes.at[w->order.nodes[i]].frame;
+        uint32_t frame = w->tree->nodes.at[w->order.at[i]].frame;
         if (id_table_get(&w->method_of, frame) == NO_ID) {
             id_table_set(&w->method_of, frame, count++);
             nps_add_method(&w->body, intern_get(&w->tree->frames, frame));
@@ -191,11 +199,10 @@ static bool add_thread(struct writer *w, struct thread thread)
     uint64_t invocations = 0;
     put_node(w, nodes, &at, thread.node, 0, width);
     for (size_t i = thread.first; i < thread.end; i++) {
-        const struct stack_node *node = &w->tree->nodes.at[w->order.nodes[i]];
+        const struct stack_node *node = &w->tree->nodes.at[w->order.at[i]];
         binary_put_be(nodes + w->entries[node->parent].next_slot, at, width);
         w->entries[node->parent].next_slot += width;
-        invocations +=
-            put_node(w, nodes, &at, w->order.nodes[i], w->method_of.at[node->frame], width);
+        invocations += put_node(w, nodes, &at, w->order.at[i], w->method_of.at[node->frame], width);
     }
     w->body.size += size;
 
@@ -265,8 +272,8 @@ bool nps_write(struct stack_tree *tree, const struct nps_options *options, struc
     if (!stack_tree_check_weight(tree))
         return false;
     nps_fit_shape(tree, options);
-    struct writer w = {tree, options, stack_tree_order(tree),
-                       mem_alloc(tree->nodes.count, sizeof(struct entry))};
+    struct writer w = {tree, options,
+                       .entries = mem_alloc(tree->nodes.count, sizeof(struct entry))};
     int shift;
     measure(&w, nps_fit_times(tree, options->unit, &shift));
     list_threads(&w);
@@ -280,6 +287,6 @@ bool nps_write(struct stack_tree *tree, const struct nps_options *options, struc
     free(w.threads.at);
     free(w.method_of.at);
     free(w.entries);
-    free(w.order.nodes);
+    free(w.order.at);
     return ok;
 }

@@ -5,6 +5,7 @@
 
 #include "base/utf8.h"
 #include "stacks/frame.h"
+#include "stacks/walk.h"
 
 enum {
     PROFILE_SAMPLE_TYPE = 1,
@@ -36,6 +37,7 @@ struct writer {
     VEC(struct function) functions;
     struct id_table locations; // by frame
     uint32_t location_count;
+    VEC(uint32_t) path; // locations, the root first
     struct buf message, part, text;
 };
 
@@ -113,48 +115,53 @@ static void add_label(struct writer *w, struct buf *labels, const char *key, str
     add_message(labels, SAMPLE_LABEL, &w->part);
 }
 
-// Sets the labels for the stacks that begin with `frame`, and says whether it is a thread.
-static bool label_thread(struct writer *w, struct span frame, struct buf *labels)
+// Sets the labels for the stacks that begin with `frame`.
+static void label_thread(struct writer *w, struct span frame, struct buf *labels)
 {
     struct span name;
     uint64_t tid;
     labels->size = 0;
     if (!frame_parse_thread(frame, &name, &tid))
-        return false;
+        return;
     span_chop(&frame, "]");
     add_label(w, labels, "thread", name);
     add_label(w, labels, "tid", span_chop_while(&frame, is_digit));
-    return true;
+}
+
+static void add_sample(struct writer *w, uint64_t value, struct span labels)
+{
+    for (size_t depth = w->path.count; depth-- > 0;)
+        add_varint(&w->part, w->path.at[depth]);
+    add_message(&w->message, SAMPLE_LOCATIONS, &w->part);
+    add_number(&w->message, SAMPLE_VALUES, value);
+    buf_add(&w->message, labels);
+    add_message(&w->out->buf, PROFILE_SAMPLE, &w->message);
+    output_step(w->out);
 }
 
 static void add_samples(struct writer *w, struct scaler scaler)
 {
-    struct stack_order order = stack_tree_order(w->tree);
     struct buf labels = {0};
-    struct id_table path = {0}; // locations, the root first
-    bool in_thread = false;
-    for (size_t i = 0; i < order.count; i++) {
-        const struct stack_node *node = &w->tree->nodes.at[order.nodes[i]];
-        if (node->depth == 1)
-            in_thread = label_thread(w, stack_tree_name(w->tree, order.nodes[i]), &labels);
-        // A sample needs a location, so a thread's own weight keeps the thread as its frame.
-        bool is_thread = in_thread && node->depth == 1;
-        path.count = is_thread ? 0 : node->depth - 1 - in_thread;
-        if (!is_thread || node->self)
-            id_table_set(&path, path.count, location_id(w, node->frame));
-        if (node->self == 0)
+    struct stack_walk walk = stack_walk_begin(w->tree);
+    for (enum stack_step step; (step = stack_walk_next(&walk));) {
+        const struct stack_node *node = &w->tree->nodes.at[walk.node];
+        bool is_thread = stack_tree_is_thread(w->tree, walk.node, STACK_THREADS_TID);
+        if (step == STACK_LEAVE) {
+            w->path.count -= !is_thread;
             continue;
-        for (size_t depth = path.count; depth-- > 0;)
-            add_varint(&w->part, id_table_get(&path, depth));
-        add_message(&w->message, SAMPLE_LOCATIONS, &w->part);
-        add_number(&w->message, SAMPLE_VALUES, scaler_next(&scaler, node->self));
-        buf_add(&w->message, buf_span(&labels));
-        add_message(&w->out->buf, PROFILE_SAMPLE, &w->message);
-        output_step(w->out);
+        }
+        if (node->depth == 1)
+            label_thread(w, stack_tree_name(w->tree, walk.node), &labels);
+        if (is_thread && node->self == 0)
+            continue;
+        VEC_PUSH(w->path, location_id(w, node->frame));
+        if (node->self)
+            add_sample(w, scaler_next(&scaler, node->self), buf_span(&labels));
+        // A sample needs a location, so a thread is a frame for its own weight, and only for that.
+        w->path.count -= is_thread;
     }
-    free(path.at);
+    stack_walk_end(&walk);
     buf_free(&labels);
-    free(order.nodes);
 }
 
 // No system name is written: pprof would take one equal to the name as leave to simplify it, and
@@ -215,6 +222,7 @@ bool pprof_write(const struct stack_tree *tree, const char *type, const char *un
     idmap_free(&w.function_ids);
     free(w.functions.at);
     free(w.locations.at);
+    free(w.path.at);
     buf_free(&w.message);
     buf_free(&w.part);
     buf_free(&w.text);

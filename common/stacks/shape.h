@@ -1,0 +1,23 @@
+// Rewrites that keep the total, and say nothing. Node ids change if any stack does.
+#ifndef STACKS_SHAPE_H
+#define STACKS_SHAPE_H
+
+#include "stacks/tree.h"
+
+// Gives each frame the label that `relabel` makes of its own. That must add no frame to the tree.
+void stack_shape_rename(struct stack_tree *tree, text_rewriter *relabel, void *context);
+
+// Shortens the stacks of more than `most` frames, which is at least 3, to both their ends with
+// "[...]" between. A thread does not count. Returns how many they were.
+uint64_t stack_shape_shorten(struct stack_tree *tree, uint64_t most, enum stack_threads threads);
+
+struct stack_folding {
+    uint32_t frames; // that were folded
+    uint64_t self;   // their weight
+};
+
+// Leaves at most `most` distinct frames besides threads, by folding the lightest into "[other]".
+struct stack_folding stack_shape_fold(struct stack_tree *tree, uint32_t most,
+                                      enum stack_threads threads);
+
+#endif
