@@ -8,6 +8,7 @@ int main(int argc, char **argv)
     struct stack_tree tree = stack_tree_make();
     struct unfolding unfolding = {.tree = &tree};
     struct callgrind_reader reader = {.context = &unfolding};
+    struct collapsed_options collapsed = {0};
     uint64_t megabytes = 100;
     bool list_events = false;
     const struct cli_option options[] = {
@@ -25,7 +26,7 @@ int main(int argc, char **argv)
         "valgrind --tool=callgrind --callgrind-out-file=/dev/stdout ./prog | cg2collapsed",
         options};
     struct cli_words files = cli_parse(&command, argc, argv);
-    unfolding.budget = megabytes * 1000000;
+    collapsed.budget = unfolding.budget = megabytes * 1000000;
     reader.take = list_events ? NULL : unfold_graph;
 
     struct output out = output_open(OUTPUT_TEXT);
@@ -35,7 +36,7 @@ int main(int argc, char **argv)
             buf_printf(&out.buf, "%s\n", intern_get(&reader.events, i).data);
     } else if (ok) {
         unfold_finish(&unfolding);
-        ok = collapsed_write(&tree, &out);
+        ok = collapsed_write(&tree, &collapsed, &out);
     }
     callgrind_reader_free(&reader);
     stack_tree_free(&tree);

@@ -6,6 +6,7 @@ int main(int argc, char **argv)
 {
     struct stack_tree tree = stack_tree_make();
     struct fxprof_reader reader = {&tree};
+    struct collapsed_options collapsed = {0};
     const struct cli_option options[] = {
         {'t', "threads", NULL, "begin each stack with its thread", .flag = &reader.threads},
         {'o', "only", "PATTERN", "keep threads of this name (* and ? work); may be repeated",
@@ -20,7 +21,7 @@ int main(int argc, char **argv)
 
     struct output out = output_open(OUTPUT_TEXT);
     bool ok = cli_read_files(files, fxprof_read_stacks, &reader) && fxprof_reader_check(&reader) &&
-              collapsed_write(&tree, &out);
+              collapsed_write(&tree, &collapsed, &out);
     fxprof_reader_free(&reader);
     stack_tree_free(&tree);
     return output_close(&out, ok);

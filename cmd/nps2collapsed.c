@@ -6,6 +6,7 @@ int main(int argc, char **argv)
 {
     struct stack_tree tree = stack_tree_make();
     struct nps_reader reader = {&tree};
+    struct collapsed_options collapsed = {0};
     const struct cli_option options[] = {
         {'t', "threads", NULL, "begin each stack with its thread", .flag = &reader.threads},
         {'c', "cpu", NULL, "count CPU time, not wall time", .flag = &reader.cpu_clock},
@@ -18,7 +19,7 @@ int main(int argc, char **argv)
     struct cli_words files = cli_parse(&command, argc, argv);
 
     struct output out = output_open(OUTPUT_TEXT);
-    bool ok = cli_read_files(files, nps_read, &reader) && collapsed_write(&tree, &out);
+    bool ok = cli_read_files(files, nps_read, &reader) && collapsed_write(&tree, &collapsed, &out);
     stack_tree_free(&tree);
     return output_close(&out, ok);
 }

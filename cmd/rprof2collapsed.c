@@ -7,6 +7,7 @@ int main(int argc, char **argv)
     struct stack_tree tree = stack_tree_make();
     struct rprof_reader reader = {&tree};
     int weight = RPROF_DEFAULT;
+    struct collapsed_options collapsed = {0};
     const struct cli_option options[] = {
         {'w', "weight", "samples|time|memory", "count samples, microseconds or bytes",
          .choice = &weight},
@@ -21,7 +22,8 @@ int main(int argc, char **argv)
     reader.weight = (enum rprof_weight)weight;
 
     struct output out = output_open(OUTPUT_TEXT);
-    bool ok = cli_read_files(files, rprof_read, &reader) && collapsed_write(&tree, &out);
+    bool ok =
+        cli_read_files(files, rprof_read, &reader) && collapsed_write(&tree, &collapsed, &out);
     stack_tree_free(&tree);
     return output_close(&out, ok);
 }

@@ -18,6 +18,10 @@ load helpers
         "$(sed -n 's/.*damaged snapshot: \(.*\), at offset [0-9].*/\1/p' <<<"$output")"
 }
 
+@test "unit: the stack model" {
+    gives '' "$BUILD/tests/unit/stacks_test"
+}
+
 @test "unit: the base modules" {
     gives '' "$BUILD/tests/unit/base_test"
 }

@@ -1,5 +1,8 @@
 #include "base/decimal.h"
 
+#include <assert.h>
+#include <inttypes.h>
+
 #include "base/mem.h"
 
 // Far past what 64 bits can hold, and far from overflowing an int.
@@ -48,4 +51,15 @@ wide_t decimal_in_units(struct decimal number, unsigned decimals)
         return exponent > 19 ? ~(wide_t)0 >> 1 : number.digits * power_of_ten((unsigned)exponent);
     struct scaler scaler = scaler_make(1, power_of_ten((unsigned)MIN(-exponent, 20)));
     return MAX(scaler_once(&scaler, number.digits), 1);
+}
+void decimal_add(struct buf *out, uint64_t units, unsigned decimals)
+{
+    assert(decimals <= DECIMAL_MOST_PLACES);
+    for (; decimals > 0 && units % 10 == 0; decimals--)
+        units /= 10;
+    uint64_t one = (uint64_t)power_of_ten(decimals);
+    if (decimals)
+        buf_printf(out, "%" PRIu64 ".%0*" PRIu64, units / one, (int)decimals, units % one);
+    else
+        buf_add_number(out, units);
 }

@@ -5,6 +5,9 @@
 #include "base/buf.h"
 #include "base/number.h"
 
+// More would leave no room in 64 bits for a whole part.
+enum { DECIMAL_MOST_PLACES = 18 };
+
 // digits x 10^exponent. The exponent is negative only as far as it must be.
 struct decimal {
     uint64_t digits;
@@ -18,5 +21,8 @@ bool decimal_parse(struct span text, struct decimal *number);
 // The number in units of 10^-decimals, or more than 64 bits if it does not fit. It never rounds to
 // nothing.
 wide_t decimal_in_units(struct decimal number, unsigned decimals);
+
+// Adds a number that is in units of 10^-decimals, with no zero at the end of its fraction.
+void decimal_add(struct buf *out, uint64_t units, unsigned decimals);
 
 #endif

@@ -264,7 +264,7 @@ bool estimate_stacks(const struct call_graph *graph, const struct planting *plan
         return true;
     uint32_t *bytes = mem_alloc(graph->nodes.count, sizeof *bytes);
     for (size_t node = 0; node < graph->nodes.count; node++) {
-        size_t size = intern_get(&planting->tree->frames, planting->frames[node]).size + 1;
+        size_t size = frames_label(&planting->tree->frames, planting->frames[node]).size + 1;
         bytes[node] = (uint32_t)MAX(size, LEAST_FRAME_BYTES);
     }
     // Most functions are light and take the likeliest path, which so makes half of a large output.

@@ -2,23 +2,20 @@
 
 #include "graph/estimate.h"
 #include "graph/invocations.h"
-#include "stacks/budget.h"
-#include "stacks/frame.h"
 
 // By node.
 static uint32_t *make_frames(const struct unfolding *unfolding, const struct call_graph *graph)
 {
     uint32_t *frames = mem_alloc(graph->functions.count, sizeof *frames);
-    struct buf text = {0};
     for (size_t i = 0; i < graph->functions.count; i++) {
         const struct graph_function *function = &graph->functions.at[i];
         struct span file = call_graph_name(graph, function->file);
-        buf_set(&text, call_graph_name(graph, function->name));
+        struct span name = call_graph_name(graph, function->name);
         if (unfolding->files && file.size && !span_is(file, "???"))
-            frame_add_position(&text, file, function->line);
-        frames[i] = stack_tree_frame(unfolding->tree, buf_span(&text));
+            frames[i] = frames_add_position(&unfolding->tree->frames, name, file, function->line);
+        else
+            frames[i] = frames_add(&unfolding->tree->frames, name);
     }
-    buf_free(&text);
     uint32_t *by_node = mem_alloc(graph->nodes.count, sizeof *by_node);
     for (size_t node = 0; node < graph->nodes.count; node++)
         by_node[node] = frames[graph->nodes.at[node].function];
@@ -79,5 +76,4 @@ void unfold_finish(const struct unfolding *unfolding)
         diag_note("%.0f%% of the cost runs through cycles, where self costs are exact but stacks "
                   "are estimates; Valgrind records exact ones with --separate-callers=200",
                   100 * (double)unfolding->cost_in_cycles / (double)total);
-    stack_budget_apply(unfolding->tree, unfolding->budget);
 }

@@ -9,7 +9,7 @@ struct unfolding {
     struct stack_tree *tree;
     bool threads;    // begin each stack with a frame for its thread
     bool files;      // end each frame with its file and line
-    uint64_t budget; // bytes of collapsed text to aim under
+    uint64_t budget; // bytes of text that estimates aim under
 
     uint64_t cost_in_cycles; // so far, of stacks that were estimated through a cycle
 };
@@ -18,7 +18,7 @@ struct unfolding {
 // graph is; otherwise see estimate.h. Fails, blaming `place`, past the tree's limits.
 bool unfold_graph(const struct call_graph *graph, struct place place, void *unfolding);
 
-// Fits the tree to the budget, and notes how far the stacks are estimates, if that is far.
+// Notes how far the stacks are estimates, if that is far.
 void unfold_finish(const struct unfolding *unfolding);
 
 #endif

@@ -6,8 +6,7 @@
 //     a;b;c;d;e;f 1         cut:     c;d;e;f 1
 #include "stacks/budget.h"
 
-#include <inttypes.h>
-
+#include "base/decimal.h"
 #include "stacks/rewrite.h"
 #include "stacks/walk.h"
 
@@ -45,11 +44,13 @@ struct budget_pool {
 static uint64_t *line_lengths(const struct stack_tree *tree)
 {
     uint64_t *lengths = mem_alloc(tree->nodes.count, sizeof *lengths);
-    lengths[STACK_ROOT] = 1;
-    for (uint64_t rest = tree->total; rest; rest /= 10)
-        lengths[STACK_ROOT]++;
+    unsigned digits = 0;
+    for (uint64_t rest = tree->total; rest || digits <= tree->decimals; rest /= 10)
+        digits++;
+    lengths[STACK_ROOT] = digits + (tree->decimals > 0) + 1;
     for (uint32_t node = 1; node < tree->nodes.count; node++)
-        lengths[node] = lengths[tree->nodes.at[node].parent] + stack_tree_name(tree, node).size + 1;
+        lengths[node] =
+            lengths[tree->nodes.at[node].parent] + stack_tree_label(tree, node).size + 1;
     return lengths;
 }
 
@@ -82,7 +83,7 @@ static void list_stacks(struct budget_plan *plan)
 static uint64_t pool_stacks(const struct budget_plan *plan, uint64_t least)
 {
     struct budget_stack *stacks = plan->stacks.at;
-    struct budget_pool *pools = mem_alloc(intern_count(&plan->tree->frames), sizeof *pools);
+    struct budget_pool *pools = mem_alloc(frames_count(&plan->tree->frames), sizeof *pools);
     for (uint32_t i = 0; i < plan->stacks.count; i++) {
         struct budget_stack *stack = &stacks[i];
         struct budget_pool *pool = &pools[stack->frame];
@@ -194,14 +195,17 @@ static struct stack_image map_to_host(const struct stack_rewrite *rewrite, uint3
 static void note_changes(const struct stack_tree *tree, uint64_t budget, uint64_t pool_weight,
                          uint64_t weight_cut)
 {
-    struct buf more = {0};
+    struct buf note = {0};
+    buf_add_string(&note, "to fit ");
+    decimal_add(&note, budget, STACK_BUDGET_DECIMALS);
+    buf_add_string(&note, " MB, a function's stacks lighter than ");
+    decimal_add(&note, pool_weight, tree->decimals);
+    buf_add_string(&note, " are pooled");
     if (weight_cut)
-        buf_printf(&more, ", and %.3g%% of the cost keeps only its innermost %d frames",
+        buf_printf(&note, ", and %.3g%% of the cost keeps only its innermost %d frames",
                    100 * (double)weight_cut / (double)tree->total, FRAMES_KEPT);
-    diag_note("to fit %" PRIu64 " MB, a function's stacks lighter than %" PRIu64
-              " are pooled%s; self costs stay exact, and --budget allows more",
-              budget / 1000000, pool_weight, buf_string(&more));
-    buf_free(&more);
+    diag_note("%s; self costs stay exact, and --budget allows more", buf_string(&note));
+    buf_free(&note);
 }
 
 void stack_budget_apply(struct stack_tree *tree, uint64_t budget)

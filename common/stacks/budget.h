@@ -5,6 +5,9 @@
 
 #include "stacks/tree.h"
 
+// Users give a budget in MB, which with this many decimals is bytes.
+enum { STACK_BUDGET_DECIMALS = 6 };
+
 // Does nothing if the text fits `budget` bytes. Otherwise light stacks that end in the same frame
 // share one stack, and if that is not enough, the lightest lose their outer frames. Notes what it
 // did. The text stays over budget only if a few frames for each function already exceed it.

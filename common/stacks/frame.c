@@ -1,25 +1,115 @@
 #include "stacks/frame.h"
 
-#include "base/utf8.h"
+#define BEFORE_FILE " ("
+#define BEFORE_TID " tid="
 
-void frame_add_safe(struct buf *out, struct span name)
+static bool parse_thread(struct span label, struct frame_parts *parts)
 {
-    size_t start = out->size;
-    // Readers drop a byte-order mark at the start of a line.
-    while (span_skip(&name, UTF8_BOM))
-        continue;
-    buf_add_one_line(out, name.size ? name : span_of(FRAME_UNKNOWN));
-    buf_replace(out, start, ';', ':');
+    uint64_t tid;
+    if (!span_skip(&label, "[") || !span_chop(&label, "]") ||
+        !span_to_number(span_chop_while(&label, is_digit), &tid) || !span_chop(&label, BEFORE_TID))
+        return false;
+    *parts = (struct frame_parts){tid, (uint32_t)label.size, 0, FRAME_THREAD};
+    return true;
+}
 
-    // flamegraph.pl takes "step 2 5" for a frame with two counts.
-    struct span safe = span_from(buf_span(out), start), stem = safe;
-    if (span_chop_while(&stem, is_digit).size && span_chop(&stem, " "))
-        out->data[start + stem.size] = '_';
-    // At the start of a line, these would read as a comment.
-    if (span_starts(safe, "# "))
-        out->data[start + 1] = '_';
-    else if (span_is(safe, "#"))
-        buf_add_char(out, '_');
+static bool parse_position(struct span label, struct frame_parts *parts)
+{
+    uint64_t line;
+    if (!span_chop(&label, ")") || !span_to_number(span_chop_while(&label, is_digit), &line) ||
+        !span_chop(&label, ":") || line > INT64_MAX)
+        return false;
+    // Paths hold parentheses too, as in "C:/Program Files (x86)/a.R".
+    size_t open = 1;
+    for (size_t at = label.size; at-- > 2;) {
+        open += label.data[at] == ')';
+        open -= label.data[at] == '(' && open > 0;
+        if (open == 0 && span_ends(span_head(label, at + 1), BEFORE_FILE)) {
+            *parts = (struct frame_parts){line, (uint32_t)(at - 1), (uint32_t)(label.size - at - 1),
+                                          FRAME_POSITION};
+            return true;
+        }
+    }
+    return false;
+}
+
+// `id` is that of a label just interned.
+static uint32_t parse_if_new(struct frames *frames, uint32_t id)
+{
+    if (id == frames->parts.count) {
+        struct span label = frames_label(frames, id);
+        struct frame_parts parts;
+        if (!parse_position(label, &parts) && !parse_thread(label, &parts))
+            parts = (struct frame_parts){.name_size = (uint32_t)label.size, .kind = FRAME_NAME};
+        VEC_PUSH(frames->parts, parts);
+    }
+    return id;
+}
+
+uint32_t frames_add(struct frames *frames, struct span label)
+{
+    return parse_if_new(frames, intern_add(&frames->labels, label));
+}
+
+uint32_t frames_add_next(struct frames *frames, struct span *labels, char separator,
+                         uint32_t previous)
+{
+    return parse_if_new(frames, intern_split(&frames->labels, labels, separator, previous));
+}
+
+// The label is in `scratch`, up to its number.
+static uint32_t add_composed(struct frames *frames, struct frame_parts parts, char closer)
+{
+    buf_add_number(&frames->scratch, parts.number);
+    buf_add_char(&frames->scratch, closer);
+    uint32_t id = intern_add(&frames->labels, buf_span(&frames->scratch));
+    if (id == frames->parts.count)
+        VEC_PUSH(frames->parts, parts);
+    return id;
+}
+
+uint32_t frames_add_position(struct frames *frames, struct span name, struct span file,
+                             uint64_t line)
+{
+    buf_set(&frames->scratch, name);
+    buf_add_string(&frames->scratch, BEFORE_FILE);
+    buf_add(&frames->scratch, file);
+    buf_add_char(&frames->scratch, ':');
+    struct frame_parts parts = {line, (uint32_t)name.size, (uint32_t)file.size, FRAME_POSITION};
+    return add_composed(frames, parts, ')');
+}
+
+uint32_t frames_add_thread(struct frames *frames, struct span name, uint64_t tid)
+{
+    buf_set(&frames->scratch, span_of("["));
+    buf_add(&frames->scratch, name);
+    buf_add_string(&frames->scratch, BEFORE_TID);
+    return add_composed(frames, (struct frame_parts){tid, (uint32_t)name.size, 0, FRAME_THREAD},
+                        ']');
+}
+
+struct frame frames_get(const struct frames *frames, uint32_t id)
+{
+    struct frame_parts parts = frames->parts.at[id];
+    struct span label = frames_label(frames, id), none = span_of("");
+    struct span rest = span_from(label, parts.kind == FRAME_THREAD);
+    struct frame frame = {parts.kind, label, span_head(rest, parts.name_size), none, 0, 0, none};
+    rest = span_from(rest, parts.name_size);
+    if (parts.kind == FRAME_POSITION) {
+        frame.file = span_head(span_from(rest, strlen(BEFORE_FILE)), parts.file_size);
+        frame.line = parts.number;
+    } else if (parts.kind == FRAME_THREAD) {
+        frame.tid_digits = span_from(span_head(rest, rest.size - 1), strlen(BEFORE_TID));
+        frame.tid = parts.number;
+    }
+    return frame;
+}
+
+void frames_free(struct frames *frames)
+{
+    intern_free(&frames->labels);
+    free(frames->parts.at);
+    buf_free(&frames->scratch);
 }
 
 static bool is_hex_digit(char c)
@@ -30,56 +120,4 @@ static bool is_hex_digit(char c)
 bool frame_is_address(struct span name)
 {
     return span_skip(&name, "0x") && span_skip_while(&name, is_hex_digit).size && name.size == 0;
-}
-
-void frame_add_thread(struct buf *out, struct span name, uint64_t tid)
-{
-    buf_add_char(out, '[');
-    buf_add(out, name);
-    buf_add_string(out, " tid=");
-    buf_add_number(out, tid);
-    buf_add_char(out, ']');
-}
-
-bool frame_parse_thread(struct span frame, struct span *name, uint64_t *tid)
-{
-    if (!span_skip(&frame, "[") || !span_chop(&frame, "]"))
-        return false;
-    struct span digits = span_chop_while(&frame, is_digit);
-    if (!span_chop(&frame, " tid=") || !span_to_number(digits, tid))
-        return false;
-    *name = frame;
-    return true;
-}
-
-void frame_add_position(struct buf *out, struct span file, uint64_t line)
-{
-    buf_add_string(out, " (");
-    buf_add(out, file);
-    buf_add_char(out, ':');
-    buf_add_number(out, line);
-    buf_add_char(out, ')');
-}
-
-bool frame_parse_position(struct span frame, struct span *name, struct span *file, uint64_t *line)
-{
-    if (!span_chop(&frame, ")"))
-        return false;
-    struct span digits = span_chop_while(&frame, is_digit);
-    uint64_t number;
-    if (!span_chop(&frame, ":") || !span_to_number(digits, &number) || number > INT64_MAX)
-        return false;
-    // Paths hold parentheses too, as in "C:/Program Files (x86)/a.R".
-    size_t open = 1;
-    for (size_t at = frame.size; at-- > 2;) {
-        open += frame.data[at] == ')';
-        open -= frame.data[at] == '(' && open > 0;
-        if (open == 0 && frame.data[at] == '(' && frame.data[at - 1] == ' ') {
-            *name = span_head(frame, at - 1);
-            *file = span_from(frame, at + 1);
-            *line = number;
-            return true;
-        }
-    }
-    return false;
 }

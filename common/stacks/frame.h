@@ -1,27 +1,70 @@
-// What the text of a frame can say besides a name: a thread, or a source position.
+// The frames of stacks. Each has a label, which is how people see it in any viewer, and the parts
+// that the label shows:
+//
+//     Shop.total            a name
+//     tax (shop.R:2)        a name at a position
+//     [packer tid=11]       a thread
+//
+// Frames with one label are one frame. A label is any bytes; a writer escapes what it must.
 #ifndef STACKS_FRAME_H
 #define STACKS_FRAME_H
 
 #include "base/buf.h"
+#include "base/intern.h"
 
 #define FRAME_UNKNOWN "[unknown]"
 
-// Adds `name` in a form that survives a line of collapsed stacks, as profpipe-collapsed(5) says.
-void frame_add_safe(struct buf *out, struct span name);
+enum frame_kind { FRAME_NAME, FRAME_POSITION, FRAME_THREAD };
+
+// The spans live as long as the table. A part that the kind does not have is empty, or 0.
+struct frame {
+    enum frame_kind kind;
+    struct span label, name, file;
+    uint64_t line, tid;
+    struct span tid_digits;
+};
+
+// Where a label has its parts.
+struct frame_parts {
+    uint64_t number; // the line or the tid
+    uint32_t name_size, file_size;
+    enum frame_kind kind;
+};
+
+// Gives each distinct frame an id: 0, 1, 2, in order of arrival. It starts zeroed.
+struct frames {
+    struct intern labels;
+    VEC(struct frame_parts) parts;
+    struct buf scratch;
+};
+
+// The frame with this label, which is taken apart if it is new.
+uint32_t frames_add(struct frames *frames, struct span label);
+
+// The same for the next label of a list, which is taken off as intern_split does.
+uint32_t frames_add_next(struct frames *frames, struct span *labels, char separator,
+                         uint32_t previous);
+
+// For readers that know the parts, which then need not be found in the label.
+uint32_t frames_add_position(struct frames *frames, struct span name, struct span file,
+                             uint64_t line);
+uint32_t frames_add_thread(struct frames *frames, struct span name, uint64_t tid);
+
+struct frame frames_get(const struct frames *frames, uint32_t id);
+
+static inline struct span frames_label(const struct frames *frames, uint32_t id)
+{
+    return intern_get(&frames->labels, id);
+}
+
+static inline uint32_t frames_count(const struct frames *frames)
+{
+    return intern_count(&frames->labels);
+}
+
+void frames_free(struct frames *frames);
 
 // Whether a name is only an address, such as "0x1ab70".
 bool frame_is_address(struct span name);
-
-// Adds "[name tid=N]".
-void frame_add_thread(struct buf *out, struct span name, uint64_t tid);
-
-// Whether `frame` has that form. `name` then points into it.
-bool frame_parse_thread(struct span frame, struct span *name, uint64_t *tid);
-
-// Adds " (file:line)".
-void frame_add_position(struct buf *out, struct span file, uint64_t line);
-
-// Whether `frame` has that suffix. `name` and `file` then point into it.
-bool frame_parse_position(struct span frame, struct span *name, struct span *file, uint64_t *line);
 
 #endif

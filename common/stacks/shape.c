@@ -14,13 +14,13 @@ static struct stack_image map_frame(const struct stack_rewrite *rewrite, uint32_
 
 void stack_shape_rename(struct stack_tree *tree, text_rewriter *relabel, void *context)
 {
-    uint32_t count = intern_count(&tree->frames), *renamed = mem_alloc(count, sizeof *renamed);
+    uint32_t count = frames_count(&tree->frames), *renamed = mem_alloc(count, sizeof *renamed);
     struct buf label = {0};
     bool any = false;
     for (uint32_t frame = 0; frame < count; frame++) {
         label.size = 0;
-        bool changed = relabel(context, intern_get(&tree->frames, frame), &label);
-        renamed[frame] = changed ? intern_add(&tree->frames, buf_span(&label)) : frame;
+        bool changed = relabel(context, frames_label(&tree->frames, frame), &label);
+        renamed[frame] = changed ? frames_add(&tree->frames, buf_span(&label)) : frame;
         any |= changed;
     }
     if (any)
@@ -65,7 +65,7 @@ uint64_t stack_shape_shorten(struct stack_tree *tree, uint64_t most, enum stack_
         too_deep += depths[node] > most && tree->nodes.at[node].self;
     }
     if (too_deep) {
-        struct shortening shortening = {depths, most, stack_tree_frame(tree, span_of("[...]"))};
+        struct shortening shortening = {depths, most, frames_add(&tree->frames, span_of("[...]"))};
         stack_rewrite(tree, map_deep_stack, &shortening);
     }
     free(depths);
@@ -89,10 +89,10 @@ static int compare_ranks(const void *left, const void *right)
 static struct ranked_frame *rank_frames(const struct stack_tree *tree, enum stack_threads threads,
                                         uint32_t *used)
 {
-    uint32_t count = intern_count(&tree->frames);
+    uint32_t count = frames_count(&tree->frames);
     struct ranked_frame *ranks = mem_alloc(count, sizeof *ranks);
     for (uint32_t frame = 0; frame < count; frame++)
-        ranks[frame] = (struct ranked_frame){0, intern_get(&tree->frames, frame), frame};
+        ranks[frame] = (struct ranked_frame){0, frames_label(&tree->frames, frame), frame};
     uint64_t *totals = stack_tree_totals(tree);
     *used = 0;
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
@@ -111,12 +111,12 @@ struct stack_folding stack_shape_fold(struct stack_tree *tree, uint32_t most,
                                       enum stack_threads threads)
 {
     struct stack_folding folding = {0};
-    if (intern_count(&tree->frames) <= most)
+    if (frames_count(&tree->frames) <= most)
         return folding;
-    uint32_t other = stack_tree_frame(tree, span_of("[other]")), used;
+    uint32_t other = frames_add(&tree->frames, span_of("[other]")), used;
     struct ranked_frame *ranks = rank_frames(tree, threads, &used);
     if (used > most) {
-        uint32_t count = intern_count(&tree->frames), *renamed = mem_alloc(count, sizeof *renamed);
+        uint32_t count = frames_count(&tree->frames), *renamed = mem_alloc(count, sizeof *renamed);
         for (uint32_t rank = 0; rank < count; rank++)
             renamed[ranks[rank].id] = rank + 1 >= most && rank < used ? other : ranks[rank].id;
         folding.frames = used - most + 1;

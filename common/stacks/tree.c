@@ -1,7 +1,6 @@
 #include "stacks/tree.h"
 
 #include "base/limit.h"
-#include "stacks/frame.h"
 
 struct stack_tree stack_tree_make(void)
 {
@@ -22,17 +21,9 @@ struct stack_node *stack_tree_take_nodes(struct stack_tree *tree)
 
 void stack_tree_free(struct stack_tree *tree)
 {
-    intern_free(&tree->frames);
+    frames_free(&tree->frames);
     free(tree->nodes.at);
     idmap_free(&tree->later_children);
-    buf_free(&tree->scratch);
-}
-
-uint32_t stack_tree_frame(struct stack_tree *tree, struct span name)
-{
-    tree->scratch.size = 0;
-    frame_add_safe(&tree->scratch, name);
-    return intern_add(&tree->frames, buf_span(&tree->scratch));
 }
 
 uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t frame)
@@ -52,11 +43,7 @@ uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t fra
 
 uint32_t stack_tree_thread(struct stack_tree *tree, struct span name, uint64_t tid)
 {
-    struct buf text = {0};
-    frame_add_thread(&text, name, tid);
-    uint32_t frame = stack_tree_frame(tree, buf_span(&text));
-    buf_free(&text);
-    return stack_tree_child(tree, STACK_ROOT, frame);
+    return stack_tree_child(tree, STACK_ROOT, frames_add_thread(&tree->frames, name, tid));
 }
 
 bool stack_tree_check_depth(size_t depth, struct place place)
@@ -85,12 +72,9 @@ bool stack_tree_add(struct stack_tree *tree, uint32_t node, uint64_t weight, str
 
 bool stack_tree_is_thread(const struct stack_tree *tree, uint32_t node, enum stack_threads threads)
 {
-    struct span name;
-    uint64_t tid;
     if (tree->nodes.at[node].depth != 1 || threads == STACK_THREADS_NONE)
         return false;
-    return threads == STACK_THREADS_FIRST ||
-           frame_parse_thread(stack_tree_name(tree, node), &name, &tid);
+    return threads == STACK_THREADS_FIRST || stack_tree_frame(tree, node).kind == FRAME_THREAD;
 }
 
 uint64_t *stack_tree_totals(const struct stack_tree *tree)

@@ -2,9 +2,8 @@
 #ifndef STACKS_TREE_H
 #define STACKS_TREE_H
 
-#include "base/buf.h"
 #include "base/idmap.h"
-#include "base/intern.h"
+#include "stacks/frame.h"
 
 // The empty stack, which has no frame and no weight.
 #define STACK_ROOT 0U
@@ -17,21 +16,17 @@ struct stack_node {
 };
 
 struct stack_tree {
-    struct intern frames;
+    struct frames frames;
     VEC(struct stack_node) nodes;
     struct idmap later_children;
     uint64_t total;
     unsigned decimals; // a weight counts in units of 10^-decimals
-    struct buf scratch;
 };
 
 // An empty tree, for stack_tree_free to free.
 struct stack_tree stack_tree_make(void);
 
 void stack_tree_free(struct stack_tree *tree);
-
-// The id of the frame for `name`, made safe by frame_add_safe.
-uint32_t stack_tree_frame(struct stack_tree *tree, struct span name);
 
 // The node for `frame` called from `parent`. It is made if it is new, which may move `nodes`.
 uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t frame);
@@ -55,10 +50,16 @@ enum stack_threads { STACK_THREADS_TID, STACK_THREADS_FIRST, STACK_THREADS_NONE 
 // Whether a node stands for a thread and not a function.
 bool stack_tree_is_thread(const struct stack_tree *tree, uint32_t node, enum stack_threads threads);
 
-// The text of a node's own frame, which lives as long as the tree.
-static inline struct span stack_tree_name(const struct stack_tree *tree, uint32_t node)
+// A node's own frame, whose spans live as long as the tree.
+static inline struct frame stack_tree_frame(const struct stack_tree *tree, uint32_t node)
 {
-    return intern_get(&tree->frames, tree->nodes.at[node].frame);
+    return frames_get(&tree->frames, tree->nodes.at[node].frame);
+}
+
+// Only the label of that.
+static inline struct span stack_tree_label(const struct stack_tree *tree, uint32_t node)
+{
+    return frames_label(&tree->frames, tree->nodes.at[node].frame);
 }
 
 // For each node, its weight with that of all below it. The caller frees the array.

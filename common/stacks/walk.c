@@ -23,7 +23,7 @@ static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uin
         bool only_child = sizes[node] + 1 == sizes[parent];
         if (sizes[node] && !only_child) {
             uint32_t family = idmap_add(&families, (struct idmap_key){0, parent}, families.count);
-            VEC_PUSH(siblings, (struct sibling){stack_tree_name(tree, node), node, family});
+            VEC_PUSH(siblings, (struct sibling){stack_tree_label(tree, node), node, family});
         }
     }
     struct groups groups = GROUPS_BY(siblings, struct sibling, family, families.count);

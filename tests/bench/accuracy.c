@@ -21,7 +21,7 @@ static uint64_t *without_loops(const struct stack_tree *tree, struct stack_tree 
     uint64_t *weights = mem_alloc(room, sizeof *weights);
     uint32_t *copies = mem_alloc(tree->nodes.count, sizeof *copies);
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
-        uint32_t frame = intern_add(&into->frames, stack_tree_name(tree, node));
+        uint32_t frame = frames_add(&into->frames, stack_tree_label(tree, node));
         uint32_t parent = copies[tree->nodes.at[node].parent], earlier = parent;
         while (earlier != STACK_ROOT && into->nodes.at[earlier].frame != frame)
             earlier = into->nodes.at[earlier].parent;
@@ -53,8 +53,8 @@ static bool print_overlap(const struct stack_tree *estimate, const char *path)
 // By frame, the weight of the stacks that hold it.
 static uint64_t *inclusive_costs(const struct stack_tree *tree)
 {
-    uint64_t *costs = mem_alloc(intern_count(&tree->frames), sizeof *costs);
-    uint32_t *counted_for = mem_alloc(intern_count(&tree->frames), sizeof *counted_for);
+    uint64_t *costs = mem_alloc(frames_count(&tree->frames), sizeof *costs);
+    uint32_t *counted_for = mem_alloc(frames_count(&tree->frames), sizeof *counted_for);
     for (uint32_t leaf = 1; leaf < tree->nodes.count; leaf++) {
         uint64_t weight = tree->nodes.at[leaf].self;
         for (uint32_t node = leaf; weight && node != STACK_ROOT;
@@ -75,8 +75,8 @@ static bool print_inclusive_error(const struct call_graph *graph, struct place p
     uint32_t *frames = mem_alloc(graph->nodes.count, sizeof *frames);
     for (uint32_t node = 0; node < graph->nodes.count; node++)
         frames[node] = check_frame_of(estimate, graph, node);
-    uint64_t *stated = mem_alloc(intern_count(&estimate->frames), sizeof *stated);
-    uint32_t *owners = mem_alloc_ids(intern_count(&estimate->frames));
+    uint64_t *stated = mem_alloc(frames_count(&estimate->frames), sizeof *stated);
+    uint32_t *owners = mem_alloc_ids(frames_count(&estimate->frames));
     for (size_t node = 0; node < graph->nodes.count; node++)
         if (!graph->nodes.at[node].recursive)
             stated[frames[node]] += graph->nodes.at[node].self;
@@ -94,7 +94,7 @@ static bool print_inclusive_error(const struct call_graph *graph, struct place p
 
     uint64_t *found = inclusive_costs(estimate);
     double error = 0, sum = 0;
-    for (uint32_t frame = 0; frame < intern_count(&estimate->frames); frame++) {
+    for (uint32_t frame = 0; frame < frames_count(&estimate->frames); frame++) {
         if (stated[frame] > graph->total / 100) {
             error += fabs((double)found[frame] - (double)stated[frame]);
             sum += (double)stated[frame];

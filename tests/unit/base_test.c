@@ -2,7 +2,6 @@
 
 #include "base/binary.h"
 #include "base/utf8.h"
-#include "stacks/frame.h"
 
 static void test_tables_through_growth(void)
 {
@@ -78,15 +77,6 @@ static void test_cursor_stays_in_bounds(void)
     CHECK(cursor_le(&cursor, 1) == 0);
 }
 
-static void test_positions_with_parentheses(void)
-{
-    struct span name, file;
-    uint64_t line;
-    CHECK(frame_parse_position(span_of("f (pkg) (C:/R (x86)/a.R:12)"), &name, &file, &line));
-    CHECK(span_is(name, "f (pkg)") && span_is(file, "C:/R (x86)/a.R") && line == 12);
-    CHECK(!frame_parse_position(span_of("x[seq(1:12)"), &name, &file, &line));
-}
-
 int main(void)
 {
     test_tables_through_growth();
@@ -95,6 +85,5 @@ int main(void)
     test_scaling_keeps_the_sum();
     test_bad_utf8_is_replaced_bytewise();
     test_cursor_stays_in_bounds();
-    test_positions_with_parentheses();
     return 0;
 }

@@ -34,7 +34,24 @@ uint64_t check_random(uint64_t *state, uint64_t bound)
     return (uint64_t)((wide_t)(*state ^ *state >> 29) * bound >> 64);
 }
 
-void check_collapsed_output(const struct stack_tree *tree)
+struct stack_tree check_tree_of(const char *text)
+{
+    struct stack_tree tree = stack_tree_make();
+    CHECK(check_read(span_of(text), collapsed_read, &tree));
+    return tree;
+}
+
+void check_text_of(struct stack_tree *tree, const char *text)
+{
+    struct output out = {0};
+    CHECK(collapsed_write(tree, &(struct collapsed_options){0}, &out));
+    if (!span_is(buf_span(&out.buf), text))
+        check_failed(buf_string(&out.buf), __FILE__, __LINE__);
+    buf_free(&out.buf);
+    stack_tree_free(tree);
+}
+
+void check_collapsed_output(struct stack_tree *tree)
 {
     struct output first = {0}, second = {0};
     struct stack_tree again = stack_tree_make();
@@ -42,10 +59,10 @@ void check_collapsed_output(const struct stack_tree *tree)
         // The comment keeps a first frame such as {"a from being taken for another format.
         buf_printf(&first.buf, "# %5000s\n", "");
         size_t start = first.buf.size;
-        CHECK(collapsed_write(tree, &first));
+        CHECK(collapsed_write(tree, &(struct collapsed_options){0}, &first));
         CHECK(check_read(buf_span(&first.buf), collapsed_read, &again));
         CHECK(again.total == tree->total);
-        CHECK(collapsed_write(&again, &second));
+        CHECK(collapsed_write(&again, &(struct collapsed_options){0}, &second));
         CHECK(span_equal(span_from(buf_span(&first.buf), start), buf_span(&second.buf)));
     }
     stack_tree_free(&again);
@@ -68,7 +85,7 @@ bool check_fxprof_total(struct span profile, bool threads, uint64_t *total)
 uint32_t check_frame_of(struct stack_tree *tree, const struct call_graph *graph, uint32_t node)
 {
     uint32_t name = graph->functions.at[graph->nodes.at[node].function].name;
-    return stack_tree_frame(tree, call_graph_name(graph, name));
+    return frames_add(&tree->frames, call_graph_name(graph, name));
 }
 
 void check_unfolding(const struct call_graph *graph, uint64_t budget)
@@ -79,7 +96,7 @@ void check_unfolding(const struct call_graph *graph, uint64_t budget)
     stack_budget_apply(&tree, budget);
     CHECK(tree.total == graph->total);
 
-    uint64_t *self = mem_alloc(intern_count(&tree.frames), sizeof *self);
+    uint64_t *self = mem_alloc(frames_count(&tree.frames), sizeof *self);
     uint64_t *totals = stack_tree_totals(&tree);
     struct idmap calls = {0};
     for (uint32_t node = 0; node < graph->nodes.count; node++)
@@ -96,7 +113,7 @@ void check_unfolding(const struct call_graph *graph, uint64_t budget)
         struct idmap_key key = {node.frame, tree.nodes.at[node.parent].frame};
         CHECK(totals[id] == 0 || node.depth == 1 || idmap_find(&calls, key) != NO_ID);
     }
-    for (uint32_t frame = 0; frame < intern_count(&tree.frames); frame++)
+    for (uint32_t frame = 0; frame < frames_count(&tree.frames); frame++)
         CHECK(self[frame] == 0);
     check_collapsed_output(&tree);
     idmap_free(&calls);

@@ -24,8 +24,14 @@ bool check_fxprof_total(struct span profile, bool threads, uint64_t *total);
 // A seeded generator: the next number below `bound`.
 uint64_t check_random(uint64_t *state, uint64_t bound);
 
-// The tree's text has the tree's total, and reads back as the same text.
-void check_collapsed_output(const struct stack_tree *tree);
+// The tree of these collapsed stacks.
+struct stack_tree check_tree_of(const char *text);
+
+// The tree's text is this, with its unit if it has one. Frees the tree.
+void check_text_of(struct stack_tree *tree, const char *text);
+
+// The tree's text has the tree's total, and reads back as the same text. Its labels are escaped.
+void check_collapsed_output(struct stack_tree *tree);
 
 // The frame that a node of the graph has in the tree.
 uint32_t check_frame_of(struct stack_tree *tree, const struct call_graph *graph, uint32_t node);

@@ -71,7 +71,7 @@ static void call(struct program *p, unsigned function)
 {
     char name[] = {(char)('a' + function), '\0'};
     uint32_t caller = p->depth ? p->stack[p->depth - 1].stack : STACK_ROOT;
-    uint32_t frame = stack_tree_frame(&p->truth, span_of(name));
+    uint32_t frame = frames_add(&p->truth.frames, span_of(name));
     p->stack[p->depth++] = (struct running){function, stack_tree_child(&p->truth, caller, frame)};
 }
 
@@ -111,7 +111,8 @@ static void test_call_tree(uint64_t seed)
     struct unfolding unfolding = {.tree = &tree};
     struct output expected = {0}, found = {0};
     read_profile(&p.text, unfold_graph, &unfolding);
-    CHECK(collapsed_write(&p.truth, &expected) && collapsed_write(&tree, &found));
+    CHECK(collapsed_write(&p.truth, &(struct collapsed_options){0}, &expected) &&
+          collapsed_write(&tree, &(struct collapsed_options){0}, &found));
     CHECK(span_equal(buf_span(&expected.buf), buf_span(&found.buf)));
 
     struct summary summary = {0};

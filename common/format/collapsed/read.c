@@ -3,8 +3,6 @@
 #include "format/collapsed/line.h"
 #include "format/sniff.h"
 
-enum { MOST_DECIMALS = 18 };
-
 struct prefix {
     size_t end; // just past a semicolon
     uint32_t node;
@@ -67,10 +65,10 @@ static uint32_t find_stack(struct reader *reader, struct span stack)
         if (!stack_tree_check_depth(reader->prefixes.count, reader->in->place))
             return NO_ID;
         size_t start = stack.size - rest.size;
-        uint32_t frame = intern_split(&tree->frames, &rest, ';', tree->nodes.at[node].frame);
+        uint32_t frame = frames_add_next(&tree->frames, &rest, ';', tree->nodes.at[node].frame);
         node = stack_tree_child(tree, node, frame);
         VEC_PUSH(reader->prefixes,
-                 (struct prefix){start + intern_get(&tree->frames, frame).size + 1, node});
+                 (struct prefix){start + frames_label(&tree->frames, frame).size + 1, node});
     }
     return node;
 }
@@ -91,7 +89,8 @@ static bool read_line(struct reader *reader, struct span text, bool *found)
     uint32_t node = find_stack(reader, line.stack);
     // Other collapsers write a sample without frames as " 12".
     if (node == STACK_ROOT)
-        node = stack_tree_child(reader->tree, node, stack_tree_frame(reader->tree, span_of("")));
+        node = stack_tree_child(reader->tree, node,
+                                frames_add(&reader->tree->frames, span_of(FRAME_UNKNOWN)));
     *found = true;
     return node != NO_ID && add_weight(reader, node, line.weight);
 }
@@ -106,7 +105,7 @@ bool collapsed_read(struct input *in, void *tree)
     struct sniff sniff = sniff_input(in);
     if (sniff.format != FORMAT_COLLAPSED && sniff.format != FORMAT_UNKNOWN)
         return refuse(&sniff, in);
-    struct reader reader = {.in = in, .tree = tree, .most_decimals = MOST_DECIMALS};
+    struct reader reader = {.in = in, .tree = tree, .most_decimals = DECIMAL_MOST_PLACES};
     VEC_PUSH(reader.prefixes, (struct prefix){0, STACK_ROOT});
     bool ok = true, found = false;
     for (struct span line; ok && input_line(in, &line);) {

@@ -76,8 +76,8 @@ static uint32_t frame_of(const struct collapser *c, size_t stack)
     const json_t *name = json_array_get(t->strings, json_index(index));
     if (!json_is_string(name))
         return NO_ID;
-    return stack_tree_frame(c->reader->tree,
-                            t->location.values ? without_offset(json_span(name)) : json_span(name));
+    return frames_add(&c->reader->tree->frames,
+                      t->location.values ? without_offset(json_span(name)) : json_span(name));
 }
 
 // The stack itself at a root; SIZE_MAX if the table is wrong. Callers come first, so none loops.

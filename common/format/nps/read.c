@@ -180,7 +180,7 @@ static bool read_body(struct snapshot *s)
         s->text.size = 0;
         nps_read_method(&s->body, &s->text);
         if (s->frames.count <= NPS_MOST_METHODS)
-            VEC_PUSH(s->frames, stack_tree_frame(s->reader->tree, buf_span(&s->text)));
+            VEC_PUSH(s->frames, frames_add(&s->reader->tree->frames, buf_span(&s->text)));
     }
     uint64_t threads = cursor_be(&s->body, 4);
     if (s->body.overrun)

@@ -6,7 +6,6 @@
 #include "format/callgrind/event.h"
 #include "format/nps/layout.h"
 #include "format/nps/names.h"
-#include "stacks/frame.h"
 #include "stacks/walk.h"
 
 // A sampled profile with one clock. Without these, VisualVM calls its hits invocations.
@@ -91,12 +90,10 @@ static void number_threads(struct writer *w)
     struct idmap taken = {0};
     for (size_t i = 0; i < w->threads.count; i++) {
         struct thread *thread = &w->threads.at[i];
-        struct span name;
-        uint64_t tid;
-        if (frame_parse_thread(stack_tree_name(w->tree, thread->node), &name, &tid) &&
-            tid < NPS_SHARED_THREAD_ID &&
-            idmap_add(&taken, (struct idmap_key){0, (uint32_t)tid}, i) == i)
-            thread->id = (uint32_t)tid;
+        struct frame frame = stack_tree_frame(w->tree, thread->node);
+        if (frame.kind == FRAME_THREAD && frame.tid < NPS_SHARED_THREAD_ID &&
+            idmap_add(&taken, (struct idmap_key){0, (uint32_t)frame.tid}, i) == i)
+            thread->id = (uint32_t)frame.tid;
     }
     for (uint32_t i = 0, spare = 1; i < w->threads.count; i++)
         for (; w->threads.at[i].id == NO_ID; spare++)
@@ -145,7 +142,7 @@ static void add_methods(struct writer *w)
         uint32_t frame = w->tree->nodes.at[w->order.at[i]].frame;
         if (id_table_get(&w->method_of, frame) == NO_ID) {
             id_table_set(&w->method_of, frame, count++);
-            nps_add_method(&w->body, intern_get(&w->tree->frames, frame));
+            nps_add_method(&w->body, frames_label(&w->tree->frames, frame));
         }
     }
     binary_put_be(w->body.data + count_at, count, 4);
@@ -170,11 +167,10 @@ static uint64_t put_node(struct writer *w, char *nodes, uint32_t *at, uint32_t n
 
 static struct span thread_name(const struct writer *w, uint32_t node)
 {
-    struct span name = span_of(NPS_SHARED_THREAD_NAME);
-    uint64_t tid;
-    if (node != STACK_ROOT && !frame_parse_thread(stack_tree_name(w->tree, node), &name, &tid))
-        name = stack_tree_name(w->tree, node);
-    return name;
+    if (node == STACK_ROOT)
+        return span_of(NPS_SHARED_THREAD_NAME);
+    struct frame frame = stack_tree_frame(w->tree, node);
+    return frame.kind == FRAME_THREAD ? frame.name : frame.label;
 }
 
 static bool too_large(void)

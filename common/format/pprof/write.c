@@ -4,7 +4,6 @@
 #include "format/pprof/write.h"
 
 #include "base/utf8.h"
-#include "stacks/frame.h"
 #include "stacks/walk.h"
 
 enum {
@@ -95,14 +94,13 @@ static uint32_t location_id(struct writer *w, uint32_t frame)
 {
     if (id_table_get(&w->locations, frame) != NO_ID)
         return w->locations.at[frame];
-    struct span name = intern_get(&w->tree->frames, frame), file = span_of("");
-    uint64_t line = 0;
-    frame_parse_position(name, &name, &file, &line);
+    struct frame parts = frames_get(&w->tree->frames, frame);
+    struct span name = parts.kind == FRAME_THREAD ? parts.label : parts.name;
     id_table_set(&w->locations, frame, ++w->location_count);
     add_number(&w->message, LOCATION_ID, w->location_count);
     add_number(&w->message, LOCATION_MAPPING, 1);
-    add_number(&w->part, LINE_FUNCTION, function_id(w, name, file, line));
-    add_number(&w->part, LINE_NUMBER, line);
+    add_number(&w->part, LINE_FUNCTION, function_id(w, name, parts.file, parts.line));
+    add_number(&w->part, LINE_NUMBER, parts.line);
     add_message(&w->message, LOCATION_LINE, &w->part);
     add_message(&w->out->buf, PROFILE_LOCATION, &w->message);
     return w->location_count;
@@ -116,16 +114,13 @@ static void add_label(struct writer *w, struct buf *labels, const char *key, str
 }
 
 // Sets the labels for the stacks that begin with `frame`.
-static void label_thread(struct writer *w, struct span frame, struct buf *labels)
+static void label_thread(struct writer *w, struct frame frame, struct buf *labels)
 {
-    struct span name;
-    uint64_t tid;
     labels->size = 0;
-    if (!frame_parse_thread(frame, &name, &tid))
-        return;
-    span_chop(&frame, "]");
-    add_label(w, labels, "thread", name);
-    add_label(w, labels, "tid", span_chop_while(&frame, is_digit));
+    if (frame.kind == FRAME_THREAD) {
+        add_label(w, labels, "thread", frame.name);
+        add_label(w, labels, "tid", frame.tid_digits);
+    }
 }
 
 static void add_sample(struct writer *w, uint64_t value, struct span labels)
@@ -151,7 +146,7 @@ static void add_samples(struct writer *w, struct scaler scaler)
             continue;
         }
         if (node->depth == 1)
-            label_thread(w, stack_tree_name(w->tree, walk.node), &labels);
+            label_thread(w, stack_tree_frame(w->tree, walk.node), &labels);
         if (is_thread && node->self == 0)
             continue;
         VEC_PUSH(w->path, location_id(w, node->frame));

@@ -13,7 +13,6 @@
 #include "base/limit.h"
 #include "format/rprof/sample.h"
 #include "format/sniff.h"
-#include "stacks/frame.h"
 
 // Up to R 4.2, a sample gets no further frame once its line is this long.
 enum { LINE_CAPACITY = 10000 };
@@ -66,10 +65,12 @@ static uint32_t push_frame(struct parser *p, uint32_t stack, struct span name,
     buf_set(&p->text, reader->plain_names && span_is(name, "<GC>") ? span_of("gc") : name);
     if (reader->plain_names)
         buf_replace(&p->text, 0, '.', '_');
-    if (reader->lines && position.file)
-        frame_add_position(&p->text, file_name(p, position.file), position.line);
-    return stack_tree_child(reader->tree, stack,
-                            stack_tree_frame(reader->tree, buf_span(&p->text)));
+    struct frames *frames = &reader->tree->frames;
+    uint32_t frame = reader->lines && position.file
+                         ? frames_add_position(frames, buf_span(&p->text),
+                                               file_name(p, position.file), position.line)
+                         : frames_add(frames, buf_span(&p->text));
+    return stack_tree_child(reader->tree, stack, frame);
 }
 
 static uint32_t stack_of_sample(struct parser *p)

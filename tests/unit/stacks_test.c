@@ -1,0 +1,154 @@
+// The stack model: its frames, its walk and its rewrite, and that its text loses nothing.
+#include "check.h"
+
+#include "base/limit.h"
+#include "stacks/budget.h"
+#include "stacks/rewrite.h"
+#include "stacks/shape.h"
+#include "stacks/walk.h"
+
+static struct frame parsed(struct frames *frames, const char *label)
+{
+    return frames_get(frames, frames_add(frames, span_of(label)));
+}
+
+static void test_labels_are_taken_apart(void)
+{
+    struct frames frames = {0};
+    struct frame frame = parsed(&frames, "f (pkg) (C:/R (x86)/a.R:12)");
+    CHECK(frame.kind == FRAME_POSITION && span_is(frame.name, "f (pkg)"));
+    CHECK(span_is(frame.file, "C:/R (x86)/a.R") && frame.line == 12);
+    frame = parsed(&frames, "[a b tid=07]");
+    CHECK(frame.kind == FRAME_THREAD && span_is(frame.name, "a b"));
+    CHECK(frame.tid == 7 && span_is(frame.tid_digits, "07"));
+    const char *const names[] = {"x[seq(1:12)", "[a tid=]", "a tid=1]", "f (a:)", ""};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        frame = parsed(&frames, names[i]);
+        CHECK(frame.kind == FRAME_NAME && span_is(frame.name, names[i]) && frame.file.size == 0);
+    }
+    frames_free(&frames);
+}
+
+static void test_known_parts_are_kept(void)
+{
+    struct frames frames = {0};
+    uint32_t id = frames_add_position(&frames, span_of("a;b"), span_of("x (y.R"), 3);
+    struct frame frame = frames_get(&frames, id);
+    CHECK(span_is(frame.label, "a;b (x (y.R:3)") && frames_add(&frames, frame.label) == id);
+    CHECK(span_is(frame.name, "a;b") && span_is(frame.file, "x (y.R") && frame.line == 3);
+    frame = frames_get(&frames, frames_add_thread(&frames, span_of("w\n"), UINT64_MAX));
+    CHECK(span_is(frame.label, "[w\n tid=18446744073709551615]"));
+    CHECK(span_is(frame.name, "w\n") && frame.tid == UINT64_MAX);
+    frames_free(&frames);
+}
+
+static void test_only_the_writer_escapes(void)
+{
+    struct stack_tree tree = stack_tree_make();
+    const char *const names[] = {"a;b", "a:b", "a:a", ""};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        uint32_t node =
+            stack_tree_child(&tree, STACK_ROOT, frames_add(&tree.frames, span_of(names[i])));
+        CHECK(node == i + 1 && span_is(stack_tree_label(&tree, node), names[i]));
+        CHECK(stack_tree_add(&tree, node, 1, NOWHERE));
+    }
+    check_text_of(&tree, "[unknown] 1\na:a 1\na:b 2\n");
+}
+
+static void test_decimals_come_back(void)
+{
+    struct stack_tree tree = check_tree_of("b 7\na 2.50\nc 1e-3\nc 0.009\nd 1e2\n");
+    check_text_of(&tree, "a 2.5\nb 7\nc 0.01\nd 100\n");
+}
+
+static void test_walk(void)
+{
+    struct stack_tree tree = check_tree_of("e 1\na;c 1\nd;x 0\na;b;z 2\n");
+    struct buf steps = {0};
+    struct stack_walk walk = stack_walk_begin(&tree);
+    for (enum stack_step step; (step = stack_walk_next(&walk));)
+        buf_printf(&steps, "%c%s", step == STACK_ENTER ? '+' : '-',
+                   stack_tree_label(&tree, walk.node).data);
+    CHECK(span_is(buf_span(&steps), "+a+b+z-z-b+c-c-a+e-e"));
+    stack_walk_end(&walk);
+    buf_free(&steps);
+    stack_tree_free(&tree);
+}
+
+static struct stack_image hide_x(const struct stack_rewrite *rewrite, uint32_t node, uint32_t base)
+{
+    uint32_t frame = rewrite->old[node].frame;
+    CHECK(!span_is(frames_label(&rewrite->tree->frames, frame), "weightless"));
+    if (span_is(frames_label(&rewrite->tree->frames, frame), "x"))
+        return stack_image_at(base);
+    return stack_image_at(stack_tree_child(rewrite->tree, base, frame));
+}
+
+static void test_rewrite_merges_and_drops(void)
+{
+    struct stack_tree tree = check_tree_of("a;x;b 1\na;b 2\na;x 4\nx 8\nx;a 16\nweightless 0\n");
+    stack_rewrite(&tree, hide_x, NULL);
+    CHECK(tree.total == 23);
+    check_text_of(&tree, "a 20\na;b 3\n");
+}
+
+static void test_shortening(void)
+{
+    const char *text = "[t tid=1];a;b;c;d 1\na;b;c;d;e 2\na;b;c;d;e;f;g 4\na;x;y;z;f;g 8\n";
+    struct stack_tree tree = check_tree_of(text);
+    CHECK(stack_shape_shorten(&tree, 4, STACK_THREADS_TID) == 3);
+    check_text_of(&tree, "[t tid=1];a;b;c;d 1\na;[...];d;e 2\na;[...];f;g 12\n");
+}
+
+static void test_folding(void)
+{
+    struct stack_tree tree = check_tree_of("[t tid=1];a;b 1\na;c;d 2\na;e 8\n");
+    CHECK(stack_shape_fold(&tree, 5, STACK_THREADS_TID).frames == 0);
+    struct stack_folding folding = stack_shape_fold(&tree, 4, STACK_THREADS_TID);
+    CHECK(folding.frames == 2 && folding.self == 3);
+    check_text_of(&tree, "[t tid=1];a;[other] 1\na;c;[other] 2\na;e 8\n");
+}
+
+static void test_budget_pools_within_a_thread(void)
+{
+    struct stack_tree tree = check_tree_of("[t tid=1];a;f 1\n[t tid=1];b;f 3\n[t tid=1];c;f 2\n"
+                                           "[t tid=2];a;f 1\nheavy 90000\n");
+    stack_budget_apply(&tree, 60);
+    check_text_of(&tree, "[t tid=1];b;f 6\n[t tid=2];a;f 1\nheavy 90000\n");
+}
+
+static void test_budget_cuts_the_least_worthy(void)
+{
+    struct stack_tree tree = check_tree_of("[t tid=1];a;b;c;d;e;f 1\nu;v;w;x;y;z 8\n");
+    stack_budget_apply(&tree, 34);
+    check_text_of(&tree, "[t tid=1];c;d;e;f 1\nu;v;w;x;y;z 8\n");
+}
+
+static void test_a_million_frames_deep(void)
+{
+    struct stack_tree tree = stack_tree_make();
+    uint32_t node = STACK_ROOT, frame = frames_add(&tree.frames, span_of("x"));
+    for (int depth = 1; depth < LIMIT_DEPTH; depth++)
+        node = stack_tree_child(&tree, node, frame);
+    node = stack_tree_child(&tree, node, frames_add(&tree.frames, span_of("leaf")));
+    CHECK(stack_tree_add(&tree, node, 5, NOWHERE));
+    check_collapsed_output(&tree);
+    stack_rewrite(&tree, hide_x, NULL);
+    check_text_of(&tree, "leaf 5\n");
+}
+
+int main(void)
+{
+    test_labels_are_taken_apart();
+    test_known_parts_are_kept();
+    test_only_the_writer_escapes();
+    test_decimals_come_back();
+    test_walk();
+    test_rewrite_merges_and_drops();
+    test_shortening();
+    test_folding();
+    test_budget_pools_within_a_thread();
+    test_budget_cuts_the_least_worthy();
+    test_a_million_frames_deep();
+    return 0;
+}
