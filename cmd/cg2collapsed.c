@@ -2,14 +2,14 @@
 #include "format/callgrind/read.h"
 #include "format/collapsed/write.h"
 #include "graph/unfold.h"
+#include "stacks/budget.h"
 
 int main(int argc, char **argv)
 {
     struct stack_tree tree = stack_tree_make();
     struct unfolding unfolding = {.tree = &tree};
     struct callgrind_reader reader = {.context = &unfolding};
-    struct collapsed_options collapsed = {0};
-    uint64_t megabytes = 100;
+    struct collapsed_options collapsed = {.budget = 100000000};
     bool list_events = false;
     const struct cli_option options[] = {
         {'e', "event", "NAME", "count this event (default: the first)", .text = &reader.event},
@@ -17,7 +17,8 @@ int main(int argc, char **argv)
         {'t', "threads", NULL, "begin each stack with its thread", .flag = &unfolding.threads},
         {'f', "files", NULL, "write frames as 'name (file:line)'", .flag = &unfolding.files},
         {'b', "budget", "MB", "trade detail for size: stay under MB (default 100)",
-         .number = &megabytes, .least = 1, .most = 100000},
+         .number = &collapsed.budget, .least = 1, .most = 100000,
+         .decimals = STACK_BUDGET_DECIMALS},
         {0},
     };
     const struct cli_command command = {
@@ -26,7 +27,7 @@ int main(int argc, char **argv)
         "valgrind --tool=callgrind --callgrind-out-file=/dev/stdout ./prog | cg2collapsed",
         options};
     struct cli_words files = cli_parse(&command, argc, argv);
-    collapsed.budget = unfolding.budget = megabytes * 1000000;
+    unfolding.budget = collapsed.budget;
     reader.take = list_events ? NULL : unfold_graph;
 
     struct output out = output_open(OUTPUT_TEXT);

@@ -254,8 +254,8 @@ valgrind_file() {
 @test "--budget bounds the output of a long chain, and keeps every self cost" {
     awk 'BEGIN { print "events: t"; for (i = 0; i < 5000; i++) {
         print "fn=f" i "\n1 2"; if (i < 4999) print "cfn=f" i + 1 "\ncalls=1 1\n1 " 2 * (4999 - i) } }' >in
-    warns '' 'to fit 1 MB' piped 'cg2collapsed --budget 1 in >out'
-    (($(wc -c <out) <= 1000000))
+    warns '' 'to fit 1.5 MB' piped 'cg2collapsed --budget 1.5 in >out'
+    (($(wc -c <out) <= 1500000 && $(wc -c <out) > 1400000))
     same "$(seq -f 'f%.0f 2' 0 4999 | LC_ALL=C sort)" "$(self_costs <out)"
 }
 

@@ -67,6 +67,9 @@ opening() {
     refuses 2 'unknown option -Z' cg-report -Z
     refuses 2 '--top needs a value' cg-report --top
     refuses 2 "--top takes a number from 0 to 4294967295, not '-1'" cg-report --top -1
+    refuses 2 "not '1.5'" cg-report --top 1.5
+    refuses 2 "not '5%'" cg2collapsed --budget 5%
+    refuses 2 "from 1 to 100000, not '0.9'" cg2collapsed --budget 0.9
     refuses 2 "--format takes 7|5, not '6'" cg2webgrind --format 6
     refuses 2 'one profile at a time' fxprof-demangle a b
 }

@@ -1,33 +1,34 @@
 #include "base/cli.h"
 
+#include <assert.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <time.h>
 
+#include "base/decimal.h"
 #include "base/output.h"
 
 #define VERSION "0.1.0"
 
-enum { MOST_OPTIONS = 20, FIRST_LONG_CODE = 256 };
+enum { FIRST_LONG_CODE = 256 };
 
 struct parser {
     const struct cli_command *command;
-    struct cli_option options[MOST_OPTIONS];
-    size_t count;
+    VEC(struct cli_option) options; // the command's, then the shared ones
 };
 
 static int code_of(const struct parser *parser, size_t index)
 {
-    char letter = parser->options[index].letter;
+    char letter = parser->options.at[index].letter;
     return letter ? letter : FIRST_LONG_CODE + (int)index;
 }
 
 static const struct cli_option *option_with(const struct parser *parser, int code)
 {
-    for (size_t i = 0; i < parser->count; i++)
+    for (size_t i = 0; i < parser->options.count; i++)
         if (code_of(parser, i) == code)
-            return &parser->options[i];
+            return &parser->options.at[i];
     return NULL;
 }
 
@@ -36,8 +37,8 @@ static void add_help(struct buf *text, const struct parser *parser)
     const struct cli_command *command = parser->command;
     buf_printf(text, "usage: %s [options] %s\n%s\n\n", command->name, command->operands,
                command->summary);
-    for (size_t i = 0; i < parser->count; i++) {
-        const struct cli_option *option = &parser->options[i];
+    for (size_t i = 0; i < parser->options.count; i++) {
+        const struct cli_option *option = &parser->options.at[i];
         size_t start = text->size;
         if (option->letter)
             buf_printf(text, "  -%c, --%s", option->letter, option->name);
@@ -64,15 +65,28 @@ static int parse_choice(const struct cli_option *option, const char *value)
 
 static uint64_t parse_number(const struct cli_option *option, const char *value)
 {
-    uint64_t number;
-    if (!span_to_number(span_of(value), &number) || number < option->least || number > option->most)
+    struct span text = span_of(value);
+    if (span_ends(span_of(option->argument), "%"))
+        span_chop(&text, "%");
+    struct decimal exact = {0};
+    bool valid =
+        option->decimals ? decimal_parse(text, &exact) : span_to_number(text, &exact.digits);
+    wide_t number = decimal_in_units(exact, option->decimals), one = power_of_ten(option->decimals);
+    assert(option->most * one <= UINT64_MAX);
+    if (!valid || number < option->least * one || number > option->most * one)
         diag_exit(EXIT_USAGE, "--%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'",
                   option->name, option->least, option->most, value);
-    return number;
+    return (uint64_t)number;
 }
 
-static void store(const struct cli_option *option, const char *value)
+static void store(const struct parser *parser, const struct cli_option *option, const char *value)
 {
+    struct cli_step step = {(size_t)(option - parser->options.at), option->argument ? value : NULL};
+    if (option->argument && strchr(option->argument, '|'))
+        step.choice = parse_choice(option, value);
+    else if (option->argument && option->most)
+        step.number = parse_number(option, value);
+
     if (option->flag)
         *option->flag = true;
     else if (option->text)
@@ -80,9 +94,11 @@ static void store(const struct cli_option *option, const char *value)
     else if (option->list)
         VEC_PUSH(*option->list, value);
     else if (option->choice)
-        *option->choice = parse_choice(option, value);
+        *option->choice = step.choice;
+    else if (option->number)
+        *option->number = step.number;
     else
-        *option->number = parse_number(option, value);
+        VEC_PUSH(*option->steps, step);
 }
 
 _Noreturn static void reject(const struct parser *parser, int code, const char *word)
@@ -97,25 +113,36 @@ _Noreturn static void reject(const struct parser *parser, int code, const char *
     diag_exit(EXIT_USAGE, "unknown or ambiguous option %s; see %s --help", word, tool);
 }
 
+static void add_option(struct parser *parser, struct cli_option option)
+{
+    // getopt would take the first of two alike, in silence.
+    for (size_t i = 0; i < parser->options.count; i++) {
+        assert(strcmp(option.name, parser->options.at[i].name) != 0);
+        assert(!option.letter || option.letter != parser->options.at[i].letter);
+    }
+    VEC_PUSH(parser->options, option);
+}
+
 static void parse_options(const struct parser *parser, int argc, char **argv)
 {
-    struct option longs[MOST_OPTIONS + 1] = {{0}};
-    char letters[2 * MOST_OPTIONS + 2] = ":", *next_letter = letters + 1;
-    for (size_t i = 0; i < parser->count; i++) {
-        const struct cli_option *option = &parser->options[i];
-        longs[i] = (struct option){option->name, option->flag ? no_argument : required_argument,
+    struct option *longs = mem_alloc(parser->options.count + 1, sizeof *longs);
+    struct buf letters = {0};
+    buf_add_char(&letters, ':');
+    for (size_t i = 0; i < parser->options.count; i++) {
+        const struct cli_option *option = &parser->options.at[i];
+        longs[i] = (struct option){option->name, option->argument ? required_argument : no_argument,
                                    NULL, code_of(parser, i)};
         if (option->letter)
-            *next_letter++ = option->letter;
-        if (option->letter && !option->flag)
-            *next_letter++ = ':';
+            buf_printf(&letters, "%c%s", option->letter, option->argument ? ":" : "");
     }
-    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, buf_string(&letters), longs, NULL)) != -1;) {
         const struct cli_option *option = option_with(parser, code);
         if (!option)
             reject(parser, code, argv[optind - 1]);
-        store(option, optarg);
+        store(parser, option, optarg);
     }
+    buf_free(&letters);
+    free(longs);
 }
 
 struct cli_words cli_parse(const struct cli_command *command, int argc, char **argv)
@@ -128,10 +155,10 @@ struct cli_words cli_parse(const struct cli_command *command, int argc, char **a
         {'V', "version", NULL, "show the version", .flag = &version},
     };
     struct parser parser = {.command = command};
-    for (; command->options[parser.count].name; parser.count++)
-        parser.options[parser.count] = command->options[parser.count];
+    for (const struct cli_option *option = command->options; option->name; option++)
+        add_option(&parser, *option);
     for (size_t i = 0; i < COUNT_OF(shared); i++)
-        parser.options[parser.count++] = shared[i];
+        add_option(&parser, shared[i]);
 
     diag_setup(command->name, false, false);
     parse_options(&parser, argc, argv);
@@ -144,6 +171,7 @@ struct cli_words cli_parse(const struct cli_command *command, int argc, char **a
             buf_printf(&out.buf, "%s (profpipe) " VERSION "\n", command->name);
         _Exit(output_close(&out, true));
     }
+    free(parser.options.at);
     if (command->one_operand && argc - optind > 1)
         diag_exit(EXIT_USAGE, "give one profile at a time; see %s --help", command->name);
     return (struct cli_words){(void *)(argv + optind), (size_t)(argc - optind), 0};

@@ -11,19 +11,39 @@ struct cli_words {
     size_t count, capacity;
 };
 
-// One option. Exactly one of the five targets is set, and says what the option takes.
+// One use of an option.
+struct cli_step {
+    size_t option;    // its index in the command's table
+    const char *text; // its value as typed, or NULL if it takes none
+    int choice;
+    uint64_t number;
+};
+
+// The options that act one after another, in the order given. The caller frees `at`.
+struct cli_steps {
+    struct cli_step *at;
+    size_t count, capacity;
+};
+
+// One option. It takes nothing if it has no `argument`, one of the choices if that holds a |, a
+// number if it has a `most`, and otherwise any text. Exactly one of the six targets is set.
 struct cli_option {
     char letter; // or 0
     const char *name;
-    const char *argument; // as --help shows it; for a choice, the values with | between
+    const char *argument; // as --help shows it
     const char *help;
 
     bool *flag;
     const char **text;
     struct cli_words *list; // of a repeatable option; the caller frees `at`
     int *choice;            // the index of the value
-    uint64_t *number;       // from `least` to `most`
+    uint64_t *number;
+    struct cli_steps *steps; // for a value of any kind; options may share the list
+
     uint64_t least, most;
+    // If not 0, the number may be a fraction, and is stored in units of 10^-decimals. It may end in
+    // % if `argument` does.
+    unsigned decimals;
 };
 
 struct cli_command {
