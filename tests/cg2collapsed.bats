@@ -161,7 +161,7 @@ valgrind_file() {
 }
 
 @test "cost that a callee without a record gets is announced, and not given if a namesake has it" {
-    warns 'main;tax 6' 'get the cost of their calls, 6 in all' cg2collapsed < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6')
+    warns 'main;tax 6' 'get the cost of their calls; that comes to 6,' cg2collapsed < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6')
     gives 'tax 7' cg2collapsed < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6' fl=a fn=tax '1 6' fl=b fn=tax '1 1')
 }
 

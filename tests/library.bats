@@ -31,7 +31,8 @@ load helpers
 }
 
 @test "unit: the base modules" {
-    gives '' "$BUILD/tests/unit/base_test"
+    run -0 "$BUILD/tests/unit/base_test"
+    same "$(seq 0 39)" "${output//[!$'\n'0-9]/}"
 }
 
 @test "the inputs that the fuzzers have kept still pass" {

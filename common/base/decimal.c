@@ -52,6 +52,14 @@ wide_t decimal_in_units(struct decimal number, unsigned decimals)
     struct scaler scaler = scaler_make(1, power_of_ten((unsigned)MIN(-exponent, 20)));
     return MAX(scaler_once(&scaler, number.digits), 1);
 }
+long double decimal_approximate(struct decimal number)
+{
+    long double scale = 1;
+    for (int i = abs(number.exponent); i > 0 && number.digits; i--)
+        scale *= 10;
+    return number.exponent < 0 ? number.digits / scale : number.digits * scale;
+}
+
 void decimal_add(struct buf *out, uint64_t units, unsigned decimals)
 {
     assert(decimals <= DECIMAL_MOST_PLACES);

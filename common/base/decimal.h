@@ -22,6 +22,9 @@ bool decimal_parse(struct span text, struct decimal *number);
 // nothing.
 wide_t decimal_in_units(struct decimal number, unsigned decimals);
 
+// For messages.
+long double decimal_approximate(struct decimal number);
+
 // Adds a number that is in units of 10^-decimals, with no zero at the end of its fraction.
 void decimal_add(struct buf *out, uint64_t units, unsigned decimals);
 

@@ -11,6 +11,7 @@ enum { MESSAGE_SIZE = 2048, MOST_HELD = 32 };
 
 struct warning {
     const char *format;
+    struct loss loss; // its text may be NULL
     uint64_t repeats;
     char text[MESSAGE_SIZE];
 };
@@ -19,6 +20,7 @@ struct warning {
 static struct {
     const char *tool;
     bool quiet, strict, progress_showing;
+    bool warned; // since the last flush
     size_t held_count;
     struct warning held[MOST_HELD];
 } state;
@@ -45,21 +47,17 @@ static void compose(char *text, struct place place, const char *format, va_list 
             *c = '?';
 }
 
-static void print(const char *text, uint64_t repeats)
+static void print(const char *text, const char *loss, const char *repeats)
 {
-    const char *tool = state.tool ? state.tool : "profpipe";
     diag_progress_end();
-    if (repeats)
-        fprintf(stderr, "%s: %s (and %" PRIu64 " more like it)\n", tool, text, repeats);
-    else
-        fprintf(stderr, "%s: %s\n", tool, text);
+    fprintf(stderr, "%s: %s%s%s\n", state.tool ? state.tool : "profpipe", text, loss, repeats);
 }
 
 PRINTF_LIKE(2, 0) static void say(struct place place, const char *format, va_list args)
 {
     char text[MESSAGE_SIZE];
     compose(text, place, format, args);
-    print(text, 0);
+    print(text, "", "");
 }
 
 void diag_note(const char *format, ...)
@@ -72,36 +70,81 @@ void diag_note(const char *format, ...)
     va_end(args);
 }
 
-void diag_warn(struct place place, const char *format, ...)
+static void compose_loss(char *text, struct loss loss)
 {
+    struct span rest = span_of(loss.text), before = span_split(&rest, '#');
+    size_t mark = span_find(rest, "(s)");
+    struct span noun = span_head(rest, mark == SPAN_NONE ? rest.size : mark);
+    rest = span_from(rest, noun.size);
+    const char *ending = span_skip(&rest, "(s)") && loss.amount != 1 ? "s" : "";
+    // All the digits of a large cost, but not the noise in a sum of fractions.
+    int precision = loss.amount >= 1e14L ? 20 : 14;
+    snprintf(text, MESSAGE_SIZE, "; %.*s%.*Lg%.*s%s%.*s", SPAN_SHOW(before), precision, loss.amount,
+             SPAN_SHOW(noun), ending, SPAN_SHOW(rest));
+}
+
+static void print_held(void)
+{
+    for (size_t i = 0; i < state.held_count && (state.strict || !state.quiet); i++) {
+        const struct warning *warning = &state.held[i];
+        char loss[MESSAGE_SIZE] = "", repeats[64] = "";
+        if (warning->loss.text)
+            compose_loss(loss, warning->loss);
+        if (warning->repeats)
+            snprintf(repeats, sizeof repeats, " (%s %" PRIu64 " more like it)",
+                     warning->loss.text ? "in all, with" : "and", warning->repeats);
+        print(warning->text, loss, repeats);
+    }
+    state.held_count = 0;
+}
+
+PRINTF_LIKE(3, 0)
+static void hold(struct place place, struct loss loss, const char *format, va_list args)
+{
+    state.warned = true;
     for (size_t i = 0; i < state.held_count; i++) {
-        if (state.held[i].format == format || i == MOST_HELD - 1) {
-            state.held[i].repeats++;
+        struct warning *warning = &state.held[i];
+        if (warning->format == format && warning->loss.text == loss.text) {
+            warning->repeats++;
+            warning->loss.amount += loss.amount;
             return;
         }
     }
+    if (state.held_count == MOST_HELD)
+        print_held();
     struct warning *warning = &state.held[state.held_count++];
-    warning->format = format;
-    warning->repeats = 0;
+    *warning = (struct warning){format, loss};
+    compose(warning->text, place, format, args);
+}
+
+void diag_warn(struct place place, const char *format, ...)
+{
     va_list args;
     va_start(args, format);
-    compose(warning->text, place, format, args);
+    hold(place, (struct loss){0}, format, args);
+    va_end(args);
+}
+
+void diag_warn_loss(struct place place, struct loss loss, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    hold(place, loss, format, args);
     va_end(args);
 }
 
 bool diag_flush(void)
 {
-    bool fatal = state.strict && state.held_count > 0;
-    if (fatal || !state.quiet)
-        for (size_t i = 0; i < state.held_count; i++)
-            print(state.held[i].text, state.held[i].repeats);
-    state.held_count = 0;
+    bool fatal = state.strict && state.warned;
+    print_held();
+    state.warned = false;
     return !fatal;
 }
 
 void diag_print_error(struct place place, const char *format, ...)
 {
     state.held_count = 0;
+    state.warned = false;
     va_list args;
     va_start(args, format);
     say(place, format, args);

@@ -1,6 +1,4 @@
 // Messages on stderr, as "tool: file:line: what is wrong; what to do".
-//
-// Throughout the library, a function that returns false has already said why.
 #ifndef BASE_DIAG_H
 #define BASE_DIAG_H
 
@@ -26,8 +24,21 @@ void diag_setup(const char *tool, bool quiet, bool strict);
 // Tells the user something that is no fault, such as a change of scale.
 void diag_note(const char *format, ...) PRINTF_LIKE(1, 2);
 
-// Holds a warning for diag_flush. Further warnings with the same format are only counted.
+// Holds a warning for diag_flush. Further warnings with the same format are only counted, so each
+// must stand for one thing, such as one line.
 void diag_warn(struct place place, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// How much a warning stands for. In `text`, which is a literal, # is the amount and (s) its plural,
+// as in "left out # line(s)".
+struct loss {
+    const char *text;
+    long double amount;
+};
+
+// The same for a warning that ends in a loss. The losses of those with the same format and text are
+// added up, and the message gives the sum.
+void diag_warn_loss(struct place place, struct loss loss, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 // Prints the warnings held. Fails if there was one and warnings are errors.
 bool diag_flush(void);

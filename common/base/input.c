@@ -31,7 +31,7 @@ void input_open_bytes(struct input *in, const char *name, struct span bytes)
 bool input_close(struct input *in)
 {
     if (input_is_cut_gzip(in) && !in->cut_reported && !in->failed)
-        input_warn_cut_off(in, 0, "all that came after is missing");
+        input_warn_cut_off(in, 0, (struct loss){"the rest of # file(s) is missing", 1});
     if (in->source)
         source_close(in->source);
     buf_free(&in->window);
@@ -141,11 +141,11 @@ bool input_is_cut_gzip(const struct input *in)
     return in->source && source_state(in->source) == SOURCE_CUT_OFF;
 }
 
-void input_warn_cut_off(struct input *in, uint64_t line, const char *loss)
+void input_warn_cut_off(struct input *in, uint64_t line, struct loss loss)
 {
     in->cut_reported |= input_is_cut_gzip(in);
-    diag_warn((struct place){in->place.file, line}, "the %s is cut off; %s",
-              input_is_cut_gzip(in) ? "gzip stream" : "profile", loss);
+    diag_warn_loss((struct place){in->place.file, line}, loss,
+                   input_is_cut_gzip(in) ? "the gzip stream is cut off" : "the profile is cut off");
 }
 
 // Without a byte-order mark, UTF-16 shows as ASCII with a NUL beside each character.

@@ -71,8 +71,8 @@ bool input_is_gzip(const struct input *in);
 // Whether the input has turned out to be a gzip stream that stops short.
 bool input_is_cut_gzip(const struct input *in);
 
-// Warns that the input stops short at `line`. `loss` says what is left out.
-void input_warn_cut_off(struct input *in, uint64_t line, const char *loss);
+// Warns that the input stops short at `line`. Losses add up as for diag_warn_loss.
+void input_warn_cut_off(struct input *in, uint64_t line, struct loss loss);
 
 // Fails, naming the cure, if `head`, the start of the input, is UTF-16.
 bool input_check_encoding(const struct input *in, struct span head);

@@ -77,8 +77,19 @@ static void test_cursor_stays_in_bounds(void)
     CHECK(cursor_le(&cursor, 1) == 0);
 }
 
+// Its output is checked by the caller.
+static void test_more_kinds_of_warning_than_are_held(void)
+{
+    static const char texts[] = "................................................#";
+    diag_setup("test", false, true);
+    for (int i = 0; i < 40; i++)
+        diag_warn_loss(NOWHERE, (struct loss){texts + i, i}, "kind");
+    CHECK(!diag_flush() && diag_flush());
+}
+
 int main(void)
 {
+    test_more_kinds_of_warning_than_are_held();
     test_tables_through_growth();
     test_setting_replaces_an_id();
     test_split_does_not_trust_its_guess();

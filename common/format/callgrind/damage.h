@@ -19,6 +19,7 @@ struct callgrind_damage {
     struct callgrind_flaw unknown_ids;    // the id
     struct callgrind_flaw wrong_totals;   // the total stated
     uint64_t wrong_totals_sum;            // and the true one
+    uint64_t discrepancy;                 // between those two, over all parts
 };
 
 // `flaw` is a field of `damage`.

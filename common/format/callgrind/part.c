@@ -29,6 +29,8 @@ void callgrind_part_end(struct callgrind_run *run)
     if (run->part.has_totals && run->part.stated_total != sum) {
         if (run->damage.wrong_totals.count == 0)
             run->damage.wrong_totals_sum = sum;
+        uint64_t gap = MAX(sum, run->part.stated_total) - MIN(sum, run->part.stated_total);
+        run->damage.discrepancy = add_saturating(run->damage.discrepancy, gap);
         callgrind_damage_note(&run->damage, &run->damage.wrong_totals, run->part.stated_total);
     }
     run->damage.cut_off |=

@@ -1,7 +1,5 @@
 #include "format/callgrind/reader.h"
 
-#include <inttypes.h>
-
 #include "format/callgrind/names.h"
 
 bool callgrind_reader_take(struct callgrind_reader *reader, struct callgrind_run *run,
@@ -23,10 +21,11 @@ bool callgrind_reader_take(struct callgrind_reader *reader, struct callgrind_run
     buf_set(&reader->chosen, buf_span(&run->graph.event));
     callgrind_damage_report(&run->damage, in, run->graph.total);
     if (run->graph.total > recorded && run->damage.unknown_ids.count == 0)
-        diag_warn(place,
-                  "callees without a record of their own get the cost of their calls, %" PRIu64
-                  " in all; if the file is cut off, some of that counts twice",
-                  run->graph.total - recorded);
+        diag_warn_loss(
+            place,
+            (struct loss){"that comes to #, some of which counts twice if the file is cut off",
+                          run->graph.total - recorded},
+            "callees without a record of their own get the cost of their calls");
     callgrind_name_functions(&run->graph, run->origin.creator == CREATOR_VALGRIND);
     return reader->take(&run->graph, place, reader->context);
 }

@@ -82,8 +82,9 @@ static bool read_line(struct reader *reader, struct span text, bool *found)
                   "left out a line that ends in '%.*s', not in a weight such as 12 or 2.5",
                   SPAN_SHOW(line.word));
     if (line.kind == COLLAPSED_NO_STACK)
-        diag_warn(reader->in->place, "left out a weight of %.*s without a stack",
-                  SPAN_SHOW(line.word));
+        diag_warn_loss(reader->in->place,
+                       (struct loss){"left out a weight of #", decimal_approximate(line.weight)},
+                       "a line has no stack");
     if (line.kind != COLLAPSED_STACK)
         return true;
     uint32_t node = find_stack(reader, line.stack);
@@ -110,7 +111,8 @@ bool collapsed_read(struct input *in, void *tree)
     bool ok = true, found = false;
     for (struct span line; ok && input_line(in, &line);) {
         if (in->unterminated && input_is_cut_gzip(in))
-            input_warn_cut_off(in, in->place.line, "left out half a line and all that came after");
+            input_warn_cut_off(in, in->place.line,
+                               (struct loss){"left out # half line(s) and all that came after", 1});
         else
             ok = read_line(&reader, line, &found);
     }

@@ -124,7 +124,8 @@ static bool add_weight(struct collapser *c, uint32_t node, const json_t *value, 
 {
     double weight = json_is_number(value) ? json_number_value(value) : 1;
     if (weight < 0) {
-        diag_warn(c->place, "a negative weight, as a comparison of two profiles has; counted as 0");
+        diag_warn_loss(c->place, (struct loss){"counted a weight of -# as 0", -weight * scale},
+                       "a negative weight, as a comparison of two profiles has");
         return true;
     }
     if (json_is_integer(value) && scale == 1)

@@ -28,7 +28,7 @@ void nps_add_string(struct buf *out, struct span text)
         buf_add(out, plain);
         if ((rest = span_from(rest, plain.size)).size == 0)
             break;
-        size_t before = out->size;
+        size_t before = out->size, unread = rest.size;
         uint32_t code = utf8_next(&rest);
         if (code == 0) {
             buf_add_string(out, "\xc0\x80");
@@ -40,8 +40,9 @@ void nps_add_string(struct buf *out, struct span text)
         }
         if (out->size - start > LONGEST_STRING) {
             out->size = before;
-            diag_warn(NOWHERE, "a name of %zu bytes is cut to the format's limit of %d", text.size,
-                      LONGEST_STRING);
+            diag_warn_loss(NOWHERE, (struct loss){"left out # byte(s)", unread},
+                           "a name of %zu bytes is cut to the format's limit of %d", text.size,
+                           LONGEST_STRING);
             break;
         }
     }

@@ -105,9 +105,11 @@ static bool count_sample(struct parser *p, uint32_t stack)
 static void drop_half_sample(struct parser *p, uint64_t line)
 {
     p->waiting = false;
-    input_warn_cut_off(p->in, line,
-                       "left out an incomplete sample, as R leaves when it is killed; "
-                       "end profiling with Rprof(NULL)");
+    input_warn_cut_off(
+        p->in, line,
+        (struct loss){"left out # incomplete sample(s), as R leaves when it is killed; "
+                      "end profiling with Rprof(NULL)",
+                      1});
 }
 
 // Settles the waiting sample, now that something else follows it.

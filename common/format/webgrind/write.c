@@ -60,7 +60,10 @@ static void add_number(const struct writer *w, uint64_t number)
 static void add_count(const struct writer *w, uint64_t count)
 {
     if (count > UINT32_MAX)
-        diag_warn(NOWHERE, "%" PRIu64 " calls are written as webgrind's limit of 2^32 - 1", count);
+        diag_warn_loss(
+            NOWHERE,
+            (struct loss){"the counts of functions and links fall short by #", count - UINT32_MAX},
+            "%" PRIu64 " calls are written as webgrind's limit of 2^32 - 1", count);
     add_number(w, MIN(count, UINT32_MAX));
 }
 
