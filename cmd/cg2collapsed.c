@@ -19,6 +19,7 @@ int main(int argc, char **argv)
         {'b', "budget", "MB", "trade detail for size: stay under MB (default 100)",
          .number = &collapsed.budget, .least = 1, .most = 100000,
          .decimals = STACK_BUDGET_DECIMALS},
+        COLLAPSED_HEADER_OPTION(collapsed),
         {0},
     };
     const struct cli_command command = {

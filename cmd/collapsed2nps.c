@@ -1,16 +1,15 @@
 #include "base/cli.h"
 #include "base/limit.h"
-#include "format/callgrind/event.h"
 #include "format/collapsed/read.h"
 #include "format/nps/write.h"
 
 int main(int argc, char **argv)
 {
     struct nps_options nps = {.max_depth = 2000};
-    const char *unit = "ms";
+    const char *unit = NULL;
     int threads = STACK_THREADS_TID;
     const struct cli_option options[] = {
-        {'u', "unit", "TIME", "the time of one weight: ms (default), us, 10ns ...", .text = &unit},
+        COLLAPSED_UNIT_OPTION(&unit),
         {'t', "threads", "tid|first|none", "the first frames that are threads (default: tid)",
          .choice = &threads},
         {'d', "max-depth", "N", "shorten stacks to N frames (default 2000)",
@@ -19,17 +18,15 @@ int main(int argc, char **argv)
     };
     const struct cli_command command = {
         "collapsed2nps", "[file ...]", "Turn collapsed stacks into a snapshot for VisualVM.",
-        "cg2collapsed callgrind.out.1 | lean-demangle | collapsed2nps > x.nps", options};
+        "cg2collapsed --header cachegrind.out.1 | collapsed2nps > x.nps", options};
     struct cli_words files = cli_parse(&command, argc, argv);
     nps.threads = (enum stack_threads)threads;
     nps.timestamp = cli_timestamp();
-    nps.unit = duration_parse(span_of(unit));
-    if (!nps.unit)
-        diag_exit(EXIT_USAGE, "--unit takes a time such as ms, us or 10ns, not '%s'", unit);
 
-    struct output out = output_open(OUTPUT_BINARY);
     struct stack_tree tree = stack_tree_make();
-    bool ok = cli_read_files(files, collapsed_read, &tree) && nps_write(&tree, &nps, &out);
+    struct collapsed_reader reader = {&tree, unit_of_option(unit)};
+    struct output out = output_open(OUTPUT_BINARY);
+    bool ok = cli_read_files(files, collapsed_read, &reader) && nps_write(&tree, &nps, &out);
     stack_tree_free(&tree);
     return output_close(&out, ok);
 }

@@ -4,20 +4,23 @@
 
 int main(int argc, char **argv)
 {
-    const char *type = "samples", *unit = "count";
+    struct pprof_options pprof = {0};
+    const char *unit = NULL;
     const struct cli_option options[] = {
-        {'T', "type", "NAME", "what a weight measures (default: samples)", .text = &type},
-        {'u', "unit", "NAME", "its unit: count (default), microseconds, bytes ...", .text = &unit},
+        {'T', "type", "NAME", "what a weight measures (default: by its unit)", .text = &pprof.type},
+        COLLAPSED_UNIT_OPTION(&unit),
         {0},
     };
     const struct cli_command command = {
         "collapsed2pprof", "[file ...]", "Turn collapsed stacks into a profile for pprof.",
-        "rprof2collapsed --lines Rprof.out | collapsed2pprof > profile.pb.gz", options};
+        "rprof2collapsed --header -l -w time Rprof.out | collapsed2pprof > R.pb.gz", options};
     struct cli_words files = cli_parse(&command, argc, argv);
+    pprof.type_from_unit = !unit;
 
-    struct output out = output_open(OUTPUT_GZIP);
     struct stack_tree tree = stack_tree_make();
-    bool ok = cli_read_files(files, collapsed_read, &tree) && pprof_write(&tree, type, unit, &out);
+    struct collapsed_reader reader = {&tree, unit_of_option(unit)};
+    struct output out = output_open(OUTPUT_GZIP);
+    bool ok = cli_read_files(files, collapsed_read, &reader) && pprof_write(&tree, &pprof, &out);
     stack_tree_free(&tree);
     return output_close(&out, ok);
 }

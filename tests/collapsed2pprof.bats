@@ -17,9 +17,45 @@ message() {
         <<<'[w tid=7];f (a:9);f (a:3) 300'
 }
 
-@test "decimals, and totals past 63 bits, are scaled with a note" {
-    warns '' 'multiplied by 10^1' piped 'collapsed2pprof >out' <<<'a 2.5'
-    warns '' 'divided by 10^1' piped 'collapsed2pprof >out' <<<'a 18446744073709551615'
+# values OPTION ...
+values() {
+    collapsed2pprof "$@" | pprof_values
+}
+
+@test "counts with decimals, and totals past 63 bits, are scaled with a note" {
+    warns 'samples/count 25 70' 'multiplied by 10^1' values < <(rows 'a 2.5' 'b 7')
+    warns 'samples/bytes 1000000000000000000 3' 'divided by 10^1' values -u bytes < <(rows 'a 1e19' 'b 30')
+    gives 'samples/count 9000000000000000000' values <<<'a 9e18'
+    collapsed2pprof -q <<<'a 0.25' | gzip -dc | grep -aF 'weights are multiplied by 10^2'
+}
+
+@test "a time goes into the largest unit of pprof's that keeps it whole" {
+    gives 'samples/nanoseconds 70' values -u 10ns <<<'a 7'
+    gives 'samples/milliseconds 140' values -u 20ms <<<'a 7'
+    gives 'samples/seconds 7' values -u 1000ms <<<'a 7'
+    gives 'samples/microseconds 7' values -u µs <<<'a 7'
+    gives 'samples/microseconds 2500 7000' values -u ms < <(rows 'a 2.5' 'b 7')
+    gives 'samples/seconds 1800' values -u hours <<<'a 0.5'
+}
+
+@test "a unit that pprof knows is written as it was typed" {
+    gives 'samples/ms 7' values -u ms <<<'a 7'
+    gives 'cpu/microseconds 7' values -T cpu -u microseconds <<<'a 7'
+}
+
+@test "times too fine or too long for pprof are rounded, and stay times" {
+    warns 'samples/nanoseconds 300000000' 'rounded to whole nanoseconds' values -u s <<<'a 0.30000000000000004'
+    warns 'samples/nanoseconds 3 2' 'the total is kept' values -u ns < <(rows 'a 2.5' 'b 2.5')
+    gives 'samples/microseconds 10000000000000000' values -u ns <<<'a 1e19'
+    warns 'samples/seconds 1000000000000000000' 'divided by 10^1' values -u s <<<'a 1e19'
+    warns 'samples/nanoseconds 1' 'multiplied by 10^2' values -u ns <<<'a 0.01'
+}
+
+@test "the header gives the type too" {
+    gives 'time/nanoseconds 70' values < <(rows '# unit: 10ns' 'a 7')
+    gives 'space/bytes 7' values < <(rows '# unit: bytes' 'a 7')
+    gives 'Ir/count 7' values < <(rows '# unit: Ir' 'a 7')
+    gives 'cpu/us 7' values --type cpu < <(rows '# unit: us' 'a 7')
 }
 
 @test "stacks without weight are refused" {

@@ -12,6 +12,21 @@ setup() {
     set -o pipefail
 }
 
+# The names of all commands in cmd/, one a line.
+commands() {
+    basename -s .c "$ROOT"/cmd/*.c
+}
+
+# users_of HEADER: the commands that include a header of the library; HEADER is a grep pattern.
+users_of() {
+    grep -l "^#include \"$1\"" "$ROOT"/cmd/*.c | xargs basename -s .c
+}
+
+# readers_of FORMAT
+readers_of() {
+    users_of "format/$1/read.h"
+}
+
 # same EXPECTED ACTUAL
 same() {
     diff -u --label expected --label actual <(printf '%s\n' "$1") <(printf '%s\n' "$2")
@@ -70,6 +85,37 @@ self_costs() {
         END { for (name in cost) printf "%s %.0f\n", name, cost[name] }' | LC_ALL=C sort
 }
 
+# pprof_values: "TYPE/UNIT VALUE ..." for the profile on stdin, read with no code of ours.
+pprof_values() {
+    gzip -dc | od -An -v -tu1 | LC_ALL=C awk '
+        function varint(value, scale) {
+            for (scale = 1; byte[at] >= 128; scale *= 128) value += (byte[at++] - 128) * scale
+            return value + byte[at++] * scale
+        }
+        # The number in one field of the message that ends at `end`.
+        function field(wanted, end, tag, value, found) {
+            while (at < end) {
+                tag = varint()
+                value = varint()
+                if (tag % 8 == 2) at += value
+                else if (tag / 8 == wanted) found = value
+            }
+            return found
+        }
+        { for (i = 1; i <= NF; i++) byte[size++] = $i }
+        END {
+            for (at = strings = 0; at < size; at = end) {
+                tag = varint()
+                end = varint()
+                end = tag % 8 == 2 ? at + end : at
+                if (tag == 10) { start = at; type = field(1, end); at = start; unit = field(2, end) }
+                if (tag == 18) values = values sprintf(" %.0f", field(2, end))
+                if (tag == 50) for (strings++; at < end;) text[strings - 1] = text[strings - 1] sprintf("%c", byte[at++])
+            }
+            print text[type] "/" text[unit] values
+        }'
+}
+
 # patch_bytes FILE OFFSET BYTES: overwrites in place; BYTES is as printf's %b reads it.
 patch_bytes() {
     printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null
@@ -80,4 +126,4 @@ repeat() {
     awk -v text="$1" -v count="$2" 'BEGIN { while (count-- > 0) printf "%s", text }'
 }
 
-export -f total self_costs
+export -f pprof_values total self_costs

@@ -57,9 +57,9 @@ HEADER=sample.interval=20000
     refuses 1 'records no time' rprof2collapsed -w time "$DATA/Rprofmem.out"
 }
 
-@test "among several files, one without samples and one of another kind give warnings" {
+@test "among several files, one without samples gives a warning, and one of another kind an error" {
     warns 'a 1' 'no samples' rprof2collapsed <(echo $HEADER) <(rows $HEADER '"a" ')
-    refuses 1 'do not add up' rprof2collapsed --strict "$DATA/Rprof.out" <(echo '8 :"f" ')
+    refuses 1 'weights in bytes do not add up with those in samples' rprof2collapsed "$DATA/Rprof.out" <(echo '8 :"f" ')
 }
 
 @test "more distinct lines than the cache holds" {

@@ -20,6 +20,12 @@ static void append_digits(struct decimal *number, struct span digits, bool after
     }
 }
 
+static void drop_zeros(struct decimal *number)
+{
+    for (; number->exponent < 0 && number->digits % 10 == 0; number->exponent++)
+        number->digits /= 10;
+}
+
 bool decimal_parse(struct span text, struct decimal *number)
 {
     *number = (struct decimal){0};
@@ -37,8 +43,7 @@ bool decimal_parse(struct span text, struct decimal *number)
     } else if (text.size) {
         return false;
     }
-    for (; number->exponent < 0 && number->digits % 10 == 0; number->exponent++)
-        number->digits /= 10;
+    drop_zeros(number);
     return whole.size + fraction.size > 0;
 }
 
@@ -52,6 +57,16 @@ wide_t decimal_in_units(struct decimal number, unsigned decimals)
     struct scaler scaler = scaler_make(1, power_of_ten((unsigned)MIN(-exponent, 20)));
     return MAX(scaler_once(&scaler, number.digits), 1);
 }
+struct decimal decimal_multiply(struct decimal number, uint64_t factor)
+{
+    struct scaler scaler = scaler_make(factor, 1);
+    for (; scaler_once(&scaler, number.digits) > UINT64_MAX; number.exponent++)
+        scaler = scaler_make(factor, scaler.divisor * 10);
+    number.digits = (uint64_t)scaler_once(&scaler, number.digits);
+    drop_zeros(&number);
+    return number;
+}
+
 long double decimal_approximate(struct decimal number)
 {
     long double scale = 1;

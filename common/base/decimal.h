@@ -22,6 +22,9 @@ bool decimal_parse(struct span text, struct decimal *number);
 // nothing.
 wide_t decimal_in_units(struct decimal number, unsigned decimals);
 
+// Rounded to the digits that 64 bits hold.
+struct decimal decimal_multiply(struct decimal number, uint64_t factor);
+
 // For messages.
 long double decimal_approximate(struct decimal number);
 

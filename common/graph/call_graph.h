@@ -5,6 +5,7 @@
 #include "base/buf.h"
 #include "base/idmap.h"
 #include "base/intern.h"
+#include "stacks/unit.h"
 
 // Objects, files and names are ids in the graph's `names`. The empty name stands for "not given".
 #define GRAPH_NO_NAME 0U
@@ -59,7 +60,8 @@ struct call_graph {
     VEC(struct graph_node) nodes;
     VEC(struct graph_call) calls;
     uint64_t total;     // of all self costs
-    struct buf event;   // what the costs count
+    struct buf event;   // what the costs count, in the profiler's words
+    struct unit unit;   // and what that means
     struct buf headers; // "key: value" lines
 
     bool exact; // the invocations give the whole call tree

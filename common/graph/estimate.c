@@ -190,16 +190,10 @@ static bool walk(struct estimator *e, struct parcel parcel, double progress)
 // A stride that visits each of `count` places once, and spreads neighbours far apart.
 static size_t mixing_stride(size_t count)
 {
-    for (size_t stride = (size_t)((double)count * GOLDEN_STEP) + 1;; stride++) {
-        size_t a = stride, b = count;
-        while (b) {
-            size_t rest = a % b;
-            a = b;
-            b = rest;
-        }
-        if (a == 1)
-            return stride;
-    }
+    size_t stride = (size_t)((double)count * GOLDEN_STEP) + 1;
+    while (count > 0 && greatest_common_divisor(stride, count) != 1)
+        stride++;
+    return stride;
 }
 
 static void carry_forward(struct account *account)

@@ -1,7 +1,10 @@
 #include "graph/unfold.h"
 
+#include <assert.h>
+
 #include "graph/estimate.h"
 #include "graph/invocations.h"
+#include "stacks/weight.h"
 
 // By node.
 static uint32_t *make_frames(const struct unfolding *unfolding, const struct call_graph *graph)
@@ -59,6 +62,10 @@ static bool replay_stacks(const struct call_graph *graph, const struct planting 
 bool unfold_graph(const struct call_graph *graph, struct place place, void *context)
 {
     struct unfolding *unfolding = context;
+    if (!stack_weight_use_unit(unfolding->tree, graph->unit, place))
+        return false;
+    // The reader has seen to it that all runs count one event.
+    assert(unit_equal(unfolding->tree->unit, graph->unit));
     struct planting planting = {unfolding->tree, make_frames(unfolding, graph),
                                 make_bases(unfolding, graph), place};
     bool ok = graph->exact ? replay_stacks(graph, &planting)

@@ -208,15 +208,16 @@ static void note_changes(const struct stack_tree *tree, uint64_t budget, uint64_
     buf_free(&note);
 }
 
-void stack_budget_apply(struct stack_tree *tree, uint64_t budget)
+void stack_budget_apply(struct stack_tree *tree, uint64_t budget, uint64_t taken)
 {
+    uint64_t room = budget - MIN(taken, budget);
     struct budget_plan plan = {tree, line_lengths(tree)};
-    if (text_size(&plan) > budget) {
+    if (text_size(&plan) > room) {
         list_stacks(&plan);
-        uint64_t pool_weight = choose_pool_weight(&plan, budget);
-        bool fits = pool_stacks(&plan, pool_weight) <= budget;
+        uint64_t pool_weight = choose_pool_weight(&plan, room);
+        bool fits = pool_stacks(&plan, pool_weight) <= room;
         fill_hosts(&plan);
-        note_changes(tree, budget, pool_weight, fits ? 0 : cut_to_fit(&plan, budget));
+        note_changes(tree, budget, pool_weight, fits ? 0 : cut_to_fit(&plan, room));
         stack_rewrite(tree, map_to_host, &plan);
     }
     free(plan.stack_of);

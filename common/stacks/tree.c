@@ -24,6 +24,7 @@ void stack_tree_free(struct stack_tree *tree)
     frames_free(&tree->frames);
     free(tree->nodes.at);
     idmap_free(&tree->later_children);
+    buf_free(&tree->unit_name);
 }
 
 uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t frame)

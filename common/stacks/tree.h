@@ -1,9 +1,15 @@
 // Merged stacks with a weight each: the hub between the readers and the writers.
+//
+//     main;buy 2                  node   0      1      2      3      4
+//     main;buy;tax 30             frame  -      main   buy    tax    tax
+//     main;tax 1                  parent -      0      1      2      1
+//                                 self   0      0      2      30     1
 #ifndef STACKS_TREE_H
 #define STACKS_TREE_H
 
 #include "base/idmap.h"
 #include "stacks/frame.h"
+#include "stacks/unit.h"
 
 // The empty stack, which has no frame and no weight.
 #define STACK_ROOT 0U
@@ -18,9 +24,13 @@ struct stack_node {
 struct stack_tree {
     struct frames frames;
     VEC(struct stack_node) nodes;
-    struct idmap later_children;
     uint64_t total;
-    unsigned decimals; // a weight counts in units of 10^-decimals
+    // A weight of 1 is 10^-decimals of the unit. weight.h changes both, and the weights with them.
+    struct unit unit;
+    unsigned decimals;
+
+    struct idmap later_children; // by frame and parent
+    struct buf unit_name;
 };
 
 // An empty tree, for stack_tree_free to free.

@@ -160,7 +160,7 @@ static void add_direct_links(const struct summarizer *s)
 
 bool summarize_graph(const struct call_graph *graph, struct place place, void *summary)
 {
-    if (!summary_add_run(summary, buf_span(&graph->event), graph->total, place))
+    if (!summary_add_run(summary, buf_span(&graph->event), graph->unit, graph->total, place))
         return false;
     summary_add_headers(summary, buf_span(&graph->headers));
     struct summarizer s = {summary, graph,

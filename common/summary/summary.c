@@ -34,7 +34,8 @@ void summary_add_link(struct summary *summary, struct graph_call link)
         graph_call_merge(&summary->links.at[id], link);
 }
 
-bool summary_add_run(struct summary *summary, struct span event, uint64_t total, struct place place)
+bool summary_add_run(struct summary *summary, struct span event, struct unit unit, uint64_t total,
+                     struct place place)
 {
     if (summary->run_totals.count && !span_equal(event, buf_span(&summary->event)))
         return diag_error(place, "this counts %.*s, which does not add up with the %s before it",
@@ -42,6 +43,7 @@ bool summary_add_run(struct summary *summary, struct span event, uint64_t total,
     if (!add_checked(&summary->total, total))
         return diag_error(place, SUM_TOO_LARGE);
     buf_set(&summary->event, event);
+    summary->nanoseconds = unit.nanoseconds;
     VEC_PUSH(summary->run_totals, total);
     return true;
 }

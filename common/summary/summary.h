@@ -26,6 +26,7 @@ struct summary {
     uint64_t total;
     VEC(uint64_t) run_totals;
     struct buf event;
+    uint64_t nanoseconds;  // in one of that, or 0 if it is no time
     struct intern headers; // distinct "key: value" lines
 
     struct idmap function_ids, link_ids;
@@ -47,7 +48,7 @@ void summary_add_link(struct summary *summary, struct graph_call link);
 
 // Counts one more run. Fails, blaming `place`, if its event differs from that of the runs before,
 // or the total does not fit.
-bool summary_add_run(struct summary *summary, struct span event, uint64_t total,
+bool summary_add_run(struct summary *summary, struct span event, struct unit unit, uint64_t total,
                      struct place place);
 
 // Adds lines of the form "key: value".

@@ -10,7 +10,6 @@
 #include <inttypes.h>
 
 #include "base/utf8.h"
-#include "format/callgrind/event.h"
 
 // A table is a buffer of cells, row by row, each ended by a newline. A row has three numbers, a
 // file and a name.
@@ -46,7 +45,7 @@ static void print_table(struct buf *table, const char *indent, struct output *ou
 static void add_amount(const struct report *report, struct buf *out, uint64_t cost)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
-    uint64_t nanoseconds = event_nanoseconds(buf_span(&report->summary->event));
+    uint64_t nanoseconds = report->summary->nanoseconds;
     if (report->options->raw || !nanoseconds) {
         buf_add_number(out, cost);
         return;

@@ -35,7 +35,7 @@ static uint64_t *without_loops(const struct stack_tree *tree, struct stack_tree 
 static bool print_overlap(const struct stack_tree *estimate, const char *path)
 {
     struct stack_tree truth = stack_tree_make(), both = stack_tree_make();
-    bool ok = read_file(path, collapsed_read, &truth);
+    bool ok = read_file(path, collapsed_read, &(struct collapsed_reader){&truth});
     size_t room = estimate->nodes.count + truth.nodes.count;
     uint64_t *ours = without_loops(estimate, &both, room);
     uint64_t *theirs = without_loops(&truth, &both, room), shared = 0;
@@ -118,7 +118,7 @@ int main(int argc, char **argv)
     struct stack_tree estimate = stack_tree_make();
     struct callgrind_reader reader = {.take = print_inclusive_error, .context = &estimate};
     bool ok =
-        read_file(argv[2], collapsed_read, &estimate) &&
+        read_file(argv[2], collapsed_read, &(struct collapsed_reader){&estimate}) &&
         (overlap ? print_overlap(&estimate, argv[3]) : read_file(argv[3], callgrind_read, &reader));
     callgrind_reader_free(&reader);
     stack_tree_free(&estimate);

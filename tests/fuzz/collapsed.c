@@ -8,16 +8,18 @@
 static void check_writers(struct stack_tree *tree, size_t choice)
 {
     struct output out = {0};
-    CHECK(pprof_write(tree, "samples", "count", &out));
+    CHECK(pprof_write(tree, &(struct pprof_options){NULL, choice % 2}, &out));
     out.buf.size = 0;
 
-    bool fits = tree->decimals == 0 && tree->total < (uint64_t)1 << 40;
-    struct nps_options options = {1000, 3 + choice % 5, (enum stack_threads)(choice % 3)};
+    wide_t nanoseconds = (wide_t)tree->total * nps_weight_time(tree);
+    bool fits =
+        tree->decimals == 0 && nanoseconds % 1000 == 0 && nanoseconds / 1000 < (uint64_t)1 << 40;
+    struct nps_options options = {3 + choice % 5, (enum stack_threads)(choice % 3)};
     struct stack_tree back = stack_tree_make();
     struct nps_reader reader = {&back, choice % 2};
     CHECK(nps_write(tree, &options, &out));
     CHECK(check_read(buf_span(&out.buf), nps_read, &reader));
-    CHECK(fits ? back.total == tree->total : back.total > 0);
+    CHECK(fits ? back.total == nanoseconds / 1000 : back.total > 0);
     check_collapsed_output(&back);
     stack_tree_free(&back);
     buf_free(&out.buf);
@@ -26,10 +28,11 @@ static void check_writers(struct stack_tree *tree, size_t choice)
 void fuzz(struct span input)
 {
     struct stack_tree tree = stack_tree_make();
-    if (check_read(input, collapsed_read, &tree) && tree.total) {
+    if (check_read(input, collapsed_read, &(struct collapsed_reader){&tree}) && tree.total) {
         uint64_t *totals = stack_tree_totals(&tree);
         CHECK(totals[STACK_ROOT] == tree.total);
         free(totals);
+        check_collapsed_output(&tree);
         check_writers(&tree, input.size);
     }
     stack_tree_free(&tree);

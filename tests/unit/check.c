@@ -37,14 +37,14 @@ uint64_t check_random(uint64_t *state, uint64_t bound)
 struct stack_tree check_tree_of(const char *text)
 {
     struct stack_tree tree = stack_tree_make();
-    CHECK(check_read(span_of(text), collapsed_read, &tree));
+    CHECK(check_read(span_of(text), collapsed_read, &(struct collapsed_reader){&tree}));
     return tree;
 }
 
 void check_text_of(struct stack_tree *tree, const char *text)
 {
     struct output out = {0};
-    CHECK(collapsed_write(tree, &(struct collapsed_options){0}, &out));
+    CHECK(collapsed_write(tree, &(struct collapsed_options){.header = true}, &out));
     if (!span_is(buf_span(&out.buf), text))
         check_failed(buf_string(&out.buf), __FILE__, __LINE__);
     buf_free(&out.buf);
@@ -59,10 +59,10 @@ void check_collapsed_output(struct stack_tree *tree)
         // The comment keeps a first frame such as {"a from being taken for another format.
         buf_printf(&first.buf, "# %5000s\n", "");
         size_t start = first.buf.size;
-        CHECK(collapsed_write(tree, &(struct collapsed_options){0}, &first));
-        CHECK(check_read(buf_span(&first.buf), collapsed_read, &again));
+        CHECK(collapsed_write(tree, &(struct collapsed_options){.header = true}, &first));
+        CHECK(check_read(buf_span(&first.buf), collapsed_read, &(struct collapsed_reader){&again}));
         CHECK(again.total == tree->total);
-        CHECK(collapsed_write(&again, &(struct collapsed_options){0}, &second));
+        CHECK(collapsed_write(&again, &(struct collapsed_options){.header = true}, &second));
         CHECK(span_equal(span_from(buf_span(&first.buf), start), buf_span(&second.buf)));
     }
     stack_tree_free(&again);
@@ -93,7 +93,7 @@ void check_unfolding(const struct call_graph *graph, uint64_t budget)
     struct stack_tree tree = stack_tree_make();
     struct unfolding unfolding = {.tree = &tree, .budget = budget};
     CHECK(unfold_graph(graph, NOWHERE, &unfolding));
-    stack_budget_apply(&tree, budget);
+    stack_budget_apply(&tree, budget, 0);
     CHECK(tree.total == graph->total);
 
     uint64_t *self = mem_alloc(frames_count(&tree.frames), sizeof *self);

@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include "base/limit.h"
+#include "format/collapsed/write.h"
 #include "stacks/budget.h"
 #include "stacks/rewrite.h"
 #include "stacks/shape.h"
@@ -61,6 +62,42 @@ static void test_decimals_come_back(void)
     check_text_of(&tree, "a 2.5\nb 7\nc 0.01\nd 100\n");
 }
 
+static void test_the_unit_comes_back(void)
+{
+    struct stack_tree tree = check_tree_of("# unit: 1000 microseconds\na 2.5\nb 7\n");
+    check_text_of(&tree, "# unit: ms\na 2.5\nb 7\n");
+    tree = check_tree_of("# unit: cache\tmisses\na 1\n");
+    check_text_of(&tree, "# unit: cache misses\na 1\n");
+}
+
+static void test_times_meet_in_a_unit_that_divides_both(void)
+{
+    struct stack_tree tree =
+        check_tree_of("# unit: 6ms\na 1.5\n# unit: 4ms\nb 1\n# unit: 6ms\na 1\n");
+    check_text_of(&tree, "# unit: 2ms\na 7.5\nb 2\n");
+    tree = check_tree_of("# unit: ms\na 0.123456789012345678\n# unit: us\nb 1\n");
+    check_text_of(&tree, "# unit: us\na 123.456789012345678\nb 1\n");
+    tree = check_tree_of("# unit: 70ns\na 1.000000000000000001\n# unit: 7ns\n# unit: ns\nb 1\n");
+    check_text_of(&tree, "# unit: ns\na 70.00000000000000007\nb 1\n");
+    tree = check_tree_of("# unit: 7ns\na 10.000000000000000014\n# unit: ns\nb 1\n");
+    check_text_of(&tree, "# unit: ns\na 70.00000000000000007\nb 1\n");
+    tree = check_tree_of("# unit: ns\n# unit: 7ns\na 10.000000000000000001\n");
+    check_text_of(&tree, "# unit: ns\na 70.00000000000000001\n");
+}
+
+static void test_the_header_is_within_the_budget(void)
+{
+    const char *text = "# unit: Ir\na;f 1\nb;f 1\nheavy 9000\n";
+    for (uint64_t budget = 39; budget <= 40; budget++) {
+        struct stack_tree tree = check_tree_of(text);
+        struct output out = {0};
+        CHECK(collapsed_write(&tree, &(struct collapsed_options){true, budget}, &out));
+        CHECK(span_is(buf_span(&out.buf), budget == 40 ? text : "# unit: Ir\na;f 2\nheavy 9000\n"));
+        buf_free(&out.buf);
+        stack_tree_free(&tree);
+    }
+}
+
 static void test_walk(void)
 {
     struct stack_tree tree = check_tree_of("e 1\na;c 1\nd;x 0\na;b;z 2\n");
@@ -113,14 +150,14 @@ static void test_budget_pools_within_a_thread(void)
 {
     struct stack_tree tree = check_tree_of("[t tid=1];a;f 1\n[t tid=1];b;f 3\n[t tid=1];c;f 2\n"
                                            "[t tid=2];a;f 1\nheavy 90000\n");
-    stack_budget_apply(&tree, 60);
+    stack_budget_apply(&tree, 60, 0);
     check_text_of(&tree, "[t tid=1];b;f 6\n[t tid=2];a;f 1\nheavy 90000\n");
 }
 
 static void test_budget_cuts_the_least_worthy(void)
 {
     struct stack_tree tree = check_tree_of("[t tid=1];a;b;c;d;e;f 1\nu;v;w;x;y;z 8\n");
-    stack_budget_apply(&tree, 34);
+    stack_budget_apply(&tree, 34, 0);
     check_text_of(&tree, "[t tid=1];c;d;e;f 1\nu;v;w;x;y;z 8\n");
 }
 
@@ -143,6 +180,9 @@ int main(void)
     test_known_parts_are_kept();
     test_only_the_writer_escapes();
     test_decimals_come_back();
+    test_the_unit_comes_back();
+    test_times_meet_in_a_unit_that_divides_both();
+    test_the_header_is_within_the_budget();
     test_walk();
     test_rewrite_merges_and_drops();
     test_shortening();

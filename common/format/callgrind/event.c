@@ -1,12 +1,5 @@
 #include "format/callgrind/event.h"
 
-#include "base/mem.h"
-
-static const struct {
-    const char *name;
-    uint64_t nanoseconds;
-} units[] = {{"s", 1000000000}, {"ms", 1000000}, {"us", 1000}, {"µs", 1000}, {"ns", 1}};
-
 enum match { MATCH_EXACT, MATCH_ANY_CASE, MATCH_PREFIX, MATCH_NONE };
 
 static enum match match_of(struct span name, struct span wanted)
@@ -41,29 +34,7 @@ size_t event_find(struct span events, struct span wanted, bool loosely, struct s
     return found;
 }
 
-uint64_t duration_parse(struct span text)
-{
-    uint64_t count = 1, nanoseconds;
-    struct span digits = span_skip_while(&text, is_digit);
-    if (digits.size && !span_to_number(digits, &count))
-        return 0;
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (span_is(text, units[i].name))
-            return __builtin_mul_overflow(count, units[i].nanoseconds, &nanoseconds) ? 0
-                                                                                     : nanoseconds;
-    return 0;
-}
-
-void duration_add(struct buf *out, uint64_t nanoseconds)
-{
-    size_t unit = 0;
-    while (nanoseconds % units[unit].nanoseconds)
-        unit++;
-    buf_add_number(out, nanoseconds / units[unit].nanoseconds);
-    buf_add_string(out, units[unit].name);
-}
-
-uint64_t event_nanoseconds(struct span event)
+static uint64_t nanoseconds_of(struct span event)
 {
     // Xdebug 2, and ruby-prof.
     if (span_is(event, "Time") || span_is(event, "wall_time") || span_is(event, "process_time"))
@@ -71,5 +42,14 @@ uint64_t event_nanoseconds(struct span event)
     // Xdebug 3 and cg2webgrind; pyprof2calltree has the bare unit.
     if (span_skip(&event, "Time_("))
         span_chop(&event, ")");
-    return duration_parse(event);
+    return unit_parse_duration(event);
+}
+
+struct unit event_unit(struct span event)
+{
+    // Xdebug 3 and php-memprof, Xdebug 2, ruby-prof.
+    if (span_ends(event, "_(bytes)") || span_is(event, "Memory") || span_is(event, "memory"))
+        return unit_named(UNIT_BYTES);
+    uint64_t nanoseconds = nanoseconds_of(event);
+    return nanoseconds ? (struct unit){nanoseconds} : (struct unit){0, event};
 }

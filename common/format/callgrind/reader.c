@@ -1,5 +1,6 @@
 #include "format/callgrind/reader.h"
 
+#include "format/callgrind/event.h"
 #include "format/callgrind/names.h"
 
 bool callgrind_reader_take(struct callgrind_reader *reader, struct callgrind_run *run,
@@ -26,6 +27,7 @@ bool callgrind_reader_take(struct callgrind_reader *reader, struct callgrind_run
             (struct loss){"that comes to #, some of which counts twice if the file is cut off",
                           run->graph.total - recorded},
             "callees without a record of their own get the cost of their calls");
+    run->graph.unit = event_unit(buf_span(&run->graph.event));
     callgrind_name_functions(&run->graph, run->origin.creator == CREATOR_VALGRIND);
     return reader->take(&run->graph, place, reader->context);
 }

@@ -23,6 +23,8 @@ static void rewrite_line(struct filter_memos *memos, struct span text, struct bu
         struct span frames = span_between(text.data, line.stack.data + line.stack.size);
         memo_rewrite_pieces(&memos->frames, frames, ';', out);
         buf_add(out, span_from(text, frames.size));
+    } else if (line.kind == COLLAPSED_UNIT) {
+        buf_add(out, text);
     } else {
         memo_rewrite_pieces(&memos->other, text, ';', out);
     }

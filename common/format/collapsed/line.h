@@ -1,5 +1,6 @@
 // The one parser of a line of collapsed stacks.
 //
+//     # unit: 10ns
 //     # a comment
 //     main;Shop.total;malloc 12
 //     [packer tid=11];shop/Cart.total 2.5
@@ -8,8 +9,11 @@
 
 #include "base/decimal.h"
 
+#define COLLAPSED_UNIT_KEY "unit:"
+
 enum collapsed_kind {
     COLLAPSED_COMMENT, // or a blank line
+    COLLAPSED_UNIT,
     COLLAPSED_STACK,
     COLLAPSED_NO_STACK, // only a weight
     COLLAPSED_NO_WEIGHT,
@@ -19,7 +23,7 @@ enum collapsed_kind {
 struct collapsed_line {
     enum collapsed_kind kind;
     struct span stack; // the frames, with semicolons between
-    struct span word;  // the last, which is the weight or should have been
+    struct span word;  // the unit; or the last word, which is the weight or should be
     struct decimal weight;
 };
 

@@ -1,99 +1,143 @@
 #include "format/collapsed/read.h"
 
+#include <stdio.h>
+
 #include "format/collapsed/line.h"
 #include "format/sniff.h"
+#include "stacks/weight.h"
 
-struct prefix {
+struct collapsed_prefix {
     size_t end; // just past a semicolon
     uint32_t node;
 };
 
-struct reader {
+struct collapsed_parser {
     struct input *in;
-    struct stack_tree *tree;
-    unsigned most_decimals;
+    struct collapsed_reader *reader;
+    bool found;      // a stack
+    uint64_t factor; // from the input's unit to the tree's; 0 while it has given none
     // In sorted input a line shares most of its frames with the one before.
     struct buf previous;
-    VEC(struct prefix) prefixes;
+    VEC(struct collapsed_prefix) prefixes;
 };
 
-static void rescale(struct stack_tree *tree, uint64_t multiplier, uint64_t divisor)
-{
-    struct scaler scaler = scaler_make(multiplier, divisor);
-    tree->total = 0;
-    for (size_t node = 1; node < tree->nodes.count; node++) {
-        tree->nodes.at[node].self = scaler_next(&scaler, tree->nodes.at[node].self);
-        tree->total += tree->nodes.at[node].self;
-    }
-}
-
-// Weights are kept as whole numbers, with as many decimals as the input has and the total allows.
-static bool add_weight(struct reader *reader, uint32_t node, struct decimal weight)
-{
-    struct stack_tree *tree = reader->tree;
-    while (weight.exponent + (int)tree->decimals < 0 && tree->decimals < reader->most_decimals &&
-           tree->total <= UINT64_MAX / 10) {
-        rescale(tree, 10, 1);
-        tree->decimals++;
-    }
-    while (tree->decimals > 0 &&
-           decimal_in_units(weight, tree->decimals) + tree->total > UINT64_MAX) {
-        rescale(tree, 1, 10);
-        reader->most_decimals = --tree->decimals;
-    }
-    wide_t units = decimal_in_units(weight, tree->decimals);
-    if (units > UINT64_MAX)
-        return diag_error(reader->in->place, SUM_TOO_LARGE);
-    return stack_tree_add(tree, node, (uint64_t)units, reader->in->place);
-}
-
 // The node of a stack: the root if all its frames are empty, NO_ID after an error.
-static uint32_t find_stack(struct reader *reader, struct span stack)
+static uint32_t find_stack(struct collapsed_parser *parser, struct span stack)
 {
-    struct stack_tree *tree = reader->tree;
-    size_t shared = span_shared_prefix(stack, buf_span(&reader->previous));
-    reader->previous.size = shared;
-    buf_add(&reader->previous, span_from(stack, shared));
-    while (VEC_LAST(reader->prefixes).end > shared)
-        reader->prefixes.count--;
+    struct stack_tree *tree = parser->reader->tree;
+    size_t shared = span_shared_prefix(stack, buf_span(&parser->previous));
+    parser->previous.size = shared;
+    buf_add(&parser->previous, span_from(stack, shared));
+    while (VEC_LAST(parser->prefixes).end > shared)
+        parser->prefixes.count--;
 
-    uint32_t node = VEC_LAST(reader->prefixes).node;
-    struct span rest = span_from(stack, VEC_LAST(reader->prefixes).end);
+    uint32_t node = VEC_LAST(parser->prefixes).node;
+    struct span rest = span_from(stack, VEC_LAST(parser->prefixes).end);
     while (rest.size) {
         if (span_skip(&rest, ";"))
             continue;
-        if (!stack_tree_check_depth(reader->prefixes.count, reader->in->place))
+        if (!stack_tree_check_depth(parser->prefixes.count, parser->in->place))
             return NO_ID;
         size_t start = stack.size - rest.size;
         uint32_t frame = frames_add_next(&tree->frames, &rest, ';', tree->nodes.at[node].frame);
         node = stack_tree_child(tree, node, frame);
-        VEC_PUSH(reader->prefixes,
-                 (struct prefix){start + frames_label(&tree->frames, frame).size + 1, node});
+        VEC_PUSH(parser->prefixes, (struct collapsed_prefix){
+                                       start + frames_label(&tree->frames, frame).size + 1, node});
     }
     return node;
 }
 
-// Sets `*found` if the line is a stack.
-static bool read_line(struct reader *reader, struct span text, bool *found)
+static void warn_of_no_unit(const struct collapsed_parser *parser)
 {
-    struct collapsed_line line = collapsed_line_parse(text);
-    if (line.kind == COLLAPSED_NO_WEIGHT)
-        diag_warn(reader->in->place,
-                  "left out a line that ends in '%.*s', not in a weight such as 12 or 2.5",
-                  SPAN_SHOW(line.word));
-    if (line.kind == COLLAPSED_NO_STACK)
-        diag_warn_loss(reader->in->place,
-                       (struct loss){"left out a weight of #", decimal_approximate(line.weight)},
-                       "a line has no stack");
-    if (line.kind != COLLAPSED_STACK)
-        return true;
-    uint32_t node = find_stack(reader, line.stack);
+    struct buf name = {0};
+    unit_add(&name, parser->reader->tree->unit);
+    diag_warn(parser->in->place,
+              "stacks without a unit are added up with others, as if they too were in %.*s; "
+              "write them all with --header, or give --unit",
+              SPAN_SHOW(buf_span(&name)));
+    buf_free(&name);
+}
+
+static bool use_unit(struct collapsed_parser *parser, struct unit unit)
+{
+    struct stack_tree *tree = parser->reader->tree;
+    bool had_none = tree->total > 0 && !unit_is_known(tree->unit);
+    if (!stack_weight_use_unit(tree, unit, parser->in->place))
+        return false;
+    parser->factor = unit.nanoseconds ? unit.nanoseconds / tree->unit.nanoseconds : 1;
+    if (had_none)
+        warn_of_no_unit(parser);
+    return true;
+}
+
+// One unit in place of several changes proportions, and not only labels.
+static void override_unit(const struct collapsed_parser *parser, struct unit unit)
+{
+    char *first = parser->reader->overridden, name[sizeof parser->reader->overridden];
+    struct buf spelling = {0};
+    unit_add(&spelling, unit);
+    snprintf(name, sizeof name, "%s", buf_string(&spelling));
+    buf_free(&spelling);
+    if (!*first)
+        memcpy(first, name, sizeof name);
+    else if (strcmp(first, name) != 0)
+        diag_warn(parser->in->place,
+                  "--unit overrides both %s and %s, so their weights add up as they stand", first,
+                  name);
+}
+
+static bool read_unit(struct collapsed_parser *parser, struct span text)
+{
+    struct unit unit = unit_parse(text);
+    if (!unit_is_known(unit)) {
+        diag_warn(parser->in->place,
+                  "left out a unit of '%.*s'; write a time such as 10ns, or a name",
+                  SPAN_SHOW(text));
+    } else if (unit_is_known(parser->reader->unit)) {
+        override_unit(parser, unit);
+    } else {
+        return use_unit(parser, unit);
+    }
+    return true;
+}
+
+static bool read_stack(struct collapsed_parser *parser, struct collapsed_line line)
+{
+    struct stack_tree *tree = parser->reader->tree;
+    if (!parser->found && !parser->factor && unit_is_known(tree->unit))
+        warn_of_no_unit(parser);
+    parser->found = true;
+    uint32_t node = find_stack(parser, line.stack);
     // Other collapsers write a sample without frames as " 12".
     if (node == STACK_ROOT)
-        node = stack_tree_child(reader->tree, node,
-                                frames_add(&reader->tree->frames, span_of(FRAME_UNKNOWN)));
-    *found = true;
-    return node != NO_ID && add_weight(reader, node, line.weight);
+        node = stack_tree_child(tree, node, frames_add(&tree->frames, span_of(FRAME_UNKNOWN)));
+    if (parser->factor > 1)
+        line.weight = decimal_multiply(line.weight, parser->factor);
+    return node != NO_ID && stack_weight_add(tree, node, line.weight, parser->in->place);
+}
+
+static bool read_line(struct collapsed_parser *parser, struct span text)
+{
+    struct collapsed_line line = collapsed_line_parse(text);
+    switch (line.kind) {
+    case COLLAPSED_STACK:
+        return read_stack(parser, line);
+    case COLLAPSED_UNIT:
+        return read_unit(parser, line.word);
+    case COLLAPSED_NO_WEIGHT:
+        diag_warn(parser->in->place,
+                  "left out a line that ends in '%.*s', not in a weight such as 12 or 2.5",
+                  SPAN_SHOW(line.word));
+        break;
+    case COLLAPSED_NO_STACK:
+        diag_warn_loss(parser->in->place,
+                       (struct loss){"left out a weight of #", decimal_approximate(line.weight)},
+                       "a line has no stack");
+        break;
+    case COLLAPSED_COMMENT:
+        break;
+    }
+    return true;
 }
 
 static bool refuse(const struct sniff *sniff, const struct input *in)
@@ -101,23 +145,24 @@ static bool refuse(const struct sniff *sniff, const struct input *in)
     return sniff_refuse(sniff, in, "collapsed stacks", "a line should read: root;caller;leaf 12");
 }
 
-bool collapsed_read(struct input *in, void *tree)
+bool collapsed_read(struct input *in, void *context)
 {
     struct sniff sniff = sniff_input(in);
     if (sniff.format != FORMAT_COLLAPSED && sniff.format != FORMAT_UNKNOWN)
         return refuse(&sniff, in);
-    struct reader reader = {.in = in, .tree = tree, .most_decimals = DECIMAL_MOST_PLACES};
-    VEC_PUSH(reader.prefixes, (struct prefix){0, STACK_ROOT});
-    bool ok = true, found = false;
+    struct collapsed_reader *reader = context;
+    struct collapsed_parser parser = {in, reader};
+    VEC_PUSH(parser.prefixes, (struct collapsed_prefix){0, STACK_ROOT});
+    bool ok = !unit_is_known(reader->unit) || use_unit(&parser, reader->unit);
     for (struct span line; ok && input_line(in, &line);) {
         if (in->unterminated && input_is_cut_gzip(in))
             input_warn_cut_off(in, in->place.line,
                                (struct loss){"left out # half line(s) and all that came after", 1});
         else
-            ok = read_line(&reader, line, &found);
+            ok = read_line(&parser, line);
     }
-    buf_free(&reader.previous);
-    free(reader.prefixes.at);
+    buf_free(&parser.previous);
+    free(parser.prefixes.at);
     sniff.format = FORMAT_UNKNOWN;
-    return ok && (found || refuse(&sniff, in));
+    return ok && (parser.found || refuse(&sniff, in));
 }

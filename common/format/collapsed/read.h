@@ -5,8 +5,24 @@
 #include "base/input.h"
 #include "stacks/tree.h"
 
-// Adds the stacks of `in` to `tree`, a struct stack_tree. Bad lines give a warning. Fails on
-// another format, on input without a stack, and past a limit.
-bool collapsed_read(struct input *in, void *tree);
+// The caller sets the first two fields and zeroes the rest.
+struct collapsed_reader {
+    struct stack_tree *tree;
+    struct unit unit; // if it is known, that of all weights, whatever the input says
+
+    char overridden[64]; // the first unit that the input gave all the same
+};
+
+// The row of a command's options that stores the text for unit_of_option.
+#define COLLAPSED_UNIT_OPTION(target)                                                              \
+    {                                                                                              \
+        'u', "unit", "UNIT", "of a weight: us, 10ns, bytes ... (default: the header's)",           \
+            .text = (target)                                                                       \
+    }
+
+// Adds the stacks of `in` for `reader`, a struct collapsed_reader. A "# unit:" line holds up to the
+// next, or to the end of the input. Bad lines give a warning. Fails on another format, on input
+// without a stack, on units that cannot be added, and past a limit.
+bool collapsed_read(struct input *in, void *reader);
 
 #endif

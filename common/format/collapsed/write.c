@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/utf8.h"
+#include "format/collapsed/line.h"
 #include "stacks/budget.h"
 #include "stacks/shape.h"
 #include "stacks/walk.h"
@@ -61,8 +62,14 @@ bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *op
     if (!stack_tree_check_weight(tree))
         return false;
     stack_shape_rename(tree, escape, NULL);
+    size_t start = out->buf.size;
+    if (options->header && unit_is_known(tree->unit)) {
+        buf_add_string(&out->buf, "# " COLLAPSED_UNIT_KEY " ");
+        unit_add(&out->buf, tree->unit);
+        buf_add_char(&out->buf, '\n');
+    }
     if (options->budget)
-        stack_budget_apply(tree, options->budget);
+        stack_budget_apply(tree, options->budget, out->buf.size - start);
     add_stacks(tree, out);
     return true;
 }

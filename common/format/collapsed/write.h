@@ -6,8 +6,16 @@
 #include "stacks/tree.h"
 
 struct collapsed_options {
+    bool header;     // begin with the unit, if the tree has one
     uint64_t budget; // bytes to stay under, as stacks/budget.h says; 0 for no bound
 };
+
+// The row of a command's options that sets `header`.
+#define COLLAPSED_HEADER_OPTION(options)                                                           \
+    {                                                                                              \
+        'H', "header", NULL, "begin with the unit, for the tools that follow",                     \
+            .flag = &(options).header                                                              \
+    }
 
 // Writes the stacks, sorted, after escaping their labels and fitting them to the budget in place.
 // Fails as stack_tree_check_weight does.

@@ -11,6 +11,10 @@
 
 #include "format/fxprof/tables.h"
 #include "format/sniff.h"
+#include "stacks/weight.h"
+
+// Weights of this type are milliseconds, mostly under 1, and are read as microseconds.
+#define TRACING_MS "tracing-ms"
 
 // All that is read below. The rest, markers above all, is most of a profile.
 static const char *const keys[] = {
@@ -176,8 +180,8 @@ static bool add_thread(struct collapser *c, const json_t *profile, const json_t 
 
     struct span type = json_span(json_object_get(samples, "weightType"));
     if (json_array_size(stacks.values))
-        intern_add(&c->reader->weight_types, type.size ? type : span_of("samples"));
-    double scale = span_is(type, "tracing-ms") ? 1000 : 1;
+        intern_add(&c->reader->weight_types, type.size ? type : span_of(UNIT_SAMPLES));
+    double scale = span_is(type, TRACING_MS) ? 1000 : 1;
     c->tables = find_tables(profile, thread);
     while (c->known.count < json_array_size(c->tables.frame.values))
         VEC_PUSH(c->known, (struct known_stack){0});
@@ -229,16 +233,29 @@ static void add_list(struct buf *out, const struct intern *names)
         buf_printf(out, "%s%.*s", i ? ", " : "", SPAN_SHOW(intern_get(names, i)));
 }
 
-bool fxprof_reader_check(const struct fxprof_reader *reader)
+static struct unit unit_of(struct span weight_type)
+{
+    return span_is(weight_type, TRACING_MS) ? (struct unit){.nanoseconds = 1000}
+                                            : (struct unit){0, weight_type};
+}
+
+#define MIXED_WEIGHTS "the threads weigh different things (%s); pick some with --only"
+
+bool fxprof_reader_finish(const struct fxprof_reader *reader, bool needs_unit)
 {
     struct buf list = {0};
     bool ok = reader->matched || reader->only.count == 0;
+    uint32_t types = intern_count(&reader->weight_types);
     add_list(&list, ok ? &reader->weight_types : &reader->thread_names);
     if (!ok)
         diag_print_error(NOWHERE, "no thread matches --only; choose from: %s", buf_string(&list));
-    else if (intern_count(&reader->weight_types) > 1)
-        diag_warn(NOWHERE, "the threads weigh different things (%s); pick some with --only",
-                  buf_string(&list));
+    else if (types == 1)
+        ok = stack_weight_use_unit(reader->tree, unit_of(intern_get(&reader->weight_types, 0)),
+                                   NOWHERE);
+    else if (types > 1 && needs_unit)
+        ok = diag_error(NOWHERE, MIXED_WEIGHTS, buf_string(&list));
+    else if (types > 1)
+        diag_warn(NOWHERE, MIXED_WEIGHTS, buf_string(&list));
     buf_free(&list);
     return ok && diag_flush();
 }

@@ -19,8 +19,10 @@ struct fxprof_reader {
 // microseconds. Fails as fxprof_load does, and on tables that contradict each other.
 bool fxprof_read_stacks(struct input *in, void *reader);
 
-// Call it after the last input. Fails if no thread matched; warns if units were mixed.
-bool fxprof_reader_check(const struct fxprof_reader *reader);
+// Call it after the last input. Gives the tree its unit. Fails if no thread matched. Threads that
+// weigh different things have no unit, which is an error if it `needs_unit`, and otherwise a
+// warning.
+bool fxprof_reader_finish(const struct fxprof_reader *reader, bool needs_unit);
 
 // Frees all but the tree.
 void fxprof_reader_free(struct fxprof_reader *reader);

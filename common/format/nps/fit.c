@@ -4,6 +4,7 @@
 
 #include "format/nps/layout.h"
 #include "stacks/shape.h"
+#include "stacks/weight.h"
 
 // async-profiler and perf's collapser mark a frame's kind: "_[j]" compiled, "_[k]" kernel.
 static bool drop_kind(void *unused, struct span label, struct buf *out)
@@ -35,28 +36,10 @@ void nps_fit_shape(struct stack_tree *tree, const struct nps_options *options)
                   100 * (double)folding.self / (double)tree->total);
 }
 
-static bool is_exact(const struct stack_tree *tree, const struct scaler *scaler)
+struct scaler nps_fit_times(const struct stack_tree *tree, int *shift)
 {
-    for (size_t node = 1; node < tree->nodes.count; node++)
-        if ((wide_t)tree->nodes.at[node].self * scaler->multiplier % scaler->divisor)
-            return false;
-    return true;
-}
-
-struct scaler nps_fit_times(const struct stack_tree *tree, uint64_t unit, int *shift)
-{
-    // A weight is unit / 10^exponent microseconds.
-    unsigned natural = 3 + tree->decimals;
-    for (; natural > 0 && unit % 10 == 0; natural--)
-        unit /= 10;
-    unsigned exponent = natural;
     // Whole microseconds must not round a short profile away, nor blur the proportions of decimals.
-    uint64_t least = tree->decimals ? 1000 : 1, most = ((uint64_t)1 << 8 * NPS_TIME_WIDTH) - 1;
-    struct scaler scaler = scaler_make(unit, power_of_ten(exponent));
-    while (scaler_once(&scaler, tree->total) < least && !is_exact(tree, &scaler))
-        scaler = scaler_make(unit, power_of_ten(--exponent));
-    while (scaler_once(&scaler, tree->total) > most)
-        scaler = scaler_make(unit, power_of_ten(++exponent));
-    *shift = (int)natural - (int)exponent;
-    return scaler;
+    struct time_field field = {3, tree->decimals ? 1000 : 1,
+                               ((uint64_t)1 << 8 * NPS_TIME_WIDTH) - 1};
+    return stack_weight_fit(tree, nps_weight_time(tree), field, shift);
 }

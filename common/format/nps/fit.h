@@ -5,7 +5,6 @@
 #include "stacks/tree.h"
 
 struct nps_options {
-    uint64_t unit;      // nanoseconds in one weight
     uint64_t max_depth; // at least 3
     enum stack_threads threads;
     uint64_t timestamp; // in seconds
@@ -15,8 +14,14 @@ struct nps_options {
 // too many, with a warning for each of the last two. Node ids change.
 void nps_fit_shape(struct stack_tree *tree, const struct nps_options *options);
 
+// The nanoseconds that one weight is shown as. A snapshot holds only times.
+static inline uint64_t nps_weight_time(const struct stack_tree *tree)
+{
+    return tree->unit.nanoseconds ? tree->unit.nanoseconds : 1000000;
+}
+
 // Turns weights into microseconds whose sum fits a snapshot's times. That may take multiplying the
 // true times by 10 to the power `*shift`.
-struct scaler nps_fit_times(const struct stack_tree *tree, uint64_t unit, int *shift);
+struct scaler nps_fit_times(const struct stack_tree *tree, int *shift);
 
 #endif

@@ -6,6 +6,7 @@
 #include "format/nps/layout.h"
 #include "format/nps/names.h"
 #include "format/sniff.h"
+#include "stacks/weight.h"
 
 // A node still to be read.
 struct visit {
@@ -192,13 +193,15 @@ static bool read_body(struct snapshot *s)
            bad_body(s, "spare bytes after the last thread", s->body.at);
 }
 
-bool nps_read(struct input *in, void *reader)
+bool nps_read(struct input *in, void *context)
 {
+    const struct nps_reader *reader = context;
     struct sniff sniff = sniff_input(in);
     if (sniff.format != FORMAT_NPS)
         return sniff_refuse(&sniff, in, "a VisualVM snapshot", "save one there as .nps");
     struct cursor file = {0};
-    bool ok = input_rest(in, &file.bytes);
+    bool ok = input_rest(in, &file.bytes) &&
+              stack_weight_use_unit(reader->tree, (struct unit){.nanoseconds = 1000}, in->place);
     // Snapshots joined by cat add up, as other profiles do.
     while (ok && file.at < file.bytes.size) {
         struct buf body = {0};

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <zlib.h>
 
-#include "format/callgrind/event.h"
 #include "format/nps/layout.h"
 #include "format/nps/names.h"
 #include "stacks/walk.h"
@@ -256,8 +255,15 @@ static struct buf describe(const struct writer *w, int shift)
         buf_printf(&scaling, "%s hits are divided by %" PRIu64, shift ? " and" : ",", invocation);
     if (scaling.size)
         diag_note("to fit the format%s; proportions are kept", buf_string(&scaling));
-    buf_add_string(&comment, "Converted by profpipe. One weight is ");
-    duration_add(&comment, w->options->unit);
+    buf_add_string(&comment, "Converted by profpipe. ");
+    struct unit unit = w->tree->unit;
+    if (unit_is_known(unit) && !unit.nanoseconds) {
+        diag_note("the weights count %.*s, but VisualVM shows only times; each is taken for 1 ms",
+                  SPAN_SHOW(unit.name));
+        buf_printf(&comment, "The weights count %.*s. ", SPAN_SHOW(unit.name));
+    }
+    buf_add_string(&comment, "One weight is ");
+    unit_add_duration(&comment, nps_weight_time(w->tree));
     buf_printf(&comment, "%s.", buf_string(&scaling));
     buf_free(&scaling);
     return comment;
@@ -271,7 +277,7 @@ bool nps_write(struct stack_tree *tree, const struct nps_options *options, struc
     struct writer w = {tree, options,
                        .entries = mem_alloc(tree->nodes.count, sizeof(struct entry))};
     int shift;
-    measure(&w, nps_fit_times(tree, options->unit, &shift));
+    measure(&w, nps_fit_times(tree, &shift));
     list_threads(&w);
     bool ok = add_body(&w) && diag_flush();
     if (ok) {

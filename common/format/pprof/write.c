@@ -4,6 +4,7 @@
 #include "format/pprof/write.h"
 
 #include "base/utf8.h"
+#include "format/pprof/value.h"
 #include "stacks/walk.h"
 
 enum {
@@ -182,33 +183,45 @@ static void add_mapping(struct writer *w)
     add_message(&w->out->buf, PROFILE_MAPPING, &w->message);
 }
 
-static struct scaler choose_scale(struct writer *w)
+static void add_shift(struct writer *w, int shift)
 {
-    bool too_large = w->tree->total > INT64_MAX;
-    int shift = (int)w->tree->decimals - too_large;
-    if (shift) {
-        struct buf comment = {0};
-        buf_printf(&comment, "weights are %s by 10^%d", shift < 0 ? "divided" : "multiplied",
-                   abs(shift));
-        diag_note("to be integers of 63 bits, %s; proportions are kept", buf_string(&comment));
-        add_number(&w->out->buf, PROFILE_COMMENT, string_id(w, buf_span(&comment)));
-        buf_free(&comment);
-    }
-    return scaler_make(1, too_large ? 10 : 1);
+    struct buf comment = {0};
+    buf_printf(&comment, "weights are %s by 10^%d", shift < 0 ? "divided" : "multiplied",
+               abs(shift));
+    diag_note("to be integers of 63 bits, %s; proportions are kept", buf_string(&comment));
+    add_number(&w->out->buf, PROFILE_COMMENT, string_id(w, buf_span(&comment)));
+    buf_free(&comment);
 }
 
-bool pprof_write(const struct stack_tree *tree, const char *type, const char *unit,
+static void add_sample_type(struct writer *w, const struct pprof_options *options, struct span unit)
+{
+    struct span type = span_of(UNIT_SAMPLES);
+    if (options->type_from_unit && w->tree->unit.nanoseconds) {
+        type = span_of("time");
+    } else if (options->type_from_unit && span_is(unit, UNIT_BYTES)) {
+        type = span_of("space");
+    } else if (options->type_from_unit && unit.size) {
+        type = unit;
+        unit.size = 0;
+    }
+    add_number(&w->message, TYPE_NAME, string_id(w, options->type ? span_of(options->type) : type));
+    add_number(&w->message, TYPE_UNIT, string_id(w, unit.size ? unit : span_of("count")));
+    add_message(&w->out->buf, PROFILE_SAMPLE_TYPE, &w->message);
+}
+
+bool pprof_write(const struct stack_tree *tree, const struct pprof_options *options,
                  struct output *out)
 {
     if (!stack_tree_check_weight(tree))
         return false;
     struct writer w = {tree, out};
+    struct pprof_value value = pprof_value_choose(tree);
     string_id(&w, span_of(""));
-    add_number(&w.message, TYPE_NAME, string_id(&w, span_of(type)));
-    add_number(&w.message, TYPE_UNIT, string_id(&w, span_of(unit)));
-    add_message(&out->buf, PROFILE_SAMPLE_TYPE, &w.message);
+    add_sample_type(&w, options, value.unit);
     add_mapping(&w);
-    add_samples(&w, choose_scale(&w));
+    if (value.shift)
+        add_shift(&w, value.shift);
+    add_samples(&w, value.scaler);
     add_functions(&w);
     for (uint32_t i = 0; i < intern_count(&w.strings); i++)
         add_bytes(&out->buf, PROFILE_STRING, intern_get(&w.strings, i));

@@ -5,10 +5,16 @@
 #include "base/output.h"
 #include "stacks/tree.h"
 
+struct pprof_options {
+    const char *type; // what a value measures, or NULL for the default
+    // The default is "time", "space" or the name of what was counted, and not always "samples".
+    bool type_from_unit;
+};
+
 // Writes the message; pprof wants it gzipped, which is for `out` to do. A frame's position becomes
-// its file and line, and a thread frame becomes labels. Weights that are no 63-bit integers are
-// scaled, with a note. Fails on a tree without weight.
-bool pprof_write(const struct stack_tree *tree, const char *type, const char *unit,
+// its file and line, and a thread frame becomes labels. Values are as value.h says, with a note if
+// they are shifted. Fails on a tree without weight.
+bool pprof_write(const struct stack_tree *tree, const struct pprof_options *options,
                  struct output *out);
 
 #endif

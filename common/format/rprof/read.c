@@ -13,6 +13,7 @@
 #include "base/limit.h"
 #include "format/rprof/sample.h"
 #include "format/sniff.h"
+#include "stacks/weight.h"
 
 // Up to R 4.2, a sample gets no further frame once its line is this long.
 enum { LINE_CAPACITY = 10000 };
@@ -29,7 +30,7 @@ struct parser {
     uint64_t samples, new_pages;
 
     // The run.
-    bool has_header, has_heap;
+    bool has_header, has_heap, has_unit;
     uint64_t interval, heap[3];
     struct idmap files; // from a file's number to its name
     struct intern names;
@@ -95,8 +96,21 @@ static uint32_t stack_of_sample(struct parser *p)
     return stack;
 }
 
+static struct unit unit_of_run(const struct parser *p)
+{
+    enum rprof_weight weight = p->reader->weight;
+    if (weight == RPROF_TIME)
+        return (struct unit){.nanoseconds = 1000};
+    if (weight == RPROF_MEMORY || (weight == RPROF_DEFAULT && !p->has_header))
+        return unit_named(UNIT_BYTES);
+    return unit_named(p->has_header ? UNIT_SAMPLES : "allocations");
+}
+
 static bool count_sample(struct parser *p, uint32_t stack)
 {
+    if (!p->has_unit && !stack_weight_use_unit(p->reader->tree, unit_of_run(p), p->in->place))
+        return false;
+    p->has_unit = true;
     p->samples++;
     p->waiting = false;
     return stack_tree_add(p->reader->tree, stack, p->weight, p->in->place);
@@ -254,7 +268,7 @@ static void forget_run(struct parser *p)
     intern_free(&p->names);
     intern_free(&p->seen);
     p->stacks.count = 0;
-    p->has_heap = false;
+    p->has_heap = p->has_unit = false;
 }
 
 static bool start_run(struct parser *p, uint64_t interval, bool has_memory)
@@ -335,16 +349,11 @@ static bool read_lines(struct parser *p)
     }
     if (p->in->failed || !end_sample(p, p->in->place.line))
         return false;
-    struct rprof_reader *reader = p->reader;
     struct place file = {p->in->place.file, 0};
     if (p->samples == 0 && !p->in->one_of_several)
         return diag_error(file, NO_SAMPLES);
     if (p->samples == 0)
         diag_warn(file, NO_SAMPLES);
-    *(p->has_header ? &reader->saw_rprof : &reader->saw_rprofmem) = true;
-    if (reader->saw_rprof && reader->saw_rprofmem && reader->weight != RPROF_MEMORY)
-        diag_warn(file,
-                  "Rprof's samples and Rprofmem's allocations do not add up; convert them apart");
     if (p->new_pages)
         diag_note("%s: R gives no size for %" PRIu64 " new page%s of small vectors; --weight "
                   "samples counts them too",

@@ -84,7 +84,7 @@ static bool read_headers(const struct reader *r, size_t offset, const char *want
     if (wanted && event_find(event, span_of(wanted), true, &match) == SPAN_NONE)
         return diag_error(r->place, "no event '%s'; this file holds only %.*s", wanted,
                           SPAN_SHOW(event));
-    return summary_add_run(r->summary, event, r->total, r->place);
+    return summary_add_run(r->summary, event, event_unit(event), r->total, r->place);
 }
 
 static bool read_file(struct reader *r, const char *event)

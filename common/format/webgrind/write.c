@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/binary.h"
-#include "format/callgrind/event.h"
 
 struct writer {
     const struct summary *summary;
@@ -15,9 +14,9 @@ struct writer {
 
 // webgrind takes every cost for microseconds, unless the event is Time_(10ns). A scaled time must
 // land on one of the two to show right.
-static uint64_t choose_divisor(const struct summary *summary, uint64_t nanoseconds)
+static uint64_t choose_divisor(const struct summary *summary)
 {
-    uint64_t divisor = 1;
+    uint64_t divisor = 1, nanoseconds = summary->nanoseconds;
     while (summary->total / divisor >= UINT32_MAX ||
            (divisor > 1 && nanoseconds && nanoseconds < 1000 && nanoseconds * divisor == 100))
         divisor *= 10;
@@ -27,7 +26,7 @@ static uint64_t choose_divisor(const struct summary *summary, uint64_t nanosecon
 static struct buf scaled_event(const struct summary *summary, uint64_t divisor)
 {
     struct buf event = {0};
-    uint64_t nanoseconds = event_nanoseconds(buf_span(&summary->event));
+    uint64_t nanoseconds = summary->nanoseconds;
     if (divisor == 1) {
         buf_add(&event, buf_span(&summary->event));
         if (nanoseconds && nanoseconds != 10 && nanoseconds != 1000)
@@ -35,7 +34,7 @@ static struct buf scaled_event(const struct summary *summary, uint64_t divisor)
                       buf_string(&event));
     } else if (nanoseconds && !__builtin_mul_overflow(nanoseconds, divisor, &nanoseconds)) {
         buf_add_string(&event, "Time_(");
-        duration_add(&event, nanoseconds);
+        unit_add_duration(&event, nanoseconds);
         buf_add_char(&event, ')');
         if (nanoseconds > 1000)
             diag_warn(NOWHERE,
@@ -121,7 +120,7 @@ static void add_headers(const struct writer *w, struct span event)
 
 bool webgrind_write(const struct summary *summary, unsigned version, struct output *out)
 {
-    uint64_t divisor = choose_divisor(summary, event_nanoseconds(buf_span(&summary->event)));
+    uint64_t divisor = choose_divisor(summary);
     struct buf event = scaled_event(summary, divisor), functions = {0};
     struct writer w = {summary, summary_links_make(summary), version, scaler_make(1, divisor),
                        &functions};

@@ -1,0 +1,39 @@
+#include "format/pprof/value.h"
+
+#include "stacks/weight.h"
+
+// Each is a thousand of the one before.
+static const char *const times[] = {"nanoseconds", "microseconds", "milliseconds", "seconds"};
+
+static struct pprof_value in_time(const struct stack_tree *tree, unsigned index)
+{
+    struct pprof_value value = {span_of(times[index])};
+    struct time_field field = {3 * index, 1, INT64_MAX};
+    value.scaler = stack_weight_fit(tree, tree->unit.nanoseconds, field, &value.shift);
+    return value;
+}
+
+static struct pprof_value choose_time(const struct stack_tree *tree)
+{
+    unsigned index = COUNT_OF(times) - 1;
+    while (index > 0 && tree->unit.nanoseconds % power_of_ten(3 * index + tree->decimals))
+        index--;
+    struct pprof_value value = in_time(tree, index);
+    while (value.shift < 0 && ++index < COUNT_OF(times))
+        value = in_time(tree, index);
+    if (!value.shift && !stack_weight_is_exact(tree, &value.scaler))
+        diag_note("times are rounded to whole %s; the total is kept", value.unit.data);
+    return value;
+}
+
+struct pprof_value pprof_value_choose(const struct stack_tree *tree)
+{
+    struct unit unit = tree->unit;
+    bool too_large = tree->total > INT64_MAX;
+    // pprof knows every time that is spelled in plain letters.
+    bool understood = unit.name.size && is_alpha(unit.name.data[0]);
+    if (unit.nanoseconds && (!understood || tree->decimals || too_large))
+        return choose_time(tree);
+    return (struct pprof_value){unit.name, scaler_make(1, too_large ? 10 : 1),
+                                (int)tree->decimals - too_large};
+}

@@ -1,0 +1,18 @@
+// How a tree's weights become pprof's values, which are integers of 63 bits in a unit without a
+// number: pprof knows "nanoseconds", but would take "10ns" for the name of something counted.
+#ifndef FORMAT_PPROF_VALUE_H
+#define FORMAT_PPROF_VALUE_H
+
+#include "stacks/tree.h"
+
+struct pprof_value {
+    struct span unit; // lives as long as the tree
+    struct scaler scaler;
+    int shift; // the true values are multiplied by 10 to this power
+};
+
+// A time goes into the largest unit that keeps it whole, and is rounded to nanoseconds if none
+// does, with a note. Other weights are shifted if they have decimals or do not fit.
+struct pprof_value pprof_value_choose(const struct stack_tree *tree);
+
+#endif

@@ -1,0 +1,112 @@
+#include "stacks/unit.h"
+
+#include "base/decimal.h"
+#include "base/mem.h"
+
+struct time_unit {
+    const char *name;
+    uint64_t nanoseconds;
+};
+
+// The largest first. The two micro signs look alike, and both get typed.
+static const struct time_unit symbols[] = {{"s", 1000000000}, {"ms", 1000000},   {"us", 1000},
+                                           {"\u00b5s", 1000}, {"\u03bcs", 1000}, {"ns", 1}};
+
+// Those that pprof knows. Each may have a plural.
+static const struct time_unit words[] = {
+    {"hour", 3600000000000},  {"hr", 3600000000000}, {"second", 1000000000}, {"sec", 1000000000},
+    {"millisecond", 1000000}, {"microsecond", 1000}, {"nanosecond", 1}};
+
+static uint64_t look_up(struct span name, const struct time_unit *table, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (span_is(name, table[i].name))
+            return table[i].nanoseconds;
+    return 0;
+}
+
+// Also what a mistaken number holds, so that "-1ms" and "2,5ms" do not pass for names.
+static bool is_in_count(char c)
+{
+    return is_digit(c) || is_blank(c) || c == '.' || c == ',' || c == '-' || c == '+';
+}
+
+// Takes a number such as "10", "2.5 " or "1e3" off the front.
+static struct span skip_count(struct span *text)
+{
+    const char *start = text->data;
+    bool has_digits = span_skip_while(text, is_in_count).size > 0;
+    struct span exponent = *text;
+    if (has_digits && span_skip(&exponent, "e") && span_skip_while(&exponent, is_in_count).size)
+        *text = exponent;
+    return span_trim(span_between(start, text->data));
+}
+
+// 0 unless that comes to whole nanoseconds in 64 bits.
+static uint64_t multiply(struct span count, uint64_t nanoseconds)
+{
+    struct decimal number = {1};
+    if (count.size && !decimal_parse(count, &number))
+        return 0;
+    number = decimal_multiply(number, nanoseconds);
+    wide_t whole = decimal_in_units(number, 0);
+    return number.exponent < 0 || whole > UINT64_MAX ? 0 : (uint64_t)whole;
+}
+
+uint64_t unit_parse_duration(struct span text)
+{
+    struct span count = skip_count(&text);
+    return multiply(count, look_up(text, symbols, COUNT_OF(symbols)));
+}
+
+struct unit unit_parse(struct span text)
+{
+    text = span_trim(text);
+    struct span name = text, count = skip_count(&name);
+    uint64_t step = look_up(name, symbols, COUNT_OF(symbols));
+    if (name.size == 0)
+        return (struct unit){0};
+    if (!step) {
+        span_chop(&name, "s");
+        step = look_up(name, words, COUNT_OF(words));
+    }
+    if (!step)
+        return (struct unit){0, text};
+    return (struct unit){multiply(count, step), span_head(text, count.size ? 0 : text.size)};
+}
+
+struct unit unit_of_option(const char *text)
+{
+    struct unit unit = unit_parse(span_of(text ? text : ""));
+    if (text && !unit_is_known(unit))
+        diag_exit(EXIT_USAGE,
+                  "--unit takes a time such as ms, us or 10ns, or a name such as bytes, not '%s'",
+                  text);
+    return unit;
+}
+
+static const struct time_unit *largest_within(uint64_t nanoseconds)
+{
+    const struct time_unit *symbol = symbols;
+    while (nanoseconds % symbol->nanoseconds)
+        symbol++;
+    return symbol;
+}
+
+void unit_add_duration(struct buf *out, uint64_t nanoseconds)
+{
+    const struct time_unit *symbol = largest_within(nanoseconds);
+    buf_add_number(out, nanoseconds / symbol->nanoseconds);
+    buf_add_string(out, symbol->name);
+}
+
+void unit_add(struct buf *out, struct unit unit)
+{
+    const struct time_unit *symbol = largest_within(unit.nanoseconds);
+    if (!unit.nanoseconds)
+        buf_add_one_line(out, unit.name);
+    else if (unit.nanoseconds == symbol->nanoseconds)
+        buf_add_string(out, symbol->name);
+    else
+        unit_add_duration(out, unit.nanoseconds);
+}

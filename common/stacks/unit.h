@@ -1,0 +1,50 @@
+// What a weight counts, in the one spelling that --unit and "# unit:" share:
+//
+//     ms   10ns   2.5us   microseconds     a time, of whole nanoseconds
+//     bytes   Ir   samples                 anything else is a name
+#ifndef STACKS_UNIT_H
+#define STACKS_UNIT_H
+
+#include "base/buf.h"
+
+#define UNIT_BYTES "bytes"
+#define UNIT_SAMPLES "samples"
+
+// Zeroed, it is not known.
+struct unit {
+    uint64_t nanoseconds; // 0 unless it is a time
+    struct span name;     // borrowed; for a time, its spelling if that has no number, or empty
+};
+
+static inline struct unit unit_named(const char *name)
+{
+    return (struct unit){0, span_of(name)};
+}
+
+static inline bool unit_is_known(struct unit unit)
+{
+    return unit.nanoseconds || unit.name.size;
+}
+
+static inline bool unit_equal(struct unit a, struct unit b)
+{
+    return a.nanoseconds == b.nanoseconds && (a.nanoseconds || span_equal(a.name, b.name));
+}
+
+// The unit points into `text`. It is not known if that is empty, only a number, or a time such as
+// 0ms that cannot be one.
+struct unit unit_parse(struct span text);
+
+// The same for the value of --unit, which may be NULL. Exits with a usage error if it is no unit.
+struct unit unit_of_option(const char *text);
+
+// Adds a unit in its shortest spelling, on one line.
+void unit_add(struct buf *out, struct unit unit);
+
+// The nanoseconds in a time that has a symbol and not a word, such as "ms" or "10ns"; else 0.
+uint64_t unit_parse_duration(struct span text);
+
+// Adds a time with a number in front, such as "1ms".
+void unit_add_duration(struct buf *out, uint64_t nanoseconds);
+
+#endif

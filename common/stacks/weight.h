@@ -1,0 +1,33 @@
+// The scale of a tree's weights. They are kept as whole numbers, in a unit and with decimals that
+// are as fine as the input so far has needed.
+#ifndef STACKS_WEIGHT_H
+#define STACKS_WEIGHT_H
+
+#include "base/decimal.h"
+#include "stacks/tree.h"
+
+// Readies the tree for weights in `unit`, which is known. A tree without a unit gets that one, for
+// the weights that it has too. Two times give way to one that divides both. Fails, blaming `place`,
+// on units that cannot be added, and past the limit on the total.
+bool stack_weight_use_unit(struct stack_tree *tree, struct unit unit, struct place place);
+
+// As stack_tree_add, for a weight in the tree's unit that may have decimals. Those give way when
+// the total needs their room.
+bool stack_weight_add(struct stack_tree *tree, uint32_t node, struct decimal weight,
+                      struct place place);
+
+// A format's field for times.
+struct time_field {
+    unsigned exponent;    // it counts 10^exponent nanoseconds
+    uint64_t least, most; // for the total; one that is exact may be less
+};
+
+// Turns weights, of which one whole is `nanoseconds`, into values for the field. That may take
+// multiplying the true times by 10 to the power `*shift`.
+struct scaler stack_weight_fit(const struct stack_tree *tree, uint64_t nanoseconds,
+                               struct time_field field, int *shift);
+
+// Whether the scaler has no weight to round.
+bool stack_weight_is_exact(const struct stack_tree *tree, const struct scaler *scaler);
+
+#endif

@@ -1,0 +1,127 @@
+#!/usr/bin/env bats
+# The unit, from the tool that writes stacks to the one that reads them.
+load helpers
+
+# heads UNIT COMMAND ...: --header adds that line, and changes nothing else.
+heads() {
+    gives "# unit: $1"$'\n'"$("${@:2}" -q)" "${@:2}" -q --header
+}
+
+# in_microseconds OPTION ...
+in_microseconds() {
+    collapsed2nps "$@" | nps2collapsed
+}
+
+@test "cg2collapsed knows the units of events" {
+    heads 10ns cg2collapsed "$DATA/shop.xdebug"
+    heads bytes cg2collapsed -e mem "$DATA/shop.xdebug"
+    heads Ir cg2collapsed "$DATA/shop.cg"
+    for pair in Time=us wall_time=us process_time=us ns=ns 'Time_(1us)=us' Memory=bytes memory=bytes Hits=Hits; do
+        rows "events: ${pair%=*}" fn=a '1 2' >in
+        heads "${pair#*=}" cg2collapsed in
+    done
+}
+
+@test "rprof2collapsed gives the unit of its weight" {
+    heads samples rprof2collapsed "$DATA/Rprof.out"
+    heads us rprof2collapsed -w time "$DATA/Rprof.out"
+    heads bytes rprof2collapsed -w memory "$DATA/Rprof.out"
+    heads bytes rprof2collapsed "$DATA/Rprofmem.out"
+    heads allocations rprof2collapsed -w samples "$DATA/Rprofmem.out"
+    heads bytes rprof2collapsed -w memory "$DATA/Rprof.out" "$DATA/Rprofmem.out"
+    refuses 1 'in samples do not add up with those in bytes' rprof2collapsed < <(cat "$DATA"/Rprof{mem,}.out)
+}
+
+@test "fxprof2collapsed gives its threads' unit, and refuses to state one for a mixture" {
+    heads samples fxprof2collapsed "$DATA/fxprof/v70.json"
+    for pair in tracing-ms=us bytes=bytes; do
+        jq ".threads[].samples.weightType = \"${pair%=*}\"" "$DATA/fxprof/v70.json" >in
+        heads "${pair#*=}" fxprof2collapsed in
+    done
+    refuses 1 'different things (samples, bytes)' fxprof2collapsed --header "$DATA/fxprof/v70.json" in
+}
+
+@test "Xdebug's 10 microseconds are 10 in the snapshot, through the demanglers" {
+    gives 10 piped "cg2collapsed -H $DATA/shop.xdebug | lean-demangle | nim-demangle | collapsed2nps -q | nps2collapsed | total"
+    gives "$(rows '# unit: l_a' 'b 1')" lean-demangle < <(rows '# unit: l_a' 'l_b 1')
+}
+
+@test "a snapshot goes to stacks and back unchanged" {
+    collapsed2nps -u us "$DATA/shop.folded" >x.nps
+    heads us nps2collapsed x.nps
+    nps2collapsed --header --threads x.nps | collapsed2nps | cmp - x.nps
+}
+
+@test "--unit and the header have one grammar" {
+    while IFS='=' read -r unit microseconds; do
+        gives "a $microseconds" in_microseconds --unit "$unit" <<<'a 100'
+        gives "a $microseconds" in_microseconds < <(rows "# unit: $unit" 'a 100')
+        collapsed2pprof --unit "$unit" <<<'a 100' | pprof_values >by-option
+        rows "# unit: $unit" 'a 100' | collapsed2pprof --type samples | pprof_values | cmp - by-option
+    done <<'END'
+10ns=1
+us=100
+µs=100
+μs=100
+2.5ms=250000
+1e3ns=100
+20 ms=2000000
+s=100000000
+microseconds=100
+1 second=100000000
+hours=360000000000
+END
+}
+
+@test "what is neither a time nor a name is refused" {
+    for name in $(readers_of collapsed); do
+        for unit in 0ms 0.5ns -1ms 2,5ms 99999999999s 10 ''; do
+            refuses 2 "--unit takes a time such as ms, us or 10ns, or a name such as bytes, not '$unit'" "$name" --unit "$unit"
+        done
+    done
+    warns 'a 1000' "stdin:1: left out a unit of '0ms'" in_microseconds < <(rows '# unit: 0ms' 'a 1')
+}
+
+@test "the header is read as people save it" {
+    gives 'a 7' in_microseconds < <(printf '\357\273\277# unit: us \r\na 7\r\n')
+    gives 'a 7' in_microseconds < <(rows '# a comment' $'#unit:\tus' 'a 7')
+    gives 'a 7000' in_microseconds < <(rows '# the unit: us' 'a 7')
+}
+
+@test "times in different units add up, joined or as several files" {
+    rows '# unit: ms' 'a 2.5' >slow
+    rows '# unit: 10ns' 'a 300' 'b 100' >quick
+    gives "$(rows 'a 5003' 'b 1')" in_microseconds slow quick slow
+    gives "$(rows 'a 2506' 'b 2')" in_microseconds < <(cat quick slow quick)
+}
+
+@test "a finer unit does not wrap the total" {
+    refuses 1 'stdin:3: the costs pass the limit' collapsed2nps < <(rows '# unit: s' 'a 2e10' '# unit: ns')
+    refuses 1 'stdin:3: the costs pass the limit' collapsed2nps < <(rows '# unit: ns' '# unit: s' 'a 2e10')
+}
+
+@test "units that cannot be added are both named" {
+    for name in $(readers_of collapsed); do
+        refuses 1 'stdin:3: weights in bytes do not add up with those in 10ns' "$name" < <(rows '# unit: 10ns' 'a 1' '# unit: bytes' 'a 1')
+        refuses 1 'in us do not add up with those in Ir' "$name" <(rows '# unit: Ir' 'a 1') <(rows '# unit: us' 'a 1')
+        refuses 1 'in Dr do not add up with those in Ir' "$name" < <(rows '# unit: Ir' 'a 1' '# unit: Dr' 'a 1')
+    done
+}
+
+@test "stacks without a unit take that of the others, with a warning" {
+    rows '# unit: us' 'a 1' >headed
+    rows 'a 2' 'a 4' >bare
+    warns 'a 7' 'bare:1: stacks without a unit are added up with others, as if they too were in us' in_microseconds headed bare
+    warns 'a 7' 'headed:1: stacks without a unit' in_microseconds bare headed
+    gives 'a 7000' in_microseconds --unit ms bare headed
+}
+
+@test "--unit overrides the header, and warns if that levels different units" {
+    gives 'a 3' in_microseconds -u us < <(rows '# unit: bytes' 'a 1' '# unit: bytes' 'a 2')
+    warns 'a 3' '--unit overrides both ms and bytes' in_microseconds -u us <(rows '# unit: ms' 'a 1') <(rows '# unit: bytes' 'a 2')
+}
+
+@test "a snapshot of what is no time says so" {
+    warns 'a 7000' 'the weights count bytes, but VisualVM shows only times' in_microseconds < <(rows '# unit: bytes' 'a 7')
+    collapsed2nps -q -u Ir <<<'a 7' | grep -aF 'The weights count Ir. One weight is 1ms.'
+}
