@@ -70,13 +70,13 @@ bool call_graph_resolve_callees(struct call_graph *graph, bool fill_gaps)
     return fits;
 }
 
-void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name)
+void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name, uint32_t family)
 {
     struct graph_node *member = &graph->nodes.at[node];
     struct idmap_key key = {name, member->object, member->file};
     member->function = idmap_add(&graph->function_ids, key, graph->functions.count);
     if (member->function == graph->functions.count)
-        VEC_PUSH(graph->functions, (struct graph_function){key.a, key.b, name, 0});
+        VEC_PUSH(graph->functions, (struct graph_function){key.a, key.b, name, 0, family});
     struct graph_function *function = &graph->functions.at[member->function];
     if (function->line == 0)
         function->line = member->line;

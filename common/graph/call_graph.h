@@ -13,7 +13,8 @@
 // What the user calls a function.
 struct graph_function {
     uint32_t object, file, name;
-    uint32_t line; // of its first cost, or 0
+    uint32_t line;   // of its first cost, or 0
+    uint32_t family; // its name, less what the profiler added to tell its uses apart
 };
 
 // Where the profiler sums costs: a function, in one thread, perhaps in one calling context.
@@ -121,7 +122,7 @@ static inline uint32_t call_graph_add_call(struct call_graph *graph, struct grap
 bool call_graph_resolve_callees(struct call_graph *graph, bool fill_gaps);
 
 // Says which function a node belongs to: the one with its object and file, and this name.
-void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name);
+void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name, uint32_t family);
 
 // For each node, its self cost with that of its calls to other nodes. The caller frees the array.
 wide_t *call_graph_spent(const struct call_graph *graph);

@@ -103,14 +103,9 @@ static void add_call_costs(const struct summarizer *s)
     cycles_free(&cycles);
 }
 
-// Xdebug names each use of a proxy apart, as in "php::call_user_func:{/srv/shop.php:16}".
-static bool names_proxy(const struct summary *summary, struct span name)
+static bool names_proxy(const struct summarizer *s, uint32_t name)
 {
-    if (intern_count(&summary->proxies) == 0)
-        return false;
-    size_t site = span_find(name, ":{");
-    return intern_find(&summary->proxies, name) != NO_ID ||
-           (site != SPAN_NONE && intern_find(&summary->proxies, span_head(name, site)) != NO_ID);
+    return intern_find(&s->summary->proxies, call_graph_name(s->graph, name)) != NO_ID;
 }
 
 // From an id in the graph's names to one in the summary's.
@@ -128,11 +123,11 @@ static void add_members(struct summarizer *s, struct place place)
     for (size_t i = 0; i < graph->functions.count; i++) {
         struct graph_function function = graph->functions.at[i];
         struct span name = call_graph_name(graph, function.name);
+        bool is_proxy = names_proxy(s, function.name) || names_proxy(s, function.family);
         function.object = copy_name(s, copies, function.object);
         function.file = copy_name(s, copies, function.file);
         function.name = copy_name(s, copies, function.name);
         s->members[i].id = summary_function(s->summary, function);
-        bool is_proxy = names_proxy(s->summary, name);
         s->has_proxies |= s->members[i].is_proxy = is_proxy && graph->exact;
         if (is_proxy && !graph->exact)
             diag_warn(place,

@@ -16,7 +16,8 @@ struct summary_function {
 
 // The caller sets `proxies` and `without_links`, and zeroes the rest.
 struct summary {
-    // Functions to look through, by name: their callers are linked straight to their callees.
+    // Functions to look through, by name or family: their callers are linked straight to their
+    // callees.
     struct intern proxies;
     bool without_links; // saves time if no one will ask for them
 

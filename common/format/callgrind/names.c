@@ -84,6 +84,14 @@ static bool is_bare_id(struct span name)
     return span_skip(&name, "(") && span_chop(&name, ")") && span_is_digits(name);
 }
 
+// Xdebug names each use of a proxy apart, as in "php::call_user_func:{/srv/shop.php:16}".
+static uint32_t family_of(struct call_graph *graph, uint32_t name)
+{
+    struct span text = call_graph_name(graph, name);
+    size_t site = span_find(text, ":{");
+    return site == SPAN_NONE ? name : intern_add(&graph->names, span_head(text, site));
+}
+
 void callgrind_name_functions(struct call_graph *graph, bool from_valgrind)
 {
     bool chains = from_valgrind && has_caller_chains(graph);
@@ -107,7 +115,8 @@ void callgrind_name_functions(struct call_graph *graph, bool from_valgrind)
             name = buf_span(&text);
         }
         bool same = name.data == full.data && name.size == full.size;
-        call_graph_assign(graph, id, same ? node->name : intern_add(&graph->names, name));
+        uint32_t shown = same ? node->name : intern_add(&graph->names, name);
+        call_graph_assign(graph, id, shown, from_valgrind ? shown : family_of(graph, shown));
     }
     buf_free(&text);
 }
