@@ -30,6 +30,10 @@ load helpers
     done
 }
 
+@test "unit: a summary of stacks agrees with a naive count, and the report shows it" {
+    gives '' "$BUILD/tests/unit/summary_test"
+}
+
 @test "unit: the base modules" {
     run -0 "$BUILD/tests/unit/base_test"
     same "$(seq 0 39)" "${output//[!$'\n'0-9]/}"

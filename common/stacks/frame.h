@@ -24,6 +24,12 @@ struct frame {
     struct span tid_digits;
 };
 
+// The function that a frame stands for. Where a thread must pass for one, it keeps its tid.
+static inline struct span frame_function(struct frame frame)
+{
+    return frame.kind == FRAME_THREAD ? frame.label : frame.name;
+}
+
 // Where a label has its parts.
 struct frame_parts {
     uint64_t number; // the line or the tid

@@ -23,15 +23,16 @@ uint32_t summary_function(struct summary *summary, struct graph_function functio
     return id;
 }
 
-void summary_add_link(struct summary *summary, struct graph_call link)
+uint32_t summary_add_link(struct summary *summary, struct graph_call link)
 {
     if (summary->without_links)
-        return;
+        return NO_ID;
     uint32_t id = idmap_add(&summary->link_ids, graph_call_key(link), summary->links.count);
     if (id == summary->links.count)
         VEC_PUSH(summary->links, link);
     else
         graph_call_merge(&summary->links.at[id], link);
+    return id;
 }
 
 bool summary_add_run(struct summary *summary, struct span event, struct unit unit, uint64_t total,

@@ -1,4 +1,5 @@
-// Costs summed by function and by call, over any number of runs: what webgrind shows.
+// Costs summed by function and by call, over any number of runs. It is made from a call graph or
+// from stacks, and is what the report and webgrind show.
 #ifndef SUMMARY_SUMMARY_H
 #define SUMMARY_SUMMARY_H
 
@@ -28,6 +29,8 @@ struct summary {
     VEC(uint64_t) run_totals;
     struct buf event;
     uint64_t nanoseconds;  // in one of that, or 0 if it is no time
+    unsigned decimals;     // a cost of 1 is 10^-decimals of the event
+    bool from_stacks;      // then calls are not counted, and the event is only a unit, or empty
     struct intern headers; // distinct "key: value" lines
 
     struct idmap function_ids, link_ids;
@@ -44,8 +47,8 @@ static inline struct span summary_name(const struct summary *summary, uint32_t n
 // the object only tells namesakes apart.
 uint32_t summary_function(struct summary *summary, struct graph_function function);
 
-// Adds to the link with the same ends and line.
-void summary_add_link(struct summary *summary, struct graph_call link);
+// Adds to the link with the same ends and line, and returns its index, or NO_ID if `without_links`.
+uint32_t summary_add_link(struct summary *summary, struct graph_call link);
 
 // Counts one more run. Fails, blaming `place`, if its event differs from that of the runs before,
 // or the total does not fit.

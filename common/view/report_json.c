@@ -13,6 +13,18 @@ static json_t *json_count(uint64_t count)
     return json_integer((json_int_t)MIN(count, INT64_MAX));
 }
 
+static json_t *json_cost(const struct summary *summary, uint64_t cost)
+{
+    uint64_t one = (uint64_t)power_of_ten(summary->decimals);
+    return cost % one ? json_real((double)cost / (double)one) : json_count(cost / one);
+}
+
+// NULL, which json_pack leaves out, if calls are not counted.
+static json_t *json_calls(const struct summary *summary, uint64_t calls)
+{
+    return summary->from_stacks ? NULL : json_count(calls);
+}
+
 static json_t *json_name(const struct report *report, uint32_t name)
 {
     return json_from_span(summary_name(report->summary, name));
@@ -25,10 +37,11 @@ static json_t *json_links(const struct report *report, uint32_t function, bool c
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++) {
         const struct graph_call *link = links[i].link;
-        json_array_append_new(
-            array, json_pack("{so so so so}", "name", json_name(report, links[i].function->name),
-                             "line", json_count(link->line), "calls", json_count(link->count),
-                             "cost", json_count(link->cost)));
+        json_array_append_new(array, json_pack("{so so so* so}", "name",
+                                               json_name(report, links[i].function->name), "line",
+                                               json_count(link->line), "calls",
+                                               json_calls(report->summary, link->count), "cost",
+                                               json_cost(report->summary, link->cost)));
     }
     free(links);
     return array;
@@ -36,16 +49,13 @@ static json_t *json_links(const struct report *report, uint32_t function, bool c
 
 static json_t *json_function(const struct report *report, uint32_t id)
 {
-    const struct summary_function *function = &report->summary->functions.at[id];
-    json_t *object = json_object();
-    json_object_set_new(object, "name", json_name(report, function->name));
-    json_object_set_new(object, "file", json_name(report, function->file));
-    json_object_set_new(object, "self", json_count(function->self));
-    json_object_set_new(object, "inclusive", json_count(function->inclusive));
-    json_object_set_new(object, "calls", json_count(function->calls));
-    json_object_set_new(object, "callers", json_links(report, id, true));
-    json_object_set_new(object, "callees", json_links(report, id, false));
-    return object;
+    const struct summary *summary = report->summary;
+    const struct summary_function *function = &summary->functions.at[id];
+    return json_pack("{so so so so so* so so}", "name", json_name(report, function->name), "file",
+                     json_name(report, function->file), "self", json_cost(summary, function->self),
+                     "inclusive", json_cost(summary, function->inclusive), "calls",
+                     json_calls(summary, function->calls), "callers", json_links(report, id, true),
+                     "callees", json_links(report, id, false));
 }
 
 // A key that comes with several values gets them on several lines.
@@ -74,14 +84,14 @@ static json_t *json_headers(const struct summary *summary)
 bool report_write_json(const struct report *report, struct output *out)
 {
     const struct summary *summary = report->summary;
-    if (summary->total > INT64_MAX)
+    if (summary->total / power_of_ten(summary->decimals) > INT64_MAX)
         return diag_error(NOWHERE,
                           "the total passes the limit of 2^63 - 1 for JSON; leave out --json");
     json_setup();
     buf_add_string(&out->buf, "{\"event\":");
     json_write_new(json_from_span(buf_span(&summary->event)), out);
     buf_add_string(&out->buf, ",\"total\":");
-    json_write_new(json_count(summary->total), out);
+    json_write_new(json_cost(summary, summary->total), out);
     buf_add_string(&out->buf, ",\"headers\":");
     json_write_new(json_headers(summary), out);
     buf_add_string(&out->buf, ",\"functions\":[");

@@ -9,11 +9,12 @@
 
 #include <inttypes.h>
 
+#include "base/decimal.h"
 #include "base/utf8.h"
 
-// A table is a buffer of cells, row by row, each ended by a newline. A row has three numbers, a
-// file and a name.
-enum { COLUMNS = 5, NUMBER_COLUMNS = 3, WIDEST_FILE = 24 };
+// A table is a buffer of cells, row by row, each ended by a newline. A row has numbers, and
+// then a file and a name.
+enum { MOST_COLUMNS = 5, TEXT_COLUMNS = 2, WIDEST_FILE = 24 };
 
 static size_t width_of(struct span text)
 {
@@ -23,20 +24,22 @@ static size_t width_of(struct span text)
     return width;
 }
 
-static void print_table(struct buf *table, const char *indent, struct output *out)
+static void print_table(const struct report *report, struct buf *table, const char *indent,
+                        struct output *out)
 {
-    size_t widths[COLUMNS] = {0}, column = 0;
-    for (struct span rest = buf_span(table); rest.size; column = (column + 1) % COLUMNS) {
+    size_t columns = MOST_COLUMNS - report->summary->from_stacks;
+    size_t widths[MOST_COLUMNS] = {0}, column = 0;
+    for (struct span rest = buf_span(table); rest.size; column = (column + 1) % columns) {
         size_t width = width_of(span_split(&rest, '\n'));
         widths[column] = MAX(widths[column], width);
     }
-    for (struct span rest = buf_span(table); rest.size; column = (column + 1) % COLUMNS) {
+    for (struct span rest = buf_span(table); rest.size; column = (column + 1) % columns) {
         struct span cell = span_split(&rest, '\n');
-        int padding = column == COLUMNS - 1 ? 0 : (int)(widths[column] - width_of(cell));
-        bool left = column >= NUMBER_COLUMNS;
+        int padding = column == columns - 1 ? 0 : (int)(widths[column] - width_of(cell));
+        bool left = column >= columns - TEXT_COLUMNS;
         buf_printf(&out->buf, "%s%*s", column ? "  " : indent, left ? 0 : padding, "");
         buf_add(&out->buf, cell);
-        buf_printf(&out->buf, "%*s%s", left ? padding : 0, "", column == COLUMNS - 1 ? "\n" : "");
+        buf_printf(&out->buf, "%*s%s", left ? padding : 0, "", column == columns - 1 ? "\n" : "");
         output_step(out);
     }
     buf_free(table);
@@ -47,10 +50,11 @@ static void add_amount(const struct report *report, struct buf *out, uint64_t co
     static const char *const units[] = {"ns", "us", "ms", "s"};
     uint64_t nanoseconds = report->summary->nanoseconds;
     if (report->options->raw || !nanoseconds) {
-        buf_add_number(out, cost);
+        decimal_add(out, cost, report->summary->decimals);
         return;
     }
-    double time = (double)cost * (double)nanoseconds;
+    double time =
+        (double)cost * (double)nanoseconds / (double)power_of_ten(report->summary->decimals);
     size_t unit = 0;
     for (; time >= 999.995 && unit + 1 < COUNT_OF(units); unit++)
         time /= 1000;
@@ -64,6 +68,18 @@ static void add_cost(const struct report *report, struct buf *table, uint64_t co
     else
         add_amount(report, table, cost);
     buf_add_char(table, '\n');
+}
+
+// The cell of a column that stacks do not have.
+static void add_calls(const struct report *report, struct buf *table, uint64_t calls)
+{
+    if (!report->summary->from_stacks)
+        buf_printf(table, "%" PRIu64 "\n", calls);
+}
+
+static const char *calls_heading(const struct report *report)
+{
+    return report->summary->from_stacks ? "" : "calls\n";
 }
 
 // The last two cells of every row.
@@ -86,16 +102,16 @@ static void print_functions(const struct report *report, const uint32_t *ids, si
                             struct output *out)
 {
     struct buf table = {0};
-    buf_add_string(&table, "self\ninclusive\ncalls\nfile\nfunction\n");
+    buf_printf(&table, "self\ninclusive\n%sfile\nfunction\n", calls_heading(report));
     for (size_t i = 0; i < count; i++) {
         const struct summary_function *function = &report->summary->functions.at[ids[i]];
         add_cost(report, &table, function->self);
         add_cost(report, &table, function->inclusive);
-        buf_printf(&table, "%" PRIu64 "\n", function->calls);
+        add_calls(report, &table, function->calls);
         add_identity(report, &table, function);
     }
     buf_add_char(&out->buf, '\n');
-    print_table(&table, "", out);
+    print_table(report, &table, "", out);
 }
 
 static void print_rest(size_t more, const char *indent, struct output *out)
@@ -112,15 +128,16 @@ static void print_links(const struct report *report, uint32_t function, bool cal
     size_t shown = report_shown(report->options, count);
     if (count) {
         struct buf table = {0};
-        buf_printf(&table, "cost\ncalls\nline\nfile\n%s\n", callers ? "caller" : "callee");
+        buf_printf(&table, "cost\n%sline\nfile\n%s\n", calls_heading(report),
+                   callers ? "caller" : "callee");
         for (size_t i = 0; i < shown; i++) {
             add_cost(report, &table, links[i].link->cost);
-            buf_printf(&table, "%" PRIu64 "\n%" PRIu32 "\n", links[i].link->count,
-                       links[i].link->line);
+            add_calls(report, &table, links[i].link->count);
+            buf_printf(&table, "%" PRIu32 "\n", links[i].link->line);
             add_identity(report, &table, links[i].function);
         }
         buf_add_char(&out->buf, '\n');
-        print_table(&table, "    ", out);
+        print_table(report, &table, "    ", out);
         print_rest(count - shown, "    ", out);
     }
     free(links);
@@ -141,8 +158,11 @@ static void print_heading(const struct report *report, struct output *out)
     }
     buf_add_string(&out->buf, "total: ");
     add_amount(report, &out->buf, summary->total);
-    buf_add_string(&out->buf, " of ");
-    buf_add_one_line(&out->buf, buf_span(&summary->event));
+    bool unit_is_shown = summary->from_stacks && summary->nanoseconds && !report->options->raw;
+    if (summary->event.size && !unit_is_shown) {
+        buf_add_string(&out->buf, " of ");
+        buf_add_one_line(&out->buf, buf_span(&summary->event));
+    }
     buf_printf(&out->buf, " in %zu function%s", summary->functions.count,
                plural(summary->functions.count));
     if (summary->run_totals.count > 1)

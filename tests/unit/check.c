@@ -45,8 +45,7 @@ void check_text_of(struct stack_tree *tree, const char *text)
 {
     struct output out = {0};
     CHECK(collapsed_write(tree, &(struct collapsed_options){.header = true}, &out));
-    if (!span_is(buf_span(&out.buf), text))
-        check_failed(buf_string(&out.buf), __FILE__, __LINE__);
+    CHECK_TEXT(&out.buf, text);
     buf_free(&out.buf);
     stack_tree_free(tree);
 }

@@ -12,6 +12,10 @@
 
 _Noreturn void check_failed(const char *condition, const char *file, int line);
 
+// The buffer holds this text. A failure shows what it does hold.
+#define CHECK_TEXT(buf, text)                                                                      \
+    (span_is(buf_span(buf), text) ? (void)0 : check_failed(buf_string(buf), __FILE__, __LINE__))
+
 // Runs a reader on bytes, and drops its warnings.
 bool check_read(struct span bytes, cli_reader *read, void *context);
 

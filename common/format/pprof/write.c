@@ -96,11 +96,11 @@ static uint32_t location_id(struct writer *w, uint32_t frame)
     if (id_table_get(&w->locations, frame) != NO_ID)
         return w->locations.at[frame];
     struct frame parts = frames_get(&w->tree->frames, frame);
-    struct span name = parts.kind == FRAME_THREAD ? parts.label : parts.name;
     id_table_set(&w->locations, frame, ++w->location_count);
     add_number(&w->message, LOCATION_ID, w->location_count);
     add_number(&w->message, LOCATION_MAPPING, 1);
-    add_number(&w->part, LINE_FUNCTION, function_id(w, name, parts.file, parts.line));
+    add_number(&w->part, LINE_FUNCTION,
+               function_id(w, frame_function(parts), parts.file, parts.line));
     add_number(&w->part, LINE_NUMBER, parts.line);
     add_message(&w->message, LOCATION_LINE, &w->part);
     add_message(&w->out->buf, PROFILE_LOCATION, &w->message);

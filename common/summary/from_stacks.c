@@ -1,0 +1,99 @@
+#include "summary/from_stacks.h"
+
+#include <assert.h>
+
+#include "stacks/walk.h"
+
+struct stack_summarizer {
+    const struct stack_tree *tree;
+    struct summary *summary;
+    uint64_t *totals;    // by node
+    uint32_t *functions; // by frame; NO_ID until it is met
+    uint32_t *links;     // by node, from its caller
+    // How often each is on the path.
+    VEC(uint32_t) function_uses, link_uses;
+};
+
+static uint32_t line_of(struct frame frame)
+{
+    return frame.line <= UINT32_MAX ? (uint32_t)frame.line : 0;
+}
+
+static uint32_t function_of(struct stack_summarizer *s, uint32_t node)
+{
+    uint32_t *id = &s->functions[s->tree->nodes.at[node].frame];
+    if (*id == NO_ID) {
+        struct frame frame = stack_tree_frame(s->tree, node);
+        struct graph_function function = {.line = line_of(frame)};
+        function.file = intern_add(&s->summary->names, frame.file);
+        function.name = intern_add(&s->summary->names, frame_function(frame));
+        if ((*id = summary_function(s->summary, function)) == s->function_uses.count)
+            VEC_PUSH(s->function_uses, 0);
+    }
+    return *id;
+}
+
+static void enter_link(struct stack_summarizer *s, uint32_t node)
+{
+    uint32_t caller = s->tree->nodes.at[node].parent;
+    struct graph_call link = {function_of(s, caller), function_of(s, node),
+                              line_of(stack_tree_frame(s->tree, caller))};
+    uint32_t id = s->links[node] = summary_add_link(s->summary, link);
+    if (id == s->link_uses.count)
+        VEC_PUSH(s->link_uses, 0);
+    if (s->link_uses.at[id]++ == 0)
+        s->summary->links.at[id].cost += s->totals[node];
+}
+
+static void enter_function(struct stack_summarizer *s, uint32_t node)
+{
+    uint32_t id = function_of(s, node);
+    struct summary_function *function = &s->summary->functions.at[id];
+    function->self += s->tree->nodes.at[node].self;
+    if (s->function_uses.at[id]++ == 0)
+        function->inclusive += s->totals[node];
+    else
+        function->recursive = true;
+}
+
+static void add_nodes(struct stack_summarizer *s)
+{
+    struct stack_walk walk = stack_walk_begin(s->tree);
+    for (enum stack_step step; (step = stack_walk_next(&walk));) {
+        bool linked = !s->summary->without_links && s->tree->nodes.at[walk.node].depth > 1;
+        if (step == STACK_ENTER) {
+            enter_function(s, walk.node);
+            if (linked)
+                enter_link(s, walk.node);
+        } else {
+            s->function_uses.at[function_of(s, walk.node)]--;
+            if (linked)
+                s->link_uses.at[s->links[walk.node]]--;
+        }
+    }
+    stack_walk_end(&walk);
+}
+
+bool summarize_stacks(const struct stack_tree *tree, struct summary *summary)
+{
+    assert(summary->run_totals.count == 0);
+    struct buf event = {0};
+    unit_add(&event, tree->unit);
+    bool ok = stack_tree_check_weight(tree) &&
+              summary_add_run(summary, buf_span(&event), tree->unit, tree->total, NOWHERE);
+    buf_free(&event);
+    if (!ok)
+        return false;
+    summary->decimals = tree->decimals;
+    summary->from_stacks = true;
+    struct stack_summarizer s = {tree, summary, stack_tree_totals(tree),
+                                 mem_alloc_ids(frames_count(&tree->frames)),
+                                 mem_alloc(tree->nodes.count, sizeof(uint32_t))};
+    add_nodes(&s);
+    free(s.totals);
+    free(s.functions);
+    free(s.links);
+    free(s.function_uses.at);
+    free(s.link_uses.at);
+    return true;
+}
