@@ -22,7 +22,7 @@ TEST_PROGRAMS = $(HARNESSES:%=$(BUILD)/tests/fuzz/%) $(BUILD)/tests/bench/accura
 	$(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 C_FILES = $(wildcard cmd/*.c common/*/*.[ch] common/*/*/*.[ch] tests/*/*.[ch] \
 	tests/data/programs/*.c)
-SHELL_FILES = .ci/run scripts/deps scripts/demo scripts/lean-profile scripts/profpipe.bash \
+SHELL_FILES = .ci/run $(filter-out %.zsh,$(wildcard scripts/*)) \
 	tests/run tests/fuzz/run tests/bench/run \
 	$(wildcard tests/*.bats tests/*.bash tests/*/*.bats tests/*/*.bash tests/mocks/*)
 
@@ -86,6 +86,7 @@ lint: ## check the format, run the linters, and build with warnings as errors
 	@scripts/deps build lint
 	clang-format --dry-run --Werror $(C_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 4 -I {} clang-tidy --quiet {} -- $(LANGUAGE)
+	scripts/check-includes common
 	shellcheck -x $(SHELL_FILES)
 	zsh -n scripts/profpipe.zsh
 	mandoc -T lint -W warning $(MANUALS)

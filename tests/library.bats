@@ -45,8 +45,36 @@ load helpers
     done
 }
 
-@test "includes point one way" {
-    cd "$ROOT/common"
-    run -1 grep -rE '#include "(stacks|graph|summary|format|view|demangle)/' base
-    run -1 grep -rE '#include "(format|view|demangle)/' stacks graph summary
+# includes FILE HEADER ...: a file of a made-up library in ./lib.
+includes() {
+    mkdir -p "lib/${1%/*}"
+    printf '#include "%s"\n' "${@:2}" >"lib/$1"
+}
+
+@test "the check of includes refuses one that points up, one that points across, and a circle" {
+    check=$ROOT/scripts/check-includes
+    includes format/a/x.c format/a/x.h format/a/y.h format/sniff.h graph/g.h base/b.h
+    gives '' "$check" lib
+    includes stacks/s.c graph/g.h
+    refuses 1 'stacks/s must not include graph/g.h' "$check" lib
+    includes stacks/s.c base/b.h
+    includes format/b/z.c format/a/x.h
+    refuses 1 'format/b/z must not include format/a/x.h' "$check" lib
+    includes format/b/z.c view/v.h
+    refuses 1 'format/b/z must not include view/v.h' "$check" lib
+    rm lib/format/b/z.c
+    includes format/a/y.c format/a/x.h
+    run -1 "$check" lib
+    [[ $output == *'include each other'*format/a/y* ]]
+}
+
+# A header that declares the functions of two sources could hide a circle from that check.
+@test "no objects of the library call each other in a circle" {
+    cd "$ROOT"
+    find common -name '*.c' | sed "s|^\(.*\)c$|$BUILD/obj/\1o|" | xargs nm -A -g -P |
+        awk '$3 == "T" { home[$2] = $1 } $3 == "U" { uses[$1, $2] }
+            END { for (use in uses) { split(use, pair, SUBSEP); if (pair[2] in home) print pair[1], home[pair[2]] } }' \
+            >"$BATS_TEST_TMPDIR/calls"
+    grep -F 'collapsed/read.o' "$BATS_TEST_TMPDIR/calls"
+    same '' "$(tsort "$BATS_TEST_TMPDIR/calls" 2>&1 >/dev/null)"
 }
