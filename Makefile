@@ -8,7 +8,7 @@ FUZZ_SECONDS = 300
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
 # Fused multiply-add would let estimated stacks differ between processors.
-LANGUAGE = -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -Icommon
+LANGUAGE = -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -Icommon -I$(BUILD)/gen
 SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 VERSION = $(shell sed -n 's/.*define VERSION "\(.*\)"/\1/p' common/base/cli.c)
@@ -32,6 +32,18 @@ all: $(BINARIES) ## build the tools into build/bin
 $(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# A refusal names the tools that read a format: those that include its read.h, converters first.
+COMMANDS = $(sort $(wildcard cmd/*.c))
+CONVERTERS = $(sort $(wildcard cmd/*2*.c))
+READERS = $(BUILD)/gen/readers.inc
+
+$(READERS): cmd $(COMMANDS) Makefile
+	@mkdir -p $(@D)
+	grep '^#include "format/.*/read.h"' $(CONVERTERS) $(filter-out $(CONVERTERS),$(COMMANDS)) | \
+		sed 's|cmd/\(.*\)\.c:.*"format/\(.*\)/read.h"|{"\2", "\1"},|' >$@
+
+$(BUILD)/obj/common/format/sniff.o: $(READERS)
 
 # Appended, since objects of different folders share names.
 $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
@@ -82,7 +94,7 @@ interop: programs ## install and run the real producers and consumers
 	@scripts/deps build test interop
 	tests/run $(BUILD) tests/interop
 
-lint: ## check the format, run the linters, and build with warnings as errors
+lint: $(READERS) ## check the format, run the linters, and build with warnings as errors
 	@scripts/deps build lint
 	clang-format --dry-run --Werror $(C_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 4 -I {} clang-tidy --quiet {} -- $(LANGUAGE)

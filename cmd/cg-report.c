@@ -12,7 +12,7 @@ enum { SCREENFUL = 18 };
 static bool read_profile(struct input *in, void *context)
 {
     struct callgrind_reader *reader = context;
-    if (sniff_input(in).format == FORMAT_WEBGRIND)
+    if (sniff_is_webgrind(in))
         return webgrind_read(in, reader->event, reader->context);
     return callgrind_read(in, reader);
 }

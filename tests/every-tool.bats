@@ -90,11 +90,44 @@ opening() {
     refuses 1 'a callgrind profile, which cg2collapsed' collapsed2nps "$DATA/shop.cg"
     refuses 1 'collapsed stacks, which collapsed2nps' cg2collapsed "$DATA/shop.folded"
     refuses 1 'which rprof2collapsed reads' collapsed2pprof "$DATA/Rprof.out"
-    refuses 1 'fxprof2collapsed reads it' rprof2collapsed "$DATA/fxprof/v49.json"
+    refuses 1 'which fxprof2collapsed reads' rprof2collapsed "$DATA/fxprof/v49.json"
     refuses 1 'which nps2collapsed reads' cg-report < <(collapsed2nps "$DATA/shop.folded")
     refuses 1 'which cg-report reads' cg2collapsed < <(cg2webgrind "$DATA/shop.cg")
     refuses 1 'which go tool pprof reads' nps2collapsed < <(collapsed2pprof "$DATA/shop.folded")
     refuses 1 'samply import' fxprof2collapsed <<<PERFILE2
+}
+
+@test "a refusal names every tool that reads the format" {
+    run -1 nps2collapsed "$DATA/shop.cg"
+    same "$(readers_of callgrind | sort)" "$(sed -E 's/.*, which (.*) read$/\1/; s/(,| and) /\n/g' <<<"$output" | sort)"
+}
+
+@test "other formats are named even if they begin with lines that could be stacks" {
+    for name in $(readers_of collapsed); do
+        refuses 1 'a callgrind profile' "$name" "$DATA/shop.xdebug"
+        refuses 1 'a VisualVM snapshot' "$name" < <(collapsed2nps "$DATA/shop.folded")
+        refuses 1 'JSON' "$name" < <(rows '{' '"interval": 1' '}')
+    done
+}
+
+@test "stacks whose root looks like another format are read, even beside a bad line" {
+    for root in 'events: poll' 'creator: xdebug' '{"a' '[{"a' '{}' PERFILE2 nBpRoFiLeR BZh91AY 'new page:' '8 :"f"' \
+        'x# callgrind format' "{\"$(repeat a 5000)"; do
+        gives "$root 3" piped 'collapsed2nps -u us | nps2collapsed' <<<"$root 3"
+        warns "$root 3" 'stdin:2: left out a line' piped 'collapsed2nps -u us | nps2collapsed' < <(rows "$root 3" oops)
+    done
+    gives 'a 3' piped 'collapsed2nps -u us | nps2collapsed' < <(rows '# callgrind format' '# sample.interval=1' 'a 3')
+}
+
+@test "no other reader refuses good input by its first bytes" {
+    gives "$(cg-report "$DATA/shop.cg")" cg-report < <(printf '\7\0\0\0' && cat "$DATA/shop.cg")
+    gives "$(fxprof2collapsed "$DATA/fxprof/v70.json")" fxprof2collapsed < <(repeat ' ' 200000 && cat "$DATA/fxprof/v70.json")
+    warns 'f 1' 'left out a line' rprof2collapsed < <(rows 'events: poll' sample.interval=1 '"f" ')
+}
+
+@test "JSON too long for a line is still named" {
+    run -1 collapsed2nps < <(printf '{"meta":"' && head -c 70000000 /dev/zero | tr '\0' x)
+    [[ $output == *limit*'which fxprof2collapsed reads' ]]
 }
 
 @test "gzip changes nothing, in one member or several, in any locale, however slowly it comes" {
@@ -147,6 +180,8 @@ opening() {
     done
     refuses 1 'iconv -f UTF-16BE' cg2collapsed < <(iconv -f UTF-8 -t UTF-16BE "$DATA/shop.cg")
     refuses 1 "tr '\\r' '\\n'" collapsed2nps < <(tr '\n' '\r' <"$DATA/shop.folded")
+    refuses 1 "tr '\\r' '\\n'" rprof2collapsed < <(tr '\n' '\r' <"$DATA/Rprofmem.out")
+    refuses 1 "tr '\\r' '\\n'" cg2collapsed < <(tr '\n' '\r' <"$DATA/shop.cg")
 }
 
 @test "a full disk exits 1" {

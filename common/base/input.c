@@ -114,8 +114,12 @@ bool input_line(struct input *in, struct span *line)
     if (in->block.size == 0 && !input_block(in, &in->block))
         return false;
     *line = input_strip_line(span_split(&in->block, '\n'));
-    in->place.line++;
-    return true;
+    if (in->place.line++ == 0 && in->unterminated && span_contains(*line, "\r") &&
+        span_index(*line, '\0') == SPAN_NONE) {
+        diag_print_error((struct place){in->place.file, 0}, "this is " INPUT_CR_LINES);
+        in->failed = true;
+    }
+    return !in->failed;
 }
 
 bool input_rest(struct input *in, struct span *bytes)

@@ -9,6 +9,8 @@
 
 enum { INPUT_PADDING = 16 };
 
+#define INPUT_CR_LINES "text whose lines end in CR alone; convert it with: tr '\\r' '\\n'"
+
 struct input {
     struct place place;  // the line is that of input_line; other readers count for themselves
     bool failed;         // an error has been printed; the reading calls now find nothing
@@ -56,7 +58,8 @@ struct span input_peek(struct input *in, size_t size);
 // last line without one comes alone, gets one, and sets `unterminated`. False at the end.
 bool input_block(struct input *in, struct span *block);
 
-// Takes one line, without its line end or byte-order mark. False at the end.
+// Takes one line, without its line end or byte-order mark. False at the end. Text whose lines end
+// in CR alone, which would pass for one long line, is an error.
 bool input_line(struct input *in, struct span *line);
 
 // A line without the carriage returns at its end and the byte-order mark at its start.

@@ -59,6 +59,11 @@ static inline bool is_not_blank(char c)
     return !is_blank(c);
 }
 
+static inline bool is_space(char c)
+{
+    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
 static inline bool is_control(char c)
 {
     return (unsigned char)c < ' ' || c == 0x7f;

@@ -1,10 +1,13 @@
 #include "format/sniff.h"
 
-#include "base/binary.h"
+#include "base/limit.h"
 #include "base/mem.h"
 #include "base/utf8.h"
 #include "format/callgrind/header.h"
+#include "format/collapsed/line.h"
+#include "format/fxprof/json_scan.h"
 #include "format/nps/layout.h"
+#include "format/rprof/line.h"
 
 static const struct {
     struct span magic;
@@ -25,67 +28,52 @@ static const struct {
     {SPAN_INIT("\xfe\xff"), FORMAT_BINARY},
 };
 
-static const char *const descriptions[] = {
-    [FORMAT_COLLAPSED] = "collapsed stacks, which collapsed2nps and collapsed2pprof read",
-    [FORMAT_CALLGRIND] = "a callgrind profile, which cg2collapsed and cg-report read",
-    [FORMAT_WEBGRIND] = "webgrind's preprocessed file, which cg-report reads",
-    [FORMAT_RPROF] = "R's Rprof output, which rprof2collapsed reads",
-    [FORMAT_JSON] = "JSON; if it is a Firefox Profiler profile, fxprof2collapsed reads it",
-    [FORMAT_JSLB] = "a binary .jslb profile; save it as JSON instead",
-    [FORMAT_NPS] = "a VisualVM snapshot, which nps2collapsed reads",
-    [FORMAT_NPSS] = "VisualVM's .npss samples; open them there and export a .nps snapshot",
-    [FORMAT_PPROF] = "a pprof profile, which go tool pprof reads",
-    [FORMAT_PERF] = "a perf.data file; convert it with samply import",
-    [FORMAT_ARCHIVE] = "an archive, or packed in another way than one gzip; unpack it first",
-    [FORMAT_BINARY] = "binary data",
-    [FORMAT_CR_LINES] = "text whose lines end in CR alone; convert it with: tr '\\r' '\\n'",
+static const struct {
+    const char *name;
+    const char *folder; // of its reader, if it has one
+    const char *advice; // for when no tool reads it
+} formats[] = {
+    [FORMAT_COLLAPSED] = {"collapsed stacks", "collapsed"},
+    [FORMAT_CALLGRIND] = {"a callgrind profile", "callgrind"},
+    [FORMAT_WEBGRIND] = {"webgrind's preprocessed file", "webgrind"},
+    [FORMAT_RPROF] = {"a profile of R's", "rprof"},
+    [FORMAT_JSON] = {"a Firefox Profiler profile", "fxprof"},
+    [FORMAT_NPS] = {"a VisualVM snapshot", "nps"},
+    [FORMAT_JSLB] = {"a binary .jslb profile", NULL, "; save it as JSON instead"},
+    [FORMAT_NPSS] = {"VisualVM's .npss samples", NULL,
+                     "; open them there and export a .nps snapshot"},
+    [FORMAT_PPROF] = {"a pprof profile", NULL, ", which go tool pprof reads"},
+    [FORMAT_PERF] = {"a perf.data file", NULL, "; convert it with samply import"},
+    [FORMAT_ARCHIVE] = {"an archive, or packed in another way than one gzip", NULL,
+                        "; unpack it first"},
+    [FORMAT_CR_LINES] = {INPUT_CR_LINES, NULL, ""},
 };
 
-static bool is_space(char c)
-{
-    return is_blank(c) || c == '\n' || c == '\r';
-}
+// The Makefile lists here each command that includes a format's read.h.
+static const struct {
+    const char *folder, *tool;
+} readers[] = {
+#include <readers.inc>
+};
 
-static bool is_webgrind(struct span head)
+static bool has_webgrind_version(struct span head)
 {
     struct cursor cursor = {.bytes = head};
     uint64_t version = cursor_le(&cursor, 4);
     return !cursor.overrun && version >= 1 && version <= 9;
 }
 
-static bool is_json(struct span text)
-{
-    if (span_skip(&text, "["))
-        span_skip_while(&text, is_space);
-    if (!span_skip(&text, "{"))
-        return false;
-    span_skip_while(&text, is_space);
-    return text.size == 0 || span_starts(text, "\"") ||
-           span_is(span_trim(span_split(&text, '\n')), "}");
-}
-
-static bool is_rprof(struct span line)
-{
-    struct span header = line;
-    span_chop_while(&header, is_digit);
-    if (span_ends(header, "sample.interval=") || span_starts(line, "new page:"))
-        return true;
-    bool has_size = false;
-    while (span_skip_while(&line, is_digit).size && span_skip(&line, " :"))
-        has_size = true;
-    return has_size && (line.size == 0 || span_starts(line, "\""));
-}
-
 static bool is_callgrind(struct span line)
 {
     return span_ends(line, CALLGRIND_MARKER) || span_starts(line, "creator: ") ||
-           (span_skip(&line, "events: ") && !span_is_digits(line));
+           span_starts(line, "events: ");
 }
 
-static bool is_collapsed(struct span line)
+// A name can look like anything, so a line that is a stack is no sign of another format.
+static bool is_stack(struct span line)
 {
-    return span_chop_while(&line, is_digit).size && span_chop_while(&line, is_blank).size &&
-           span_contains(line, ";");
+    return collapsed_line_parse(line).kind == COLLAPSED_STACK &&
+           span_index(line, '\0') == SPAN_NONE;
 }
 
 static enum format format_of_lines(struct span text)
@@ -93,15 +81,16 @@ static enum format format_of_lines(struct span text)
     enum format format = FORMAT_UNKNOWN;
     for (bool first = true; text.size; first = false) {
         struct span line = span_trim(input_strip_line(span_split(&text, '\n')));
-        // A name can look like anything, but no other format begins with a stack.
-        if (first && is_collapsed(line))
-            return FORMAT_COLLAPSED;
-        if (is_callgrind(line))
+        if (is_stack(line)) {
+            // Without a semicolon it may be a header, such as "version: 1".
+            format = span_contains(line, ";") ? FORMAT_COLLAPSED : format;
+            if (first && format == FORMAT_COLLAPSED)
+                break;
+        } else if (is_callgrind(line)) {
             return FORMAT_CALLGRIND;
-        if (is_rprof(line))
+        } else if (rprof_line_opens(line)) {
             return FORMAT_RPROF;
-        if (is_collapsed(line))
-            format = FORMAT_COLLAPSED;
+        }
     }
     return format;
 }
@@ -115,52 +104,93 @@ static bool is_binary(struct span head)
     return nuls > 2 && nuls > head.size / 16;
 }
 
-static enum format format_of(struct span head)
+static enum format format_of_bytes(const struct sniff *sniff)
 {
+    struct span head = sniff_head(sniff);
     for (size_t i = 0; i < COUNT_OF(magics); i++)
         if (span_shared_prefix(head, magics[i].magic) == magics[i].magic.size)
             return magics[i].format;
-    if (is_webgrind(head))
-        return FORMAT_WEBGRIND;
-    if (is_binary(head))
-        return FORMAT_BINARY;
-    struct span text = head;
-    span_skip(&text, UTF8_BOM);
-    span_skip_while(&text, is_space);
-    if (text.size == 0)
-        return head.size < SNIFF_SIZE ? FORMAT_EMPTY : FORMAT_UNKNOWN;
-    if (is_json(text))
+    if (json_scan_opens(head))
         return FORMAT_JSON;
-    span_chop_while(&text, is_space);
-    if (span_contains(text, "\r") && !span_contains(head, "\n"))
-        return FORMAT_CR_LINES;
-    return format_of_lines(text);
+    if (span_ends(span_of(sniff->name), ".jslb"))
+        return FORMAT_JSLB;
+    if (has_webgrind_version(head))
+        return FORMAT_WEBGRIND;
+    return is_binary(head) ? FORMAT_BINARY : FORMAT_UNKNOWN;
 }
 
-struct sniff sniff_input(struct input *in)
+struct sniff sniff_keep(struct input *in)
 {
     struct span head = input_peek(in, SNIFF_SIZE);
-    struct sniff sniff = {.size = MIN(head.size, SNIFF_SIZE)};
+    struct sniff sniff = {in->place.file, .size = MIN(head.size, SNIFF_SIZE)};
     memcpy(sniff.head, head.data, sniff.size);
-    sniff.format = format_of(span_head(head, sniff.size));
     return sniff;
 }
 
-bool sniff_refuse(const struct sniff *sniff, const struct input *in, const char *wanted,
+enum format sniff_guess(const struct sniff *sniff)
+{
+    struct span text = sniff_head(sniff);
+    span_skip(&text, UTF8_BOM);
+    span_skip_while(&text, is_space);
+    if (text.size == 0)
+        return sniff->size < SNIFF_SIZE ? FORMAT_EMPTY : FORMAT_UNKNOWN;
+    struct span rest = text, first = input_strip_line(span_split(&rest, '\n'));
+    bool has_newline = span_contains(sniff_head(sniff), "\n");
+    bool opens_with_stack = is_stack(first) && (has_newline || sniff->size < SNIFF_SIZE);
+    enum format format = opens_with_stack ? FORMAT_UNKNOWN : format_of_bytes(sniff);
+    if (format != FORMAT_UNKNOWN)
+        return format;
+    return !has_newline && span_contains(first, "\r") ? FORMAT_CR_LINES : format_of_lines(text);
+}
+
+// Adds ", which a, b and c read".
+static void add_readers(struct buf *out, const char *folder)
+{
+    size_t count = 0, listed = 0;
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        count += strcmp(readers[i].folder, folder) == 0;
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        if (strcmp(readers[i].folder, folder) != 0)
+            continue;
+        listed++;
+        buf_add_string(out, listed == 1 ? ", which " : listed == count ? " and " : ", ");
+        buf_add_string(out, readers[i].tool);
+    }
+    buf_add_string(out, count == 1 ? " reads" : " read");
+}
+
+bool sniff_refuse(const struct sniff *sniff, const struct input *in, enum format wanted,
                   const char *advice)
 {
     struct place place = {in->place.file, 0};
-    if (in->failed || !input_check_encoding(in, (struct span){sniff->head, sniff->size}))
+    const char *name = formats[wanted].name;
+    enum format guess = sniff_guess(sniff);
+    // JSON is mostly one line, so its name explains why a reader of lines gave up.
+    if ((in->failed && guess != FORMAT_JSON) || !input_check_encoding(in, sniff_head(sniff)))
         return false;
-    if (input_is_cut_gzip(in) && sniff->format <= FORMAT_EMPTY)
+    if (input_is_cut_gzip(in) && (guess <= FORMAT_EMPTY || guess == wanted))
         return diag_error(place, "the gzip stream is cut off before any profile; copy it again");
-    if (sniff->format == FORMAT_EMPTY)
-        return diag_error(place, "the input is empty, not %s; %s", wanted, advice);
-    if (sniff->format == FORMAT_UNKNOWN)
-        return diag_error(place, "this is text, but not %s; %s", wanted, advice);
-    if (sniff->format == FORMAT_BINARY)
-        return diag_error(place, "this is %s, not %s; %s", descriptions[FORMAT_BINARY], wanted,
-                          advice);
-    return diag_error(place, "this is not %s; it seems to be %s", wanted,
-                      descriptions[sniff->format]);
+    if (guess == FORMAT_EMPTY)
+        return diag_error(place, "the input is empty, not %s; %s", name, advice);
+    if (guess == FORMAT_UNKNOWN || guess == wanted)
+        return diag_error(place, "this is text, but not %s; %s", name, advice);
+    if (guess == FORMAT_BINARY)
+        return diag_error(place, "this is binary data, not %s; %s", name, advice);
+    struct buf cure = {0};
+    if (formats[guess].folder)
+        add_readers(&cure, formats[guess].folder);
+    else
+        buf_add_string(&cure, formats[guess].advice);
+    diag_print_error(place, "this is not %s; it seems to be %s%s%s", name,
+                     guess == FORMAT_JSON ? "JSON, perhaps " : "", formats[guess].name,
+                     buf_string(&cure));
+    buf_free(&cure);
+    return false;
+}
+
+// The output of a profiled program may begin with any bytes, a version number too.
+bool sniff_is_webgrind(struct input *in)
+{
+    return has_webgrind_version(input_peek(in, 4)) &&
+           !span_contains(input_peek(in, LIMIT_DOCUMENT + 1), CALLGRIND_MARKER "\n");
 }

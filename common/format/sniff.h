@@ -1,4 +1,5 @@
-// Recognises input by its first bytes, so that a refusal can name the tool that would read it.
+// Guesses the format of input that has failed to parse, so that the refusal can name the tools that
+// would read it. A reader accepts by its own grammar, and never by this guess.
 #ifndef FORMAT_SNIFF_H
 #define FORMAT_SNIFF_H
 
@@ -26,17 +27,28 @@ enum { SNIFF_SIZE = 4096 };
 
 // The start of an input, kept for a refusal that comes after it has been read.
 struct sniff {
-    enum format format;
+    const char *name;
     char head[SNIFF_SIZE];
     size_t size;
 };
 
-// Looks at an input from which nothing has been taken, and takes nothing.
-struct sniff sniff_input(struct input *in);
+// Copies the start of what is left of an input, and takes nothing.
+struct sniff sniff_keep(struct input *in);
 
-// Says that the input is not `wanted` ("a callgrind profile"), and what it seems to be. `advice`
-// follows if that is nothing known. Always fails.
-bool sniff_refuse(const struct sniff *sniff, const struct input *in, const char *wanted,
+static inline struct span sniff_head(const struct sniff *sniff)
+{
+    return (struct span){sniff->head, sniff->size};
+}
+
+// What the input seems to be.
+enum format sniff_guess(const struct sniff *sniff);
+
+// Says that the input is not in the format `wanted`, and what it seems to be. `advice` follows if
+// that is nothing known. Always fails.
+bool sniff_refuse(const struct sniff *sniff, const struct input *in, enum format wanted,
                   const char *advice);
+
+// For a tool that reads both webgrind's files and callgrind's. Takes nothing.
+bool sniff_is_webgrind(struct input *in);
 
 #endif

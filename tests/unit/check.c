@@ -55,14 +55,11 @@ void check_collapsed_output(struct stack_tree *tree)
     struct output first = {0}, second = {0};
     struct stack_tree again = stack_tree_make();
     if (tree->total) {
-        // The comment keeps a first frame such as {"a from being taken for another format.
-        buf_printf(&first.buf, "# %5000s\n", "");
-        size_t start = first.buf.size;
         CHECK(collapsed_write(tree, &(struct collapsed_options){.header = true}, &first));
         CHECK(check_read(buf_span(&first.buf), collapsed_read, &(struct collapsed_reader){&again}));
         CHECK(again.total == tree->total);
         CHECK(collapsed_write(&again, &(struct collapsed_options){.header = true}, &second));
-        CHECK(span_equal(span_from(buf_span(&first.buf), start), buf_span(&second.buf)));
+        CHECK(span_equal(buf_span(&first.buf), buf_span(&second.buf)));
     }
     stack_tree_free(&again);
     buf_free(&first.buf);

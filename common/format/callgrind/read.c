@@ -139,7 +139,7 @@ static void parse_block(struct callgrind_parser *parser, struct span block)
 bool callgrind_read(struct input *in, void *reader)
 {
     // The refusal waits for the end: a program may print anything ahead of its profile.
-    struct sniff sniff = sniff_input(in);
+    struct sniff sniff = sniff_keep(in);
     struct callgrind_parser parser = {{reader, in}};
     struct callgrind_runs *runs = &parser.runs;
     for (struct span block; !runs->failed && input_block(in, &block);)
@@ -149,16 +149,17 @@ bool callgrind_read(struct input *in, void *reader)
     callgrind_runs_end(runs, parser.in_body);
     if (runs->failed || runs->found)
         return !runs->failed;
+    enum format guess = sniff_guess(&sniff);
     // With a file for each thread or dump, Valgrind leaves one empty, and some without records.
-    if (in->one_of_several && (sniff.format == FORMAT_EMPTY || runs->saw_idle_part)) {
-        if (sniff.format == FORMAT_EMPTY)
+    if (in->one_of_several && (guess == FORMAT_EMPTY || runs->saw_idle_part)) {
+        if (guess == FORMAT_EMPTY)
             diag_warn(in->place, "skipped an empty file, such as --separate-threads leaves");
         return true;
     }
-    if (parser.saw_marker || sniff.format == FORMAT_CALLGRIND)
+    if (parser.saw_marker || guess == FORMAT_CALLGRIND)
         return diag_error(in->place, "a callgrind header, but no events: line with costs after "
                                      "it; was the profiler stopped, or did it collect nothing?");
-    return sniff_refuse(&sniff, in, "a callgrind profile",
+    return sniff_refuse(&sniff, in, FORMAT_CALLGRIND,
                         "if the program closes its stdout, run valgrind with "
                         "--callgrind-out-file=/dev/fd/3 ./prog 3>&1 >&2");
 }

@@ -14,6 +14,8 @@ struct collapsed_prefix {
 struct collapsed_parser {
     struct input *in;
     struct collapsed_reader *reader;
+    struct sniff sniff;
+    uint64_t offset; // of the line, roughly
     bool found;      // a stack
     uint64_t factor; // from the input's unit to the tree's; 0 while it has given none
     // In sorted input a line shares most of its frames with the one before.
@@ -116,45 +118,49 @@ static bool read_stack(struct collapsed_parser *parser, struct collapsed_line li
     return node != NO_ID && stack_weight_add(tree, node, line.weight, parser->in->place);
 }
 
-static bool read_line(struct collapsed_parser *parser, struct span text)
+static bool refuse(const struct collapsed_parser *parser)
 {
-    struct collapsed_line line = collapsed_line_parse(text);
-    switch (line.kind) {
-    case COLLAPSED_STACK:
-        return read_stack(parser, line);
-    case COLLAPSED_UNIT:
-        return read_unit(parser, line.word);
-    case COLLAPSED_NO_WEIGHT:
+    return sniff_refuse(&parser->sniff, parser->in, FORMAT_COLLAPSED,
+                        "a line should read: root;caller;leaf 12");
+}
+
+// Many lines of other formats are valid stacks, as a callgrind file's "10 3" is, but some line near
+// their start is not. Only then is the input's format in doubt.
+static bool leave_out(struct collapsed_parser *parser, struct collapsed_line line)
+{
+    if (parser->offset < SNIFF_SIZE) {
+        enum format guess = sniff_guess(&parser->sniff);
+        if (guess != FORMAT_COLLAPSED && guess != FORMAT_UNKNOWN)
+            return refuse(parser);
+    }
+    if (line.kind == COLLAPSED_NO_WEIGHT)
         diag_warn(parser->in->place,
                   "left out a line that ends in '%.*s', not in a weight such as 12 or 2.5",
                   SPAN_SHOW(line.word));
-        break;
-    case COLLAPSED_NO_STACK:
+    else
         diag_warn_loss(parser->in->place,
                        (struct loss){"left out a weight of #", decimal_approximate(line.weight)},
                        "a line has no stack");
-        break;
-    case COLLAPSED_COMMENT:
-        break;
-    }
     return true;
 }
 
-static bool refuse(const struct sniff *sniff, const struct input *in)
+static bool read_line(struct collapsed_parser *parser, struct span text)
 {
-    return sniff_refuse(sniff, in, "collapsed stacks", "a line should read: root;caller;leaf 12");
+    struct collapsed_line line = collapsed_line_parse(text);
+    if (line.kind == COLLAPSED_STACK)
+        return read_stack(parser, line);
+    if (line.kind == COLLAPSED_UNIT)
+        return read_unit(parser, line.word);
+    return line.kind == COLLAPSED_COMMENT || leave_out(parser, line);
 }
 
 bool collapsed_read(struct input *in, void *context)
 {
-    struct sniff sniff = sniff_input(in);
-    if (sniff.format != FORMAT_COLLAPSED && sniff.format != FORMAT_UNKNOWN)
-        return refuse(&sniff, in);
     struct collapsed_reader *reader = context;
-    struct collapsed_parser parser = {in, reader};
+    struct collapsed_parser parser = {in, reader, sniff_keep(in)};
     VEC_PUSH(parser.prefixes, (struct collapsed_prefix){0, STACK_ROOT});
     bool ok = !unit_is_known(reader->unit) || use_unit(&parser, reader->unit);
-    for (struct span line; ok && input_line(in, &line);) {
+    for (struct span line; ok && input_line(in, &line); parser.offset += line.size + 1) {
         if (in->unterminated && input_is_cut_gzip(in))
             input_warn_cut_off(in, in->place.line,
                                (struct loss){"left out # half line(s) and all that came after", 1});
@@ -163,6 +169,5 @@ bool collapsed_read(struct input *in, void *context)
     }
     buf_free(&parser.previous);
     free(parser.prefixes.at);
-    sniff.format = FORMAT_UNKNOWN;
-    return ok && (parser.found || refuse(&sniff, in));
+    return ok && (parser.found || refuse(&parser));
 }

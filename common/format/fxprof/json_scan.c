@@ -45,6 +45,18 @@ static bool read_more(struct json_scan *scan)
     return !scan->in->failed;
 }
 
+bool json_scan_opens(struct span head)
+{
+    span_skip(&head, UTF8_BOM);
+    span_skip_while(&head, is_space);
+    if (span_skip(&head, "["))
+        span_skip_while(&head, is_space);
+    if (!span_skip(&head, "{"))
+        return false;
+    span_skip_while(&head, is_space);
+    return head.size == 0 || span_starts(head, "\"") || span_starts(head, "}");
+}
+
 void json_scan_begin(struct json_scan *scan, struct input *in, uint64_t most, struct output *out)
 {
     if (span_starts(input_peek(in, strlen(UTF8_BOM)), UTF8_BOM))
@@ -183,7 +195,7 @@ static void skip_separators(struct json_scan *scan, size_t depth)
             scan->expected = scan->closers[scan->depth - 1] == '}' ? KEY : VALUE;
             if (scan->expected == VALUE && scan->depth > depth)
                 p = skip_plain_elements(p + 1) - 1;
-        } else if (*p != ' ' && *p != '\n' && *p != '\r' && *p != '\t') {
+        } else if (!is_space(*p)) {
             break;
         }
     }

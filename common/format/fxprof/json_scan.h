@@ -35,6 +35,9 @@ struct json_scan {
     char closers[JSON_SCAN_DEPTH];
 };
 
+// Whether `head` begins as an object or an array of objects does, as far as it goes.
+bool json_scan_opens(struct span head);
+
 // Starts on the next document of `in`, which is refused past `most` bytes.
 void json_scan_begin(struct json_scan *scan, struct input *in, uint64_t most, struct output *out);
 

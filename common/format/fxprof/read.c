@@ -10,7 +10,6 @@
 #include <inttypes.h>
 
 #include "format/fxprof/tables.h"
-#include "format/sniff.h"
 #include "stacks/weight.h"
 
 // Weights of this type are milliseconds, mostly under 1, and are read as microseconds.
@@ -278,7 +277,7 @@ bool fxprof_read_stacks(struct input *in, void *reader)
         json_decref(profile);
         if (ok)
             fxprof_warn_of_addresses(&scan, in->place);
-    } while (ok && sniff_input(in).format == FORMAT_JSON);
+    } while (ok && fxprof_follows(in));
     ok = ok && fxprof_check_end(in);
     if (ok && collapser.stackless)
         diag_note("%s: left out %" PRIu64 " sample%s without a stack", in->place.file,

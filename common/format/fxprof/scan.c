@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/limit.h"
 #include "base/mem.h"
+#include "base/utf8.h"
 #include "format/fxprof/json_scan.h"
 #include "format/sniff.h"
 #include "stacks/frame.h"
@@ -155,14 +156,20 @@ static bool walk(struct walker *w)
     }
 }
 
+bool fxprof_follows(struct input *in)
+{
+    struct span head = input_peek(in, SNIFF_SIZE), rest = head;
+    span_skip(&rest, UTF8_BOM);
+    span_skip_while(&rest, is_space);
+    return json_scan_opens(head) || (rest.size == 0 && head.size >= SNIFF_SIZE);
+}
+
 bool fxprof_scan_next(struct input *in, struct fxprof_scan *scan)
 {
-    struct sniff sniff = sniff_input(in);
-    if (span_ends(span_of(in->place.file), ".jslb") && sniff.format != FORMAT_JSON)
-        sniff.format = FORMAT_JSLB;
-    if (sniff.format != FORMAT_JSON)
-        return sniff_refuse(&sniff, in, "a Firefox Profiler profile",
-                            "those are JSON, as samply saves it");
+    if (!fxprof_follows(in)) {
+        struct sniff sniff = sniff_keep(in);
+        return sniff_refuse(&sniff, in, FORMAT_JSON, "those are JSON, as samply saves it");
+    }
     json_setup();
     struct walker *w = mem_alloc(1, sizeof *w);
     w->scan = scan;

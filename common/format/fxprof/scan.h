@@ -22,6 +22,9 @@ struct fxprof_scan {
     enum fxprof_mark mark;
 };
 
+// Whether what is left of `in` may begin with a profile. Takes nothing.
+bool fxprof_follows(struct input *in);
+
 // Copies the next profile of `in` to the output, and leaves what follows it. Fails on broken JSON
 // and on what is no profile; unless that shows only late, nothing has then been flushed.
 bool fxprof_scan_next(struct input *in, struct fxprof_scan *scan);

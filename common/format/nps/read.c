@@ -196,9 +196,9 @@ static bool read_body(struct snapshot *s)
 bool nps_read(struct input *in, void *context)
 {
     const struct nps_reader *reader = context;
-    struct sniff sniff = sniff_input(in);
-    if (sniff.format != FORMAT_NPS)
-        return sniff_refuse(&sniff, in, "a VisualVM snapshot", "save one there as .nps");
+    struct sniff sniff = sniff_keep(in);
+    if (!span_starts(sniff_head(&sniff), NPS_MAGIC))
+        return sniff_refuse(&sniff, in, FORMAT_NPS, "save one there as .nps");
     struct cursor file = {0};
     bool ok = input_rest(in, &file.bytes) &&
               stack_weight_use_unit(reader->tree, (struct unit){.nanoseconds = 1000}, in->place);

@@ -11,6 +11,7 @@
 #include <inttypes.h>
 
 #include "base/limit.h"
+#include "format/rprof/line.h"
 #include "format/rprof/sample.h"
 #include "format/sniff.h"
 #include "stacks/weight.h"
@@ -179,17 +180,6 @@ static bool read_frames(struct parser *p, struct span frames)
     return ok;
 }
 
-// Takes ":small:large:nodes:duplications:" off the front.
-static bool skip_heap(struct span *line, uint64_t heap[4])
-{
-    struct span rest = *line;
-    for (int i = 0; i < 4; i++)
-        if (!span_skip(&rest, ":") || !span_to_number(span_skip_while(&rest, is_digit), &heap[i]))
-            return false;
-    *line = rest;
-    return span_skip(line, ":");
-}
-
 // As summaryRprof counts it: the growth of two heaps of 8-byte cells, and of the nodes' bytes.
 static wide_t heap_growth(struct parser *p, const uint64_t heap[4])
 {
@@ -207,7 +197,7 @@ static bool read_sample(struct parser *p, struct span line)
 {
     uint64_t heap[4];
     enum rprof_weight weight = p->reader->weight;
-    bool has_heap = skip_heap(&line, heap);
+    bool has_heap = rprof_skip_heap(&line, heap);
     wide_t growth = has_heap ? heap_growth(p, heap) : 0;
     if (growth > UINT64_MAX && weight == RPROF_MEMORY)
         return diag_error(p->in->place, SUM_TOO_LARGE);
@@ -215,22 +205,10 @@ static bool read_sample(struct parser *p, struct span line)
     return read_frames(p, line);
 }
 
-// Takes "8048 :" or "new page:" off the front. A new page has no size.
-static bool skip_allocation(struct span *line, uint64_t *bytes)
-{
-    struct span rest = *line;
-    *bytes = 0;
-    if (!span_skip(&rest, "new page:") &&
-        !(span_to_number(span_skip_while(&rest, is_digit), bytes) && span_skip(&rest, " :")))
-        return false;
-    *line = rest;
-    return true;
-}
-
 static bool read_allocations(struct parser *p, struct span line)
 {
     uint64_t bytes;
-    if (!skip_allocation(&line, &bytes)) {
+    if (!rprof_skip_allocation(&line, &bytes)) {
         leave_out_line(p);
         return true;
     }
@@ -240,25 +218,10 @@ static bool read_allocations(struct parser *p, struct span line)
     for (bool more = true; more;) {
         p->weight = p->reader->weight == RPROF_SAMPLES ? 1 : bytes;
         p->new_pages += p->weight == 0;
-        more = skip_allocation(&line, &bytes);
+        more = rprof_skip_allocation(&line, &bytes);
         if (!read_frames(p, more ? span_of("") : line))
             return false;
     }
-    return true;
-}
-
-// Takes a header off the end of a line, where it follows half a sample if R was killed.
-static bool chop_header(struct span *line, uint64_t *interval, bool *has_memory)
-{
-    struct span rest = *line;
-    span_chop_while(&rest, is_blank);
-    if (!span_to_number(span_chop_while(&rest, is_digit), interval) ||
-        !span_chop(&rest, "sample.interval="))
-        return false;
-    span_chop(&rest, "line profiling: ");
-    span_chop(&rest, "GC profiling: ");
-    *has_memory = span_chop(&rest, "memory profiling: ");
-    *line = rest;
     return true;
 }
 
@@ -282,28 +245,18 @@ static bool start_run(struct parser *p, uint64_t interval, bool has_memory)
     return true;
 }
 
-static bool skip_file_number(struct span *line, uint64_t *number)
-{
-    struct span rest = *line;
-    if (!span_skip(&rest, "#File ") || !span_to_number(span_skip_while(&rest, is_digit), number) ||
-        !span_skip(&rest, ":"))
-        return false;
-    *line = span_trim(rest);
-    return true;
-}
-
 static bool is_sample(const struct parser *p, struct span line)
 {
     uint64_t numbers[4];
-    return p->has_header ? skip_heap(&line, numbers) || rprof_sample_starts(line)
-                         : skip_allocation(&line, numbers);
+    return p->has_header ? rprof_skip_heap(&line, numbers) || rprof_sample_starts(line)
+                         : rprof_skip_allocation(&line, numbers);
 }
 
 // A name may hold anything, so only a line that is a sample from end to end interrupts one.
 static bool continues_name(const struct parser *p, struct span line)
 {
     uint64_t number;
-    if (!p->waiting || skip_file_number(&line, &number))
+    if (!p->waiting || rprof_skip_file_number(&line, &number))
         return false;
     if (p->sample.progress == RPROF_UNSURE)
         return !is_sample(p, line);
@@ -315,7 +268,7 @@ static bool read_line(struct parser *p, struct span line)
     uint64_t number, here = p->in->place.line;
     bool has_memory;
     uint32_t stack;
-    if (chop_header(&line, &number, &has_memory)) {
+    if (rprof_chop_header(&line, &number, &has_memory)) {
         if (!end_sample(p, here - 1))
             return false;
         if (span_trim(line).size)
@@ -331,7 +284,7 @@ static bool read_line(struct parser *p, struct span line)
     }
     if (!end_sample(p, here - 1))
         return false;
-    if (skip_file_number(&line, &number)) {
+    if (rprof_skip_file_number(&line, &number)) {
         idmap_set(&p->files, idmap_wide_key(0, number), intern_add(&p->names, line));
         return true;
     }
@@ -361,12 +314,20 @@ static bool read_lines(struct parser *p)
     return true;
 }
 
+// Lines that are none of R's may come first, and get a warning.
+static bool opens_profile(struct span head)
+{
+    while (head.size)
+        if (rprof_line_opens(span_split(&head, '\n')))
+            return true;
+    return false;
+}
+
 bool rprof_read(struct input *in, void *reader)
 {
-    struct sniff sniff = sniff_input(in);
-    if (sniff.format != FORMAT_RPROF)
-        return sniff_refuse(&sniff, in, "a profile of R's",
-                            "Rprof() begins one with sample.interval=N");
+    struct sniff sniff = sniff_keep(in);
+    if (!opens_profile(sniff_head(&sniff)))
+        return sniff_refuse(&sniff, in, FORMAT_RPROF, "Rprof() begins one with sample.interval=N");
     struct parser parser = {reader, in};
     bool ok = read_lines(&parser);
     forget_run(&parser);

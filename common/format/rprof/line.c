@@ -1,0 +1,65 @@
+#include "format/rprof/line.h"
+
+#include "base/input.h"
+
+bool rprof_skip_heap(struct span *line, uint64_t heap[4])
+{
+    struct span rest = *line;
+    for (int i = 0; i < 4; i++)
+        if (!span_skip(&rest, ":") || !span_to_number(span_skip_while(&rest, is_digit), &heap[i]))
+            return false;
+    *line = rest;
+    return span_skip(line, ":");
+}
+
+bool rprof_skip_allocation(struct span *line, uint64_t *bytes)
+{
+    struct span rest = *line;
+    *bytes = 0;
+    if (!span_skip(&rest, "new page:") &&
+        !(span_to_number(span_skip_while(&rest, is_digit), bytes) && span_skip(&rest, " :")))
+        return false;
+    *line = rest;
+    return true;
+}
+
+bool rprof_chop_header(struct span *line, uint64_t *interval, bool *has_memory)
+{
+    struct span rest = *line;
+    span_chop_while(&rest, is_blank);
+    if (!span_to_number(span_chop_while(&rest, is_digit), interval) ||
+        !span_chop(&rest, "sample.interval="))
+        return false;
+    span_chop(&rest, "line profiling: ");
+    span_chop(&rest, "GC profiling: ");
+    *has_memory = span_chop(&rest, "memory profiling: ");
+    *line = rest;
+    return true;
+}
+
+bool rprof_skip_file_number(struct span *line, uint64_t *number)
+{
+    struct span rest = *line;
+    if (!span_skip(&rest, "#File ") || !span_to_number(span_skip_while(&rest, is_digit), number) ||
+        !span_skip(&rest, ":"))
+        return false;
+    *line = span_trim(rest);
+    return true;
+}
+
+static bool is_allocation(struct span line)
+{
+    uint64_t bytes;
+    bool any = false;
+    while (rprof_skip_allocation(&line, &bytes))
+        any = true;
+    return any && (line.size == 0 || span_starts(line, "\""));
+}
+
+bool rprof_line_opens(struct span line)
+{
+    uint64_t interval;
+    bool has_memory;
+    line = span_trim(input_strip_line(line));
+    return rprof_chop_header(&line, &interval, &has_memory) || is_allocation(line);
+}
