@@ -105,7 +105,22 @@ with_strings() {
 @test "what JavaScript writes and jansson refuses still loads" {
     sed 's/"add__shop_u7"/"\\ud83d\\ude00 \\ud83d \\\\ud83d"/; s/"interval"/"id": 18446744073709552000, &/' "$FX/v70.json" >in
     gives 'l_Shop_main;😀 � \ud83d 1' fxprof2collapsed --only worker in
-    fxprof-symbolicate -q -s "$FX/answer.json" in | jq -e '.meta.id == 18446744073709552000'
+}
+
+@test "integers of any length pass through fxprof-symbolicate digit for digit" {
+    ids='18446744073709551615,9223372036854775807,9223372036854775808,-9223372036854775809,-1000000000000000000'
+    ids+=',-999999999999999999,"-1000000000000000001",123456789012345678901234567890,18446744073709551615,0.5'
+    sed "s/\"symbolicated\"/\"ids\": [$ids], &/" "$FX/raw-v49.json" | fxprof-symbolicate -q -s "$FX/answer.json" >out
+    same "$ids" "$(sed -E 's/.*"ids":\[([^]]*)\].*/\1/' out)"
+    gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;l_Shop_total 2')" fxprof2collapsed out
+}
+
+@test "a weight or a tid of 2^64 - 1 is exact, and a weight of 2^64 is refused" {
+    jq -c '.threads |= .[:1] | .threads[0] |= (.tid = "N" | .samples = {stack: [0], weight: ["N"]})' "$FX/v60.json" >in
+    for n in 9223372036854775809 18446744073709551615; do
+        gives "[main tid=$n];l_Shop_main $n" fxprof2collapsed --threads < <(sed "s/\"N\"/$n/g" in)
+    done
+    refuses 1 limit fxprof2collapsed < <(sed 's/"N"/18446744073709551616/g' in)
 }
 
 @test "a newer version is tried, with a warning" {

@@ -23,10 +23,6 @@ static inline struct span json_span(const json_t *value)
 // A whole number that is not negative, or SIZE_MAX for anything else, which no array has.
 size_t json_index(const json_t *value);
 
-// JavaScript writes two things that jansson refuses. In valid JSON, this respells them in place:
-// half a surrogate pair as U+FFFD, and an integer past 63 bits as a real.
-void json_respell_for_jansson(struct buf *text);
-
 // Writes any value, without spaces, and releases it.
 void json_write_new(json_t *value, struct output *out);
 

@@ -34,6 +34,7 @@ struct known_stack {
 struct collapser {
     struct fxprof_reader *reader;
     struct place place;
+    struct fxprof_document document;
     struct tables tables;
     uint32_t thread; // counts from 1
     VEC(struct known_stack) known;
@@ -125,18 +126,22 @@ static uint32_t node_of(struct collapser *c, size_t stack, uint32_t base)
 // What rounding takes from one weight goes to the next, so the total is kept.
 static bool add_weight(struct collapser *c, uint32_t node, const json_t *value, double scale)
 {
-    double weight = json_is_number(value) ? json_number_value(value) : 1;
+    struct span digits = fxprof_document_digits(&c->document, value);
+    double weight = digits.size             ? strtod(digits.data, NULL)
+                    : json_is_number(value) ? json_number_value(value)
+                                            : 1;
     if (weight < 0) {
         diag_warn_loss(c->place, (struct loss){"counted a weight of -# as 0", -weight * scale},
                        "a negative weight, as a comparison of two profiles has");
         return true;
     }
-    if (json_is_integer(value) && scale == 1)
-        return stack_tree_add(c->reader->tree, node, (uint64_t)json_integer_value(value), c->place);
+    uint64_t whole = (uint64_t)json_integer_value(value);
+    if (json_is_integer(value) && scale == 1 && (!digits.size || span_to_number(digits, &whole)))
+        return stack_tree_add(c->reader->tree, node, whole, c->place);
     double exact = weight * scale + c->carry;
     if (exact >= 0x1p64)
         return diag_error(c->place, SUM_TOO_LARGE);
-    uint64_t whole = exact < 0.5 ? 0 : (uint64_t)(exact + 0.5);
+    whole = exact < 0.5 ? 0 : (uint64_t)(exact + 0.5);
     c->carry = exact - (double)whole;
     return stack_tree_add(c->reader->tree, node, whole, c->place);
 }
@@ -145,7 +150,8 @@ static bool add_weight(struct collapser *c, uint32_t node, const json_t *value, 
 static uint64_t tid_of(const struct collapser *c, const json_t *thread)
 {
     const json_t *tid = json_object_get(thread, "tid");
-    struct span text = json_span(tid);
+    struct span text =
+        json_is_string(tid) ? json_span(tid) : fxprof_document_digits(&c->document, tid);
     uint64_t number = json_index(tid);
     if (number == SIZE_MAX && !span_to_number(span_skip_while(&text, is_digit), &number))
         number = c->thread;
@@ -205,9 +211,9 @@ static bool add_thread(struct collapser *c, const json_t *profile, const json_t 
 }
 
 // The list of processes grows as nested ones are found, and holds them until the end.
-static bool add_processes(struct collapser *c, json_t *profile)
+static bool add_processes(struct collapser *c)
 {
-    json_t *processes = json_pack("[O]", profile);
+    json_t *processes = json_pack("[O]", c->document.root);
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(processes); i++) {
         const json_t *process = json_array_get(processes, i),
@@ -272,9 +278,8 @@ bool fxprof_read_stacks(struct input *in, void *reader)
     bool ok;
     do {
         struct fxprof_scan scan = {.keys = keys, .key_count = COUNT_OF(keys)};
-        json_t *profile = fxprof_load(in, &scan);
-        ok = profile && add_processes(&collapser, profile);
-        json_decref(profile);
+        ok = fxprof_load(in, &scan, &collapser.document) && add_processes(&collapser);
+        fxprof_document_free(&collapser.document);
         if (ok)
             fxprof_warn_of_addresses(&scan, in->place);
     } while (ok && fxprof_follows(in));

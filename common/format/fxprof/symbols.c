@@ -27,7 +27,7 @@ struct tables {
 };
 
 struct job {
-    json_t *profile;
+    struct fxprof_document document;
     const json_t *libs;
     VEC(struct tables) tables;
     VEC(struct address) addresses; // distinct and sorted
@@ -48,7 +48,7 @@ static void find_tables(struct job *job, const json_t *holder)
                  .resource = fxprof_column(funcs, "resource"),
                  .resource_lib = fxprof_column(json_object_get(holder, "resourceTable"), "lib"),
                  .name = fxprof_column(funcs, "name"),
-                 .strings = fxprof_table(job->profile, holder, "stringArray"),
+                 .strings = fxprof_table(job->document.root, holder, "stringArray"),
              });
 }
 
@@ -204,7 +204,7 @@ static bool apply_answer(struct job *job, const json_t *answer, struct place pla
 
     for (size_t i = 0; i < job->tables.count; i++)
         name_frames(job, &job->tables.at[i]);
-    json_object_set_new(json_object_get(job->profile, "meta"), "symbolicated", json_true());
+    json_object_set_new(json_object_get(job->document.root, "meta"), "symbolicated", json_true());
     diag_note("addresses named: %" PRIu64 "; left without a name: %" PRIu64, job->named,
               job->unnamed);
     return true;
@@ -212,14 +212,14 @@ static bool apply_answer(struct job *job, const json_t *answer, struct place pla
 
 static bool prepare(struct job *job, const struct fxprof_scan *scan, struct place place)
 {
-    const json_t *meta = json_object_get(job->profile, "meta"),
-                 *threads = json_object_get(job->profile, "threads");
-    job->libs = json_object_get(job->profile, "libs");
+    const json_t *meta = json_object_get(job->document.root, "meta"),
+                 *threads = json_object_get(job->document.root, "threads");
+    job->libs = json_object_get(job->document.root, "libs");
     if (!json_object_get(meta, "preprocessedProfileVersion") || !json_is_array(job->libs))
         return diag_error(place,
                           "only processed profiles of version 41 and later can be given names; "
                           "open this one in the Firefox Profiler and save it again");
-    find_tables(job, json_object_get(job->profile, "shared"));
+    find_tables(job, json_object_get(job->document.root, "shared"));
     for (size_t i = 0; i < json_array_size(threads); i++)
         find_tables(job, json_array_get(threads, i));
     list_addresses(job);
@@ -233,16 +233,20 @@ bool fxprof_symbolicate(struct input *in, void *context)
     const struct fxprof_symbolicator *symbolicator = context;
     const json_t *answer = symbolicator->answer;
     struct fxprof_scan scan = {0};
-    struct job job = {fxprof_load(in, &scan)};
-    bool ok = job.profile && fxprof_check_end(in) && prepare(&job, &scan, in->place) &&
+    struct job job = {0};
+    bool ok = fxprof_load(in, &scan, &job.document) && fxprof_check_end(in) &&
+              prepare(&job, &scan, in->place) &&
               (!answer || apply_answer(&job, answer, in->place)) && diag_flush();
     if (ok) {
-        json_write_new(answer ? json_incref(job.profile) : make_request(&job), symbolicator->out);
+        if (answer)
+            fxprof_document_write(&job.document, symbolicator->out);
+        else
+            json_write_new(make_request(&job), symbolicator->out);
         buf_add_char(&symbolicator->out->buf, '\n');
     }
     free(job.tables.at);
     free(job.addresses.at);
-    json_decref(job.profile);
+    fxprof_document_free(&job.document);
     return ok;
 }
 

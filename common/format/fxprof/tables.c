@@ -19,26 +19,17 @@ static void check_version(const json_t *meta, struct place place)
 
 // The scanner goes first, so that all three tools refuse the same input in the same words, and
 // before jansson has taken much memory.
-json_t *fxprof_load(struct input *in, struct fxprof_scan *scan)
+bool fxprof_load(struct input *in, struct fxprof_scan *scan, struct fxprof_document *document)
 {
     struct output text = {0};
     scan->out = &text;
     scan->most_bytes = LIMIT_DOCUMENT;
-    json_t *profile = NULL;
-    if (fxprof_scan_next(in, scan)) {
-        json_error_t error;
-        json_respell_for_jansson(&text.buf);
-        // Of two values for one key, jansson would drop the first in silence.
-        profile = json_loadb(text.buf.data, text.buf.size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES,
-                             &error);
-        if (profile)
-            check_version(json_object_get(profile, "meta"), in->place);
-        else
-            diag_print_error(in->place, "cannot load the JSON: %s", error.text);
-    }
+    bool ok = fxprof_scan_next(in, scan) && fxprof_document_parse(document, &text.buf, in->place);
+    if (ok)
+        check_version(json_object_get(document->root, "meta"), in->place);
     scan->out = NULL;
     buf_free(&text.buf);
-    return profile;
+    return ok;
 }
 
 json_t *fxprof_table(const json_t *profile, const json_t *thread, const char *name)

@@ -2,13 +2,12 @@
 #ifndef FORMAT_FXPROF_TABLES_H
 #define FORMAT_FXPROF_TABLES_H
 
-#include "base/json.h"
+#include "format/fxprof/document.h"
 #include "format/fxprof/scan.h"
 
 // Loads the next profile of `in` through `scan`, of which the caller sets only the keys. A version
-// newer than those known gives a warning. The caller releases the result, which is NULL after an
-// error.
-json_t *fxprof_load(struct input *in, struct fxprof_scan *scan);
+// newer than those known gives a warning. Either way, the caller frees the document.
+bool fxprof_load(struct input *in, struct fxprof_scan *scan, struct fxprof_document *document);
 
 // A thread's table of this name, or else the shared one. NULL if there is neither.
 json_t *fxprof_table(const json_t *profile, const json_t *thread, const char *name);
