@@ -12,7 +12,9 @@ LANGUAGE = -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -Icommon -I$(BUI
 SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 VERSION = $(shell sed -n 's/.*define VERSION "\(.*\)"/\1/p' common/base/cli.c)
-TOOLS = $(sort $(basename $(notdir $(wildcard cmd/*.c)))) lean-profile
+COMMANDS = $(sort $(wildcard cmd/*.c))
+TOOLS = $(COMMANDS:cmd/%.c=%) lean-profile
+COMPLETIONS = $(BUILD)/completions/profpipe.bash $(BUILD)/completions/profpipe.zsh
 BINARIES = $(TOOLS:%=$(BUILD)/bin/%)
 LIBRARY = $(BUILD)/libprofpipe.a
 LIBRARY_SOURCES = $(sort $(wildcard common/*/*.c common/*/*/*.c))
@@ -26,7 +28,7 @@ SHELL_FILES = .ci/run $(filter-out %.zsh,$(wildcard scripts/*)) \
 	tests/run tests/fuzz/run tests/bench/run \
 	$(wildcard tests/*.bats tests/*.bash tests/*/*.bats tests/*/*.bash tests/mocks/*)
 
-all: $(BINARIES) ## build the tools into build/bin
+all: $(BINARIES) $(COMPLETIONS) ## build the tools into build/bin
 
 # In `make -j deps test`, nothing may be compiled before the packages are there.
 $(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
@@ -34,7 +36,6 @@ $(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # A refusal names the tools that read a format: those that include its read.h, converters first.
-COMMANDS = $(sort $(wildcard cmd/*.c))
 CONVERTERS = $(sort $(wildcard cmd/*2*.c))
 READERS = $(BUILD)/gen/readers.inc
 
@@ -50,9 +51,12 @@ $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
 	rm -f $@
 	$(AR) qcs $@ $^
 
+# The commands that include a header, given as a pattern for grep -E.
+users_of = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(shell grep -lE 'include "($(1))' $(COMMANDS)))
+
 LIBS = -lz
-$(BUILD)/bin/cg2collapsed: LIBS += -lm
-$(BUILD)/bin/cg-report $(filter $(BUILD)/bin/fxprof%,$(BINARIES)): LIBS += -ljansson
+$(call users_of,graph/unfold): LIBS += -lm
+$(call users_of,format/fxprof/|view/report_json): LIBS += -ljansson
 $(BUILD)/tests/%: LIBS += -lm -ljansson
 
 define LINK
@@ -66,6 +70,10 @@ $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBRARY)
 $(BUILD)/bin/lean-profile: scripts/lean-profile
 	@mkdir -p $(@D)
 	cp $< $@
+
+$(BUILD)/completions/%: scripts/% cmd Makefile
+	@mkdir -p $(@D)
+	sed 's/@TOOLS@/$(TOOLS)/' $< >$@
 
 $(HARNESSES:%=$(BUILD)/tests/fuzz/%): $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o \
 		$(BUILD)/obj/tests/fuzz/entry.o $(BUILD)/obj/tests/unit/check.o $(LIBRARY)
@@ -128,8 +136,10 @@ install: all ## install under DESTDIR and PREFIX (/usr/local)
 	mkdir -p "$(BINDIR)" "$(MANDIR)/man1" "$(MANDIR)/man5" "$(MANDIR)/man7" "$(BASHDIR)" "$(ZSHDIR)"
 	install -m 755 $(BINARIES) "$(BINDIR)"
 	for page in $(MANUALS); do install -m 644 $$page "$(MANDIR)/man$${page##*.}" || exit; done
-	for tool in $(TOOLS); do install -m 644 scripts/profpipe.bash "$(BASHDIR)/$$tool" || exit; done
-	install -m 644 scripts/profpipe.zsh "$(ZSHDIR)/_profpipe"
+	for tool in $(TOOLS); do \
+		install -m 644 $(BUILD)/completions/profpipe.bash "$(BASHDIR)/$$tool" || exit; \
+	done
+	install -m 644 $(BUILD)/completions/profpipe.zsh "$(ZSHDIR)/_profpipe"
 
 uninstall: ## remove what install put there
 	for tool in $(TOOLS); do rm -f "$(BINDIR)/$$tool" "$(BASHDIR)/$$tool" || exit; done

@@ -1,4 +1,5 @@
-# Bash completion for every profpipe tool. The options come from the tool's own --help.
+# Bash completion for every profpipe tool. The options come from the tool's own --help, and make
+# fills in the tools' names.
 
 _profpipe() {
     local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD - 1]} help words=''
@@ -19,6 +20,4 @@ _profpipe() {
     COMPREPLY=($(compgen -W "$words" -- "$word"))
 }
 
-complete -o default -F _profpipe cg2collapsed cg-report cg2webgrind collapsed2nps collapsed2pprof \
-    fxprof-demangle fxprof-symbolicate fxprof2collapsed lean-demangle lean-profile nim-demangle \
-    nps2collapsed rprof2collapsed
+complete -o default -F _profpipe @TOOLS@

@@ -1,5 +1,6 @@
-#compdef cg2collapsed cg-report cg2webgrind collapsed2nps collapsed2pprof fxprof-demangle fxprof-symbolicate fxprof2collapsed lean-demangle lean-profile nim-demangle nps2collapsed rprof2collapsed
-# Zsh completion for every profpipe tool. The options come from the tool's own --help.
+#compdef @TOOLS@
+# Zsh completion for every profpipe tool. The options come from the tool's own --help, and make
+# fills in the tools' names.
 
 local line form
 local -a specs match mbegin mend

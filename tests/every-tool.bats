@@ -1,11 +1,11 @@
 #!/usr/bin/env bats
-# The rules that hold for all twelve tools.
+# The rules that hold for every tool. The lists come from cmd/, so a new tool is held to them.
 load helpers
 
-TEXT_READERS=(cg2collapsed cg-report cg2webgrind collapsed2nps collapsed2pprof rprof2collapsed
-    fxprof2collapsed 'fxprof-symbolicate --query')
-CONVERTERS=("${TEXT_READERS[@]}" fxprof-demangle nps2collapsed)
-TOOLS=("${CONVERTERS[@]}" lean-demangle nim-demangle)
+mapfile -t TOOLS < <(commands)
+# All but those that filter any text.
+mapfile -t CONVERTERS < <(commands | grep -vxF "$(users_of format/collapsed/filter.h)")
+mapfile -t TEXT_TOOLS < <(commands | grep -vxF "$(readers_of nps)")
 
 # Leaves good input for a tool in ./sample, and what the tool makes of it in ./clean.
 prepare() {
@@ -13,13 +13,16 @@ prepare() {
     case $1 in
     cg*) cat "$DATA/shop.xdebug" ;;
     rprof*) cat "$DATA/Rprof.out" ;;
-    fxprof-symbolicate*) cat "$DATA/fxprof/raw-v49.json" ;;
+    fxprof-symbolicate) cat "$DATA/fxprof/raw-v49.json" ;;
     fxprof*) cat "$DATA/fxprof/v49.json" ;;
     nps*) collapsed2nps "$DATA/shop.folded" ;;
     *) cat "$DATA/shop.folded" ;;
     esac >sample
-    read -ra tool <<<"$1"
-    [[ $1 != fxprof-demangle ]] || tool+=(--no-gzip --quiet)
+    case $1 in
+    fxprof-symbolicate) tool=("$1" --query) ;;
+    fxprof-demangle) tool=("$1" --no-gzip --quiet) ;;
+    *) tool=("$1") ;;
+    esac
     "${tool[@]}" <sample >clean
 }
 
@@ -45,7 +48,7 @@ opening() {
 }
 
 @test "help fits a screen and has an example; the version names the tool" {
-    for name in "${TOOLS[@]%% *}" lean-profile; do
+    for name in $(tools); do
         "$name" --help >help
         (($(wc -l <help) <= 24))
         grep -A 1 '^example:' help | grep -F "$name"
@@ -54,14 +57,37 @@ opening() {
 }
 
 @test "each manual has the options that --help has" {
-    for name in "${TOOLS[@]%% *}" lean-profile; do
+    for name in $(tools); do
         same "$("$name" --help | sed -nE 's/^ +(-., )?--([a-z-]+).*/\2/p' | grep -vxE 'quiet|strict|help|version' | sort)" \
             "$(sed -nE 's/^\.It .*Fl -([a-z-]+).*/\1/p' "$ROOT/man/$name.1" | sort)"
     done
 }
 
+@test "the README, the tour and the completions name every tool" {
+    for name in $(tools); do
+        grep -E "^\| (\*\*)?$name(\*\*)? \|" "$ROOT/README.md"
+        grep "^\.Xr $name 1" "$ROOT/man/profpipe.7"
+    done
+    same "$(tools | sort)" "$(bash -c "source '$BUILD/completions/profpipe.bash'; complete" | sed 's/.* //' | sort)"
+    same "$(tools | sort)" "$(sed -n 's/^#compdef //p' "$BUILD/completions/profpipe.zsh" | tr ' ' '\n' | sort)"
+}
+
+@test "every writer of stacks has --header, and every reader --unit" {
+    for name in $(users_of format/collapsed/write.h); do
+        prepare "$name"
+        "${tool[@]}" --header <sample >headed
+        [[ $(head -n 1 headed) == '# unit: '?* ]]
+        tail -n +2 headed | cmp - clean
+    done
+    for name in $(readers_of collapsed); do
+        prepare "$name"
+        "${tool[@]}" --unit 10ns <sample >other
+        run -1 cmp other clean
+    done
+}
+
 @test "usage errors exit 2" {
-    for name in "${TOOLS[@]%% *}"; do
+    for name in "${TOOLS[@]}"; do
         refuses 2 "$name: unknown or ambiguous option --fast" "$name" --fast
     done
     refuses 2 'unknown option -Z' cg-report -Z
@@ -164,7 +190,9 @@ opening() {
 }
 
 @test "CRLF, a byte-order mark, blank lines and a missing last newline change nothing" {
-    for name in "${TEXT_READERS[@]}"; do
+    for name in "${TEXT_TOOLS[@]}"; do
+        # A demangler keeps every byte that is no name.
+        [[ $name != *-demangle ]] || continue
         prepare "$name"
         sed $'s/$/\r/' sample | is_unmoved
         printf '\357\273\277' | cat - sample | is_unmoved
@@ -174,7 +202,7 @@ opening() {
 }
 
 @test "UTF-16 and bare CR are refused with the command that converts them" {
-    for name in "${TEXT_READERS[@]}" fxprof-demangle lean-demangle nim-demangle; do
+    for name in "${TEXT_TOOLS[@]}"; do
         prepare "$name"
         refuses 1 'iconv -f UTF-16 -t UTF-8' "${tool[@]}" < <(iconv -f UTF-8 -t UTF-16 sample)
     done
@@ -202,7 +230,7 @@ opening() {
 
 @test "binary output is refused on a terminal" {
     gzip <"$DATA/fxprof/v49.json" >in.gz
-    for command in collapsed2nps collapsed2pprof cg2webgrind 'fxprof-demangle in.gz'; do
+    for command in $(commands_with 'output_open(OUTPUT_\(BINARY\|GZIP\))') 'fxprof-demangle in.gz'; do
         run -2 script -qec "$command" /dev/null </dev/null
         [[ $output == *'stdout is a terminal'* ]]
     done
@@ -217,7 +245,7 @@ opening() {
 @test "sums past 64 bits are refused" {
     most=18446744073709551615
     gives "a $most" cg2collapsed < <(rows 'events: t' fn=a "1 $most")
-    for name in cg2collapsed cg-report cg2webgrind; do
+    for name in $(readers_of callgrind); do
         refuses 1 'stdin:4: the costs pass the limit' "$name" < <(rows 'events: t' fn=a "1 $most" '1 1')
         refuses 1 limit "$name" < <(rows 'events: t' fn=a "1 ${most}0")
         refuses 1 limit "$name" < <(rows 'version: 1' 'events: t' fn=a "1 $most" 'version: 1' 'events: t' fn=a '1 1')

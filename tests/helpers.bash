@@ -12,14 +12,24 @@ setup() {
     set -o pipefail
 }
 
-# The names of all commands in cmd/, one a line.
-commands() {
-    basename -s .c "$ROOT"/cmd/*.c
+# commands_with PATTERN: the commands in cmd/ whose source matches, one a line. If none does, it
+# names one that does not exist, so that no loop over the list can pass by being empty.
+commands_with() {
+    (cd "$ROOT/cmd" && grep -l -e "$1" -- *.c || echo no-such-command) | sed 's/\.c$//'
 }
 
-# users_of HEADER: the commands that include a header of the library; HEADER is a grep pattern.
+commands() {
+    commands_with '^int main'
+}
+
+# The commands, and the scripts that are installed with them.
+tools() {
+    basename -s .1 "$ROOT"/man/*.1 | cat - <(commands) | sort -u
+}
+
+# users_of HEADER
 users_of() {
-    grep -l "^#include \"$1\"" "$ROOT"/cmd/*.c | xargs basename -s .c
+    commands_with "^#include \"$1\""
 }
 
 # readers_of FORMAT

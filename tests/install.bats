@@ -22,7 +22,7 @@ runs_the_main_pipe() {
     gives '' make -s -j 2 -C profpipe install CFLAGS=-O0 "${where[@]}"
     pp="my stage/opt/pp"
     for folder in bin share/man/man1 share/bash-completion/completions; do
-        same 13 "$(find "$pp/$folder" -type f | wc -l)"
+        same "$(tools)" "$(basename -s .1 "$pp/$folder"/* | sort)"
     done
     [[ -f $pp/share/man/man7/profpipe.7 && -f $pp/share/man/man5/profpipe-collapsed.5 ]]
     [[ -f $pp/share/zsh/site-functions/_profpipe ]]
@@ -61,7 +61,7 @@ runs_the_main_pipe() {
 
 @test "bash completes options and their values" {
     # shellcheck source=scripts/profpipe.bash
-    source "$ROOT/scripts/profpipe.bash"
+    source "$BUILD/completions/profpipe.bash"
     COMP_WORDS=(cg2collapsed --li) COMP_CWORD=1
     _profpipe cg2collapsed
     same --list-events "${COMPREPLY[*]}"

@@ -65,7 +65,7 @@ furnish() {
 @test "zsh completes options and their values" {
     # shellcheck disable=SC2016 # zsh expands these
     zsh -fc 'words=(cg-report); _call_program() { "${@:2}" }; _arguments() { print -l -- "$@" }
-        complete() { source "$1" }; complete "$1"' zsh "$ROOT/scripts/profpipe.zsh" >specs
+        complete() { source "$1" }; complete "$1"' zsh "$BUILD/completions/profpipe.zsh" >specs
     grep -Fx -e '--sort=[]:value:(self inclusive calls name)' specs
     grep -Fx -e '-p[show costs in percent of the total]' specs
 }
