@@ -1,49 +1,99 @@
-// Each node's self cost is a parcel that climbs to a root. (Expanding down from the roots loses
-// most of the cost in a large cycle; climbing cannot lose any.) How a parcel climbs depends on its
-// weight against the grain, which is as fine as the budget allows:
+// A call graph says what each call cost, but not which stacks had that cost:
 //
-//   - A heavy parcel splits among the callers, in proportion to the cost of their calls.
-//   - A parcel of about one grain walks on whole.
-//   - A self cost well under the grain takes the likeliest short path.
+//     main   self 5     calls buy for 32, sell for 13
+//     buy    self 2     calls tax for 30
+//     sell   self 3     calls tax for 10
+//     tax    self 40
 //
-// Walks left to chance go wrong in a large cycle. Some circle for long and others leave early, and
-// inclusive costs come out wrong by a third. But the graph says how much weight is due to each call
-// and to each function. So the walks come last, in a mixed order, and each step goes to the caller
-// that is furthest behind on both counts.
+// Each self cost is a parcel that climbs to a root. (Expanding down from the roots loses most of
+// the cost in a large cycle; climbing cannot lose any.) How it climbs depends on its weight against
+// the grain, which is as fine as the budget allows. With a grain of 10:
+//
+//     tax's 40 is heavy, and splits 30 to 10, as its callers paid         main;buy;tax 30
+//     the 10 is about a grain, and walks on whole, a caller at a time     main;sell;tax 10
+//     so do sell's 3 and main's 5                                         main;sell 3, main 5
+//     buy's 2 is light, and takes the likeliest short path                main;buy 2
+//
+// Here that is the truth. Had tax two callees, each would be shared 3 to 1 between buy and sell,
+// even if only buy ever led to it: that is the guess.
+//
+// In a large cycle, walks left to chance circle for long or leave early. But the graph says how
+// much weight is due to each call and to each function. So the walks come last, in a mixed order,
+// and each step goes to the caller that is furthest behind on both counts. On Lean, that steering
+// takes the error in inclusive costs from 32% to 8%. It does not make more stacks true: see below.
 #include "graph/estimate.h"
 
 #include <math.h>
 
+// The figures are for the recordings and measures of tests/bench/README.md, with one constant
+// changed at a time. "Error" is Lean's inclusive error, 8.1% as they stand. It is what the walks
+// steer by, so it shows only how well they steer. "Overlap" is cc1's with its true stacks, 62.8%.
+// It moved by under half a point, with steering off too, except where it is given.
 enum {
-    LONGEST_CLIMB = 600,    // then the likeliest path completes it
-    MOST_COMPARED = 128,    // callers at one step of a walk; the others are drawn by cost
-    LEAST_FRAME_BYTES = 24, // a frame with a short name still takes time and memory
-    LIGHT_IN_GRAIN = 4,     // a self cost under this part of the grain does not walk
-    FUNCTION_EMPHASIS = 3,  // a function's arrears count this much more than a call's
+    // Frames, after which the likeliest path completes a climb. Error: 9.4% at 300, 8.0% at 2400.
+    LONGEST_CLIMB = 600,
+    // Callers at one step; the others are drawn by cost, which bounds the work for the likes of
+    // malloc. Error: 9.2% at 32, and no less than 8.3% above 128.
+    MOST_COMPARED = 128,
+    // A self cost under this part of the grain does not walk. Error: under 8.6% from 1 to 16.
+    LIGHT_IN_GRAIN = 4,
+    // A function's arrears count this much more than a call's. Error: 31% at 0, 9.4% at 1, and
+    // about 8% from 3 to 10.
+    FUNCTION_EMPHASIS = 3,
+    // What a frame is charged at least, since one with a short name still takes a node of this
+    // size.
+    LEAST_FRAME_BYTES = 24,
+    // A generous name, even for Lean. With LONGEST_CLIMB, it caps the mean size of a stack.
+    LONG_FRAME_BYTES = 100,
+    // Estimates aim at this part of the budget. The aim is rough, and a miss would have the budget
+    // pool what was just worked out.
+    AIM_IN_BUDGET = 2,
+    // Walks get this part of the budget even if the likeliest paths take all that is aimed at.
+    LEAST_AIM_IN_BUDGET = 8,
+    // A likeliest path may be longer by this part of a node's share of the budget, or by one short
+    // frame, for being e times as likely. Error: 8.0% to 8.4% from 7 to 700, so it is not critical.
+    SPARE_IN_SHARE = 70,
+    LEAST_SPARE_BYTES = 30,
+    // The frames handled are capped at one for this many bytes of the budget, and this many for
+    // each
+    // node. The aim takes one for every 48 bytes or more, each handled a few times, and a likeliest
+    // path is accounted for 64 frames. So only costs that contradict each other come near the cap.
+    BYTES_PER_EFFORT = 8,
+    EFFORT_PER_NODE = 100,
 };
+
+// Grains from which a parcel splits: where it rounds to two. At 1, parcels split without getting
+// lighter, and Lean's error is 16% in 81 MB, for 46. At 2, overlap is 62.2%, and at 3, 61.4%.
+#define SPLIT_FROM_GRAINS 1.5
+
+// The grain is found to within this factor. The size that it gives is not known that well.
+#define GRAIN_PRECISION 1.01
 
 // Multiples of this, less their whole part, fill the unit interval as evenly as can be.
 #define GOLDEN_STEP 0.6180339887498949
 
 struct parcel {
     uint64_t weight;
-    uint32_t leaf, node;
+    uint32_t leaf;  // whose self cost it is
+    uint32_t node;  // that it has reached, or CALLER_NONE past a root
     uint32_t depth; // of `node` in the path
-    uint32_t trail;
+    uint32_t trail; // of the last node that it entered
 };
 
 // The way that a parcel came, kept for its walk.
 struct trail {
-    uint32_t node, below;
+    uint32_t node;
+    uint32_t below; // the trail before it, or NO_ID
 };
 
 struct estimator {
     struct callers callers;
     struct climb climb;
     double grain;
-    uint64_t most_effort; // reached only if the costs of calls contradict each other
-    double *draws;        // by node, the last fraction drawn
-    VEC(struct parcel) parcels, walkers;
+    uint64_t most_effort;
+    double *draws;              // by node, the last fraction drawn
+    VEC(struct parcel) parcels; // still to be advanced, the deepest last
+    VEC(struct parcel) walkers; // set aside for the end
     VEC(struct trail) trails;
     VEC(uint32_t) retraced;
 };
@@ -123,7 +173,7 @@ static bool advance(struct estimator *e, struct parcel parcel)
     if (may_climb(e, parcel)) {
         VEC_PUSH(e->trails, (struct trail){parcel.node, parcel.trail});
         parcel.trail = (uint32_t)e->trails.count - 1;
-        if ((double)parcel.weight < 1.5 * e->grain) {
+        if ((double)parcel.weight < SPLIT_FROM_GRAINS * e->grain) {
             VEC_PUSH(e->walkers, parcel);
             return true;
         }
@@ -154,10 +204,13 @@ static uint32_t choose_caller(struct estimator *e, uint32_t node, double weight,
         double claim = arrears(climb->calls[i], progress);
         const struct climb_function *function =
             caller == CALLER_NONE ? NULL : climb_function_of(climb, caller);
+        // Paying a function that is owed less than half the weight leaves it further off than
+        // before. A caller that cannot be next is not barred, since that leads many walks into dead
+        // ends: Lean's error would be 13.5%.
         if (function && !function->frames_held)
             claim += FUNCTION_EMPHASIS * (arrears(function->account, progress) - weight / 2);
         else if (!climb_allows(climb, caller))
-            claim -= weight; // not barred, since that leads many walks into dead ends
+            claim -= weight;
         if (claim > most) {
             most = claim;
             best = i;
@@ -231,7 +284,7 @@ static double count_parcels(const struct call_graph *graph, double grain)
     return count;
 }
 
-// Aims the whole output at half the budget.
+// The finest grain whose parcels, each a stack of the mean size, meet the aim.
 static double choose_grain(const struct call_graph *graph, const struct callers *callers,
                            const uint32_t *bytes, double budget)
 {
@@ -241,12 +294,16 @@ static double choose_grain(const struct call_graph *graph, const struct callers 
         likeliest_paths += graph->nodes.at[node].self ? callers->of[node].likeliest_bytes : 0;
     }
     // Deep recursion inflates the mean, but no climb gets longer than this.
-    mean_stack = MIN(mean_stack, 100.0 * LONGEST_CLIMB);
-    double affordable = MAX(budget / 2 - likeliest_paths, budget / 8) / mean_stack;
+    mean_stack = MIN(mean_stack, (double)LONG_FRAME_BYTES * LONGEST_CLIMB);
+    double affordable =
+        MAX(budget / AIM_IN_BUDGET - likeliest_paths, budget / LEAST_AIM_IN_BUDGET) / mean_stack;
     double too_fine = 1, grain = total * LIGHT_IN_GRAIN;
-    while (grain > too_fine * 1.01) {
+    while (grain > too_fine * GRAIN_PRECISION) {
         double middle = sqrt(too_fine * grain);
-        *(count_parcels(graph, middle) > affordable ? &too_fine : &grain) = middle;
+        if (count_parcels(graph, middle) > affordable)
+            too_fine = middle;
+        else
+            grain = middle;
     }
     return too_fine;
 }
@@ -263,11 +320,12 @@ bool estimate_stacks(const struct call_graph *graph, const struct planting *plan
     }
     // Most functions are light and take the likeliest path, which so makes half of a large output.
     // The more they are, the more that path favours being short.
-    double spare_bytes = MAX((double)budget / (double)graph->nodes.count / 70, 30);
+    double spare_bytes =
+        MAX((double)budget / (double)graph->nodes.count / SPARE_IN_SHARE, LEAST_SPARE_BYTES);
     struct estimator e = {.callers = callers_find(graph, bytes, spare_bytes)};
     e.climb = climb_make(graph, &e.callers, planting);
     e.grain = choose_grain(graph, &e.callers, bytes, (double)budget);
-    e.most_effort = budget / 8 + 100 * graph->nodes.count;
+    e.most_effort = budget / BYTES_PER_EFFORT + EFFORT_PER_NODE * graph->nodes.count;
     e.draws = mem_alloc(graph->nodes.count, sizeof *e.draws);
 
     bool ok = true;

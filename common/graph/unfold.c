@@ -6,6 +6,10 @@
 #include "graph/invocations.h"
 #include "stacks/weight.h"
 
+// Below this part of the total, estimates in cycles are not worth a note: C libraries have small
+// cycles of their own, so nearly every profile would get one.
+enum { NOTED_FROM_ONE_IN = 20 };
+
 // By node.
 static uint32_t *make_frames(const struct unfolding *unfolding, const struct call_graph *graph)
 {
@@ -79,7 +83,7 @@ bool unfold_graph(const struct call_graph *graph, struct place place, void *cont
 void unfold_finish(const struct unfolding *unfolding)
 {
     uint64_t total = unfolding->tree->total;
-    if (unfolding->cost_in_cycles > total / 20)
+    if (unfolding->cost_in_cycles > total / NOTED_FROM_ONE_IN)
         diag_note("%.0f%% of the cost runs through cycles, where self costs are exact but stacks "
                   "are estimates; Valgrind records exact ones with --separate-callers=200",
                   100 * (double)unfolding->cost_in_cycles / (double)total);

@@ -5,6 +5,17 @@
 // The last is how releases before late 2025 wrote it.
 #include "demangle/lean/fold.h"
 
+#define FLAG_SEPARATOR ", "
+
+enum {
+    // "_private" and the "0" that ends the module, and at least one part of the name itself.
+    LEAST_PRIVATE_PARTS = 3,
+    // Repeats of a flag are looked for in this many bytes. All kinds of flag together take under
+    // 50,
+    // and with their numbers a few times that; the bound keeps a symbol of endless flags linear.
+    FLAGS_SEARCHED = 1000,
+};
+
 struct parts {
     struct lean_part *at;
     size_t count;
@@ -13,9 +24,11 @@ struct parts {
 struct folder {
     const struct lean_name *name;
     bool keep_index;
-    struct buf flags; // each after ", "
+    struct buf flags; // each after a separator
 };
 
+// The parts that the compiler adds, with the flags that Lean's own demangler shows for them. Where
+// there are two spellings, the second is that of older releases.
 static const struct {
     struct span part;
     const char *flag;
@@ -85,7 +98,7 @@ static void regroup_old_underscores(struct lean_name *name)
 
 static void add_flag(struct folder *folder, const char *flag, struct span index)
 {
-    buf_add_string(&folder->flags, ", ");
+    buf_add_string(&folder->flags, FLAG_SEPARATOR);
     buf_add_string(&folder->flags, flag);
     if (folder->keep_index)
         buf_add(&folder->flags, index);
@@ -96,7 +109,7 @@ static void print_flags(struct folder *folder, const char *opening, struct buf *
     if (folder->flags.size == 0)
         return;
     buf_add_string(out, opening);
-    buf_add(out, span_from(buf_span(&folder->flags), 2));
+    buf_add(out, span_from(buf_span(&folder->flags), strlen(FLAG_SEPARATOR)));
     buf_add_char(out, ']');
     folder->flags.size = 0;
 }
@@ -104,7 +117,7 @@ static void print_flags(struct folder *folder, const char *opening, struct buf *
 // Takes "_private.Module.0" off the front, if a name is left.
 static bool skip_private(const struct folder *folder, struct parts *parts)
 {
-    if (parts->count < 3 || !lean_part_is(folder->name, parts->at[0], "_private"))
+    if (parts->count < LEAST_PRIVATE_PARTS || !lean_part_is(folder->name, parts->at[0], "_private"))
         return false;
     for (size_t i = 1; i + 1 < parts->count; i++) {
         if (parts->at[i].is_number && lean_part_is(folder->name, parts->at[i], "0")) {
@@ -119,6 +132,7 @@ static void chop_flags(struct folder *folder, struct parts *parts)
 {
     while (parts->count) {
         struct lean_part last = parts->at[parts->count - 1];
+        // A marker has its number in it, as in "_lam_0", or as a part of its own after it.
         size_t taken = last.is_number && parts->count > 1 ? 2 : 1;
         struct span index;
         const char *flag = flag_of(text_of(folder, parts->at[parts->count - taken]), &index);
@@ -157,7 +171,8 @@ static void print_name(const struct folder *folder, struct parts parts, struct b
 // Takes the flag just added off again if it is there twice.
 static void drop_repeated_flag(struct buf *flags, size_t start)
 {
-    struct span earlier = span_head(buf_span(flags), MIN(start, 1000));
+    struct span earlier = span_head(buf_span(flags), MIN(start, FLAGS_SEARCHED));
+    // Each piece of `earlier` is a flag with the blank of its separator, and so is this.
     struct span added = span_from(buf_span(flags), start + 1);
     while (earlier.size)
         if (span_equal(span_split(&earlier, ','), added))
@@ -207,6 +222,7 @@ static void extract_contexts(struct folder *folder, struct parts *parts, struct 
                 i++;
             print_context(folder, (struct parts){parts->at + first, i - first}, out);
         } else if (span_starts(text, "_spec")) {
+            // A bare "_spec" has its number after it.
             i += span_is(text, "_spec") ? 2 : 1;
         } else {
             parts->at[kept++] = parts->at[i++];

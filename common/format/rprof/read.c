@@ -19,6 +19,7 @@
 // Up to R 4.2, a sample gets no further frame once its line is this long.
 enum { LINE_CAPACITY = 10000 };
 
+// Thousands of distinct lines, which is more than a long profile repeats.
 #define CACHE_BYTES (2 * MIB)
 
 #define NO_SAMPLES                                                                                 \
