@@ -63,6 +63,11 @@ self  inclusive  calls  file    function
     gives '[100,10,10]' json '[.functions[].inclusive]' in
 }
 
+@test "calls that cost more than the whole run are capped at it" {
+    gives '[[10,[10]],[6,[]]]' json '[.functions[] | [.inclusive, [.callees[].cost]]]' -s inclusive \
+        < <(rows 'events: t' fn=main '1 4' cfn=tax 'calls=1 1' '1 600' fn=tax '1 6')
+}
+
 @test "--json has the documented shape" {
     gives '{"event":"t","total":9,"headers":{"desc":"a\nb","events":"t"},"functions":[
 {"name":"tax","file":"s.c","self":5,"inclusive":5,"calls":2,"callers":[{"name":"main","line":3,"calls":2,"cost":5}],"callees":[]},

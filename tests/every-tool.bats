@@ -176,10 +176,28 @@ opening() {
     done
 }
 
-@test "a cut-off gzip stream keeps its whole lines" {
+@test "a cut-off gzip stream keeps every whole line, and not the half one" {
+    # The stream stops where a second member should go on with the last line.
+    cut_off() {
+        cat - <(printf %s "$1") | gzip
+        echo 00 | gzip | head -c 10
+    }
+    seq -f 'f%.0f 1000' 30000 | LC_ALL=C sort >stacks
+    cut_off 'g 10' <stacks >in
+    warns "$(<stacks)" 'in:30001: the gzip stream is cut off; left out 1 half line' piped 'collapsed2nps -u us in | nps2collapsed'
+    (rows 'events: t' && sed 's/\(.*\) /fn=\1\n1 /' stacks) | cut_off '2 10' >in
+    warns "$(<stacks)" 'kept a cost of 30000000 in whole records, and left out half a line' cg2collapsed in
+    (rows sample.interval=1000 && sed 's/\(.*\) .*/"\1" /' stacks) | cut_off '"g" ' >in
+    warns "$(<stacks)" 'left out 1 incomplete sample' rprof2collapsed -w time in
+}
+
+@test "a gzip stream cut inside a block keeps all that gzip itself can recover" {
     seq -f 'f%.0f 1000' 5000 | gzip >whole
     head -c 3000 whole >part
-    warns 1000000 'gzip stream is cut off' piped "collapsed2nps part | nps2collapsed | cut -d ' ' -f 2 | sort -u"
+    run -1 gzip -t part
+    (gzip -dc part 2>/dev/null || echo) | sed '$d' | LC_ALL=C sort >expected
+    (($(wc -l <expected) > 1000))
+    warns "$(<expected)" 'gzip stream is cut off' piped 'collapsed2nps -u us part | nps2collapsed'
 }
 
 @test "damaged gzip, and plain text after gzip, are errors" {

@@ -42,10 +42,15 @@ left_nothing_behind() {
     left_nothing_behind
 }
 
-@test "a failing command keeps its profile, unless --strict" {
-    refuses 1 'ended with status 1' lean-profile --strict -n false
-    [[ ! -e profile.json.gz ]]
+@test "a failing command keeps its profile" {
     run -0 lean-profile -n false
+    is_readable profile.json.gz
+}
+
+@test "perf passes a command's failure on, which is noted, or fatal with --strict" {
+    SAMPLY=refused refuses 1 'ended with status 1' lean-profile -q --strict -n false
+    [[ ! -e profile.json.gz ]]
+    SAMPLY=refused run -0 lean-profile -n false
     [[ $output == *'ended with status 1'* ]]
     is_readable profile.json.gz
 }

@@ -3,20 +3,18 @@
 #include "base/output.h"
 #include "demangle/lean/symbol.h"
 
-// Any name that decodes is spelled one way, whichever way it came.
+// A name that decodes is encoded as something that decodes to the same name.
 static void check_round_trip(struct span mangled)
 {
-    struct lean_name name = {0};
-    struct buf first = {0}, second = {0};
+    struct lean_name name = {0}, again = {0};
+    struct buf encoded = {0};
     if (lean_name_decode(&name, mangled)) {
-        lean_name_encode(&name, &first);
-        if (lean_name_decode(&name, buf_span(&first))) {
-            lean_name_encode(&name, &second);
-            CHECK(span_equal(buf_span(&first), buf_span(&second)));
-        }
+        lean_name_encode(&name, &encoded);
+        CHECK(lean_name_decode(&again, buf_span(&encoded)));
+        check_same_lean_name(&name, &again);
     }
-    buf_free(&first);
-    buf_free(&second);
+    buf_free(&encoded);
+    lean_name_free(&again);
     lean_name_free(&name);
 }
 
@@ -25,7 +23,8 @@ void fuzz(struct span input)
     struct lean_demangler lean = {.raw = input.size % 3 == 0, .keep_index = input.size % 2};
     check_filter(lean_language(&lean), input);
     lean_demangler_free(&lean);
-    check_round_trip(input);
+    for (struct span lines = input; lines.size;)
+        check_round_trip(span_split(&lines, '\n'));
     struct output out = {0};
     check_read(input, lean_mangle_lines, &out);
     buf_free(&out.buf);

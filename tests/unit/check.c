@@ -128,16 +128,18 @@ void check_summary(const struct call_graph *graph)
     struct summary summary = {0}, again = {0};
     intern_add(&summary.proxies, span_of("php::call_user_func"));
     CHECK(summarize_graph(graph, NOWHERE, &summary));
+    // The costs of calls can be anything, and need summary_finish's cap. Invocations must not.
+    for (size_t i = 0; graph->exact && i < summary.functions.count; i++) {
+        struct summary_function function = summary.functions.at[i];
+        bool is_proxy = span_starts(summary_name(&summary, function.name), "php::call_user_func");
+        CHECK(function.inclusive <= graph->total &&
+              (is_proxy || function.self <= function.inclusive));
+    }
     CHECK(summary_finish(&summary));
     uint64_t total = 0;
-    for (size_t i = 0; i < summary.functions.count; i++) {
-        struct summary_function function = summary.functions.at[i];
-        CHECK(function.self <= function.inclusive && function.inclusive <= summary.total);
-        total += function.self;
-    }
+    for (size_t i = 0; i < summary.functions.count; i++)
+        total += summary.functions.at[i].self;
     CHECK(total == graph->total);
-    for (size_t i = 0; i < summary.links.count; i++)
-        CHECK(summary.links.at[i].cost <= total);
 
     struct output out = {0};
     CHECK(webgrind_write(&summary, 7, &out));
@@ -172,4 +174,13 @@ void check_filter(struct language language, struct span text)
         }
     }
     buf_free(&out.buf);
+}
+
+void check_same_lean_name(const struct lean_name *a, const struct lean_name *b)
+{
+    CHECK(a->parts.count == b->parts.count);
+    for (size_t i = 0; i < a->parts.count; i++) {
+        CHECK(a->parts.at[i].is_number == b->parts.at[i].is_number);
+        CHECK(span_equal(lean_part_text(a, a->parts.at[i]), lean_part_text(b, b->parts.at[i])));
+    }
 }

@@ -3,6 +3,7 @@
 #define TESTS_CHECK_H
 
 #include "base/cli.h"
+#include "demangle/lean/name.h"
 #include "demangle/scanner.h"
 #include "graph/call_graph.h"
 #include "stacks/tree.h"
@@ -43,12 +44,14 @@ uint32_t check_frame_of(struct stack_tree *tree, const struct call_graph *graph,
 // Unfolded within `budget`, the graph keeps its total and every self cost, and gains no call.
 void check_unfolding(const struct call_graph *graph, uint64_t budget);
 
-// Summed, the graph keeps its total, no inclusive cost is impossible, and webgrind's file of it
-// reads back.
+// Summed, the graph keeps its total, no inclusive cost of an exact graph is impossible, and
+// webgrind's file of it reads back.
 void check_summary(const struct call_graph *graph);
 
 // Demangled, a text has as many lines as before; a line without an underscore is unchanged; and a
 // line of collapsed stacks keeps its weight and its number of frames.
 void check_filter(struct language language, struct span text);
+
+void check_same_lean_name(const struct lean_name *a, const struct lean_name *b);
 
 #endif

@@ -27,12 +27,7 @@ static void check_same_name(struct span a, struct span b)
     struct lean_name first = {0}, second = {0};
     lean_name_parse(&first, a);
     lean_name_parse(&second, b);
-    CHECK(first.parts.count == second.parts.count);
-    for (size_t i = 0; i < first.parts.count; i++) {
-        CHECK(first.parts.at[i].is_number == second.parts.at[i].is_number);
-        CHECK(span_equal(lean_part_text(&first, first.parts.at[i]),
-                         lean_part_text(&second, second.parts.at[i])));
-    }
+    check_same_lean_name(&first, &second);
     lean_name_free(&first);
     lean_name_free(&second);
 }

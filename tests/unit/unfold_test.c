@@ -2,11 +2,13 @@
 #include "check.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "format/callgrind/read.h"
 #include "format/collapsed/write.h"
 #include "graph/unfold.h"
 #include "summary/from_graph.h"
+#include "summary/from_stacks.h"
 
 static void read_profile(const struct buf *text,
                          bool (*take)(const struct call_graph *, struct place, void *),
@@ -49,17 +51,22 @@ static void test_cyclic_graph(uint64_t seed)
     buf_free(&text);
 }
 
-enum { FUNCTIONS = 5, DEEPEST = 12 };
+enum { FUNCTIONS = 200, DEEPEST = 200 };
+
+// How a profiler writes a return down.
+enum profiler { XDEBUG, VALGRIND, UNMARKED };
 
 struct running {
     unsigned function;
+    bool recursive;
     uint32_t stack;
     uint64_t cost;
     struct buf calls;
 };
 
-// A program that calls and returns at random, with what Xdebug would write and the truth beside it.
+// A program that calls and returns, with what its profiler would write and the truth beside it.
 struct program {
+    enum profiler profiler;
     struct running stack[DEEPEST];
     size_t depth;
     struct buf text;
@@ -67,74 +74,149 @@ struct program {
     uint64_t inclusive[FUNCTIONS];
 };
 
+static void start(struct program *p, enum profiler profiler)
+{
+    static const char *const creators[] = {"xdebug 3", "callgrind-3", "another"};
+    *p = (struct program){profiler, .truth = stack_tree_make()};
+    buf_printf(&p->text, "creator: %s\nevents: Ir\n", creators[profiler]);
+}
+
 static void call(struct program *p, unsigned function)
 {
-    char name[] = {(char)('a' + function), '\0'};
+    char name[16];
+    snprintf(name, sizeof name, "f%u", function);
     uint32_t caller = p->depth ? p->stack[p->depth - 1].stack : STACK_ROOT;
-    uint32_t frame = frames_add(&p->truth.frames, span_of(name));
-    p->stack[p->depth++] = (struct running){function, stack_tree_child(&p->truth, caller, frame)};
+    uint32_t stack =
+        stack_tree_child(&p->truth, caller, frames_add(&p->truth.frames, span_of(name)));
+    bool recursive = false;
+    for (size_t i = 0; i < p->depth; i++)
+        recursive |= p->stack[i].function == function;
+    p->stack[p->depth++] = (struct running){function, recursive, stack};
 }
 
 static void return_after(struct program *p, uint64_t self)
 {
     struct running done = p->stack[--p->depth];
+    const char *mark = done.recursive && p->profiler == VALGRIND ? "'2" : "";
     done.cost += self;
     CHECK(stack_tree_add(&p->truth, done.stack, self, NOWHERE));
-    buf_printf(&p->text, "fn=%c\n1 %" PRIu64 "\n%s", 'a' + done.function, self,
+    buf_printf(&p->text, "fn=f%u%s\n1 %" PRIu64 "\n%s", done.function, mark, self,
                buf_string(&done.calls));
     buf_free(&done.calls);
-    bool outermost = true;
-    for (size_t i = 0; i < p->depth; i++)
-        outermost &= p->stack[i].function != done.function;
-    p->inclusive[done.function] += outermost ? done.cost : 0;
+    p->inclusive[done.function] += done.recursive ? 0 : done.cost;
     if (p->depth) {
         struct running *caller = &p->stack[p->depth - 1];
         caller->cost += done.cost;
-        buf_printf(&caller->calls, "cfn=%c\ncalls=1 0 0\n1 %" PRIu64 "\n", 'a' + done.function,
+        buf_printf(&caller->calls, "cfn=f%u%s\ncalls=1 0 0\n1 %" PRIu64 "\n", done.function, mark,
                    done.cost);
     }
 }
 
-static void test_call_tree(uint64_t seed)
+static void finish(struct program *p)
 {
-    struct program p = {.truth = stack_tree_make()};
-    buf_add_string(&p.text, "creator: xdebug 3\nevents: Time\n");
-    for (int step = 0; step < 300 || p.depth; step++) {
-        if (p.depth == 0 || (step < 300 && p.depth < DEEPEST && check_random(&seed, 2)))
-            call(&p, (unsigned)check_random(&seed, FUNCTIONS));
-        else
-            return_after(&p, 1 + check_random(&seed, 100));
-    }
-    buf_add_string(&p.text, "summary: 0\n");
+    stack_tree_free(&p->truth);
+    buf_free(&p->text);
+}
 
+static uint64_t true_inclusive(const struct program *p, const struct summary *summary, size_t id)
+{
+    return p->inclusive[strtoul(summary_name(summary, summary->functions.at[id].name).data + 1,
+                                NULL, 10)];
+}
+
+static void run_at_random(struct program *p, uint64_t seed)
+{
+    for (int step = 0; step < 300 || p->depth; step++) {
+        if (p->depth == 0 || (step < 300 && p->depth < 12 && check_random(&seed, 2)))
+            call(p, (unsigned)check_random(&seed, 5));
+        else
+            return_after(p, 1 + check_random(&seed, 100));
+    }
+    buf_add_string(&p->text, p->profiler == XDEBUG ? "summary: 0\n" : "");
+}
+
+static void test_xdebug_gives_the_call_tree(uint64_t seed)
+{
+    struct program p;
+    start(&p, XDEBUG);
+    run_at_random(&p, seed);
     struct stack_tree tree = stack_tree_make();
     struct unfolding unfolding = {.tree = &tree};
-    struct output expected = {0}, found = {0};
+    struct output expected = {0};
     read_profile(&p.text, unfold_graph, &unfolding);
-    CHECK(collapsed_write(&p.truth, &(struct collapsed_options){0}, &expected) &&
-          collapsed_write(&tree, &(struct collapsed_options){0}, &found));
-    CHECK(span_equal(buf_span(&expected.buf), buf_span(&found.buf)));
+    buf_add_string(&expected.buf, "# unit: Ir\n");
+    CHECK(collapsed_write(&p.truth, &(struct collapsed_options){0}, &expected));
+    check_text_of(&tree, buf_string(&expected.buf));
+    buf_free(&expected.buf);
+    finish(&p);
+}
 
+// Before summary_finish, whose cap would hide a cost that is too large.
+static void test_inclusive_costs(uint64_t seed, enum profiler profiler)
+{
+    struct program p;
+    start(&p, profiler);
+    run_at_random(&p, seed);
     struct summary summary = {0};
     read_profile(&p.text, summarize_graph, &summary);
     for (size_t i = 0; i < summary.functions.count; i++) {
-        struct summary_function function = summary.functions.at[i];
-        CHECK(function.inclusive ==
-              p.inclusive[summary_name(&summary, function.name).data[0] - 'a']);
+        uint64_t found = summary.functions.at[i].inclusive, truth = true_inclusive(&p, &summary, i);
+        CHECK(profiler == UNMARKED ? found >= truth && found <= p.truth.total : found == truth);
     }
     summary_free(&summary);
-    buf_free(&expected.buf);
-    buf_free(&found.buf);
+    finish(&p);
+}
+
+// As in Lean, every call goes through one dispatcher, f0, so the graph is one cycle that has lost
+// who called whom. Each stack recurses, to some depth, among a few functions of its own.
+static void run_through_a_dispatcher(struct program *p, uint64_t seed)
+{
+    for (int stacks = 0; stacks < 400; stacks++) {
+        unsigned family = 2 + 4 * (unsigned)check_random(&seed, 1 + check_random(&seed, 20));
+        call(p, 1);
+        for (uint64_t levels = 20 + check_random(&seed, 20); levels; levels--) {
+            call(p, 0);
+            call(p, family + (unsigned)check_random(&seed, 4));
+        }
+        call(p, 180 + (unsigned)check_random(&seed, 20));
+        return_after(p, 100000);
+        while (p->depth)
+            return_after(p, 1);
+    }
+}
+
+// This shows that the walks steer, and not that their stacks are true.
+static void test_walks_steer_to_inclusive_costs(uint64_t seed)
+{
+    struct program p;
+    start(&p, VALGRIND);
+    run_through_a_dispatcher(&p, seed);
+    struct stack_tree tree = stack_tree_make();
+    struct unfolding unfolding = {.tree = &tree, .budget = 2000000};
+    struct summary summary = {.without_links = true};
+    read_profile(&p.text, unfold_graph, &unfolding);
+    CHECK(summarize_stacks(&tree, &summary));
+    uint64_t error = 0, sum = 0;
+    for (size_t i = 0; i < summary.functions.count; i++) {
+        uint64_t found = summary.functions.at[i].inclusive, truth = true_inclusive(&p, &summary, i);
+        error += MAX(found, truth) - MIN(found, truth);
+        sum += truth;
+    }
+    // It is 5 to 6%. Without the accounts of calls it is over 40%, and left to chance over 250%.
+    CHECK(sum > p.truth.total && error < sum * 75 / 1000);
+    summary_free(&summary);
     stack_tree_free(&tree);
-    stack_tree_free(&p.truth);
-    buf_free(&p.text);
+    finish(&p);
 }
 
 int main(void)
 {
     for (uint64_t seed = 1; seed <= 300; seed++) {
         test_cyclic_graph(seed);
-        test_call_tree(seed);
+        test_xdebug_gives_the_call_tree(seed);
+        test_inclusive_costs(seed, (enum profiler)(seed % 3));
     }
+    for (uint64_t seed = 1; seed <= 3; seed++)
+        test_walks_steer_to_inclusive_costs(seed);
     return 0;
 }

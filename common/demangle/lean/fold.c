@@ -27,8 +27,8 @@ struct folder {
     struct buf flags; // each after a separator
 };
 
-// The parts that the compiler adds, with the flags that Lean's own demangler shows for them. Where
-// there are two spellings, the second is that of older releases.
+// The parts that the compiler adds, with the flags that Lean's own demangler shows for them.
+// "_rarg", "_lambda" and "_elambda" are the spellings of older releases.
 static const struct {
     struct span part;
     const char *flag;
