@@ -137,10 +137,10 @@ opening() {
 }
 
 @test "stacks whose root looks like another format are read, even beside a bad line" {
-    for root in 'events: poll' 'creator: xdebug' '{"a' '[{"a' '{}' PERFILE2 nBpRoFiLeR BZh91AY 'new page:' '8 :"f"' \
+    for first in 'events: poll' 'creator: xdebug' '{"a' '[{"a' '{}' PERFILE2 nBpRoFiLeR BZh91AY 'new page:' '8 :"f"' \
         'x# callgrind format' "{\"$(repeat a 5000)"; do
-        gives "$root 3" piped 'collapsed2nps -u us | nps2collapsed' <<<"$root 3"
-        warns "$root 3" 'stdin:2: left out a line' piped 'collapsed2nps -u us | nps2collapsed' < <(rows "$root 3" oops)
+        gives "$first 3" piped 'collapsed2nps -u us | nps2collapsed' <<<"$first 3"
+        warns "$first 3" 'stdin:2: left out a line' piped 'collapsed2nps -u us | nps2collapsed' < <(rows "$first 3" oops)
     done
     gives 'a 3' piped 'collapsed2nps -u us | nps2collapsed' < <(rows '# callgrind format' '# sample.interval=1' 'a 3')
 }

@@ -36,8 +36,8 @@ struct budget_plan {
 
 // Light stacks of one frame, gathered on the heaviest of them.
 struct budget_pool {
-    uint64_t weight;
-    struct budget_stack *first;
+    uint64_t weight; // 0 until it has a stack
+    uint32_t first;
 };
 
 // For each node, the length of its line, allowing for the largest weight.
@@ -90,12 +90,13 @@ static uint64_t pool_stacks(const struct budget_plan *plan, uint64_t least)
         stack->pool = stack->host = i;
         if (stack->weight >= least)
             continue;
-        if (!pool->first || pool->weight >= least || pool->first->thread != stack->thread)
-            *pool = (struct budget_pool){0, stack};
-        stack->pool = pool->first->pool;
+        if (pool->weight == 0 || pool->weight >= least ||
+            stacks[pool->first].thread != stack->thread)
+            *pool = (struct budget_pool){0, i};
+        struct budget_stack *first = &stacks[stack->pool = pool->first];
         pool->weight += stack->weight;
-        if (stack->weight > stacks[pool->first->host].weight)
-            pool->first->host = i;
+        if (stack->weight > stacks[first->host].weight)
+            first->host = i;
     }
     free(pools);
     uint64_t size = 0;

@@ -11,7 +11,7 @@ struct stack_summarizer {
     uint32_t *functions; // by frame; NO_ID until it is met
     uint32_t *links;     // by node, from its caller
     // How often each is on the path.
-    VEC(uint32_t) function_uses, link_uses;
+    uint32_t *function_uses, *link_uses;
 };
 
 static uint32_t line_of(struct frame frame)
@@ -27,8 +27,7 @@ static uint32_t function_of(struct stack_summarizer *s, uint32_t node)
         struct graph_function function = {.line = line_of(frame)};
         function.file = intern_add(&s->summary->names, frame.file);
         function.name = intern_add(&s->summary->names, frame_function(frame));
-        if ((*id = summary_function(s->summary, function)) == s->function_uses.count)
-            VEC_PUSH(s->function_uses, 0);
+        *id = summary_function(s->summary, function);
     }
     return *id;
 }
@@ -39,9 +38,7 @@ static void enter_link(struct stack_summarizer *s, uint32_t node)
     struct graph_call link = {function_of(s, caller), function_of(s, node),
                               line_of(stack_tree_frame(s->tree, caller))};
     uint32_t id = s->links[node] = summary_add_link(s->summary, link);
-    if (id == s->link_uses.count)
-        VEC_PUSH(s->link_uses, 0);
-    if (s->link_uses.at[id]++ == 0)
+    if (s->link_uses[id]++ == 0)
         s->summary->links.at[id].cost += s->totals[node];
 }
 
@@ -50,7 +47,7 @@ static void enter_function(struct stack_summarizer *s, uint32_t node)
     uint32_t id = function_of(s, node);
     struct summary_function *function = &s->summary->functions.at[id];
     function->self += s->tree->nodes.at[node].self;
-    if (s->function_uses.at[id]++ == 0)
+    if (s->function_uses[id]++ == 0)
         function->inclusive += s->totals[node];
     else
         function->recursive = true;
@@ -66,9 +63,9 @@ static void add_nodes(struct stack_summarizer *s)
             if (linked)
                 enter_link(s, walk.node);
         } else {
-            s->function_uses.at[function_of(s, walk.node)]--;
+            s->function_uses[function_of(s, walk.node)]--;
             if (linked)
-                s->link_uses.at[s->links[walk.node]]--;
+                s->link_uses[s->links[walk.node]]--;
         }
     }
     stack_walk_end(&walk);
@@ -86,14 +83,22 @@ bool summarize_stacks(const struct stack_tree *tree, struct summary *summary)
         return false;
     summary->decimals = tree->decimals;
     summary->from_stacks = true;
-    struct stack_summarizer s = {tree, summary, stack_tree_totals(tree),
-                                 mem_alloc_ids(frames_count(&tree->frames)),
-                                 mem_alloc(tree->nodes.count, sizeof(uint32_t))};
+    size_t frames = frames_count(&tree->frames),
+           links = summary->without_links ? 0 : tree->nodes.count;
+    struct stack_summarizer s = {
+        .tree = tree,
+        .summary = summary,
+        .totals = stack_tree_totals(tree),
+        .functions = mem_alloc_ids(frames),
+        .links = mem_alloc(links, sizeof(uint32_t)),
+        .function_uses = mem_alloc(frames, sizeof(uint32_t)),
+        .link_uses = mem_alloc(links, sizeof(uint32_t)),
+    };
     add_nodes(&s);
     free(s.totals);
     free(s.functions);
     free(s.links);
-    free(s.function_uses.at);
-    free(s.link_uses.at);
+    free(s.function_uses);
+    free(s.link_uses);
     return true;
 }
