@@ -61,3 +61,15 @@ pprof() {
     pprof -raw | grep -E 'f a.R:9(:0)? s=4'
     pprof -tags | grep -E '3(.0)?ms .*: w$'
 }
+
+@test "pprof shows the right times for the header's unit, for 10ns and for decimals" {
+    total_shown() {
+        collapsed2pprof "${@:2}" >profile
+        pprof -top -unit="$1" | sed -n 's/^Showing .* of \(.*\) total$/\1/p'
+    }
+    milliseconds=$(Rscript -e "cat(round(summaryRprof('$PROFILE')\$sampling.time * 1000))")
+    same "${milliseconds}ms" "$(rprof2collapsed --header --weight time "$PROFILE" | total_shown ms)"
+    same 1s "$(total_shown s --unit 10ns <<<'a 100000000')"
+    same 9.50ms "$(rows '# unit: ms' 'a 2.5' 'b 7' | total_shown ms)"
+    same 2kB "$(rows '# unit: bytes' 'a 2048' | total_shown kb)"
+}

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 load ../helpers
+load producers
 
 JAR=/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid.jar
 
@@ -28,6 +29,13 @@ profile;main 1' visualvm show < <(collapsed2nps -u us "$DATA/shop.folded")
     collapsed2nps -u us stacks | visualvm show >shown
     same "$(total <stacks)" "$(total <shown)"
     same "$(self_costs <stacks | sed -n 's/^Shop.tally (shop) //p')" "$(self_costs <shown | sed -n 's/^Shop.tally (shop)() //p')"
+}
+
+@test "VisualVM shows the time that Xdebug measured, with no unit given by hand" {
+    xdebug out "$DATA/programs/shop.php"
+    ticks=$(cg-report --json out | jq .total)
+    cg2collapsed --header out | lean-demangle | collapsed2nps -q | visualvm show >shown
+    same "$(((ticks + 50) / 100))" "$(total <shown)"
 }
 
 @test "neither the largest time nor summed hits wrap" {
