@@ -5,25 +5,30 @@ static struct collapsed_line parse_comment(struct span text)
     span_skip(&text, "#");
     span_skip_while(&text, is_blank);
     if (span_skip(&text, COLLAPSED_UNIT_KEY))
-        return (struct collapsed_line){COLLAPSED_UNIT, .word = span_trim(text)};
+        return (struct collapsed_line){COLLAPSED_UNIT, .unit = span_trim(text)};
     return (struct collapsed_line){COLLAPSED_COMMENT};
 }
 
+static bool is_in_weight(char c)
+{
+    return is_digit(c) || c == '.' || c == 'e' || c == 'E' || c == '+' || c == '-';
+}
+
+// The demanglers ask this of every line of any text, so it stops at the first byte that no weight
+// could hold.
 struct collapsed_line collapsed_line_parse(struct span text)
 {
     span_chop_while(&text, is_blank);
     if (text.size == 0 || span_starts(text, "# "))
         return parse_comment(text);
     struct collapsed_line line = {COLLAPSED_STACK, text};
-    line.word = span_chop_while(&line.stack, is_not_blank);
-    if (!decimal_parse(line.word, &line.weight)) {
-        if (span_starts(text, "#"))
-            return parse_comment(text);
-        line.kind = COLLAPSED_NO_WEIGHT;
-    } else if (line.stack.size == 0) {
+    struct span weight = span_chop_while(&line.stack, is_in_weight);
+    if (line.stack.size == 0)
         line.kind = COLLAPSED_NO_STACK;
-    } else {
-        line.stack.size--;
-    }
-    return line;
+    bool is_word =
+        line.stack.size == 0 || span_chop(&line.stack, " ") || span_chop(&line.stack, "\t");
+    if (is_word && decimal_parse(weight, &line.weight))
+        return line;
+    return span_starts(text, "#") ? parse_comment(text)
+                                  : (struct collapsed_line){COLLAPSED_NO_WEIGHT};
 }

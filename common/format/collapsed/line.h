@@ -19,12 +19,12 @@ enum collapsed_kind {
     COLLAPSED_NO_WEIGHT,
 };
 
-// The spans point into the line.
+// The spans point into the line. Only the fields of its kind mean anything.
 struct collapsed_line {
     enum collapsed_kind kind;
     struct span stack; // the frames, with semicolons between
-    struct span word;  // the unit; or the last word, which is the weight or should be
     struct decimal weight;
+    struct span unit;
 };
 
 // `text` has no line end and no byte-order mark.

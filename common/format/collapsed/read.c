@@ -126,17 +126,18 @@ static bool refuse(const struct collapsed_parser *parser)
 
 // Many lines of other formats are valid stacks, as a callgrind file's "10 3" is, but some line near
 // their start is not. Only then is the input's format in doubt.
-static bool leave_out(struct collapsed_parser *parser, struct collapsed_line line)
+static bool leave_out(struct collapsed_parser *parser, struct collapsed_line line, struct span text)
 {
     if (parser->offset < SNIFF_SIZE) {
         enum format guess = sniff_guess(&parser->sniff);
         if (guess != FORMAT_COLLAPSED && guess != FORMAT_UNKNOWN)
             return refuse(parser);
     }
+    struct span word = span_chop_while(&text, is_not_blank);
     if (line.kind == COLLAPSED_NO_WEIGHT)
         diag_warn(parser->in->place,
                   "left out a line that ends in '%.*s', not in a weight such as 12 or 2.5",
-                  SPAN_SHOW(line.word));
+                  SPAN_SHOW(word));
     else
         diag_warn_loss(parser->in->place,
                        (struct loss){"left out a weight of #", decimal_approximate(line.weight)},
@@ -150,8 +151,8 @@ static bool read_line(struct collapsed_parser *parser, struct span text)
     if (line.kind == COLLAPSED_STACK)
         return read_stack(parser, line);
     if (line.kind == COLLAPSED_UNIT)
-        return read_unit(parser, line.word);
-    return line.kind == COLLAPSED_COMMENT || leave_out(parser, line);
+        return read_unit(parser, line.unit);
+    return line.kind == COLLAPSED_COMMENT || leave_out(parser, line, span_trim(text));
 }
 
 bool collapsed_read(struct input *in, void *context)
