@@ -24,7 +24,7 @@ int main(int argc, char **argv)
     nps.timestamp = cli_timestamp();
 
     struct stack_tree tree = stack_tree_make();
-    struct collapsed_reader reader = {&tree, unit_of_option(unit)};
+    struct collapsed_reader reader = {&tree, unit_of_option(unit, true)};
     struct output out = output_open(OUTPUT_BINARY);
     bool ok = cli_read_files(files, collapsed_read, &reader) && nps_write(&tree, &nps, &out);
     stack_tree_free(&tree);

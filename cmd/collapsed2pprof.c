@@ -18,7 +18,7 @@ int main(int argc, char **argv)
     pprof.type_from_unit = !unit;
 
     struct stack_tree tree = stack_tree_make();
-    struct collapsed_reader reader = {&tree, unit_of_option(unit)};
+    struct collapsed_reader reader = {&tree, unit_of_option(unit, false)};
     struct output out = output_open(OUTPUT_GZIP);
     bool ok = cli_read_files(files, collapsed_read, &reader) && pprof_write(&tree, &pprof, &out);
     stack_tree_free(&tree);

@@ -35,11 +35,13 @@ values() {
     gives 'samples/seconds 7' values -u 1000ms <<<'a 7'
     gives 'samples/microseconds 7' values -u µs <<<'a 7'
     gives 'samples/microseconds 2500 7000' values -u ms < <(rows 'a 2.5' 'b 7')
+    gives 'samples/milliseconds 7' values -u msec <<<'a 7'
     gives 'samples/seconds 1800' values -u hours <<<'a 0.5'
 }
 
 @test "a unit that pprof knows is written as it was typed" {
     gives 'samples/ms 7' values -u ms <<<'a 7'
+    gives 'samples/Seconds 7' values -u Seconds <<<'a 7'
     gives 'cpu/microseconds 7' values -T cpu -u microseconds <<<'a 7'
 }
 
@@ -54,7 +56,8 @@ values() {
 @test "the header gives the type too" {
     gives 'time/nanoseconds 70' values < <(rows '# unit: 10ns' 'a 7')
     gives 'space/bytes 7' values < <(rows '# unit: bytes' 'a 7')
-    gives 'Ir/count 7' values < <(rows '# unit: Ir' 'a 7')
+    gives 'kB/kB 7' values < <(rows '# unit: kB' 'a 7')
+    gives 'samples/count 7' values < <(rows '# unit: samples' 'a 7')
     gives 'cpu/us 7' values --type cpu < <(rows '# unit: us' 'a 7')
 }
 

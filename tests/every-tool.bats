@@ -143,6 +143,10 @@ opening() {
         warns "$first 3" 'stdin:2: left out a line' piped 'collapsed2nps -u us | nps2collapsed' < <(rows "$first 3" oops)
     done
     gives 'a 3' piped 'collapsed2nps -u us | nps2collapsed' < <(rows '# callgrind format' '# sample.interval=1' 'a 3')
+    for first in '# unit: us' '# callgrind format'; do
+        warns 'events: poll;a 3' 'stdin:3: left out a line' piped 'collapsed2nps -u us | nps2collapsed' \
+            < <(rows "$first" 'events: poll;a 3' 'events: poll;b')
+    done
 }
 
 @test "no other reader refuses good input by its first bytes" {

@@ -70,14 +70,22 @@ s=100000000
 microseconds=100
 1 second=100000000
 hours=360000000000
+2min=12000000000
+usec=100
+10NS=1
+Seconds=100000000
 END
 }
 
-@test "what is neither a time nor a name is refused" {
+@test "a time that cannot be is refused, and for a snapshot also what may be a mistyped one" {
     for name in $(readers_of collapsed); do
-        for unit in 0ms 0.5ns -1ms 2,5ms 99999999999s 10 ''; do
+        for unit in 0ms 0.5ns -1ms 2,5ms 99999999999s; do
             refuses 2 "--unit takes a time such as ms, us or 10ns, or a name such as bytes, not '$unit'" "$name" --unit "$unit"
         done
+    done
+    for unit in 10 10xs ''; do
+        refuses 2 "not '$unit'" collapsed2nps --unit "$unit"
+        gives "samples/${unit:-count} 1" piped "collapsed2pprof --unit '$unit' | pprof_values" <<<'a 1'
     done
     warns 'a 1000' "stdin:1: left out a unit of '0ms'" in_microseconds < <(rows '# unit: 0ms' 'a 1')
 }
@@ -85,6 +93,7 @@ END
 @test "the header is read as people save it" {
     gives 'a 7' in_microseconds < <(printf '\357\273\277# unit: us \r\na 7\r\n')
     gives 'a 7' in_microseconds < <(rows '# a comment' $'#unit:\tus' 'a 7')
+    gives 'a 7' in_microseconds < <(rows '# Unit : us' 'a 7')
     gives 'a 7000' in_microseconds < <(rows '# the unit: us' 'a 7')
 }
 
@@ -93,6 +102,11 @@ END
     rows '# unit: 10ns' 'a 300' 'b 100' >quick
     gives "$(rows 'a 5003' 'b 1')" in_microseconds slow quick slow
     gives "$(rows 'a 2506' 'b 2')" in_microseconds < <(cat quick slow quick)
+}
+
+@test "files of different times that were sorted together get a warning" {
+    warns 'a 2' 'stdin:2: this unit follows another that has no stacks' in_microseconds < <(rows '# unit: 10ns' '# unit: us' 'a 1' 'a 1')
+    gives 'a 2' in_microseconds < <(rows '# unit: 1000ns' '# unit: us' 'a 1' 'a 1')
 }
 
 @test "a finer unit does not wrap the total" {

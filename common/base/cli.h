@@ -69,8 +69,8 @@ bool cli_read_files(struct cli_words files, cli_reader *read, void *context);
 // The same for tools whose operands are names, as c++filt's are: each is one line of input.
 bool cli_read_names(struct cli_words names, cli_reader *read, void *context);
 
-// The time to stamp on an output, in seconds: SOURCE_DATE_EPOCH, or else now. Exits if the
-// variable holds no such time.
+// The time to stamp on an output, in seconds: SOURCE_DATE_EPOCH, or else now. Exits if the variable
+// holds no such time.
 uint64_t cli_timestamp(void);
 
 #endif

@@ -72,15 +72,22 @@ void diag_note(const char *format, ...)
 
 static void compose_loss(char *text, struct loss loss)
 {
-    struct span rest = span_of(loss.text), before = span_split(&rest, '#');
-    size_t mark = span_find(rest, "(s)");
-    struct span noun = span_head(rest, mark == SPAN_NONE ? rest.size : mark);
-    rest = span_from(rest, noun.size);
-    const char *ending = span_skip(&rest, "(s)") && loss.amount != 1 ? "s" : "";
-    // All the digits of a large cost, but not the noise in a sum of fractions.
-    int precision = loss.amount >= 1e14L ? 20 : 14;
-    snprintf(text, MESSAGE_SIZE, "; %.*s%.*Lg%.*s%s%.*s", SPAN_SHOW(before), precision, loss.amount,
-             SPAN_SHOW(noun), ending, SPAN_SHOW(rest));
+    long double amount = 0;
+    int used = snprintf(text, MESSAGE_SIZE, "; ");
+    for (struct span rest = span_of(loss.text); rest.size && used < MESSAGE_SIZE;) {
+        size_t room = MESSAGE_SIZE - (size_t)used;
+        if (span_skip(&rest, "#")) {
+            amount = loss.amount;
+            loss.amount = loss.second_amount;
+            // All the digits of a large cost, but not the noise in a sum of fractions.
+            used += snprintf(text + used, room, "%.*Lg", amount >= 1e14L ? 20 : 14, amount);
+        } else if (span_skip(&rest, "(s)")) {
+            used += snprintf(text + used, room, "%s", amount == 1 ? "" : "s");
+        } else {
+            used += snprintf(text + used, room, "%c", rest.data[0]);
+            rest = span_from(rest, 1);
+        }
+    }
 }
 
 static void print_held(void)
@@ -107,6 +114,7 @@ static void hold(struct place place, struct loss loss, const char *format, va_li
         if (warning->format == format && warning->loss.text == loss.text) {
             warning->repeats++;
             warning->loss.amount += loss.amount;
+            warning->loss.second_amount += loss.second_amount;
             return;
         }
     }

@@ -17,8 +17,8 @@ struct place {
 
 #define NOWHERE ((struct place){0})
 
-// Sets the tool's name, which must outlive all messages. `quiet` silences all but errors;
-// `strict` turns warnings into errors.
+// Sets the tool's name, which must outlive all messages. `quiet` silences all but errors; `strict`
+// turns warnings into errors.
 void diag_setup(const char *tool, bool quiet, bool strict);
 
 // Tells the user something that is no fault, such as a change of scale.
@@ -28,11 +28,11 @@ void diag_note(const char *format, ...) PRINTF_LIKE(1, 2);
 // must stand for one thing, such as one line.
 void diag_warn(struct place place, const char *format, ...) PRINTF_LIKE(2, 3);
 
-// How much a warning stands for. In `text`, which is a literal, # is the amount and (s) its plural,
-// as in "left out # line(s)".
+// How much a warning stands for. In `text`, which is a literal, each # is the next amount and (s)
+// the plural of the last, as in "left out # line(s) with a cost of #".
 struct loss {
     const char *text;
-    long double amount;
+    long double amount, second_amount;
 };
 
 // The same for a warning that ends in a loss. The losses of those with the same format and text are

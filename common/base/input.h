@@ -1,7 +1,7 @@
 // A window on one input, handed out as lines, as blocks of lines, or whole.
 //
-// Spans point into the window, and are valid until the next call that reads. The window is
-// followed by INPUT_PADDING zero bytes, so a parser may look that far past any byte in it.
+// Spans point into the window, and are valid until the next call that reads. The window is followed
+// by INPUT_PADDING zero bytes, so a parser may look that far past any byte in it.
 #ifndef BASE_INPUT_H
 #define BASE_INPUT_H
 

@@ -20,6 +20,15 @@ size_t span_find(struct span s, const char *needle)
     }
 }
 
+bool span_equal_any_case(struct span a, struct span b)
+{
+    for (size_t i = 0; a.size == b.size && i < a.size; i++)
+        if (a.data[i] != b.data[i] &&
+            !(is_alpha(a.data[i]) && (a.data[i] ^ b.data[i]) == 'a' - 'A'))
+            return false;
+    return a.size == b.size;
+}
+
 bool span_is_one_of(struct span s, const char *const *strings, size_t count)
 {
     for (size_t i = 0; i < count; i++)

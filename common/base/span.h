@@ -188,6 +188,9 @@ static inline bool span_contains(struct span s, const char *needle)
     return span_find(s, needle) != SPAN_NONE;
 }
 
+// Whether the two differ at most in the case of ASCII letters.
+bool span_equal_any_case(struct span a, struct span b);
+
 bool span_is_one_of(struct span s, const char *const *strings, size_t count);
 
 // Orders bytewise, as memcmp does; a prefix comes first.
@@ -208,7 +211,7 @@ struct span span_basename(struct span path);
 // Whether `s` is one or more decimal digits.
 bool span_is_digits(struct span s);
 
-// Reads all of `s` as a decimal number. Fails on anything else, and past 64 bits.
+// Reads all of `s` as a decimal number. Fails, in silence, on anything else, and past 64 bits.
 bool span_to_number(struct span s, uint64_t *number);
 
 #endif

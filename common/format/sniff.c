@@ -63,12 +63,6 @@ static bool has_webgrind_version(struct span head)
     return !cursor.overrun && version >= 1 && version <= 9;
 }
 
-static bool is_callgrind(struct span line)
-{
-    return span_ends(line, CALLGRIND_MARKER) || span_starts(line, "creator: ") ||
-           span_starts(line, "events: ");
-}
-
 // A name can look like anything, so a line that is a stack is no sign of another format.
 static bool is_stack(struct span line)
 {
@@ -78,21 +72,24 @@ static bool is_stack(struct span line)
 
 static enum format format_of_lines(struct span text)
 {
-    enum format format = FORMAT_UNKNOWN;
-    for (bool first = true; text.size; first = false) {
+    bool has_marker = false, has_stack = false, only_comments = true;
+    while (text.size) {
         struct span line = span_trim(input_strip_line(span_split(&text, '\n')));
-        if (is_stack(line)) {
-            // Without a semicolon it may be a header, such as "version: 1".
-            format = span_contains(line, ";") ? FORMAT_COLLAPSED : format;
-            if (first && format == FORMAT_COLLAPSED)
-                break;
-        } else if (is_callgrind(line)) {
+        enum collapsed_kind kind = collapsed_line_parse(line).kind;
+        // Without a semicolon a stack may be a header, such as "version: 1".
+        has_stack |= kind == COLLAPSED_UNIT || (is_stack(line) && span_contains(line, ";"));
+        if (has_stack && only_comments)
+            return FORMAT_COLLAPSED;
+        only_comments &= kind == COLLAPSED_COMMENT;
+        has_marker |= span_ends(line, CALLGRIND_MARKER);
+        if (kind == COLLAPSED_COMMENT || is_stack(line))
+            continue;
+        if (has_marker || span_starts(line, "creator: ") || span_starts(line, "events: "))
             return FORMAT_CALLGRIND;
-        } else if (rprof_line_opens(line)) {
+        if (rprof_line_opens(line))
             return FORMAT_RPROF;
-        }
     }
-    return format;
+    return has_marker ? FORMAT_CALLGRIND : has_stack ? FORMAT_COLLAPSED : FORMAT_UNKNOWN;
 }
 
 // A name may hold any byte, but text has no NUL near its start, or next to none.

@@ -115,10 +115,9 @@ static inline uint32_t call_graph_add_call(struct call_graph *graph, struct grap
     return id;
 }
 
-// Ends the adding of nodes and calls. A callee without a record is taken for the only recorded
-// node of its name, since some profilers leave a callee's file out. If there is none, it gets the
-// cost of its calls as self cost, if `fill_gaps`. Fails, in silence, if the total then does not
-// fit.
+// Ends the adding of nodes and calls. A callee without a record is taken for the only recorded node
+// of its name, since some profilers leave a callee's file out. If there is none, it gets the cost
+// of its calls as self cost, if `fill_gaps`. Fails, in silence, if the total then does not fit.
 bool call_graph_resolve_callees(struct call_graph *graph, bool fill_gaps);
 
 // Says which function a node belongs to: the one with its object and file, and this name.

@@ -43,8 +43,8 @@ static inline uint32_t callers_likeliest(const struct callers *callers, uint32_t
     return index == NO_ID ? CALLER_NONE : callers->all[index].node;
 }
 
-// One of the node's callers from index `first` on. As `fraction` runs from 0 to 1, each comes up
-// in proportion to its cost.
+// One of the node's callers from index `first` on. As `fraction` runs from 0 to 1, each comes up in
+// proportion to its cost.
 uint32_t callers_at_fraction(const struct callers *callers, uint32_t node, uint32_t first,
                              double fraction);
 

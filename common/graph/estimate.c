@@ -25,10 +25,10 @@
 
 #include <math.h>
 
-// The figures are for the recordings and measures of tests/bench/README.md, with one constant
-// changed at a time. "Error" is Lean's inclusive error, 8.1% as they stand. It is what the walks
-// steer by, so it shows only how well they steer. "Overlap" is cc1's with its true stacks, 62.8%.
-// It moved by under half a point, with steering off too, except where it is given.
+// The figures are for one recording each of the programs in tests/bench/README.md, by its measures,
+// with one constant changed at a time. "Error" is Lean's inclusive error, 8.1% as they stand. It is
+// what the walks steer by, so it shows only how well they steer. "Overlap" is cc1's with its true
+// stacks, 62.8%. It moved by under half a point, with steering off too, except where it is given.
 enum {
     // Frames, after which the likeliest path completes a climb. Error: 9.4% at 300, 8.0% at 2400.
     LONGEST_CLIMB = 600,
@@ -55,9 +55,9 @@ enum {
     SPARE_IN_SHARE = 70,
     LEAST_SPARE_BYTES = 30,
     // The frames handled are capped at one for this many bytes of the budget, and this many for
-    // each
-    // node. The aim takes one for every 48 bytes or more, each handled a few times, and a likeliest
-    // path is accounted for 64 frames. So only costs that contradict each other come near the cap.
+    // each node. The aim takes one for every 48 bytes or more, each handled a few times, and a
+    // likeliest path is accounted for 64 frames. So only costs that contradict each other come near
+    // the cap.
     BYTES_PER_EFFORT = 8,
     EFFORT_PER_NODE = 100,
 };

@@ -44,8 +44,8 @@ uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t fra
 // The child of the root for a thread.
 uint32_t stack_tree_thread(struct stack_tree *tree, struct span name, uint64_t tid);
 
-// Adds weight to a stack other than the root. Fails, blaming `place`, past the limits on the
-// total and on depth.
+// Adds weight to a stack other than the root. Fails, blaming `place`, past the limits on the total
+// and on depth.
 bool stack_tree_add(struct stack_tree *tree, uint32_t node, uint64_t weight, struct place place);
 
 // Fails, blaming `place`, if `depth` is past the limit.

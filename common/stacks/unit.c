@@ -12,15 +12,17 @@ struct time_unit {
 static const struct time_unit symbols[] = {{"s", 1000000000}, {"ms", 1000000},   {"us", 1000},
                                            {"\u00b5s", 1000}, {"\u03bcs", 1000}, {"ns", 1}};
 
-// Those that pprof knows. Each may have a plural.
+// Each may have a plural.
 static const struct time_unit words[] = {
-    {"hour", 3600000000000},  {"hr", 3600000000000}, {"second", 1000000000}, {"sec", 1000000000},
-    {"millisecond", 1000000}, {"microsecond", 1000}, {"nanosecond", 1}};
+    {"hour", 3600000000000}, {"hr", 3600000000000}, {"minute", 60000000000},  {"min", 60000000000},
+    {"second", 1000000000},  {"sec", 1000000000},   {"millisecond", 1000000}, {"msec", 1000000},
+    {"microsecond", 1000},   {"usec", 1000},        {"nanosecond", 1},        {"nsec", 1}};
 
-static uint64_t look_up(struct span name, const struct time_unit *table, size_t count)
+static uint64_t look_up(struct span name, const struct time_unit *table, size_t count,
+                        bool (*matches)(struct span, struct span))
 {
     for (size_t i = 0; i < count; i++)
-        if (span_is(name, table[i].name))
+        if (matches(name, span_of(table[i].name)))
             return table[i].nanoseconds;
     return 0;
 }
@@ -56,29 +58,32 @@ static uint64_t multiply(struct span count, uint64_t nanoseconds)
 uint64_t unit_parse_duration(struct span text)
 {
     struct span count = skip_count(&text);
-    return multiply(count, look_up(text, symbols, COUNT_OF(symbols)));
+    return multiply(count, look_up(text, symbols, COUNT_OF(symbols), span_equal));
 }
 
 struct unit unit_parse(struct span text)
 {
     text = span_trim(text);
     struct span name = text, count = skip_count(&name);
-    uint64_t step = look_up(name, symbols, COUNT_OF(symbols));
-    if (name.size == 0)
-        return (struct unit){0};
+    uint64_t step = look_up(name, symbols, COUNT_OF(symbols), span_equal_any_case);
     if (!step) {
-        span_chop(&name, "s");
-        step = look_up(name, words, COUNT_OF(words));
+        name.size -= span_ends(name, "s") || span_ends(name, "S");
+        step = look_up(name, words, COUNT_OF(words), span_equal_any_case);
     }
     if (!step)
         return (struct unit){0, text};
     return (struct unit){multiply(count, step), span_head(text, count.size ? 0 : text.size)};
 }
 
-struct unit unit_of_option(const char *text)
+struct unit unit_of_option(const char *text, bool for_times)
 {
-    struct unit unit = unit_parse(span_of(text ? text : ""));
-    if (text && !unit_is_known(unit))
+    if (!text)
+        return (struct unit){0};
+    struct span rest = span_trim(span_of(text));
+    struct unit unit = unit_parse(rest);
+    bool impossible = rest.size && !unit_is_known(unit);
+    bool doubtful = !unit.nanoseconds && (rest.size == 0 || skip_count(&rest).size);
+    if (impossible || (for_times && doubtful))
         diag_exit(EXIT_USAGE,
                   "--unit takes a time such as ms, us or 10ns, or a name such as bytes, not '%s'",
                   text);

@@ -1,6 +1,6 @@
 // What a weight counts, in the one spelling that --unit and "# unit:" share:
 //
-//     ms   10ns   2.5us   microseconds     a time, of whole nanoseconds
+//     ms   10ns   2.5us   microseconds     a time of whole nanoseconds, in any case
 //     bytes   Ir   samples                 anything else is a name
 #ifndef STACKS_UNIT_H
 #define STACKS_UNIT_H
@@ -31,17 +31,19 @@ static inline bool unit_equal(struct unit a, struct unit b)
     return a.nanoseconds == b.nanoseconds && (a.nanoseconds || span_equal(a.name, b.name));
 }
 
-// The unit points into `text`. It is not known if that is empty, only a number, or a time such as
-// 0ms that cannot be one.
+// The unit points into `text`. It is not known if that is empty, or a time such as 0ms that cannot
+// be one.
 struct unit unit_parse(struct span text);
 
-// The same for the value of --unit, which may be NULL. Exits with a usage error if it is no unit.
-struct unit unit_of_option(const char *text);
+// The same for the value of --unit, which may be NULL. Exits with a usage error on a time that
+// cannot be. A tool that is `for_times` would show any name as one, and so also refuses what is
+// more likely a mistyped time: nothing, or a name that begins with a number.
+struct unit unit_of_option(const char *text, bool for_times);
 
 // Adds a unit in its shortest spelling, on one line.
 void unit_add(struct buf *out, struct unit unit);
 
-// The nanoseconds in a time that has a symbol and not a word, such as "ms" or "10ns"; else 0.
+// The nanoseconds in a time that has a symbol in lower case, such as "ms" or "10ns"; else 0.
 uint64_t unit_parse_duration(struct span text);
 
 // Adds a time with a number in front, such as "1ms".

@@ -12,8 +12,8 @@
 #include "base/decimal.h"
 #include "base/utf8.h"
 
-// A table is a buffer of cells, row by row, each ended by a newline. A row has numbers, and
-// then a file and a name.
+// A table is a buffer of cells, row by row, each ended by a newline. A row has numbers, and then a
+// file and a name.
 enum { MOST_COLUMNS = 5, TEXT_COLUMNS = 2, WIDEST_FILE = 24 };
 
 static size_t width_of(struct span text)

@@ -11,8 +11,8 @@ enum {
     // "_private" and the "0" that ends the module, and at least one part of the name itself.
     LEAST_PRIVATE_PARTS = 3,
     // Repeats of a flag are looked for in this many bytes. All kinds of flag together take under
-    // 50,
-    // and with their numbers a few times that; the bound keeps a symbol of endless flags linear.
+    // 50, and with their numbers a few times that; the bound keeps a symbol of endless flags
+    // linear.
     FLAGS_SEARCHED = 1000,
 };
 

@@ -7,8 +7,8 @@
 // Adds a name as it stands in the source, and says whether anything in it needed decoding.
 bool nim_add_name(struct span mangled, struct buf *out);
 
-// Adds a module's path, with dots. `digits_may_be_literal` is for symbols that could come from
-// Nim 2.2. False if this is no module.
+// Adds a module's path, with dots. `digits_may_be_literal` is for symbols that could come from Nim
+// 2.2. False if this is no module.
 bool nim_add_module(struct span mangled, bool digits_may_be_literal, struct buf *out);
 
 // Adds the path in the name of a module's set-up function. False if `word` is no such name.

@@ -17,8 +17,8 @@ bool nim_has_cpp_type(struct span parameters);
 // Adds C++ parameters in Nim's spelling.
 void nim_add_parameters(struct span parameters, struct buf *out);
 
-// Adds one of Nim's generated types, with the * and & that it takes off `after`. False if `word`
-// is none.
+// Adds one of Nim's generated types, with the * and & that it takes off `after`. False if `word` is
+// none.
 bool nim_add_type(struct span word, struct span *after, struct buf *out);
 
 #endif

@@ -90,8 +90,8 @@ static inline const char *parse_callee(struct callgrind_run *run, const char *p,
 {
     if (!(p = parse_name(run, p, end, &run->functions, &run->context.callee_name)))
         return NULL;
-    // Valgrind names a callee and leaves calls= out when the cost is zero. Its object and file
-    // must not pass to the next.
+    // Valgrind names a callee and leaves calls= out when the cost is zero. Its object and file must
+    // not pass to the next.
     run->context.callee_object = run->context.next_object;
     run->context.callee_file = run->context.next_file;
     run->context.next_object = run->context.next_file = NO_ID;

@@ -17,9 +17,10 @@ void callgrind_damage_report(const struct callgrind_damage *damage, struct input
                        (struct loss){"left out # such line(s)", flaw.count},
                        "not a line of a callgrind profile");
     if ((flaw = damage->negative_costs).count)
-        diag_warn_loss(callgrind_flaw_place(flaw, in),
-                       (struct loss){"counted # such cost(s) as 0", flaw.count},
-                       "a negative cost, -%" PRIu64, flaw.detail);
+        diag_warn_loss(
+            callgrind_flaw_place(flaw, in),
+            (struct loss){"counted # such cost(s) as 0, which leaves out -#", flaw.count, flaw.sum},
+            "a negative cost, -%" PRIu64, flaw.detail);
     if ((flaw = damage->unknown_ids).count)
         diag_warn_loss(callgrind_flaw_place(flaw, in),
                        (struct loss){"# such use(s) became [unknown]", flaw.count},

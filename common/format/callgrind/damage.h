@@ -4,10 +4,12 @@
 #define FORMAT_CALLGRIND_DAMAGE_H
 
 #include "base/input.h"
+#include "base/number.h"
 
 // One kind of damage.
 struct callgrind_flaw {
     uint64_t count;
+    uint64_t sum;                // of the details
     uint64_t first_line, detail; // of the first
 };
 
@@ -27,7 +29,8 @@ static inline void callgrind_damage_note(const struct callgrind_damage *damage,
                                          struct callgrind_flaw *flaw, uint64_t detail)
 {
     if (flaw->count++ == 0)
-        *flaw = (struct callgrind_flaw){1, damage->line_number, detail};
+        *flaw = (struct callgrind_flaw){1, 0, damage->line_number, detail};
+    flaw->sum = add_saturating(flaw->sum, detail);
 }
 
 static inline struct place callgrind_flaw_place(struct callgrind_flaw flaw, const struct input *in)

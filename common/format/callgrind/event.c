@@ -6,13 +6,8 @@ static enum match match_of(struct span name, struct span wanted)
 {
     if (span_equal(name, wanted))
         return MATCH_EXACT;
-    if (wanted.size > name.size)
+    if (wanted.size > name.size || !span_equal_any_case(span_head(name, wanted.size), wanted))
         return MATCH_NONE;
-    for (size_t i = 0; i < wanted.size; i++) {
-        char a = name.data[i], b = wanted.data[i];
-        if (a != b && !(is_alpha(a) && (a ^ b) == 'a' - 'A'))
-            return MATCH_NONE;
-    }
     return wanted.size == name.size ? MATCH_ANY_CASE : MATCH_PREFIX;
 }
 

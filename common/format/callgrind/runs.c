@@ -2,8 +2,8 @@
 
 #include "format/callgrind/part.h"
 
-// Whether a run that has no marker of its own is a profile, and not the output of the program
-// whose profile follows.
+// Whether a run that has no marker of its own is a profile, and not the output of the program whose
+// profile follows.
 static bool is_credible(const struct callgrind_run *run)
 {
     if (run->origin.marked || run->origin.creator >= CREATOR_VALGRIND)

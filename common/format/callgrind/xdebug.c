@@ -6,8 +6,8 @@
 //     8 30 0                    calls=1 0 0
 //                               9 120 0
 //
-// A group is taken whole, to the same effect as line by line, or is left to body.c. None can
-// pass the end of its block, since no newline follows that.
+// A group is taken whole, to the same effect as line by line, or is left to body.c. None can pass
+// the end of its block, since no newline follows that.
 #include "format/callgrind/xdebug.h"
 
 #include "format/callgrind/numbers.h"

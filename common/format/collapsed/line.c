@@ -4,7 +4,9 @@ static struct collapsed_line parse_comment(struct span text)
 {
     span_skip(&text, "#");
     span_skip_while(&text, is_blank);
-    if (span_skip(&text, COLLAPSED_UNIT_KEY))
+    struct span key = span_skip_while(&text, is_alpha);
+    span_skip_while(&text, is_blank);
+    if (span_equal_any_case(key, span_of(COLLAPSED_UNIT_KEY)) && span_skip(&text, ":"))
         return (struct collapsed_line){COLLAPSED_UNIT, .unit = span_trim(text)};
     return (struct collapsed_line){COLLAPSED_COMMENT};
 }

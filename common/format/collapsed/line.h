@@ -9,7 +9,7 @@
 
 #include "base/decimal.h"
 
-#define COLLAPSED_UNIT_KEY "unit:"
+#define COLLAPSED_UNIT_KEY "unit"
 
 enum collapsed_kind {
     COLLAPSED_COMMENT, // or a blank line

@@ -15,9 +15,10 @@ struct collapsed_parser {
     struct input *in;
     struct collapsed_reader *reader;
     struct sniff sniff;
-    uint64_t offset; // of the line, roughly
-    bool found;      // a stack
-    uint64_t factor; // from the input's unit to the tree's; 0 while it has given none
+    uint64_t offset;   // of the line, roughly
+    bool found;        // a stack
+    uint64_t factor;   // from the input's unit to the tree's; 0 while it has given none
+    bool unit_is_idle; // a unit has been given, and no stack since
     // In sorted input a line shares most of its frames with the one before.
     struct buf previous;
     VEC(struct collapsed_prefix) prefixes;
@@ -72,6 +73,16 @@ static bool use_unit(struct collapsed_parser *parser, struct unit unit)
     return true;
 }
 
+static bool state_unit(struct collapsed_parser *parser, struct unit unit)
+{
+    uint64_t earlier = parser->factor * parser->reader->tree->unit.nanoseconds;
+    if (parser->unit_is_idle && earlier != unit.nanoseconds)
+        diag_warn(parser->in->place, "this unit follows another that has no stacks; if files were "
+                                     "sorted together, some stacks now have the wrong unit");
+    parser->unit_is_idle = true;
+    return use_unit(parser, unit);
+}
+
 // One unit in place of several changes proportions, and not only labels.
 static void override_unit(const struct collapsed_parser *parser, struct unit unit)
 {
@@ -98,7 +109,7 @@ static bool read_unit(struct collapsed_parser *parser, struct span text)
     } else if (unit_is_known(parser->reader->unit)) {
         override_unit(parser, unit);
     } else {
-        return use_unit(parser, unit);
+        return state_unit(parser, unit);
     }
     return true;
 }
@@ -109,6 +120,7 @@ static bool read_stack(struct collapsed_parser *parser, struct collapsed_line li
     if (!parser->found && !parser->factor && unit_is_known(tree->unit))
         warn_of_no_unit(parser);
     parser->found = true;
+    parser->unit_is_idle = false;
     uint32_t node = find_stack(parser, line.stack);
     // Other collapsers write a sample without frames as " 12".
     if (node == STACK_ROOT)

@@ -64,7 +64,7 @@ bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *op
     stack_shape_rename(tree, escape, NULL);
     size_t start = out->buf.size;
     if (options->header && unit_is_known(tree->unit)) {
-        buf_add_string(&out->buf, "# " COLLAPSED_UNIT_KEY " ");
+        buf_add_string(&out->buf, "# " COLLAPSED_UNIT_KEY ": ");
         unit_add(&out->buf, tree->unit);
         buf_add_char(&out->buf, '\n');
     }

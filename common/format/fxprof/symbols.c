@@ -121,8 +121,8 @@ static const json_t *frames_of_answer(const json_t *answer)
         json_object_get(json_array_get(json_object_get(answer, "results"), 0), "stacks"), 0);
 }
 
-// An answer names a library only by its file name, which two may share. Its order, which is that
-// of the request, tells those apart.
+// An answer names a library only by its file name, which two may share. Its order, which is that of
+// the request, tells those apart.
 static struct address *match_frame(const struct job *job, const json_t *frame, size_t position)
 {
     struct span module = json_span(json_object_get(frame, "module"));
@@ -176,7 +176,8 @@ static void name_frames(struct job *job, const struct tables *t)
         size_t func = json_index(fxprof_cell(t->func, frame));
         struct address *address = address_of(job, t, frame, &key) ? find_address(job, key) : NULL;
         if (id_table_get(&renamed, func) == NO_ID && address && is_raw(t, func)) {
-            *(address->function ? &job->named : &job->unnamed) += !address->counted;
+            job->named += !address->counted && address->function;
+            job->unnamed += !address->counted && !address->function;
             address->counted = true;
             if (!address->function)
                 continue;

@@ -26,13 +26,24 @@ static struct pprof_value choose_time(const struct stack_tree *tree)
     return value;
 }
 
+static bool pprof_knows(struct span time)
+{
+    static const char *const known[] = {"ns",         "us",          "ms",          "s",
+                                        "nanosecond", "microsecond", "millisecond", "second",
+                                        "sec",        "hour",        "hr"};
+    // It takes any case, and the plural of a word.
+    time.size -= time.size > 2 && (time.data[time.size - 1] | 0x20) == 's';
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (span_equal_any_case(time, span_of(known[i])))
+            return true;
+    return false;
+}
+
 struct pprof_value pprof_value_choose(const struct stack_tree *tree)
 {
     struct unit unit = tree->unit;
     bool too_large = tree->total > INT64_MAX;
-    // pprof knows every time that is spelled in plain letters.
-    bool understood = unit.name.size && is_alpha(unit.name.data[0]);
-    if (unit.nanoseconds && (!understood || tree->decimals || too_large))
+    if (unit.nanoseconds && (!pprof_knows(unit.name) || tree->decimals || too_large))
         return choose_time(tree);
     return (struct pprof_value){unit.name, scaler_make(1, too_large ? 10 : 1),
                                 (int)tree->decimals - too_large};

@@ -1,6 +1,6 @@
 // A protobuf message is a series of fields in any order, each a tag and then a varint, or a length
-// and that many bytes. Repeated fields may be mixed, so samples and locations are each
-// written as they come up.
+// and that many bytes. Repeated fields may be mixed, so samples and locations are each written as
+// they come up.
 #include "format/pprof/write.h"
 
 #include "base/utf8.h"
@@ -202,7 +202,8 @@ static void add_sample_type(struct writer *w, const struct pprof_options *option
         type = span_of("space");
     } else if (options->type_from_unit && unit.size) {
         type = unit;
-        unit.size = 0;
+        // pprof shows any unit but "count" after each value.
+        unit.size = span_is(unit, UNIT_SAMPLES) ? 0 : unit.size;
     }
     add_number(&w->message, TYPE_NAME, string_id(w, options->type ? span_of(options->type) : type));
     add_number(&w->message, TYPE_UNIT, string_id(w, unit.size ? unit : span_of("count")));
