@@ -57,9 +57,14 @@ void check_collapsed_output(struct stack_tree *tree)
     if (tree->total) {
         CHECK(collapsed_write(tree, &(struct collapsed_options){.header = true}, &first));
         CHECK(check_read(buf_span(&first.buf), collapsed_read, &(struct collapsed_reader){&again}));
-        CHECK(again.total == tree->total);
-        CHECK(collapsed_write(&again, &(struct collapsed_options){.header = true}, &second));
-        CHECK(span_equal(buf_span(&first.buf), buf_span(&second.buf)));
+        CHECK(again.total * power_of_ten(tree->decimals) ==
+              tree->total * power_of_ten(again.decimals));
+        CHECK(collapsed_write(&again, &(struct collapsed_options){0}, &second));
+        // A reader may spell the unit in another way, as "us" for an event named "usec".
+        struct span stacks = buf_span(&first.buf);
+        if (unit_is_known(tree->unit))
+            span_split(&stacks, '\n');
+        CHECK(span_equal(stacks, buf_span(&second.buf)));
     }
     stack_tree_free(&again);
     buf_free(&first.buf);
