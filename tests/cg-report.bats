@@ -68,6 +68,15 @@ self  inclusive  calls  file    function
         < <(rows 'events: t' fn=main '1 4' cfn=tax 'calls=1 1' '1 600' fn=tax '1 6')
 }
 
+@test "costs and calls add up over runs" {
+    gives '[80,80,20]' json '.functions[0] | [.self, .inclusive, .calls]' -f tax "$DATA/shop.cg" "$DATA/shop.cg"
+}
+
+@test "a long file name keeps its end, in a column of 24" {
+    gives "$(rows 'total: 1 of t in 1 function' '' 'self  inclusive  calls  file                      function' \
+        '   1          1      0  ...λλλλλλλλλλλλλλλλλλλ.c  a')" cg-report < <(rows 'events: t' "fl=/src/$(repeat λ 30).c" fn=a '1 1')
+}
+
 @test "--json has the documented shape" {
     gives '{"event":"t","total":9,"headers":{"desc":"a\nb","events":"t"},"functions":[
 {"name":"tax","file":"s.c","self":5,"inclusive":5,"calls":2,"callers":[{"name":"main","line":3,"calls":2,"cost":5}],"callees":[]},

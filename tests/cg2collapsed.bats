@@ -102,6 +102,20 @@ valgrind_file() {
     gives 'main;tax 6' cg2collapsed < <(rows 'events: t' fl=a fn=main cfn=tax 'calls=1 1' '1 6' fl=b fn=tax '1 6')
 }
 
+@test "a callee is not taken for its namesake in another thread" {
+    gives "$(rows '[thread tid=1];main 1' '[thread tid=2];tax 6')" cg2collapsed --threads < <(valgrind_file \
+        'thread: 1' 'events: Ir' fn=main '1 1' cfn=tax 'calls=1 1' '1 6' 'part: 1' 'thread: 2' 'events: Ir' fn=tax '1 6')
+}
+
+@test "a callee without a record gets nothing if the totals show that nothing is missing" {
+    gives 'main 1' cg2collapsed < <(rows 'events: t' fn=main '1 1' cfn=tax 'calls=1 1' '1 6' 'totals: 1')
+}
+
+@test "another process has ids of its own, whatever the number of its part" {
+    warns "$(rows '[unknown] 7' 'work 5')" 'id (1) is never defined' cg2collapsed \
+        < <(valgrind_file 'events: Ir' 'fn=(1) work' '1 5' 'pid: 2' 'part: 2' 'events: Ir' 'fn=(1)' '1 7')
+}
+
 @test "unnamed code gets its object" {
     gives "$(rows '0x1ab70 [libc.so.6] 2' '??? [libc.so.6] 3')" cg2collapsed \
         < <(valgrind_file 'events: Ir' ob=/lib/libc.so.6 fn=0x1ab70 '0 2' 'fn=???' '0 3')

@@ -217,6 +217,7 @@ opening() {
         [[ $name != *-demangle ]] || continue
         prepare "$name"
         sed $'s/$/\r/' sample | is_unmoved
+        sed $'s/$/\r\r/' sample | is_unmoved
         printf '\357\273\277' | cat - sample | is_unmoved
         sed G sample | is_unmoved
         printf %s "$(<sample)" | is_unmoved

@@ -148,6 +148,11 @@ with_strings() {
     done
 }
 
+@test "functions of one name in two libraries stay two" {
+    jq '.results[0].stacks[0][3].function = "l_Shop_total"' "$FX/answer.json" >answer
+    gives '[0,1,1,3]' piped "fxprof-symbolicate -q -s answer $FX/raw-v49.json | jq -c '.threads[0].frameTable.func'"
+}
+
 @test "an answer in another order serves as well" {
     jq '.results[0].stacks[0] |= reverse' "$FX/answer.json" >answer
     gives "$(fxprof-symbolicate -q -s "$FX/answer.json" "$FX/raw-v49.json")" fxprof-symbolicate -q -s answer "$FX/raw-v49.json"

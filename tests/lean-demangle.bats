@@ -19,6 +19,7 @@ l___private_Shop_Basic_0__Shop_tax___impl => Shop.tax [impl, private]
 l_List_map___at___00Shop_total___lam__0_spec__1___redArg => List.map [arity↓] spec at Shop.total[λ]
 l_f___at___00g___at___00__private_M_0__h_spec__0_spec__1 => f spec at g spec at h
 l_Shop_initFn_00___x40_Shop_12____hygCtx___hyg_2____boxed => Shop.initFn [boxed]
+l_f___at___00g___lam__0___redArg___lam__1_spec__2 => f spec at g[λ, arity↓]
 l_Shop_term___x2b__ => Shop.«term_+_»
 l_Shop_00_u03b1_u2081 => Shop.α₁
 END

@@ -10,7 +10,7 @@ load helpers
     gives '' "$BUILD/tests/unit/unfold_test"
 }
 
-@test "unit: a snapshot whose offsets loop or point outside is refused" {
+@test "unit: a snapshot has the right hits and times, and one whose offsets loop or point outside is refused" {
     run -0 "$BUILD/tests/unit/nps_test"
     same "$(rows 'child offsets loop or overlap' "a child's offset points outside the thread" \
         'a node reaches outside its thread' "a node's method does not exist" \
@@ -36,7 +36,7 @@ load helpers
 
 @test "unit: the base modules" {
     run -0 "$BUILD/tests/unit/base_test"
-    same "$(seq 0 39)" "${output//[!$'\n'0-9]/}"
+    same "$(seq 0 39)" "$(sed -n 's/^test: kind; \.*//p' <<<"$output")"
 }
 
 @test "the inputs that the fuzzers have kept still pass" {

@@ -78,6 +78,10 @@ END
     gives "$(<in)" nim-demangle <in
 }
 
+@test "22 letters that no MD5 could end in are no hash" {
+    gives "total__${HASH%g}h" nim-demangle "total__${HASH%g}h"
+}
+
 @test "a callgrind file stays one, with the same costs" {
     sed 's/ buy$/ plus___shop_u7/' "$DATA/shop.cg" | nim-demangle | cg2collapsed --strict >out
     grep -Fx 'main;+ [shop];tax 30' out

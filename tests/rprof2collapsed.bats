@@ -24,6 +24,11 @@ HEADER=sample.interval=20000
     gives "$(rows 'f (<text>:2) 5' 'f (a b.R:2) 20000')" rprof2collapsed -l -w time in
 }
 
+@test "an appended run's heaps are not measured against the run before" {
+    gives "$(rows 'b 8' 'd 16')" rprof2collapsed -w memory < <(rows "memory profiling: $HEADER" ':1:0:0:0:"a" ' ':2:0:0:0:"b" ' \
+        "memory profiling: $HEADER" ':100:0:0:0:"c" ' ':102:0:0:0:"d" ')
+}
+
 @test "names with quotes, spaces, semicolons and newlines" {
     # shellcheck disable=SC1003 # one name does end in a backslash
     rows $HEADER '"say "hi"" "l[["a b"]]" "back\" "1#2 x" ' '"sum" "watch({' '  x <- "a"' '  y; z' '' '})" "serve" ' >in

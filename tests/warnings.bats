@@ -53,3 +53,7 @@ a_run() {
     # shellcheck disable=SC2154 # bats sets it
     same 2 "${#stderr_lines[@]}"
 }
+
+@test "no control byte of the input reaches the terminal in a message" {
+    warns '' "ends in '?[2J?'" piped 'collapsed2nps >out' < <(printf 'a 1\nb \033[2J\177\n')
+}

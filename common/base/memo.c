@@ -13,13 +13,10 @@ void memo_free(struct memo *memo)
     VEC_FREE(memo->entries);
 }
 
-// Empties the memo if it is full, and says whether it did.
-static bool trim(struct memo *memo)
+static void trim(struct memo *memo)
 {
-    bool full = intern_bytes(&memo->seen) + memo->arena.used > MEMO_BYTES;
-    if (full)
+    if (intern_bytes(&memo->seen) + memo->arena.used > MEMO_BYTES)
         memo_free(memo);
-    return full;
 }
 
 // `id` is that of a text just interned.
@@ -48,8 +45,8 @@ bool memo_rewrite(void *context, struct span text, struct buf *out)
 void memo_rewrite_pieces(struct memo *memo, struct span text, char separator, struct buf *out)
 {
     for (uint32_t id = NO_ID; text.size;) {
-        if (trim(memo))
-            id = NO_ID;
+        // An id from before the trimming only makes a poor guess, which intern_split checks.
+        trim(memo);
         id = intern_split(&memo->seen, &text, separator, id);
         buf_add(out, entry_of(memo, id)->text);
         if (text.size || text.data[-1] == separator)

@@ -1,6 +1,7 @@
 #include "check.h"
 
 #include "base/binary.h"
+#include "base/output.h"
 #include "base/utf8.h"
 
 static void test_tables_through_growth(void)
@@ -87,8 +88,17 @@ static void test_more_kinds_of_warning_than_are_held(void)
     CHECK(!diag_flush() && diag_flush());
 }
 
+static void test_a_late_warning_is_fatal_too(void)
+{
+    struct output out = {0};
+    diag_setup("test", true, true);
+    diag_warn(NOWHERE, "late");
+    CHECK(output_close(&out, true) == EXIT_BAD);
+}
+
 int main(void)
 {
+    test_a_late_warning_is_fatal_too();
     test_more_kinds_of_warning_than_are_held();
     test_tables_through_growth();
     test_setting_replaces_an_id();

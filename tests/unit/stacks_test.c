@@ -60,6 +60,8 @@ static void test_decimals_come_back(void)
 {
     struct stack_tree tree = check_tree_of("b 7\na 2.50\nc 1e-3\nc 0.009\nd 1e2\n");
     check_text_of(&tree, "a 2.5\nb 7\nc 0.01\nd 100\n");
+    tree = check_tree_of("finer than is kept 1e-30\nb 1\n");
+    check_text_of(&tree, "b 1\nfiner than is kept 0.000000000000000001\n");
 }
 
 static void test_the_unit_comes_back(void)
@@ -154,6 +156,13 @@ static void test_budget_pools_within_a_thread(void)
     check_text_of(&tree, "[t tid=1];b;f 6\n[t tid=2];a;f 1\nheavy 90000\n");
 }
 
+static void test_budget_pools_no_more_than_it_must(void)
+{
+    struct stack_tree tree = check_tree_of("a;f 1\nb;f 1\nc;f 1\nd;f 1\nheavy 9000\n");
+    stack_budget_apply(&tree, 29, 0);
+    check_text_of(&tree, "a;f 2\nc;f 2\nheavy 9000\n");
+}
+
 static void test_budget_cuts_the_least_worthy(void)
 {
     struct stack_tree tree = check_tree_of("[t tid=1];a;b;c;d;e;f 1\nu;v;w;x;y;z 8\n");
@@ -188,6 +197,7 @@ int main(void)
     test_shortening();
     test_folding();
     test_budget_pools_within_a_thread();
+    test_budget_pools_no_more_than_it_must();
     test_budget_cuts_the_least_worthy();
     test_a_million_frames_deep();
     return 0;

@@ -209,8 +209,26 @@ static void test_walks_steer_to_inclusive_costs(uint64_t seed)
     finish(&p);
 }
 
+// Beside the heavy function, and with so small a budget, every leaf is light, and takes the
+// likeliest path.
+static void test_likeliest_paths_count_as_through_a_cycle(void)
+{
+    struct buf text = {0};
+    buf_add_string(&text, "events: Ir\nfn=b\ncfn=a\ncalls=1 1\n1 9\nfn=a\ncfn=b\ncalls=1 1\n1 9\n");
+    for (int leaf = 0; leaf < 50; leaf++)
+        buf_printf(&text, "fn=a\ncfn=f%d\ncalls=1 1\n1 1\nfn=f%d\n1 1\n", leaf, leaf);
+    buf_add_string(&text, "fn=apart\n1 1000\n");
+    struct stack_tree tree = stack_tree_make();
+    struct unfolding unfolding = {.tree = &tree, .budget = 1};
+    read_profile(&text, unfold_graph, &unfolding);
+    CHECK(tree.total == 1050 && unfolding.cost_in_cycles == 50);
+    stack_tree_free(&tree);
+    buf_free(&text);
+}
+
 int main(void)
 {
+    test_likeliest_paths_count_as_through_a_cycle();
     for (uint64_t seed = 1; seed <= 300; seed++) {
         test_cyclic_graph(seed);
         test_xdebug_gives_the_call_tree(seed);
