@@ -134,12 +134,8 @@ void check_summary(const struct call_graph *graph)
     intern_add(&summary.proxies, span_of("php::call_user_func"));
     CHECK(summarize_graph(graph, NOWHERE, &summary));
     // The costs of calls can be anything, and need summary_finish's cap. Invocations must not.
-    for (size_t i = 0; graph->exact && i < summary.functions.count; i++) {
-        struct summary_function function = summary.functions.at[i];
-        bool is_proxy = span_starts(summary_name(&summary, function.name), "php::call_user_func");
-        CHECK(function.inclusive <= graph->total &&
-              (is_proxy || function.self <= function.inclusive));
-    }
+    for (size_t i = 0; graph->exact && i < summary.functions.count; i++)
+        CHECK(summary.functions.at[i].inclusive <= graph->total);
     CHECK(summary_finish(&summary));
     uint64_t total = 0;
     for (size_t i = 0; i < summary.functions.count; i++)

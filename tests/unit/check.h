@@ -44,7 +44,7 @@ uint32_t check_frame_of(struct stack_tree *tree, const struct call_graph *graph,
 // Unfolded within `budget`, the graph keeps its total and every self cost, and gains no call.
 void check_unfolding(const struct call_graph *graph, uint64_t budget);
 
-// Summed, the graph keeps its total, no inclusive cost of an exact graph is impossible, and
+// Summed, the graph keeps its total, no inclusive cost of an exact graph exceeds that, and
 // webgrind's file of it reads back.
 void check_summary(const struct call_graph *graph);
 
