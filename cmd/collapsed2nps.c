@@ -17,7 +17,8 @@ int main(int argc, char **argv)
         {0},
     };
     const struct cli_command command = {
-        "collapsed2nps", "[file ...]", "Turn collapsed stacks into a snapshot for VisualVM.",
+        "collapsed2nps", "[file ...]",
+        "Turn collapsed stacks into a snapshot for VisualVM. With no unit, 1 is 1 ms.",
         "cg2collapsed --header cachegrind.out.1 | collapsed2nps > x.nps", options};
     struct cli_words files = cli_parse(&command, argc, argv);
     nps.threads = (enum stack_threads)threads;

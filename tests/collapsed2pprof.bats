@@ -19,7 +19,7 @@ message() {
 
 @test "a thread's labels do not pass to the stacks after it" {
     # Each sample: its size, its one location and its value; the first has two labels as well.
-    [[ $(message < <(rows '[w tid=7];f 1' 'f 2')) == *' 18 17 10 1 1 16 1 26 '*' 18 5 10 1 1 16 2 42 '* ]]
+    [[ $(message - < <(rows '[w tid=7];f 1' 'f 2')) == *' 18 17 10 1 1 16 1 26 '*' 18 5 10 1 1 16 2 42 '* ]]
 }
 
 # values OPTION ...

@@ -16,7 +16,7 @@ struct collapsed_reader {
 // The row of a command's options that stores the text for unit_of_option.
 #define COLLAPSED_UNIT_OPTION(target)                                                              \
     {                                                                                              \
-        'u', "unit", "UNIT", "of a weight: us, 10ns, bytes ... (default: the header's)",           \
+        'u', "unit", "UNIT", "of a weight: us, 10ns, bytes ...; overrides the header",             \
             .text = (target)                                                                       \
     }
 
