@@ -20,7 +20,6 @@ struct warning {
 static struct {
     const char *tool;
     bool quiet, strict, progress_showing;
-    bool warned; // since the last flush
     size_t held_count;
     struct warning held[MOST_HELD];
 } state;
@@ -108,7 +107,6 @@ static void print_held(void)
 PRINTF_LIKE(3, 0)
 static void hold(struct place place, struct loss loss, const char *format, va_list args)
 {
-    state.warned = true;
     for (size_t i = 0; i < state.held_count; i++) {
         struct warning *warning = &state.held[i];
         if (warning->format == format && warning->loss.text == loss.text) {
@@ -143,16 +141,14 @@ void diag_warn_loss(struct place place, struct loss loss, const char *format, ..
 
 bool diag_flush(void)
 {
-    bool fatal = state.strict && state.warned;
+    bool fatal = state.strict && state.held_count > 0;
     print_held();
-    state.warned = false;
     return !fatal;
 }
 
 void diag_print_error(struct place place, const char *format, ...)
 {
     state.held_count = 0;
-    state.warned = false;
     va_list args;
     va_start(args, format);
     say(place, format, args);

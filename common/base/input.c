@@ -109,6 +109,13 @@ struct span input_strip_line(struct span line)
     return line;
 }
 
+struct span input_strip_head(struct span head)
+{
+    span_skip(&head, UTF8_BOM);
+    span_skip_while(&head, is_space);
+    return head;
+}
+
 bool input_line(struct input *in, struct span *line)
 {
     if (in->block.size == 0 && !input_block(in, &in->block))

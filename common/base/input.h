@@ -65,6 +65,9 @@ bool input_line(struct input *in, struct span *line);
 // A line without the carriage returns at its end and the byte-order mark at its start.
 struct span input_strip_line(struct span line);
 
+// The start of a text, without its byte-order mark and the white space after that.
+struct span input_strip_head(struct span head);
+
 // Takes all that is left. Fails past LIMIT_DOCUMENT, and on a cut-off gzip stream.
 bool input_rest(struct input *in, struct span *bytes);
 

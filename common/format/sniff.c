@@ -2,7 +2,6 @@
 
 #include "base/limit.h"
 #include "base/mem.h"
-#include "base/utf8.h"
 #include "format/callgrind/header.h"
 #include "format/collapsed/line.h"
 #include "format/fxprof/json_scan.h"
@@ -126,9 +125,7 @@ struct sniff sniff_keep(struct input *in)
 
 enum format sniff_guess(const struct sniff *sniff)
 {
-    struct span text = sniff_head(sniff);
-    span_skip(&text, UTF8_BOM);
-    span_skip_while(&text, is_space);
+    struct span text = input_strip_head(sniff_head(sniff));
     if (text.size == 0)
         return sniff->size < SNIFF_SIZE ? FORMAT_EMPTY : FORMAT_UNKNOWN;
     struct span rest = text, first = input_strip_line(span_split(&rest, '\n'));

@@ -10,6 +10,12 @@
 // Objects, files and names are ids in the graph's `names`. The empty name stands for "not given".
 #define GRAPH_NO_NAME 0U
 
+// A line number as a graph keeps it: 0, for "not given", if it does not fit.
+static inline uint32_t graph_line(uint64_t line)
+{
+    return line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
 // What the user calls a function.
 struct graph_function {
     uint32_t object, file, name;

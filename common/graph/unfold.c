@@ -6,8 +6,8 @@
 #include "graph/invocations.h"
 #include "stacks/weight.h"
 
-// Below this part of the total, estimates in cycles are not worth a note: C libraries have small
-// cycles of their own, so nearly every profile would get one.
+// Below this part of the total, estimates in cycles cannot change the picture by much, and get no
+// note. The figure is a choice, not a measurement.
 enum { NOTED_FROM_ONE_IN = 20 };
 
 // By node.

@@ -16,6 +16,8 @@ struct unit {
     struct span name;     // borrowed; for a time, its spelling if that has no number, or empty
 };
 
+#define UNIT_MICROSECONDS ((struct unit){.nanoseconds = 1000})
+
 static inline struct unit unit_named(const char *name)
 {
     return (struct unit){0, span_of(name)};

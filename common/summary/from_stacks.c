@@ -14,17 +14,12 @@ struct stack_summarizer {
     uint32_t *function_uses, *link_uses;
 };
 
-static uint32_t line_of(struct frame frame)
-{
-    return frame.line <= UINT32_MAX ? (uint32_t)frame.line : 0;
-}
-
 static uint32_t function_of(struct stack_summarizer *s, uint32_t node)
 {
     uint32_t *id = &s->functions[s->tree->nodes.at[node].frame];
     if (*id == NO_ID) {
         struct frame frame = stack_tree_frame(s->tree, node);
-        struct graph_function function = {.line = line_of(frame)};
+        struct graph_function function = {.line = graph_line(frame.line)};
         function.file = intern_add(&s->summary->names, frame.file);
         function.name = intern_add(&s->summary->names, frame_function(frame));
         *id = summary_function(s->summary, function);
@@ -36,7 +31,7 @@ static void enter_link(struct stack_summarizer *s, uint32_t node)
 {
     uint32_t caller = s->tree->nodes.at[node].parent;
     struct graph_call link = {function_of(s, caller), function_of(s, node),
-                              line_of(stack_tree_frame(s->tree, caller))};
+                              graph_line(stack_tree_frame(s->tree, caller).line)};
     uint32_t id = s->links[node] = summary_add_link(s->summary, link);
     if (s->link_uses[id]++ == 0)
         s->summary->links.at[id].cost += s->totals[node];

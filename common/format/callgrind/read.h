@@ -1,4 +1,4 @@
-// The one reader of callgrind files, whatever wrote them. Each line below uses only those after it:
+// The one reader of callgrind files, whatever wrote them. No module uses one on a line above:
 //
 //     read                       the loop over lines, and those that belong to no body
 //     body, xdebug, numbers      the lines of a body; a faster way through Xdebug's

@@ -6,11 +6,6 @@
 #include "format/callgrind/run.h"
 #include "graph/invocations.h"
 
-static inline uint32_t line_in_32_bits(uint64_t line)
-{
-    return line <= UINT32_MAX ? (uint32_t)line : 0;
-}
-
 static inline uint32_t node_here(struct callgrind_run *run, uint32_t name)
 {
     uint32_t node = call_graph_node(&run->graph, run->context.object, run->context.file, name,
@@ -54,7 +49,7 @@ static inline void add_self_cost(struct callgrind_run *run, uint64_t line, uint6
     struct graph_node *node = &run->graph.nodes.at[run->record.node];
     node->self += cost;
     if (node->line == 0 && run->context.inlined_file == run->context.file)
-        node->line = line_in_32_bits(line);
+        node->line = graph_line(line);
     run->record.self += cost;
     run->record.has_cost = true;
 }
@@ -66,8 +61,8 @@ static inline void add_call(struct callgrind_run *run, uint32_t object, uint32_t
     uint32_t callee = call_graph_node(&run->graph, object, file, name, run->part.thread);
     run->context.next_object = run->context.next_file = run->context.callee_object =
         run->context.callee_file = NO_ID;
-    struct graph_call call = {run->record.node, callee, line_in_32_bits(line),
-                              run->context.call_count, cost};
+    struct graph_call call = {run->record.node, callee, graph_line(line), run->context.call_count,
+                              cost};
     uint32_t index = call_graph_add_call(&run->graph, call, run->record.first);
     if (run->graph.exact)
         VEC_PUSH(run->record.calls, index);

@@ -47,8 +47,7 @@ static bool read_more(struct json_scan *scan)
 
 bool json_scan_opens(struct span head)
 {
-    span_skip(&head, UTF8_BOM);
-    span_skip_while(&head, is_space);
+    head = input_strip_head(head);
     if (span_skip(&head, "["))
         span_skip_while(&head, is_space);
     if (!span_skip(&head, "{"))

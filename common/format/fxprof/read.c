@@ -240,8 +240,7 @@ static void add_list(struct buf *out, const struct intern *names)
 
 static struct unit unit_of(struct span weight_type)
 {
-    return span_is(weight_type, TRACING_MS) ? (struct unit){.nanoseconds = 1000}
-                                            : (struct unit){0, weight_type};
+    return span_is(weight_type, TRACING_MS) ? UNIT_MICROSECONDS : (struct unit){0, weight_type};
 }
 
 #define MIXED_WEIGHTS "the threads weigh different things (%s); pick some with --only"

@@ -10,7 +10,6 @@
 #include "base/json.h"
 #include "base/limit.h"
 #include "base/mem.h"
-#include "base/utf8.h"
 #include "format/fxprof/json_scan.h"
 #include "format/sniff.h"
 #include "stacks/frame.h"
@@ -158,10 +157,8 @@ static bool walk(struct walker *w)
 
 bool fxprof_follows(struct input *in)
 {
-    struct span head = input_peek(in, SNIFF_SIZE), rest = head;
-    span_skip(&rest, UTF8_BOM);
-    span_skip_while(&rest, is_space);
-    return json_scan_opens(head) || (rest.size == 0 && head.size >= SNIFF_SIZE);
+    struct span head = input_peek(in, SNIFF_SIZE);
+    return json_scan_opens(head) || (input_strip_head(head).size == 0 && head.size >= SNIFF_SIZE);
 }
 
 bool fxprof_scan_next(struct input *in, struct fxprof_scan *scan)

@@ -201,7 +201,7 @@ bool nps_read(struct input *in, void *context)
         return sniff_refuse(&sniff, in, FORMAT_NPS, "save one there as .nps");
     struct cursor file = {0};
     bool ok = input_rest(in, &file.bytes) &&
-              stack_weight_use_unit(reader->tree, (struct unit){.nanoseconds = 1000}, in->place);
+              stack_weight_use_unit(reader->tree, UNIT_MICROSECONDS, in->place);
     // Snapshots joined by cat add up, as other profiles do.
     while (ok && file.at < file.bytes.size) {
         struct buf body = {0};

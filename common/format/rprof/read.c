@@ -19,7 +19,7 @@
 // Up to R 4.2, a sample gets no further frame once its line is this long.
 enum { LINE_CAPACITY = 10000 };
 
-// Thousands of distinct lines, which is more than a long profile repeats.
+// Room for thousands of lines. A full cache starts anew, which costs time and changes no result.
 #define CACHE_BYTES (2 * MIB)
 
 #define NO_SAMPLES                                                                                 \
@@ -102,7 +102,7 @@ static struct unit unit_of_run(const struct parser *p)
 {
     enum rprof_weight weight = p->reader->weight;
     if (weight == RPROF_TIME)
-        return (struct unit){.nanoseconds = 1000};
+        return UNIT_MICROSECONDS;
     if (weight == RPROF_MEMORY || (weight == RPROF_DEFAULT && !p->has_header))
         return unit_named(UNIT_BYTES);
     return unit_named(p->has_header ? UNIT_SAMPLES : "allocations");
