@@ -152,6 +152,26 @@ uint32_t callers_at_fraction(const struct callers *callers, uint32_t node, uint3
     return low;
 }
 
+double callers_doubt(const struct callers *callers, const struct call_graph *graph)
+{
+    double *largest_outlay = mem_alloc(graph->nodes.count, sizeof *largest_outlay), doubt = 0;
+    for (uint32_t i = 0; i < callers->count; i++) {
+        struct caller caller = callers->all[i];
+        if (caller.node != CALLER_NONE)
+            largest_outlay[caller.node] = MAX(largest_outlay[caller.node], caller.cost);
+    }
+    for (size_t node = 0; node < graph->nodes.count; node++) {
+        struct callee callee = callers->of[node];
+        if (callee.first == callee.end)
+            continue;
+        // All but the largest on either side may be misplaced, and displace as much again.
+        double outlay = MAX(largest_outlay[node], (double)graph->nodes.at[node].self);
+        doubt += 2 * MAX(callee.incoming - MAX(callers->all[callee.first].cost, outlay), 0);
+    }
+    free(largest_outlay);
+    return doubt;
+}
+
 void callers_free(struct callers *callers)
 {
     free(callers->of);

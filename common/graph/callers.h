@@ -48,6 +48,10 @@ static inline uint32_t callers_likeliest(const struct callers *callers, uint32_t
 uint32_t callers_at_fraction(const struct callers *callers, uint32_t node, uint32_t first,
                              double fraction);
 
+// A function with several callers, which spends in several ways, leaves open which caller paid for
+// what. Returns the most cost that can be put under the wrong caller so, summed over all functions.
+double callers_doubt(const struct callers *callers, const struct call_graph *graph);
+
 void callers_free(struct callers *callers);
 
 #endif

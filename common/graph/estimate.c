@@ -309,7 +309,7 @@ static double choose_grain(const struct call_graph *graph, const struct callers 
 }
 
 bool estimate_stacks(const struct call_graph *graph, const struct planting *planting,
-                     uint64_t budget, uint64_t *cost_in_cycles)
+                     uint64_t budget, struct guesswork *guesswork)
 {
     if (graph->total == 0)
         return true;
@@ -336,7 +336,8 @@ bool estimate_stacks(const struct call_graph *graph, const struct planting *plan
             ok = advance(&e, e.parcels.at[--e.parcels.count]);
     }
     ok = ok && walk_all(&e);
-    *cost_in_cycles += e.climb.cost_in_cycles;
+    guesswork->in_cycles += e.climb.cost_in_cycles;
+    guesswork->in_doubt += callers_doubt(&e.callers, graph);
 
     free(e.parcels.at);
     free(e.walkers.at);

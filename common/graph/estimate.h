@@ -4,11 +4,16 @@
 
 #include "graph/climb.h"
 
+// How much cost the graphs so far have left open.
+struct guesswork {
+    uint64_t in_cycles; // of the stacks that pass a cycle
+    double in_doubt;    // as callers_doubt says
+};
+
 // Carries each node's self cost up to a root, sharing it among callers by the cost of their calls.
 // So self costs are exact, and adjacent frames are real calls. The work and the detail grow with
-// `budget`, in bytes of text. Adds the cost that passed a cycle to `*cost_in_cycles`. Fails past
-// the tree's limits.
+// `budget`, in bytes of text. Adds to `guesswork`. Fails past the tree's limits.
 bool estimate_stacks(const struct call_graph *graph, const struct planting *planting,
-                     uint64_t budget, uint64_t *cost_in_cycles);
+                     uint64_t budget, struct guesswork *guesswork);
 
 #endif

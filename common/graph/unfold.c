@@ -2,11 +2,10 @@
 
 #include <assert.h>
 
-#include "graph/estimate.h"
 #include "graph/invocations.h"
 #include "stacks/weight.h"
 
-// Below this part of the total, estimates in cycles cannot change the picture by much, and get no
+// Below this part of the total, guesses cannot change the picture by much, and get no
 // note. The figure is a choice, not a measurement.
 enum { NOTED_FROM_ONE_IN = 20 };
 
@@ -72,19 +71,25 @@ bool unfold_graph(const struct call_graph *graph, struct place place, void *cont
     assert(unit_equal(unfolding->tree->unit, graph->unit));
     struct planting planting = {unfolding->tree, make_frames(unfolding, graph),
                                 make_bases(unfolding, graph), place};
-    bool ok = graph->exact ? replay_stacks(graph, &planting)
-                           : estimate_stacks(graph, &planting, unfolding->budget,
-                                             &unfolding->cost_in_cycles);
+    bool ok = graph->exact
+                  ? replay_stacks(graph, &planting)
+                  : estimate_stacks(graph, &planting, unfolding->budget, &unfolding->guesswork);
     free(planting.frames);
     free(planting.bases);
     return ok;
 }
 
+#define THE_CURE "; self costs are exact, and for native code cg-record records the true stacks"
+
 void unfold_finish(const struct unfolding *unfolding)
 {
-    uint64_t total = unfolding->tree->total;
-    if (unfolding->cost_in_cycles > total / NOTED_FROM_ONE_IN)
-        diag_note("%.0f%% of the cost runs through cycles, where self costs are exact but stacks "
-                  "are estimates; Valgrind records exact ones with --separate-callers=200",
-                  100 * (double)unfolding->cost_in_cycles / (double)total);
+    double total = (double)unfolding->tree->total;
+    double in_cycles = (double)unfolding->guesswork.in_cycles;
+    if (in_cycles > total / NOTED_FROM_ONE_IN)
+        diag_note("%.0f%% of the cost runs through cycles of calls, where the order of frames is a "
+                  "guess and may be far from the truth" THE_CURE,
+                  100 * in_cycles / total);
+    else if (unfolding->guesswork.in_doubt > total / NOTED_FROM_ONE_IN)
+        diag_note("the profile holds calls but no stacks, so below a function with several callers "
+                  "the order of frames is a guess" THE_CURE);
 }

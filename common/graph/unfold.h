@@ -2,8 +2,7 @@
 #ifndef GRAPH_UNFOLD_H
 #define GRAPH_UNFOLD_H
 
-#include "graph/call_graph.h"
-#include "stacks/tree.h"
+#include "graph/estimate.h"
 
 struct unfolding {
     struct stack_tree *tree;
@@ -11,14 +10,14 @@ struct unfolding {
     bool files;      // end each frame with its file and line
     uint64_t budget; // bytes of text that estimates aim under
 
-    uint64_t cost_in_cycles; // so far, of stacks that were estimated through a cycle
+    struct guesswork guesswork; // so far
 };
 
 // Adds the stacks of `graph` to the tree of `unfolding`, a struct unfolding. They are exact if the
 // graph is; otherwise see estimate.h. Fails, blaming `place`, past the tree's limits.
 bool unfold_graph(const struct call_graph *graph, struct place place, void *unfolding);
 
-// Notes how far the stacks are estimates, if that is far.
+// Notes that the stacks are guesses, if much of their cost is.
 void unfold_finish(const struct unfolding *unfolding);
 
 #endif

@@ -221,7 +221,7 @@ static void test_likeliest_paths_count_as_through_a_cycle(void)
     struct stack_tree tree = stack_tree_make();
     struct unfolding unfolding = {.tree = &tree, .budget = 1};
     read_profile(&text, unfold_graph, &unfolding);
-    CHECK(tree.total == 1050 && unfolding.cost_in_cycles == 50);
+    CHECK(tree.total == 1050 && unfolding.guesswork.in_cycles == 50);
     stack_tree_free(&tree);
     buf_free(&text);
 }
