@@ -2,7 +2,6 @@
 #include "format/callgrind/read.h"
 #include "format/collapsed/write.h"
 #include "graph/unfold.h"
-#include "stacks/budget.h"
 
 int main(int argc, char **argv)
 {
@@ -16,15 +15,13 @@ int main(int argc, char **argv)
         {'l', "list-events", NULL, "print the events, and no stacks", .flag = &list_events},
         {'t', "threads", NULL, "begin each stack with its thread", .flag = &unfolding.threads},
         {'f', "files", NULL, "write frames as 'name (file:line)'", .flag = &unfolding.files},
-        {'b', "budget", "MB", "trade detail for size: stay under MB (default 100)",
-         .number = &collapsed.budget, .least = 1, .most = 100000,
-         .decimals = STACK_BUDGET_DECIMALS},
+        COLLAPSED_BUDGET_OPTION(collapsed, "100"),
         COLLAPSED_HEADER_OPTION(collapsed),
         {0},
     };
     const struct cli_command command = {
         "cg2collapsed", "[file ...]",
-        "Turn callgrind profiles (Valgrind, Xdebug and others) into collapsed stacks.",
+        "Turn callgrind profiles (cg-record, Valgrind, Xdebug, ...) into collapsed stacks.",
         "valgrind --tool=callgrind --callgrind-out-file=/dev/stdout ./prog | cg2collapsed",
         options};
     struct cli_words files = cli_parse(&command, argc, argv);

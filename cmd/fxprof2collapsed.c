@@ -11,6 +11,7 @@ int main(int argc, char **argv)
         {'t', "threads", NULL, "begin each stack with its thread", .flag = &reader.threads},
         {'o', "only", "PATTERN", "keep threads of this name (* and ? work); may be repeated",
          .list = &reader.only},
+        COLLAPSED_BUDGET_OPTION(collapsed, "no limit"),
         COLLAPSED_HEADER_OPTION(collapsed),
         {0},
     };

@@ -10,6 +10,7 @@ int main(int argc, char **argv)
     const struct cli_option options[] = {
         {'t', "threads", NULL, "begin each stack with its thread", .flag = &reader.threads},
         {'c', "cpu", NULL, "count CPU time, not wall time", .flag = &reader.cpu_clock},
+        COLLAPSED_BUDGET_OPTION(collapsed, "no limit"),
         COLLAPSED_HEADER_OPTION(collapsed),
         {0},
     };

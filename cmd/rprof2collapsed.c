@@ -13,6 +13,7 @@ int main(int argc, char **argv)
          .choice = &weight},
         {'l', "lines", NULL, "write frames as 'name (file:line)'", .flag = &reader.lines},
         {'p', "plain-names", NULL, "write '.' as '_', and <GC> as gc", .flag = &reader.plain_names},
+        COLLAPSED_BUDGET_OPTION(collapsed, "no limit"),
         COLLAPSED_HEADER_OPTION(collapsed),
         {0},
     };

@@ -1,43 +1,33 @@
-// Two steps, each taken only as far as needed, are planned on a list of the stacks and then done in
-// one rewrite:
-//
-//     main;buy;tax 3
-//     main;sell;tax 1       pooled:  main;buy;tax 4
-//     a;b;c;d;e;f 1         cut:     c;d;e;f 1
+// The grain is the finest whose sample fits when light functions keep only their innermost frames.
+// The room is then handed out in rounds, each from the heaviest stack down: first a name for each,
+// then a few frames, then all. So what the sample leaves over makes light stacks whole again, and a
+// budget that no grain can meet is still kept.
 #include "stacks/budget.h"
+
+#include <inttypes.h>
 
 #include "base/decimal.h"
 #include "stacks/rewrite.h"
-#include "stacks/walk.h"
+#include "stacks/sample.h"
 
 enum {
-    // Pools heavier than this part of the total would blur the picture more than cutting does.
-    POOLS_AT_LEAST = 1000,
+    // Lean has 30,000 functions, and their whole stacks would take more than the sample of all that
+    // matters. Those under this part of the grain are under 1% of its cost.
+    LIGHT_IN_GRAIN = 16,
     // Enough to show a function with the way into it.
-    FRAMES_KEPT = 4,
+    FEW_FRAMES = 3,
+    // The grain is found to within this part of itself.
+    GRAIN_PRECISION = 64,
 };
 
-struct budget_stack {
-    uint64_t weight, bytes;
-    uint32_t node, frame;
-    uint32_t thread; // its node, or the root
-    uint32_t pool;   // which is named by the index of its first stack
-    uint32_t host;   // in a pool's first stack, the index of its heaviest
-    uint32_t image;  // in the new tree; the root until it is there
-    bool cut;
-};
+#define ALL_FRAMES UINT32_MAX
 
 struct budget_plan {
     const struct stack_tree *tree;
+    uint64_t room;
     uint64_t *lengths; // by node, of its line
-    VEC(struct budget_stack) stacks;
-    uint32_t *stack_of; // by node, the index of the stack that gets its weight
-};
-
-// Light stacks of one frame, gathered on the heaviest of them.
-struct budget_pool {
-    uint64_t weight; // 0 until it has a stack
-    uint32_t first;
+    struct stack_sampler sampler;
+    uint32_t *kept; // by pick, its frames besides a thread's; 0 if it is part of "[other]"
 };
 
 // For each node, the length of its line, allowing for the largest weight.
@@ -62,166 +52,152 @@ static uint64_t text_size(const struct budget_plan *plan)
     return size;
 }
 
-// In the tree's order, so that neighbours share most of their callers.
-static void list_stacks(struct budget_plan *plan)
+// The length of a pick's line with at most this many frames.
+static uint64_t line_size(const struct budget_plan *plan, struct stack_pick pick, uint32_t frames)
 {
-    uint32_t thread = STACK_ROOT;
-    struct stack_walk walk = stack_walk_begin(plan->tree);
-    for (enum stack_step step; (step = stack_walk_next(&walk));) {
-        const struct stack_node *node = &plan->tree->nodes.at[walk.node];
-        if (stack_tree_is_thread(plan->tree, walk.node, STACK_THREADS_TID))
-            thread = step == STACK_ENTER ? walk.node : STACK_ROOT;
-        if (step == STACK_ENTER && node->self)
-            VEC_PUSH(plan->stacks, (struct budget_stack){node->self, plan->lengths[walk.node],
-                                                         walk.node, node->frame, thread});
-    }
-    stack_walk_end(&walk);
+    if (frames == 0)
+        return 0;
+    uint32_t outer = frames == ALL_FRAMES ? pick.thread : pick.node;
+    for (; frames && outer != pick.thread; frames--)
+        outer = plan->tree->nodes.at[outer].parent;
+    return plan->lengths[pick.node] - plan->lengths[outer] + plan->lengths[pick.thread];
 }
 
-// Pools neighbouring stacks lighter than `least` up to that weight, and returns the size of the
-// text that would give.
-static uint64_t pool_stacks(const struct budget_plan *plan, uint64_t least)
+// Of the picks, with `few` frames for those lighter than `least`.
+static uint64_t sample_size(const struct budget_plan *plan, uint64_t least, uint32_t few)
 {
-    struct budget_stack *stacks = plan->stacks.at;
-    struct budget_pool *pools = mem_alloc(frames_count(&plan->tree->frames), sizeof *pools);
-    for (uint32_t i = 0; i < plan->stacks.count; i++) {
-        struct budget_stack *stack = &stacks[i];
-        struct budget_pool *pool = &pools[stack->frame];
-        stack->pool = stack->host = i;
-        if (stack->weight >= least)
-            continue;
-        if (pool->weight == 0 || pool->weight >= least ||
-            stacks[pool->first].thread != stack->thread)
-            *pool = (struct budget_pool){0, i};
-        struct budget_stack *first = &stacks[stack->pool = pool->first];
-        pool->weight += stack->weight;
-        if (stack->weight > stacks[first->host].weight)
-            first->host = i;
-    }
-    free(pools);
     uint64_t size = 0;
-    for (uint32_t i = 0; i < plan->stacks.count; i++)
-        size = add_saturating(size, stacks[i].pool == i ? stacks[stacks[i].host].bytes : 0);
+    for (size_t i = 0; i < plan->sampler.picks.count; i++) {
+        struct stack_pick pick = plan->sampler.picks.at[i];
+        size = add_saturating(size, line_size(plan, pick, pick.weight < least ? few : ALL_FRAMES));
+    }
     return size;
 }
 
-// The least weight to fill pools to that fits the budget, to within a sixteenth, or else the most
-// allowed. It is usually small, so the search cuts at a quarter and not at a half.
-static uint64_t choose_pool_weight(const struct budget_plan *plan, uint64_t budget)
+// Halfway in the number of bits while those differ much, and then in value.
+static uint64_t between(uint64_t low, uint64_t high)
 {
-    uint64_t too_little = 1, enough = plan->tree->total / POOLS_AT_LEAST + 2;
-    while (enough - too_little > 1 + enough / 16) {
-        uint64_t middle = too_little + MAX((enough - too_little) / 4, 1);
-        if (pool_stacks(plan, middle) <= budget)
-            enough = middle;
+    int bits_apart = __builtin_clzll(low | 1) - __builtin_clzll(high);
+    return bits_apart > 1 ? high >> bits_apart / 2 : low + (high - low) / 2;
+}
+
+// At the coarsest, each function has one stack, and is light.
+static uint64_t choose_grain(struct budget_plan *plan)
+{
+    uint64_t too_fine = 0, grain = UINT64_MAX;
+    while (grain - too_fine > 1 + grain / GRAIN_PRECISION) {
+        uint64_t middle = between(too_fine, grain);
+        stack_sampler_pick(&plan->sampler, middle);
+        if (sample_size(plan, middle / LIGHT_IN_GRAIN, FEW_FRAMES) <= plan->room)
+            grain = middle;
         else
-            too_little = middle;
+            too_fine = middle;
     }
-    return enough;
+    return grain;
 }
 
-// Leaves weight only in the hosts.
-static void fill_hosts(struct budget_plan *plan)
+static int compare_weights(const void *left, const void *right)
 {
-    struct budget_stack *stacks = plan->stacks.at;
-    plan->stack_of = mem_alloc(plan->tree->nodes.count, sizeof *plan->stack_of);
-    for (uint32_t i = 0; i < plan->stacks.count; i++) {
-        uint32_t host = plan->stack_of[stacks[i].node] = stacks[stacks[i].pool].host;
-        if (host != i) {
-            stacks[host].weight += stacks[i].weight;
-            stacks[i].weight = 0;
+    const struct stack_pick *a = left, *b = right;
+    return a->weight != b->weight ? compare_numbers(b->weight, a->weight)
+                                  : compare_numbers(a->node, b->node);
+}
+
+static void hand_out_room(struct budget_plan *plan)
+{
+    static const uint32_t rounds[] = {1, FEW_FRAMES, ALL_FRAMES};
+    struct stack_pick *picks = plan->sampler.picks.at;
+    size_t count = plan->sampler.picks.count;
+    mem_sort(picks, count, sizeof *picks, compare_weights);
+    plan->kept = mem_alloc(count, sizeof *plan->kept);
+    uint64_t size = 0;
+    if (sample_size(plan, UINT64_MAX, 1) > plan->room)
+        size = plan->lengths[STACK_ROOT] + sizeof FRAME_OTHER;
+    for (size_t round = 0; round < COUNT_OF(rounds); round++) {
+        for (size_t i = 0; i < count; i++) {
+            uint64_t more =
+                line_size(plan, picks[i], rounds[round]) - line_size(plan, picks[i], plan->kept[i]);
+            if (size + more <= plan->room) {
+                size += more;
+                plan->kept[i] = rounds[round];
+            }
         }
     }
 }
 
-// The bytes that cutting a stack saves.
-static uint64_t outer_bytes(const struct budget_plan *plan, const struct budget_stack *stack)
+static uint32_t depth_in_thread(const struct stack_node *nodes, struct stack_pick pick)
 {
-    uint32_t outer = stack->node;
-    for (int kept = 0; kept < FRAMES_KEPT && outer != stack->thread; kept++)
-        outer = plan->tree->nodes.at[outer].parent;
-    return plan->lengths[outer] - plan->lengths[stack->thread];
+    return nodes[pick.node].depth - nodes[pick.thread].depth;
 }
 
-static int compare_worth(const void *left, const void *right)
+static void note_changes(const struct budget_plan *plan, uint64_t budget, uint64_t grain)
 {
-    const struct budget_stack *a = left, *b = right;
-    wide_t worth_a = (wide_t)a->weight * b->bytes, worth_b = (wide_t)b->weight * a->bytes;
-    return worth_a != worth_b ? (worth_a < worth_b ? 1 : -1) : compare_numbers(a->node, b->node);
-}
-
-// Cuts every stack, then gives the frames back to those with the most weight for their bytes.
-// Returns the weight of those that stay cut.
-static uint64_t cut_to_fit(const struct budget_plan *plan, uint64_t budget)
-{
-    VEC(struct budget_stack) hosts = {0};
-    uint64_t size = 0, weight_cut = 0;
-    for (size_t i = 0; i < plan->stacks.count; i++) {
-        const struct budget_stack *stack = &plan->stacks.at[i];
-        if (stack->weight) {
-            VEC_PUSH(hosts, *stack);
-            size += stack->bytes - outer_bytes(plan, stack);
-        }
+    const struct stack_tree *tree = plan->tree;
+    uint64_t cut = 0, nameless = 0;
+    for (size_t i = 0; i < plan->sampler.picks.count; i++) {
+        struct stack_pick pick = plan->sampler.picks.at[i];
+        if (plan->kept[i] == 0)
+            nameless += pick.weight;
+        else if (plan->kept[i] < depth_in_thread(tree->nodes.at, pick))
+            cut += pick.weight;
     }
-    mem_sort(hosts.at, hosts.count, sizeof *hosts.at, compare_worth);
-    for (size_t i = 0; i < hosts.count; i++) {
-        uint64_t extra = outer_bytes(plan, &hosts.at[i]);
-        if (extra == 0 || size + extra <= budget) {
-            size += extra;
-        } else {
-            plan->stacks.at[plan->stack_of[hosts.at[i].node]].cut = true;
-            weight_cut += hosts.at[i].weight;
-        }
-    }
-    free(hosts.at);
-    return weight_cut;
-}
-
-static struct stack_image map_to_host(const struct stack_rewrite *rewrite, uint32_t node,
-                                      uint32_t base)
-{
-    const struct budget_plan *plan = rewrite->context;
-    if (rewrite->old[node].self == 0)
-        return stack_image_at(base);
-    struct budget_stack *host = &plan->stacks.at[plan->stack_of[node]];
-    if (host->image == STACK_ROOT) {
-        uint32_t above = rewrite->old[host->thread].depth;
-        uint32_t count = host->cut ? FRAMES_KEPT : rewrite->old[host->node].depth - above;
-        uint32_t thread = stack_rewrite_graft(rewrite, STACK_ROOT, host->thread, above);
-        host->image = stack_rewrite_graft(rewrite, thread, host->node, count);
-    }
-    return (struct stack_image){host->image, base};
-}
-
-static void note_changes(const struct stack_tree *tree, uint64_t budget, uint64_t pool_weight,
-                         uint64_t weight_cut)
-{
     struct buf note = {0};
     buf_add_string(&note, "to fit ");
     decimal_add(&note, budget, STACK_BUDGET_DECIMALS);
-    buf_add_string(&note, " MB, a function's stacks lighter than ");
-    decimal_add(&note, pool_weight, tree->decimals);
-    buf_add_string(&note, " are pooled");
-    if (weight_cut)
-        buf_printf(&note, ", and %.3g%% of the cost keeps only its innermost %d frames",
-                   100 * (double)weight_cut / (double)tree->total, FRAMES_KEPT);
-    diag_note("%s; self costs stay exact, and --budget allows more", buf_string(&note));
+    buf_printf(&note, " MB, kept %zu of %zu stacks", plan->sampler.picks.count,
+               plan->sampler.stack_count);
+    if (plan->sampler.picks.count < plan->sampler.stack_count && grain < tree->total) {
+        buf_add_string(&note, ", sampled evenly at a grain of ");
+        decimal_add(&note, grain, tree->decimals);
+    }
+    if (cut)
+        buf_printf(&note,
+                   "; %.3g%% of the cost keeps at most its innermost %d frames, and so has a false "
+                   "root",
+                   100 * (double)cut / (double)tree->total, FEW_FRAMES);
+    if (nameless)
+        buf_printf(&note,
+                   "; the lightest functions, %.3g%% of the cost, are folded into " FRAME_OTHER,
+                   100 * (double)nameless / (double)tree->total);
+    diag_note("%s; %s exact, and --budget allows more", buf_string(&note),
+              nameless ? "the total stays" : "self costs stay");
     buf_free(&note);
+}
+
+static void plant_picks(struct stack_tree *tree, const struct budget_plan *plan)
+{
+    uint64_t total = tree->total;
+    struct stack_node *old = stack_tree_take_nodes(tree);
+    struct stack_rewrite rewrite = {tree, old};
+    for (size_t i = 0; i < plan->sampler.picks.count; i++) {
+        struct stack_pick pick = plan->sampler.picks.at[i];
+        uint32_t node;
+        if (plan->kept[i]) {
+            node = stack_rewrite_graft(&rewrite, STACK_ROOT, pick.thread, old[pick.thread].depth);
+            node = stack_rewrite_graft(&rewrite, node, pick.node,
+                                       MIN(plan->kept[i], depth_in_thread(old, pick)));
+        } else {
+            node =
+                stack_tree_child(tree, STACK_ROOT, frames_add(&tree->frames, span_of(FRAME_OTHER)));
+        }
+        tree->nodes.at[node].self += pick.weight;
+    }
+    tree->total = total;
+    free(old);
 }
 
 void stack_budget_apply(struct stack_tree *tree, uint64_t budget, uint64_t taken)
 {
-    uint64_t room = budget - MIN(taken, budget);
-    struct budget_plan plan = {tree, line_lengths(tree)};
-    if (text_size(&plan) > room) {
-        list_stacks(&plan);
-        uint64_t pool_weight = choose_pool_weight(&plan, room);
-        bool fits = pool_stacks(&plan, pool_weight) <= room;
-        fill_hosts(&plan);
-        note_changes(tree, budget, pool_weight, fits ? 0 : cut_to_fit(&plan, room));
-        stack_rewrite(tree, map_to_host, &plan);
+    struct budget_plan plan = {tree, budget - MIN(taken, budget), line_lengths(tree)};
+    if (text_size(&plan) > plan.room) {
+        plan.sampler = stack_sampler_make(tree);
+        uint64_t grain = choose_grain(&plan);
+        stack_sampler_pick(&plan.sampler, grain);
+        hand_out_room(&plan);
+        note_changes(&plan, budget, grain);
+        plant_picks(tree, &plan);
     }
-    free(plan.stack_of);
-    free(plan.stacks.at);
+    stack_sampler_free(&plan.sampler);
+    free(plan.kept);
     free(plan.lengths);
 }

@@ -13,6 +13,8 @@
 #include "base/intern.h"
 
 #define FRAME_UNKNOWN "[unknown]"
+// Stands for all the frames that there was no room for.
+#define FRAME_OTHER "[other]"
 
 enum frame_kind { FRAME_NAME, FRAME_POSITION, FRAME_THREAD };
 

@@ -113,7 +113,7 @@ struct stack_folding stack_shape_fold(struct stack_tree *tree, uint32_t most,
     struct stack_folding folding = {0};
     if (frames_count(&tree->frames) <= most)
         return folding;
-    uint32_t other = frames_add(&tree->frames, span_of("[other]")), used;
+    uint32_t other = frames_add(&tree->frames, span_of(FRAME_OTHER)), used;
     struct ranked_frame *ranks = rank_frames(tree, threads, &used);
     if (used > most) {
         uint32_t count = frames_count(&tree->frames), *renamed = mem_alloc(count, sizeof *renamed);

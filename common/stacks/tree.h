@@ -76,7 +76,7 @@ static inline struct span stack_tree_label(const struct stack_tree *tree, uint32
 uint64_t *stack_tree_totals(const struct stack_tree *tree);
 
 // Leaves the tree without stacks, and returns the nodes that it had, which the caller frees. Their
-// frames stay. This is for rewrite.h.
+// frames stay. This is for rewrite.h and budget.h.
 struct stack_node *stack_tree_take_nodes(struct stack_tree *tree);
 
 #endif

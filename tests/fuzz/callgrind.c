@@ -6,7 +6,7 @@ static bool check_graph(const struct call_graph *graph, struct place place, void
 {
     (void)place;
     (void)unused;
-    // The small budget brings pooling and cutting into play.
+    // The small budget brings sampling and cutting into play.
     check_unfolding(graph, 30000);
     check_unfolding(graph, 200);
     check_summary(graph);

@@ -89,13 +89,23 @@ uint32_t check_frame_of(struct stack_tree *tree, const struct call_graph *graph,
     return frames_add(&tree->frames, call_graph_name(graph, name));
 }
 
+// Of a line for each frame. In less than that, self costs cannot be kept.
+static uint64_t names_size(const struct stack_tree *tree)
+{
+    uint64_t size = 0;
+    for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++)
+        size += frames_label(&tree->frames, frame).size + sizeof " 18446744073709551615";
+    return size;
+}
+
 void check_unfolding(const struct call_graph *graph, uint64_t budget)
 {
     struct stack_tree tree = stack_tree_make();
     struct unfolding unfolding = {.tree = &tree, .budget = budget};
     CHECK(unfold_graph(graph, NOWHERE, &unfolding));
-    stack_budget_apply(&tree, budget, 0);
-    CHECK(tree.total == graph->total);
+    uint32_t frames = frames_count(&tree.frames);
+    stack_budget_apply(&tree, MAX(budget, names_size(&tree)), 0);
+    CHECK(tree.total == graph->total && frames_count(&tree.frames) == frames);
 
     uint64_t *self = mem_alloc(frames_count(&tree.frames), sizeof *self);
     uint64_t *totals = stack_tree_totals(&tree);

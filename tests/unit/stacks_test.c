@@ -2,8 +2,6 @@
 #include "check.h"
 
 #include "base/limit.h"
-#include "format/collapsed/write.h"
-#include "stacks/budget.h"
 #include "stacks/rewrite.h"
 #include "stacks/shape.h"
 #include "stacks/walk.h"
@@ -87,19 +85,6 @@ static void test_times_meet_in_a_unit_that_divides_both(void)
     check_text_of(&tree, "# unit: ns\na 70.00000000000000001\n");
 }
 
-static void test_the_header_is_within_the_budget(void)
-{
-    const char *text = "# unit: Ir\na;f 1\nb;f 1\nheavy 9000\n";
-    for (uint64_t budget = 39; budget <= 40; budget++) {
-        struct stack_tree tree = check_tree_of(text);
-        struct output out = {0};
-        CHECK(collapsed_write(&tree, &(struct collapsed_options){true, budget}, &out));
-        CHECK(span_is(buf_span(&out.buf), budget == 40 ? text : "# unit: Ir\na;f 2\nheavy 9000\n"));
-        buf_free(&out.buf);
-        stack_tree_free(&tree);
-    }
-}
-
 static void test_walk(void)
 {
     struct stack_tree tree = check_tree_of("e 1\na;c 1\nd;x 0\na;b;z 2\n");
@@ -148,28 +133,6 @@ static void test_folding(void)
     check_text_of(&tree, "[t tid=1];a;[other] 1\na;c;[other] 2\na;e 8\n");
 }
 
-static void test_budget_pools_within_a_thread(void)
-{
-    struct stack_tree tree = check_tree_of("[t tid=1];a;f 1\n[t tid=1];b;f 3\n[t tid=1];c;f 2\n"
-                                           "[t tid=2];a;f 1\nheavy 90000\n");
-    stack_budget_apply(&tree, 60, 0);
-    check_text_of(&tree, "[t tid=1];b;f 6\n[t tid=2];a;f 1\nheavy 90000\n");
-}
-
-static void test_budget_pools_no_more_than_it_must(void)
-{
-    struct stack_tree tree = check_tree_of("a;f 1\nb;f 1\nc;f 1\nd;f 1\nheavy 9000\n");
-    stack_budget_apply(&tree, 29, 0);
-    check_text_of(&tree, "a;f 2\nc;f 2\nheavy 9000\n");
-}
-
-static void test_budget_cuts_the_least_worthy(void)
-{
-    struct stack_tree tree = check_tree_of("[t tid=1];a;b;c;d;e;f 1\nu;v;w;x;y;z 8\n");
-    stack_budget_apply(&tree, 34, 0);
-    check_text_of(&tree, "[t tid=1];c;d;e;f 1\nu;v;w;x;y;z 8\n");
-}
-
 static void test_a_million_frames_deep(void)
 {
     struct stack_tree tree = stack_tree_make();
@@ -191,14 +154,10 @@ int main(void)
     test_decimals_come_back();
     test_the_unit_comes_back();
     test_times_meet_in_a_unit_that_divides_both();
-    test_the_header_is_within_the_budget();
     test_walk();
     test_rewrite_merges_and_drops();
     test_shortening();
     test_folding();
-    test_budget_pools_within_a_thread();
-    test_budget_pools_no_more_than_it_must();
-    test_budget_cuts_the_least_worthy();
     test_a_million_frames_deep();
     return 0;
 }

@@ -3,7 +3,6 @@
 #include "base/decimal.h"
 #include "base/utf8.h"
 #include "format/collapsed/line.h"
-#include "stacks/budget.h"
 #include "stacks/shape.h"
 #include "stacks/walk.h"
 

@@ -3,7 +3,7 @@
 #define FORMAT_COLLAPSED_WRITE_H
 
 #include "base/output.h"
-#include "stacks/tree.h"
+#include "stacks/budget.h"
 
 struct collapsed_options {
     bool header;     // begin with the unit, if the tree has one
@@ -15,6 +15,14 @@ struct collapsed_options {
     {                                                                                              \
         'H', "header", NULL, "begin with the unit, for the tools that follow",                     \
             .flag = &(options).header                                                              \
+    }
+
+// The row that sets `budget`. `usual` says what the command's default is.
+#define COLLAPSED_BUDGET_OPTION(options, usual)                                                    \
+    {                                                                                              \
+        'b', "budget", "MB", "sample the stacks to stay under MB (default: " usual ")",            \
+            .number = &(options).budget, .least = 1, .most = 100000,                               \
+            .decimals = STACK_BUDGET_DECIMALS                                                      \
     }
 
 // Writes the stacks, sorted, after escaping their labels and fitting them to the budget in place.
