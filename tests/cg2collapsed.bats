@@ -259,18 +259,61 @@ valgrind_file() {
         < <(rows 'creator: xdebug 3' 'events: Time' fn=main '1 1' cfn=tax 'calls=1 0 0' '1 6' fn=tax '1 6' 'summary: 7')
 }
 
-@test "much cost in cycles is noted, with the way to exact stacks" {
+@test "much cost in cycles is noted as a guess, with the way to true stacks" {
     rows 'events: t' fn=main cfn=a 'calls=1 1' '1 10' fn=a '1 6' cfn=b 'calls=1 1' '1 6' \
         fn=b '1 4' cfn=a 'calls=1 1' '1 2' >in
-    warns "$(rows 'a 6' 'b 4')" '--separate-callers' piped 'cg2collapsed in | self_costs'
+    warns "$(rows 'a 6' 'b 4')" 'cycles of calls, where the order of frames is a guess' piped 'cg2collapsed in | self_costs'
+    said cg-record
+    [[ $stderr != *--separate* ]]
+}
+
+@test "so is a function that may have passed either caller's cost to either callee" {
+    # routed COST: buy pays 100 for route, and sell this much.
+    routed() {
+        rows 'events: t' fn=buy cfn=route 'calls=1 1' '1 100' fn=sell cfn=route 'calls=1 1' "1 $1" \
+            fn=route cfn=debit 'calls=1 1' '1 50' cfn=credit 'calls=1 1' "1 $((50 + $1))" \
+            fn=debit '1 50' fn=credit "1 $((50 + $1))"
+    }
+    warns 103 'the order of frames is a guess; self costs are exact, and for native code cg-record' \
+        piped 'cg2collapsed | total' < <(routed 3)
+    gives 102 piped 'cg2collapsed | total' < <(routed 2)
+}
+
+# What cg-record writes for two threads. Under buy, route is called 3 times, and calls debit 6 times.
+recording() {
+    rows '# callgrind format' 'version: 1' 'creator: cg-record' 'cmd: shop' 'pid: 7' 'part: 1' 'thread: 1' 'events: Ir' \
+        'summary: 52' 'fn=(1) debit' '1 30' 'fn=(2) route' '1 0' 'cfn=(1)' 'calls=6 1' '0 30' \
+        'fn=(3) buy' '1 1' 'cfn=(2)' 'calls=3 1' '0 30' 'fn=(4) credit' '1 10' 'fn=(2)' '1 0' 'cfn=(4)' 'calls=1 1' '0 10' \
+        'fn=(5) main' '1 2' 'cfn=(3)' 'calls=1 1' '0 31' 'cfn=(2)' 'calls=1 1' '0 10' 'totals: 43' \
+        'pid: 7' 'part: 1' 'thread: 2' 'events: Ir' "fn=(1) f'2" '1 9' 'totals: 9'
+}
+
+@test "cg-record's order gives exact stacks and counts, for each thread and process" {
+    gives "$(rows '[thread tid=1];main 4' '[thread tid=1];main;buy 2' '[thread tid=1];main;buy;route;debit 60' \
+        '[thread tid=1];main;route;credit 20' "[thread tid=2];f'2 18")" cg2collapsed --threads < <(recording && recording)
+    gives '4 40' piped "cg-report --json -f route | jq -r '.functions[] | \"\(.calls) \(.inclusive)\"'" < <(recording)
+    gives 'buy 6 30' piped "cg2webgrind --proxy route | cg-report --json -f debit |
+        jq -r '.functions[].callers[] | \"\(.name) \(.calls) \(.cost)\"'" < <(recording)
+}
+
+@test "a recording of cg-record that is cut off says so" {
+    warns "$(rows 'buy 1' 'buy;route;debit 30')" 'kept a cost of 31 in whole records' cg2collapsed < <(recording | head -n 21)
 }
 
 @test "--budget bounds the output of a long chain, and keeps every self cost" {
     awk 'BEGIN { print "events: t"; for (i = 0; i < 5000; i++) {
         print "fn=f" i "\n1 2"; if (i < 4999) print "cfn=f" i + 1 "\ncalls=1 1\n1 " 2 * (4999 - i) } }' >in
-    warns '' 'to fit 1.5 MB' piped 'cg2collapsed --budget 1.5 in >out'
+    warns '' 'innermost 3 frames, and so has a false root; self costs stay exact' piped 'cg2collapsed --budget 1.5 in >out'
     (($(wc -c <out) <= 1500000 && $(wc -c <out) > 1400000))
     same "$(seq -f 'f%.0f 2' 0 4999 | LC_ALL=C sort)" "$(self_costs <out)"
+}
+
+@test "a budget too small for a line for each function is still kept" {
+    awk -v long="$(repeat x 500)" 'BEGIN { print "events: t"; while (i++ < 4000) print "fn=f" i long "\n1 " i }' >in
+    warns '' 'folded into [other]; the total stays exact' piped 'cg2collapsed --budget 1 in >out'
+    (($(wc -c <out) <= 1000000))
+    same 8002000 "$(total <out)"
+    grep -q '^f4000x* 4000$' out
 }
 
 @test "a real Lean profile keeps its total through the whole pipe" {

@@ -17,6 +17,7 @@ void call_graph_free(struct call_graph *graph)
     buf_free(&graph->headers);
     free(graph->invocations.at);
     free(graph->unclaimed.at);
+    free(graph->repeats.at);
     idmap_free(&graph->homes);
     idmap_free(&graph->node_ids);
     idmap_free(&graph->call_ids);

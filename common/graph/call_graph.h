@@ -50,7 +50,7 @@ static inline void graph_call_merge(struct graph_call *sum, struct graph_call mo
     sum->cost = add_saturating(sum->cost, more.cost);
 }
 
-// One return from a function. See invocations.h.
+// One return from a function, or all the returns that had one stack. See invocations.h.
 struct invocation {
     uint64_t self;
     uint32_t call; // that led here; NO_ID for a root
@@ -74,6 +74,7 @@ struct call_graph {
     bool exact; // the invocations give the whole call tree
     VEC(struct invocation) invocations;
     VEC(struct unclaimed) unclaimed;
+    VEC(uint64_t) repeats; // by invocation, its calls after the first; none past the end
 
     struct idmap homes, node_ids, call_ids, function_ids;
     struct id_table last_node; // by name

@@ -1,29 +1,48 @@
 // The exact call tree of a profiler that writes one record each time a function returns, as Xdebug
 // does. Callees then come first, and a record with k calls owns the last k records that no other
-// has claimed. Read backwards, the log gives every invocation before its callees.
+// has claimed. Read backwards, the log gives every invocation before its callees. cg-record writes
+// the same order, with one record for all the invocations that had one stack.
 #ifndef GRAPH_INVOCATIONS_H
 #define GRAPH_INVOCATIONS_H
 
 #include "graph/call_graph.h"
 
-// Logs a record of `node` that made `count` calls, given by their indexes in order. Fails, in
-// silence and logging nothing, if they are not calls to the last unclaimed records.
+// A record's call of another.
+struct claim {
+    uint32_t call; // its index in the graph
+    uint64_t count;
+};
+
+// Most are counted once, and all of Xdebug's, so those take no memory.
+static inline void invocations_set_count(struct call_graph *graph, uint32_t invocation,
+                                         uint64_t count)
+{
+    if (count <= 1)
+        return;
+    while (graph->repeats.count <= invocation)
+        VEC_PUSH(graph->repeats, 0);
+    graph->repeats.at[invocation] = count - 1;
+}
+
+// Logs a record of `node` that made these `count` calls, in order. Fails, in silence and logging
+// nothing, if they are not calls to the last unclaimed records.
 static inline bool invocations_add(struct call_graph *graph, uint32_t node, uint64_t self,
-                                   const uint32_t *calls, size_t count)
+                                   const struct claim *claims, size_t count)
 {
     if (count > graph->unclaimed.count)
         return false;
     size_t first = graph->unclaimed.count - count;
     for (size_t i = 0; i < count; i++) {
-        uint32_t named = graph->calls.at[calls[i]].callee,
+        uint32_t named = graph->calls.at[claims[i].call].callee,
                  found = graph->unclaimed.at[first + i].node;
         if (named != found && graph->nodes.at[named].name != graph->nodes.at[found].name)
             return false;
     }
     for (size_t i = 0; i < count; i++) {
         struct unclaimed child = graph->unclaimed.at[first + i];
-        graph->invocations.at[child.invocation].call = calls[i];
-        graph->calls.at[calls[i]].callee = child.node;
+        graph->invocations.at[child.invocation].call = claims[i].call;
+        graph->calls.at[claims[i].call].callee = child.node;
+        invocations_set_count(graph, child.invocation, claims[i].count);
     }
     graph->unclaimed.count = first;
     VEC_PUSH(graph->unclaimed, (struct unclaimed){(uint32_t)graph->invocations.count, node});
@@ -75,6 +94,13 @@ static inline enum replay_step replay_next(struct replay *replay)
     replay->top = &replay->stack.at[replay->depth = depth];
     replay->cost_so_far += next->self;
     return REPLAY_ENTER;
+}
+
+// How many calls the invocation stands for.
+static inline uint64_t replay_calls(const struct replay *replay)
+{
+    size_t index = (size_t)(replay->top->invocation - replay->graph->invocations.at);
+    return 1 + (index < replay->graph->repeats.count ? replay->graph->repeats.at[index] : 0);
 }
 
 // On leaving, the cost of the invocation with all that it called.

@@ -34,7 +34,7 @@ static void add_invocations(const struct summarizer *s)
     for (enum replay_step step; (step = replay_next(&replay));) {
         struct member *member = member_of(s, replay.top->node);
         if (step == REPLAY_ENTER) {
-            member->calls++;
+            member->calls = add_saturating(member->calls, replay_calls(&replay));
             member->recursive |= member->running++ > 0;
         } else if (--member->running == 0) {
             member->inclusive += replay_cost(&replay);
@@ -64,7 +64,7 @@ static void add_links_past_proxies(const struct summarizer *s)
             uint32_t line = s->graph->calls.at[caller[1].invocation->call].line;
             summary_add_link(s->summary,
                              (struct graph_call){member_of(s, caller->node)->id, member->id, line,
-                                                 1, replay_cost(&replay)});
+                                                 replay_calls(&replay), replay_cost(&replay)});
         }
     }
     replay_end(&replay);
@@ -131,8 +131,8 @@ static void add_members(struct summarizer *s, struct place place)
         s->has_proxies |= s->members[i].is_proxy = is_proxy && graph->exact;
         if (is_proxy && !graph->exact)
             diag_warn(place,
-                      "cannot look through %.*s, since only Xdebug's records say which "
-                      "call led to which",
+                      "cannot look through %.*s, since only the records of Xdebug and cg-record "
+                      "say which call led to which",
                       SPAN_SHOW(name));
     }
     free(copies);

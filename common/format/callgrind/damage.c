@@ -33,6 +33,6 @@ void callgrind_damage_report(const struct callgrind_damage *damage, struct input
                        damage->wrong_totals_sum);
     if ((flaw = damage->disorder).count)
         diag_warn(callgrind_flaw_place(flaw, in),
-                  "Xdebug's records are not in the order of returns here (fibers, or an edited "
+                  "the records are not in the order of returns here (PHP's fibers, or an edited "
                   "file?); stacks and inclusive costs are estimated from the call graph");
 }

@@ -13,6 +13,8 @@ static enum callgrind_creator creator_named(struct span name)
 {
     if (span_starts(name, "callgrind-"))
         return CREATOR_VALGRIND;
+    if (span_is(name, "cg-record"))
+        return CREATOR_RECORDER;
     return span_starts(name, "xdebug") ? CREATOR_XDEBUG : CREATOR_OTHER;
 }
 

@@ -24,7 +24,8 @@ enum callgrind_creator {
     CREATOR_OTHER,
     CREATOR_VALGRIND,
     CREATOR_CACHEGRIND,
-    CREATOR_XDEBUG
+    CREATOR_XDEBUG,
+    CREATOR_RECORDER // cg-record
 };
 
 // Who wrote a header, and for what.

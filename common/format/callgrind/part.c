@@ -10,6 +10,8 @@ bool callgrind_part_awaits_end(const struct callgrind_run *run)
 {
     if (run->origin.creator == CREATOR_XDEBUG || run->origin.creator == CREATOR_CACHEGRIND)
         return !run->part.has_summary;
+    if (run->origin.creator == CREATOR_RECORDER)
+        return !run->part.has_totals;
     return run->origin.creator == CREATOR_VALGRIND && run->part.has_summary &&
            !run->part.has_totals;
 }

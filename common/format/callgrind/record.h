@@ -4,7 +4,6 @@
 #define FORMAT_CALLGRIND_RECORD_H
 
 #include "format/callgrind/run.h"
-#include "graph/invocations.h"
 
 static inline uint32_t node_here(struct callgrind_run *run, uint32_t name)
 {
@@ -65,7 +64,7 @@ static inline void add_call(struct callgrind_run *run, uint32_t object, uint32_t
                               cost};
     uint32_t index = call_graph_add_call(&run->graph, call, run->record.first);
     if (run->graph.exact)
-        VEC_PUSH(run->record.calls, index);
+        VEC_PUSH(run->record.calls, (struct claim){index, call.count});
 }
 
 #endif

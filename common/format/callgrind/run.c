@@ -5,7 +5,7 @@ void callgrind_run_open(struct callgrind_run *run, struct callgrind_origin origi
     run->open = true;
     run->origin = origin;
     run->graph = call_graph_make();
-    run->graph.exact = origin.creator == CREATOR_XDEBUG;
+    run->graph.exact = origin.creator == CREATOR_XDEBUG || origin.creator == CREATOR_RECORDER;
     run->part = (struct callgrind_part){.positions = 1, .thread = 1};
     run->context = (struct callgrind_context){.next_object = NO_ID,
                                               .next_file = NO_ID,

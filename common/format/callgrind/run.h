@@ -4,7 +4,7 @@
 
 #include "format/callgrind/aliases.h"
 #include "format/callgrind/header.h"
-#include "graph/call_graph.h"
+#include "graph/invocations.h"
 
 // What the header of a part, which is one dump of one thread, says of its body.
 struct callgrind_part {
@@ -36,7 +36,7 @@ struct callgrind_record {
     // For the log of invocations, while the graph is exact.
     uint64_t self;
     bool has_cost;
-    VEC(uint32_t) calls;
+    VEC(struct claim) calls;
 };
 
 // Zeroed, it is no run.
