@@ -12,26 +12,40 @@ LANGUAGE = -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off -Icommon -I$(BUI
 SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 VERSION = $(shell sed -n 's/.*define VERSION "\(.*\)"/\1/p' common/base/cli.c)
-COMMANDS = $(sort $(wildcard cmd/*.c))
+
+# cg-record is built only where Valgrind's headers and libraries are.
+PKG_CONFIG ?= pkg-config
+valgrind_says = $(shell $(PKG_CONFIG) $(1) valgrind 2>/dev/null)
+PLATFORM := $(call valgrind_says,--variable=platform)
+LEFT_OUT = $(if $(PLATFORM),,cmd/cg-record.c common/record/% man/cg-record.1)
+
+COMMANDS = $(filter-out $(LEFT_OUT),$(sort $(wildcard cmd/*.c)))
 TOOLS = $(COMMANDS:cmd/%.c=%) lean-profile
 COMPLETIONS = $(BUILD)/completions/profpipe.bash $(BUILD)/completions/profpipe.zsh
 BINARIES = $(TOOLS:%=$(BUILD)/bin/%)
 LIBRARY = $(BUILD)/libprofpipe.a
-LIBRARY_SOURCES = $(sort $(wildcard common/*/*.c common/*/*/*.c))
-MANUALS = $(wildcard man/*.[157])
+LIBRARY_SOURCES = $(filter-out $(LEFT_OUT),$(sort $(wildcard common/*/*.c common/*/*/*.c)))
+MANUALS = $(filter-out $(LEFT_OUT),$(wildcard man/*.[157]))
+RECORDER_SOURCES = $(wildcard cmd/valgrind/*.c)
+RECORDER = $(BUILD)/libexec/profpipe/cg-record-$(PLATFORM)
+PRELOAD = $(BUILD)/libexec/profpipe/vgpreload_core-$(PLATFORM).so
 HARNESSES = $(notdir $(wildcard tests/fuzz/inputs/*))
 TEST_PROGRAMS = $(HARNESSES:%=$(BUILD)/tests/fuzz/%) $(BUILD)/tests/bench/accuracy \
 	$(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-C_FILES = $(wildcard cmd/*.c common/*/*.[ch] common/*/*/*.[ch] tests/*/*.[ch] \
-	tests/data/programs/*.c)
+C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] common/*/*.[ch] common/*/*/*.[ch] tests/*/*.[ch] \
+	tests/data/programs/*.c tests/data/programs/scenes/*)
 SHELL_FILES = .ci/run $(filter-out %.zsh,$(wildcard scripts/*)) \
 	tests/run tests/fuzz/run tests/bench/run \
 	$(wildcard tests/*.bats tests/*.bash tests/*/*.bats tests/*/*.bash tests/mocks/*)
 
 all: $(BINARIES) $(COMPLETIONS) ## build the tools into build/bin
+ifdef PLATFORM
+all: $(RECORDER) $(PRELOAD)
+else
+	@echo "cg-record is left out, since pkg-config finds no valgrind; on Debian, make deps adds both"
+endif
 
-# In `make -j deps test`, nothing may be compiled before the packages are there.
-$(BUILD)/obj/%.o: %.c Makefile | $(filter deps,$(MAKECMDGOALS))
+$(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -46,10 +60,15 @@ $(READERS): cmd $(COMMANDS) Makefile
 
 $(BUILD)/obj/common/format/sniff.o: $(READERS)
 
+# Changes when Valgrind comes or goes.
+$(BUILD)/gen/platform: always
+	@mkdir -p $(@D)
+	@echo '$(PLATFORM)' | cmp -s - $@ || echo '$(PLATFORM)' >$@
+
 # Appended, since objects of different folders share names.
-$(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
+$(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/gen/platform
 	rm -f $@
-	$(AR) qcs $@ $^
+	$(AR) qcs $@ $(filter %.o,$^)
 
 # The commands that include a header, given as a pattern for grep -E.
 users_of = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(shell grep -lE 'include "($(1))' $(COMMANDS)))
@@ -67,11 +86,37 @@ endef
 $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBRARY)
 	$(LINK)
 
+# The Valgrind tool has no libc, and is linked as Valgrind's own are. Of the user's flags it leaves
+# out those that need a run-time library, or ask for another kind of executable.
+VALGRIND_NAMES = $(subst -, ,$(PLATFORM))
+VALGRIND_FLAGS = $(patsubst -I%,-isystem %,$(call valgrind_says,--cflags)) \
+	-DVGA_$(firstword $(VALGRIND_NAMES))=1 -DVGO_$(lastword $(VALGRIND_NAMES))=1 \
+	-DVGP_$(subst -,_,$(PLATFORM))=1 -DVGPV_$(subst -,_,$(PLATFORM))_vanilla=1
+RECORDER_CFLAGS = $(filter -O% -g% -Werror,$(CFLAGS)) -fno-pie -fno-stack-protector -fno-builtin \
+	-fno-strict-aliasing
+VALGRIND_LIBDIR = $(call valgrind_says,--variable=libdir)/valgrind
+
+$(BUILD)/recorder/%.o: cmd/valgrind/%.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(VALGRIND_FLAGS) $(RECORDER_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(RECORDER): $(RECORDER_SOURCES:cmd/valgrind/%.c=$(BUILD)/recorder/%.o)
+	@mkdir -p $(@D)
+	$(CC) -static -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none \
+		-Wl,-Ttext-segment=$(call valgrind_says,--variable=valt_load_address) -o $@ $^ \
+		$(call valgrind_says,--libs) $(wildcard $(VALGRIND_LIBDIR)/libgcc-sup-$(PLATFORM).a)
+
+# Valgrind wants this beside the tool when VALGRIND_LIB names that folder.
+$(PRELOAD):
+	@mkdir -p $(@D)
+	ln -sf $(firstword $(wildcard $(call valgrind_says,--variable=prefix)/libexec/valgrind/$(@F)) \
+		$(VALGRIND_LIBDIR)/$(@F)) $@
+
 $(BUILD)/bin/lean-profile: scripts/lean-profile
 	@mkdir -p $(@D)
 	cp $< $@
 
-$(BUILD)/completions/%: scripts/% cmd Makefile
+$(BUILD)/completions/%: scripts/% cmd Makefile $(BUILD)/gen/platform
 	@mkdir -p $(@D)
 	sed 's/@TOOLS@/$(TOOLS)/' $< >$@
 
@@ -82,10 +127,20 @@ $(HARNESSES:%=$(BUILD)/tests/fuzz/%): $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/obj/tests/unit/check.o $(LIBRARY)
 	$(LINK)
 
+$(BUILD)/tests/unit/recorder_test: $(patsubst %,$(BUILD)/obj/cmd/valgrind/%.o,leap map profile stack tree)
+
 programs: all $(TEST_PROGRAMS)
 
 deps: ## install what building, the demo and the tests need, if it is missing
 	@scripts/deps build $(if $(filter demo,$(MAKECMDGOALS)),$(filter test,$(MAKECMDGOALS)),test)
+
+# In `make -j deps test`, the packages must be there before anything is looked for or compiled. Make
+# first remakes what it includes, and then starts again.
+ifeq ($(filter deps,$(MAKECMDGOALS))$(MAKE_RESTARTS),deps)
+include $(BUILD)/gen/deps.mk
+$(BUILD)/gen/deps.mk: deps
+	@mkdir -p $(@D) && touch $@
+endif
 
 demo: all ## profile a program live, and a recording of a Lean program, through the pipe
 	@CC='$(CC)' scripts/demo $(BUILD)
@@ -105,7 +160,9 @@ interop: programs ## install and run the real producers and consumers
 lint: $(READERS) ## check the format, run the linters, and build with warnings as errors
 	@scripts/deps build lint
 	clang-format --dry-run --Werror $(C_FILES)
-	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 4 -I {} clang-tidy --quiet {} -- $(LANGUAGE)
+	printf '%s\n' $(filter %.c,$(C_FILES)) | \
+		xargs -P 4 -I {} clang-tidy --quiet {} -- $(LANGUAGE) $(VALGRIND_FLAGS)
+	clang-tidy --quiet $(filter %.cc,$(C_FILES)) --
 	scripts/check-includes common
 	shellcheck -x $(SHELL_FILES)
 	zsh -n scripts/profpipe.zsh
@@ -128,6 +185,7 @@ bench: programs ## time each tool beside its peer; see tests/bench/README.md
 	tests/bench/run $(BUILD)
 
 BINDIR = $(DESTDIR)$(PREFIX)/bin
+TOOLDIR = $(DESTDIR)$(PREFIX)/libexec/profpipe
 MANDIR = $(DESTDIR)$(PREFIX)/share/man
 BASHDIR = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
 ZSHDIR = $(DESTDIR)$(PREFIX)/share/zsh/site-functions
@@ -140,11 +198,19 @@ install: all ## install under DESTDIR and PREFIX (/usr/local)
 		install -m 644 $(BUILD)/completions/profpipe.bash "$(BASHDIR)/$$tool" || exit; \
 	done
 	install -m 644 $(BUILD)/completions/profpipe.zsh "$(ZSHDIR)/_profpipe"
+ifdef PLATFORM
+	mkdir -p "$(TOOLDIR)"
+	install -m 755 $(RECORDER) "$(TOOLDIR)"
+	ln -sf "$$(readlink $(PRELOAD))" "$(TOOLDIR)/$(notdir $(PRELOAD))"
+endif
 
+# Valgrind may have gone since.
+uninstall: LEFT_OUT =
 uninstall: ## remove what install put there
 	for tool in $(TOOLS); do rm -f "$(BINDIR)/$$tool" "$(BASHDIR)/$$tool" || exit; done
 	for page in $(notdir $(MANUALS)); do rm -f "$(MANDIR)/man$${page##*.}/$$page" || exit; done
 	rm -f "$(ZSHDIR)/_profpipe"
+	rm -rf "$(TOOLDIR)"
 
 DIST = profpipe-$(VERSION)
 
@@ -162,9 +228,9 @@ clean: ## remove build/
 help: ## show this list
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' Makefile
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
+-include $(wildcard $(BUILD)/recorder/*.d $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))
 
-.PHONY: all programs deps demo test sanitize interop lint fuzz fuzzers $(HARNESSES:%=fuzz-%) \
+.PHONY: all always programs deps demo test sanitize interop lint fuzz fuzzers $(HARNESSES:%=fuzz-%) \
 	bench install uninstall dist clean help
 .SECONDARY:
 .DELETE_ON_ERROR:

@@ -10,7 +10,13 @@ _profpipe() {
     elif [[ $option == = ]]; then
         option=${COMP_WORDS[COMP_CWORD - 2]}
     fi
-    help=$("$1" --help 2>/dev/null | grep -E '^ +(-., )?--')
+    help=$("$1" --help 2>/dev/null)
+    if [[ $option == -- && $help == *'[--] command'* ]]; then
+        # shellcheck disable=SC2207 # as below
+        COMPREPLY=($(compgen -c -- "$word"))
+        return
+    fi
+    help=$(grep -E '^ +(-., )?--' <<<"$help")
     if [[ $word == -* ]]; then
         words=$(sed -E 's/^ +(-., )?(--[a-z-]+).*/\2/' <<<"$help")
     elif [[ $option == -* && $(grep -E -e " $option(,|=)" <<<"$help") =~ $choices ]]; then

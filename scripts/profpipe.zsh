@@ -2,9 +2,10 @@
 # Zsh completion for every profpipe tool. The options come from the tool's own --help, and make
 # fills in the tools' names.
 
-local line form
+local line form operands='*:file:_files'
 local -a specs match mbegin mend
 for line in ${(f)"$(_call_program options ${(q)words[1]} --help 2>/dev/null)"}; do
+    [[ $line != usage:*'[--] command'* ]] || operands='*::command:_normal'
     [[ $line =~ '^ +((-.), )?(--[a-z-]+)(=([^ ]+))? *(.*)$' ]] || continue
     local about=${match[6]//[][]/} value=''
     if [[ $match[5] == *'|'* ]]; then
@@ -18,4 +19,4 @@ for line in ${(f)"$(_call_program options ${(q)words[1]} --help 2>/dev/null)"}; 
         specs+=("${form}[$about]$value")
     done
 done
-_arguments -s -S $specs '*:file:_files'
+_arguments -s -S $specs $operands

@@ -2,10 +2,10 @@
 # The rules that hold for every tool. The lists come from cmd/, so a new tool is held to them.
 load helpers
 
-mapfile -t TOOLS < <(commands)
+mapfile -t TOOLS < <(filters)
 # All but those that filter any text.
-mapfile -t CONVERTERS < <(commands | grep -vxF "$(users_of format/collapsed/filter.h)")
-mapfile -t TEXT_TOOLS < <(commands | grep -vxF "$(readers_of nps)")
+mapfile -t CONVERTERS < <(filters | grep -vxF "$(users_of format/collapsed/filter.h)")
+mapfile -t TEXT_TOOLS < <(filters | grep -vxF "$(readers_of nps)")
 
 # Leaves good input for a tool in ./sample, and what the tool makes of it in ./clean.
 prepare() {
@@ -72,12 +72,13 @@ opening() {
     same "$(tools | sort)" "$(sed -n 's/^#compdef //p' "$BUILD/completions/profpipe.zsh" | tr ' ' '\n' | sort)"
 }
 
-@test "every writer of stacks has --header, and every reader --unit" {
+@test "every writer of stacks has --header and --budget, and every reader --unit" {
     for name in $(users_of format/collapsed/write.h); do
         prepare "$name"
         "${tool[@]}" --header <sample >headed
         [[ $(head -n 1 headed) == '# unit: '?* ]]
         tail -n +2 headed | cmp - clean
+        "${tool[@]}" --budget 1 <sample | cmp - clean
     done
     for name in $(readers_of collapsed); do
         prepare "$name"
@@ -87,7 +88,7 @@ opening() {
 }
 
 @test "usage errors exit 2" {
-    for name in "${TOOLS[@]}"; do
+    for name in $(commands); do
         refuses 2 "$name: unknown or ambiguous option --fast" "$name" --fast
     done
     refuses 2 'unknown option -Z' cg-report -Z

@@ -22,6 +22,11 @@ commands() {
     commands_with '^int main'
 }
 
+# The commands that read input.
+filters() {
+    commands_with 'cli_read_'
+}
+
 # The commands, and the scripts that are installed with them.
 tools() {
     basename -s .1 "$ROOT"/man/*.1 | cat - <(commands) | sort -u

@@ -27,8 +27,34 @@ runs_the_main_pipe() {
     [[ -f $pp/share/man/man7/profpipe.7 && -f $pp/share/man/man5/profpipe-collapsed.5 ]]
     [[ -f $pp/share/zsh/site-functions/_profpipe ]]
     runs_the_main_pipe "$PWD/$pp/bin"
+
+    # Moved, and reached through a link.
+    mv "$pp" 'else: where'
+    ln -s "$PWD/else: where/bin/cg-record" recorder
+    gives 'fn=' piped './recorder -o profile echo fn='
+    (($(cg2collapsed --strict profile | total) > 10000))
+    mv 'else: where' "$pp"
+
     gives '' make -s -C profpipe uninstall "${where[@]}"
-    same '' "$(find 'my stage' -type f)"
+    same '' "$(find 'my stage' ! -type d)"
+}
+
+@test "without Valgrind's headers, all but cg-record is built and installed, and one line says so" {
+    unpack
+    run -0 make -s -j 2 -C profpipe install CFLAGS=-O0 PREFIX="$PWD/usr" PKG_CONFIG=false
+    [[ $output == 'cg-record is left out'* && ${#lines[@]} == 1 ]]
+    same "$(tools | grep -vx cg-record)" "$(ls usr/bin)"
+    same '' "$(grep -rl cg-record usr/share/bash-completion usr/share/zsh; find usr -name 'cg-record*')"
+    runs_the_main_pipe "$PWD/usr/bin"
+    make -s -C profpipe demo CFLAGS=-O0 PKG_CONFIG=false | grep -F '$ valgrind'
+
+    # What deps installs is found by the same make.
+    printf '#!/bin/sh\ntouch "%s/installed"\n' "$PWD" >profpipe/scripts/deps
+    printf '#!/bin/sh\ntest -e "%s/installed" && exec pkg-config "$@"\n' "$PWD" >late-config
+    chmod +x late-config
+    gives '' make -s -j 2 -C profpipe deps all CFLAGS=-O0 PKG_CONFIG="$PWD/late-config"
+    gives '' profpipe/build/bin/cg-record -o profile true
+    grep -q cg-record profpipe/build/completions/profpipe.bash
 }
 
 @test "a clone runs the README's demo, installs, and writes only under build/" {
@@ -37,7 +63,8 @@ runs_the_main_pipe() {
     git -C profpipe add .
     git -C profpipe -c user.name=test -c user.email=test@example.invalid commit -qm 'All sources'
     git clone -q "file://$PWD/profpipe" clone
-    make -s -j 2 -C clone deps demo install CFLAGS=-O0 PREFIX="$PWD/usr" >log
+    make -s -j 2 -C clone deps demo install CFLAGS=-O0 PREFIX="$PWD/usr" >log 2>&1
+    grep -F '$ cg-record -- ' log
     grep -F 'Shop.tally (shop)' log
     run -1 grep installing log
     nps2collapsed clone/build/demo/live.nps | grep ';main;buy;tax '
@@ -50,12 +77,12 @@ runs_the_main_pipe() {
     mkdir bare
     printf '#!/bin/sh\nexit 0\n' >bare/cc
     chmod +x bare/cc
-    refuses 1 "(the names are Debian's): valgrind" env PATH="$PWD/bare" CC=cc "$ROOT/scripts/deps" build
+    refuses 1 "(the names are Debian's): valgrind pkgconf" env PATH="$PWD/bare" CC=cc "$ROOT/scripts/deps" build
     printf '#!/bin/sh\necho 0\n' >bare/id
     printf '#!/bin/sh\necho "apt-get $*"\n' >bare/apt-get
     chmod +x bare/*
     ln -s "$(command -v env)" bare
-    gives "$(rows 'deps: installing valgrind' 'apt-get update -qq' 'apt-get install -qq -y --no-install-recommends valgrind')" \
+    gives "$(rows 'deps: installing valgrind pkgconf' 'apt-get update -qq' 'apt-get install -qq -y --no-install-recommends valgrind pkgconf')" \
         env PATH="$PWD/bare" CC=cc "$ROOT/scripts/deps" build
 }
 
@@ -68,4 +95,10 @@ runs_the_main_pipe() {
     COMP_WORDS=(cg-report --sort '=' i) COMP_CWORD=3
     _profpipe cg-report
     same inclusive "${COMPREPLY[*]}"
+    COMP_WORDS=(cg-record --ma) COMP_CWORD=1
+    _profpipe cg-record
+    same --max-nodes "${COMPREPLY[*]}"
+    COMP_WORDS=(cg-record -o out -- cg2webg) COMP_CWORD=4
+    _profpipe cg-record
+    same cg2webgrind "$(rows "${COMPREPLY[@]}" | sort -u)"
 }

@@ -22,6 +22,14 @@ load helpers
     gives '' "$BUILD/tests/unit/stacks_test"
 }
 
+@test "unit: a sample is even, and any budget is kept" {
+    gives '' "$BUILD/tests/unit/budget_test"
+}
+
+@test "unit: the recorder's tree and shadow stacks give the stacks of random programs" {
+    gives '' "$BUILD/tests/unit/recorder_test"
+}
+
 @test "unit: any number of options, in the order given, with fractions" {
     gives "$(rows 'invert - 0 0' 'keep a 0 0' 'prune 0.07% 0 70' 'spare299 - 0 0' 'runtime nim 1 0' 'keep b 0 0' 'prune 100 0 100000')" \
         "$BUILD/tests/unit/cli_test" -ika --prune 0.07% file --spare299 --runtime=nim --keep b --prune 100

@@ -127,7 +127,7 @@ static void parse_options(const struct parser *parser, int argc, char **argv)
 {
     struct option *longs = mem_alloc(parser->options.count + 1, sizeof *longs);
     struct buf letters = {0};
-    buf_add_char(&letters, ':');
+    buf_add_string(&letters, parser->command->runs_command ? "+:" : ":");
     for (size_t i = 0; i < parser->options.count; i++) {
         const struct cli_option *option = &parser->options.at[i];
         longs[i] = (struct option){option->name, option->argument ? required_argument : no_argument,

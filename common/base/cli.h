@@ -53,6 +53,7 @@ struct cli_command {
     const char *example;
     const struct cli_option *options; // ends at one without a name
     bool one_operand;                 // at most
+    bool runs_command;                // the options end at the first operand
 };
 
 // Parses the options, and returns the operands, which point into `argv`. Adds --quiet, --strict,

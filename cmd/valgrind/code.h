@@ -1,0 +1,39 @@
+// What is at an address of the program, as far as its symbols tell, and the functions found so far.
+#ifndef VALGRIND_CODE_H
+#define VALGRIND_CODE_H
+
+#include "profile.h"
+
+enum code_kind {
+    CODE_START = 1, // the first instruction of a symbol
+    CODE_INSIDE,    // any other of its instructions
+    CODE_STUB,      // a step on the way to a function in a shared object
+    CODE_UNNAMED,
+};
+
+struct code {
+    enum code_kind kind;
+    uint32_t function; // the symbol's, or else one that is named by the address
+};
+
+void code_init(void);
+
+// Whether the kind is CODE_START. This is for each block that is translated, and remembers nothing.
+bool code_is_start(uintptr_t address);
+
+// The same for CODE_STUB.
+bool code_is_stub(uintptr_t address);
+
+// The answer is remembered until code_forget.
+struct code code_at(uintptr_t address);
+
+// The code at the address is gone, or has changed.
+void code_forget(uintptr_t address);
+
+// By number. The array lasts until the next code_at, and its strings for good.
+const struct profile_function *code_functions(void);
+
+// The length of that array.
+uint32_t code_function_count(void);
+
+#endif

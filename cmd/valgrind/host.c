@@ -1,0 +1,39 @@
+#include "host.h"
+
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_vki.h"
+
+static size_t whole_pages(size_t size)
+{
+    return (size + VKI_PAGE_SIZE - 1) / VKI_PAGE_SIZE * VKI_PAGE_SIZE;
+}
+
+void *host_alloc(size_t size)
+{
+    return VG_(calloc)("cg-record", 1, size);
+}
+
+void *host_resize(void *bytes, size_t size)
+{
+    return VG_(realloc)("cg-record", bytes, size);
+}
+
+void host_free(void *bytes)
+{
+    if (bytes)
+        VG_(free)(bytes);
+}
+
+void *host_reserve(size_t size)
+{
+    void *bytes = VG_(am_shadow_alloc)(whole_pages(size));
+    if (!bytes)
+        VG_(out_of_memory_NORETURN)("cg-record", size);
+    return bytes;
+}
+
+void host_release(void *bytes, size_t size)
+{
+    VG_(am_munmap_valgrind)((Addr)bytes, whole_pages(size));
+}

@@ -1,0 +1,203 @@
+#include "instrument.h"
+
+#include "code.h"
+#include "follow.h"
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_machine.h"
+
+#define BY_WORD(narrow, wide) (sizeof(UWord) == 4 ? (narrow) : (wide))
+#define WORD BY_WORD(Ity_I32, Ity_I64)
+
+// The name and the address of a report, as a call in the IR takes them.
+#define REPORT(function) #function, VG_(fnptr_to_fnentry)(__extension__(void *)(function))
+
+struct instrumenter {
+    IRSB *out;
+    Addr start;
+    Int sp_offset, count_offset;
+
+    IRExpr *count;  // that the shadow register should have, if that is known; or else NULL
+    UInt uncounted; // instructions since then
+    bool stored;    // the shadow register has `count`
+
+    Bool *near_sp;  // by temporary, whether it is the stack pointer plus or less something
+    IRExpr *old_sp; // from before the block loaded the stack pointer, if it has
+};
+
+static IRExpr *word(UWord value)
+{
+    return mkIRExpr_HWord(value);
+}
+
+static IRExpr *compute(const struct instrumenter *block, IRType type, IRExpr *value)
+{
+    IRTemp temporary = newIRTemp(block->out->tyenv, type);
+    addStmtToIRSB(block->out, IRStmt_WrTmp(temporary, value));
+    return IRExpr_RdTmp(temporary);
+}
+
+static IRExpr *read_register(const struct instrumenter *block, Int offset)
+{
+    return compute(block, WORD, IRExpr_Get(offset, WORD));
+}
+
+// The instructions since the last report.
+static IRExpr *count_so_far(struct instrumenter *block)
+{
+    if (!block->count)
+        block->count = read_register(block, block->count_offset);
+    if (block->uncounted) {
+        block->count = compute(
+            block, WORD,
+            IRExpr_Binop(BY_WORD(Iop_Add32, Iop_Add64), block->count, word(block->uncounted)));
+        block->uncounted = 0;
+        block->stored = false;
+    }
+    return block->count;
+}
+
+static void store_count(struct instrumenter *block)
+{
+    if (block->uncounted || !block->stored)
+        addStmtToIRSB(block->out, IRStmt_Put(block->count_offset, count_so_far(block)));
+    block->stored = true;
+}
+
+// `fourth` and `guard` may be NULL.
+static void report(struct instrumenter *block, const HChar *name, void *function, IRExpr *third,
+                   IRExpr *fourth, IRExpr *guard)
+{
+    IRExpr *count = count_so_far(block), *sp = read_register(block, block->sp_offset);
+    IRDirty *call = unsafeIRDirty_0_N(0, name, function,
+                                      fourth ? mkIRExprVec_4(count, sp, third, fourth)
+                                             : mkIRExprVec_3(count, sp, third));
+    if (guard)
+        call->guard = guard;
+    addStmtToIRSB(block->out, IRStmt_Dirty(call));
+    block->count = guard ? compute(block, WORD, IRExpr_ITE(guard, word(0), count)) : word(0);
+    block->stored = false;
+}
+
+static void report_entry(struct instrumenter *block, uint32_t function)
+{
+    report(block, REPORT(follow_entry), word(function), NULL, NULL);
+}
+
+static void report_leap(struct instrumenter *block, IRExpr *target, IRExpr *guard)
+{
+    if (block->old_sp)
+        report(block, REPORT(follow_leap), target, block->old_sp, guard);
+}
+
+static bool is_near_sp(const struct instrumenter *block, const IRExpr *atom)
+{
+    return atom->tag == Iex_RdTmp && block->near_sp[atom->Iex.RdTmp.tmp];
+}
+
+static bool stays_near_sp(const struct instrumenter *block, const IRExpr *value)
+{
+    if (value->tag == Iex_Get)
+        return value->Iex.Get.offset == block->sp_offset;
+    if (value->tag == Iex_Binop)
+        return is_near_sp(block, value->Iex.Binop.arg1);
+    return is_near_sp(block, value);
+}
+
+static void prepare_for(struct instrumenter *block, const IRStmt *statement)
+{
+    if (statement->tag == Ist_WrTmp) {
+        block->near_sp[statement->Ist.WrTmp.tmp] = stays_near_sp(block, statement->Ist.WrTmp.data);
+    } else if (statement->tag == Ist_Put && statement->Ist.Put.offset == block->sp_offset) {
+        if (!block->old_sp && !is_near_sp(block, statement->Ist.Put.data))
+            block->old_sp = read_register(block, block->sp_offset);
+    } else if (statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_SigSEGV) {
+        // An exit left out is the check of an operand's alignment, which is frequent and never
+        // fails.
+        report_leap(block, word(0), statement->Ist.Exit.guard);
+        store_count(block);
+    }
+}
+
+// A function that has a symbol reports its own start, however that is reached.
+static void report_call(struct instrumenter *block, IRExpr *target)
+{
+    report_leap(block, word(0), NULL);
+    if (target->tag != Iex_Const) {
+        report(block, REPORT(follow_call), target, NULL, NULL);
+        return;
+    }
+    const IRConst *constant = target->Iex.Const.con;
+    Addr address = BY_WORD(constant->Ico.U32, (Addr)constant->Ico.U64);
+    if (!code_is_start(address) && !code_is_stub(address))
+        report_entry(block, code_at(address).function);
+}
+
+// Most of these are the jumps of switch statements, which must stay cheap.
+static void report_indirect_jump(struct instrumenter *block, IRExpr *target)
+{
+    if (code_is_stub(block->start)) {
+        report(block, REPORT(follow_call), target, NULL, NULL);
+        return;
+    }
+    const NSegment *segment = VG_(am_find_nsegment)(block->start);
+    IRExpr *offset = compute(
+        block, WORD, IRExpr_Binop(BY_WORD(Iop_Sub32, Iop_Sub64), target, word(segment->start)));
+    IRExpr *leaves = compute(block, Ity_I1,
+                             IRExpr_Binop(BY_WORD(Iop_CmpLT32U, Iop_CmpLT64U),
+                                          word(segment->end - segment->start), offset));
+    report(block, REPORT(follow_jump), target, NULL, leaves);
+}
+
+static void report_end(struct instrumenter *block, IRJumpKind kind, IRExpr *target)
+{
+    bool indirect = kind == Ijk_Ret || (kind == Ijk_Boring && target->tag != Iex_Const);
+    if (kind == Ijk_Call)
+        report_call(block, target);
+    else if (block->old_sp)
+        report_leap(block, indirect ? target : word(0), NULL);
+    else if (kind == Ijk_Ret)
+        report(block, REPORT(follow_return), target, NULL, NULL);
+    else if (indirect)
+        report_indirect_jump(block, target);
+    store_count(block);
+}
+
+IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
+                       const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                       IRType host_word)
+{
+    (void)extents, (void)host, (void)guest_word, (void)host_word;
+    // The core frees what LibVEX_Alloc gives when the translation is done.
+    struct instrumenter block = {.out = deepCopyIRSBExceptStmts(in),
+                                 .start = closure->readdr,
+                                 .sp_offset = layout->offset_SP,
+                                 .count_offset = layout->total_sizeB,
+                                 .stored = true,
+                                 .near_sp = LibVEX_Alloc((SizeT)in->tyenv->types_used)};
+    VG_(memset)(block.near_sp, False, (SizeT)in->tyenv->types_used);
+
+    // What comes before the first instruction is the core's own.
+    Int i = 0;
+    for (; i < in->stmts_used && in->stmts[i]->tag != Ist_IMark; i++)
+        addStmtToIRSB(block.out, in->stmts[i]);
+    if (code_is_start(block.start))
+        report_entry(&block, code_at(block.start).function);
+    for (; i < in->stmts_used; i++) {
+        if (in->stmts[i]->tag == Ist_NoOp)
+            continue;
+        block.uncounted += in->stmts[i]->tag == Ist_IMark;
+        prepare_for(&block, in->stmts[i]);
+        addStmtToIRSB(block.out, in->stmts[i]);
+    }
+    report_end(&block, in->jumpkind, in->next);
+    return block.out;
+}
+
+UWord instrument_take_count(ThreadId tid)
+{
+    UWord count, zero = 0;
+    VG_(get_shadow_regs_area)(tid, (UChar *)&count, 1, 0, sizeof count);
+    VG_(set_shadow_regs_area)(tid, 1, 0, sizeof zero, (const UChar *)&zero);
+    return count;
+}

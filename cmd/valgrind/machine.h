@@ -1,0 +1,33 @@
+// All that the tool knows of processors. Only amd64 has been tried.
+#ifndef VALGRIND_MACHINE_H
+#define VALGRIND_MACHINE_H
+
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_debuginfo.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_vki.h"
+
+// What a call takes from the stack pointer, and a return gives back.
+#if defined(VGA_amd64) || defined(VGA_x86)
+#define MACHINE_CALL_BYTES sizeof(Addr)
+#else
+#define MACHINE_CALL_BYTES 0
+#endif
+
+// Whether the code at an address without a symbol only passes a call on to another function.
+static inline Bool machine_is_stub(Addr address)
+{
+#if defined(VGA_amd64)
+    // The core knows .plt, but not .plt.sec and .plt.got: [endbr64] [bnd] jmp *offset(%rip).
+    if (VG_(am_is_valid_for_client)(address, 8, VKI_PROT_READ)) {
+        const HChar *code = (const HChar *)address; // NOLINT(performance-no-int-to-ptr)
+        code += VG_(memcmp)(code, "\xf3\x0f\x1e\xfa", 4) == 0 ? 4 : 0;
+        code += *code == '\xf2';
+        if (VG_(memcmp)(code, "\xff\x25", 2) == 0)
+            return True;
+    }
+#endif
+    return VG_(DebugInfo_sect_kind)(NULL, address) == Vg_SectPLT;
+}
+
+#endif

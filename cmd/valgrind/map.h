@@ -1,0 +1,39 @@
+// A hash table from a 64-bit key, which is not 0, to a 32-bit value.
+#ifndef VALGRIND_MAP_H
+#define VALGRIND_MAP_H
+
+#include "host.h"
+
+struct map_slot {
+    uint64_t key;
+    uint32_t value;
+};
+
+// It starts zeroed.
+struct map {
+    struct map_slot *slots;
+    size_t slot_count, used;
+};
+
+// The slot that holds `key`, or else the free one that would. The map must have slots.
+static inline struct map_slot *map_probe(const struct map *map, uint64_t key)
+{
+    for (size_t at = (size_t)(key * 0x9e3779b97f4a7c15U >> 32);; at++) {
+        struct map_slot *slot = &map->slots[at & (map->slot_count - 1)];
+        if (slot->key == key || slot->key == 0)
+            return slot;
+    }
+}
+
+// The value of `key`, or 0.
+static inline uint32_t map_get(const struct map *map, uint64_t key)
+{
+    return map->used ? map_probe(map, key)->value : 0;
+}
+
+void map_set(struct map *map, uint64_t key, uint32_t value);
+
+// Frees the slots, and leaves the map empty.
+void map_free(struct map *map);
+
+#endif

@@ -1,0 +1,192 @@
+#include "profile.h"
+
+enum { BUFFER_SIZE = 1 << 17, MOST_DIGITS = 20, MOST_TEXT = 100 };
+
+struct profile_writer {
+    const struct profile *profile;
+    uint32_t parts;
+    uint32_t *defined_in;      // by function, the last part that has named it
+    struct map objects, files; // by the name's address, its id in this part
+    const char *object, *file; // of the last record
+
+    profile_sink *sink;
+    void *context;
+    bool failed;
+    size_t size;
+    char buffer[BUFFER_SIZE];
+};
+
+static void flush(struct profile_writer *w)
+{
+    w->failed = w->failed || !w->sink(w->context, w->buffer, w->size);
+    w->size = 0;
+}
+
+static inline void add_char(struct profile_writer *w, char c)
+{
+    if (w->size == BUFFER_SIZE)
+        flush(w);
+    w->buffer[w->size++] = c;
+}
+
+// The text is a literal of MOST_TEXT bytes at most.
+static inline void add_text(struct profile_writer *w, const char *text)
+{
+    if (w->size + MOST_TEXT > BUFFER_SIZE)
+        flush(w);
+    char *end = w->buffer + w->size;
+    while (*text)
+        *end++ = *text++;
+    w->size = (size_t)(end - w->buffer);
+}
+
+// A control character could break the line.
+static void add_name(struct profile_writer *w, const char *name)
+{
+    for (; *name; name++)
+        add_char(w, (char)((unsigned char)*name < ' ' ? ' ' : *name));
+}
+
+static void add_digits(struct profile_writer *w, uint64_t number)
+{
+    if (w->size + MOST_DIGITS > BUFFER_SIZE)
+        flush(w);
+    size_t count = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        count++;
+    char *start = w->buffer + w->size;
+    w->size += count;
+    for (; count; number /= 10)
+        start[--count] = (char)('0' + number % 10);
+}
+
+static inline void add_number(struct profile_writer *w, const char *before, uint64_t number)
+{
+    add_text(w, before);
+    add_digits(w, number);
+}
+
+// `name` is NULL if the id is defined already. KCachegrind forgets the ids at each part, so each
+// part defines its own.
+static inline void add_alias(struct profile_writer *w, const char *key, uint32_t id,
+                             const char *name)
+{
+    add_number(w, key, id);
+    add_char(w, ')');
+    if (name) {
+        add_char(w, ' ');
+        add_name(w, name);
+    }
+}
+
+static inline void add_place(struct profile_writer *w, const char *key, struct map *ids,
+                             const char *name)
+{
+    uint32_t id = map_get(ids, (uintptr_t)name);
+    if (!id)
+        map_set(ids, (uintptr_t)name, (uint32_t)ids->used + 1);
+    add_alias(w, key, id ? id : (uint32_t)ids->used, id ? NULL : name);
+}
+
+// What a fork hands down, and the child never comes back to, has neither.
+static bool has_run(const struct tree_node *node)
+{
+    return node->cost || node->calls;
+}
+
+// The first that has run, of a node and its later siblings.
+static uint32_t first_run(const struct tree_node *nodes, uint32_t node)
+{
+    while (node && !has_run(&nodes[node]))
+        node = nodes[node].next_sibling;
+    return node;
+}
+
+static void add_call(struct profile_writer *w, const struct tree_node *node)
+{
+    const struct profile_function *callee = &w->profile->functions[node->function];
+    if (callee->object != w->object)
+        add_place(w, "\ncob=(", &w->objects, callee->object);
+    if (callee->file != w->file)
+        add_place(w, "\ncfi=(", &w->files, callee->file);
+    add_alias(w, "\ncfn=(", node->function, NULL);
+    // A call made before a fork still needs a count: callgrind_annotate takes 0 for no call.
+    add_number(w, "\ncalls=", node->calls ? node->calls : 1);
+    add_number(w, " ", callee->line);
+    add_number(w, "\n0 ", node->cost);
+}
+
+static void add_record(struct profile_writer *w, const struct tree_node *node)
+{
+    const struct tree_node *nodes = w->profile->tree->nodes;
+    const struct profile_function *function = &w->profile->functions[node->function];
+    if (function->object != w->object)
+        add_place(w, "\nob=(", &w->objects, w->object = function->object);
+    if (function->file != w->file)
+        add_place(w, "\nfl=(", &w->files, w->file = function->file);
+    bool defined = w->defined_in[node->function] == w->parts;
+    w->defined_in[node->function] = w->parts;
+    add_alias(w, "\nfn=(", node->function, defined ? NULL : function->name);
+
+    uint64_t self = node->cost;
+    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
+        self -= nodes[child].cost;
+    add_number(w, "\n", function->line);
+    add_number(w, " ", self);
+    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
+        if (has_run(&nodes[child]))
+            add_call(w, &nodes[child]);
+}
+
+static void add_records(struct profile_writer *w, uint32_t thread)
+{
+    const struct tree_node *nodes = w->profile->tree->nodes;
+    uint32_t node = thread, next = first_run(nodes, nodes[thread].first_child);
+    for (;;) {
+        for (; next; next = first_run(nodes, nodes[node].first_child))
+            node = next;
+        if (node == thread)
+            return;
+        add_record(w, &nodes[node]);
+        next = first_run(nodes, nodes[node].next_sibling);
+        node = nodes[node].parent;
+    }
+}
+
+static void add_part(struct profile_writer *w, uint32_t thread, uint32_t number)
+{
+    const struct tree_node *nodes = w->profile->tree->nodes;
+    if (thread == TREE_TOP || nodes[thread].cost == 0)
+        return;
+    add_number(w, "pid: ", w->profile->pid);
+    add_number(w, "\npart: 1\nthread: ", number);
+    add_text(w, "\npositions: line\nevents: Ir");
+    if (w->parts++ == 0)
+        add_number(w, "\nsummary: ", nodes[TREE_TOP].cost);
+    w->object = w->file = NULL;
+    add_records(w, thread);
+    add_number(w, "\ntotals: ", nodes[thread].cost);
+    add_char(w, '\n');
+    map_free(&w->objects);
+    map_free(&w->files);
+}
+
+bool profile_write(const struct profile *profile, profile_sink *sink, void *context)
+{
+    struct profile_writer *w = host_alloc(sizeof *w);
+    w->profile = profile;
+    w->defined_in = host_alloc(profile->function_count * sizeof *w->defined_in);
+    w->sink = sink;
+    w->context = context;
+    add_text(w, "# callgrind format\nversion: 1\ncreator: cg-record\ncmd: ");
+    add_name(w, profile->command);
+    add_char(w, '\n');
+    for (uint32_t thread = 1; thread <= profile->thread_count; thread++)
+        add_part(w, tree_find(profile->tree, TREE_TOP, thread), thread);
+    add_part(w, tree_find(profile->tree, TREE_TOP, TREE_FOLDED_THREAD), profile->thread_count + 1);
+    flush(w);
+    bool ok = !w->failed;
+    host_free(w->defined_in);
+    host_free(w);
+    return ok;
+}

@@ -1,0 +1,50 @@
+// Writes a tree as a callgrind file: a part for each thread, and a record for each node, in the
+// order of returns. A record with k calls so owns the last k records that no other has claimed.
+//
+//     # callgrind format
+//     version: 1
+//     creator: cg-record
+//     cmd: ./shop
+//     pid: 4242
+//     part: 1
+//     thread: 1
+//     positions: line
+//     events: Ir
+//     summary: 34             of the whole process
+//     ob=(1) /opt/shop
+//     fl=(1) /src/shop.c
+//     fn=(3) tax
+//     8 30                    the function's first line, and its own cost
+//     fn=(2) main
+//     20 4
+//     cfn=(3)
+//     calls=2 8
+//     0 30                    the lines of calls are not known
+//     totals: 34
+#ifndef VALGRIND_PROFILE_H
+#define VALGRIND_PROFILE_H
+
+#include "tree.h"
+
+// Equal objects and files have equal pointers.
+struct profile_function {
+    const char *object, *file, *name;
+    uint32_t line;
+};
+
+struct profile {
+    const struct tree *tree; // after tree_sum
+    const struct profile_function *functions;
+    uint32_t function_count; // with the unused 0
+    uint32_t thread_count;   // the highest number that a thread has had
+    uint32_t pid;
+    const char *command;
+};
+
+// Takes the next bytes, and says whether that went well.
+typedef bool profile_sink(void *context, const char *bytes, size_t size);
+
+// Fails, in silence, if `sink` does.
+bool profile_write(const struct profile *profile, profile_sink *sink, void *context);
+
+#endif

@@ -1,0 +1,93 @@
+#include "tree.h"
+
+// Room that is not touched takes no memory, so large steps cost only addresses, and save copying.
+enum { FIRST_CAPACITY = 1 << 16, GROWTH = 4 };
+
+struct tree tree_make(uint32_t most)
+{
+    return (struct tree){host_reserve(FIRST_CAPACITY * sizeof(struct tree_node)), FIRST_CAPACITY, 1,
+                         most};
+}
+
+void tree_free(struct tree *tree)
+{
+    host_release(tree->nodes, tree->capacity * sizeof *tree->nodes);
+    map_free(&tree->later_children);
+}
+
+static void grow(struct tree *tree)
+{
+    struct tree_node *nodes = host_reserve(GROWTH * tree->capacity * sizeof *nodes);
+    for (uint32_t node = 0; node < tree->count; node++)
+        nodes[node] = tree->nodes[node];
+    host_release(tree->nodes, tree->capacity * sizeof *nodes);
+    tree->nodes = nodes;
+    tree->capacity *= GROWTH;
+}
+
+// A new child goes after those that are walked, which keeps them the same.
+static uint32_t attach(struct tree *tree, uint32_t parent, uint32_t function)
+{
+    if (tree->count == tree->capacity)
+        grow(tree);
+    uint32_t child = tree->count++, *link = &tree->nodes[parent].first_child;
+    int walked = 0;
+    for (; *link && walked < TREE_LISTED_CHILDREN; walked++)
+        link = &tree->nodes[*link].next_sibling;
+    if (walked == TREE_LISTED_CHILDREN)
+        map_set(&tree->later_children, tree_key(parent, function), child);
+    tree->nodes[child] = (struct tree_node){
+        .function = function & 0x7fffffffU, .parent = parent, .next_sibling = *link};
+    return *link = child;
+}
+
+static uint32_t folded_node(struct tree *tree)
+{
+    if (!tree->folded)
+        tree->folded =
+            attach(tree, attach(tree, TREE_TOP, TREE_FOLDED_THREAD), TREE_FOLDED_FUNCTION);
+    return tree->folded;
+}
+
+uint32_t tree_fold(struct tree *tree, uint32_t function)
+{
+    uint32_t folded = folded_node(tree), child = tree_find(tree, folded, function);
+    return child ? child : attach(tree, folded, function);
+}
+
+uint32_t tree_add(struct tree *tree, uint32_t parent, uint32_t function)
+{
+    bool from_folded = tree->folded && tree->nodes[parent].parent == tree->folded;
+    if (tree->count >= tree->most || from_folded)
+        return tree_fold(tree, function);
+    return attach(tree, parent, function);
+}
+
+uint32_t tree_thread(struct tree *tree, uint32_t thread)
+{
+    uint32_t node = tree_find(tree, TREE_TOP, thread);
+    if (node)
+        return node;
+    return tree->count < tree->most ? attach(tree, TREE_TOP, thread) : folded_node(tree);
+}
+
+uint32_t tree_graft(struct tree *tree, uint32_t thread, const struct tree *from, uint32_t node)
+{
+    size_t depth = 0;
+    for (uint32_t above = node; from->nodes[above].parent; above = from->nodes[above].parent)
+        depth++;
+    uint32_t *functions = host_alloc(depth * sizeof *functions);
+    for (size_t i = depth; i-- > 0; node = from->nodes[node].parent)
+        functions[i] = from->nodes[node].function;
+    node = tree_thread(tree, thread);
+    for (size_t i = 0; i < depth; i++)
+        node = tree_child(tree, node, functions[i]);
+    host_free(functions);
+    return node;
+}
+
+void tree_sum(struct tree *tree)
+{
+    for (uint32_t node = tree->count - 1; node != TREE_TOP; node--)
+        tree->nodes[tree->nodes[node].parent].cost += tree->nodes[node].cost;
+}

@@ -1,0 +1,88 @@
+// The call tree of one process. A node is a function under all its callers:
+//
+//     top -+- thread 1 --- main -+- buy --- tax
+//          |                     `- sell -- tax
+//          +- thread 2 --- restock
+//          `- no thread -- [folded] -+- tax       only once the tree is full
+//                                    `- fib
+//
+// A full tree still counts on in the nodes that it has. A stack that is new to it loses its
+// callers, and is counted under [folded], so the total and every function's own cost stay exact.
+#ifndef VALGRIND_TREE_H
+#define VALGRIND_TREE_H
+
+#include "map.h"
+
+// Nodes are known by their index. This one is nobody's child, so it also stands for "none".
+#define TREE_TOP 0U
+
+// Functions and threads are known by numbers from 1. These two are set aside for what is folded.
+#define TREE_FOLDED_FUNCTION 1U
+#define TREE_FOLDED_THREAD 0x7fffffffU
+
+// A node comes after its parent in `nodes`.
+struct tree_node {
+    uint64_t cost, calls;
+    uint32_t function : 31; // or the thread, in a child of the top
+    uint32_t loops : 1;     // it is in a loop of tail calls; see stack.c
+    uint32_t parent, first_child, next_sibling;
+};
+
+struct tree {
+    struct tree_node *nodes; // which may move when one is made
+    size_t capacity;
+    uint32_t count, most;
+    uint32_t folded; // the node, once there is one
+    struct map later_children;
+};
+
+// Most nodes have few children, made soon after them, so a short walk is kinder to the cache than a
+// hash table. Only the children after these are in the table.
+enum { TREE_LISTED_CHILDREN = 4 };
+
+// An empty tree, for tree_free to free. It is full at `most` nodes, and then gains at most one for
+// each function.
+struct tree tree_make(uint32_t most);
+
+void tree_free(struct tree *tree);
+
+static inline uint64_t tree_key(uint32_t parent, uint32_t function)
+{
+    return (uint64_t)parent << 32 | function;
+}
+
+// The node of `function` called from `parent`, or none.
+static inline uint32_t tree_find(const struct tree *tree, uint32_t parent, uint32_t function)
+{
+    uint32_t child = tree->nodes[parent].first_child;
+    for (int walked = 0; child && tree->nodes[child].function != function;) {
+        if (++walked == TREE_LISTED_CHILDREN)
+            return map_get(&tree->later_children, tree_key(parent, function));
+        child = tree->nodes[child].next_sibling;
+    }
+    return child;
+}
+
+// The slow half of tree_child.
+uint32_t tree_add(struct tree *tree, uint32_t parent, uint32_t function);
+
+// The node that counts `function` called from `parent`. It is made if it is new, or else folded.
+static inline uint32_t tree_child(struct tree *tree, uint32_t parent, uint32_t function)
+{
+    uint32_t child = tree_find(tree, parent, function);
+    return child ? child : tree_add(tree, parent, function);
+}
+
+// The node of `function` under [folded].
+uint32_t tree_fold(struct tree *tree, uint32_t function);
+
+// The node that a thread's outermost functions stand on.
+uint32_t tree_thread(struct tree *tree, uint32_t thread);
+
+// The node with the same functions as `node` of `from`, which may be this tree, in `thread`.
+uint32_t tree_graft(struct tree *tree, uint32_t thread, const struct tree *from, uint32_t node);
+
+// Adds to each node's cost that of all below it. Nothing can be counted afterwards.
+void tree_sum(struct tree *tree);
+
+#endif

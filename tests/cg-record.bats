@@ -1,0 +1,115 @@
+#!/usr/bin/env bats
+# The launcher. recorded-stacks.bats has what is in the profile.
+load helpers
+load scenes
+
+PROGRAM=$BATS_FILE_TMPDIR/processes
+
+setup_file() {
+    build_scenes processes.c "$PROGRAM" -O2
+    measure_unit "$PROGRAM"
+    export TMPDIR="$BATS_FILE_TMPDIR/my 100%p tmp"
+    mkdir "$TMPDIR"
+}
+
+teardown() {
+    same '' "$(ls -A "$TMPDIR")"
+}
+
+# await FILE: for a minute at most.
+await() {
+    for _ in {1..600}; do
+        [[ ! -e $1 ]] || return 0
+        sleep 0.1
+    done
+    false
+}
+
+@test "stdout has the profile alone, and the command keeps stdin" {
+    warns '' 'fn=typed' piped 'cg-record cat >profile' <<<fn=typed
+    same '# callgrind format' "$(head -n 1 profile)"
+    run -1 grep typed profile
+    (($(cg2collapsed --strict profile | total) > 10000))
+}
+
+@test "with -o the command keeps stdout, and gets no other descriptor" {
+    # shellcheck disable=SC2016 # the command expands it
+    list='for n in 0 1 2 3 4 5 6 7 8 9; do if test -e /proc/self/fd/$n; then echo $n; fi; done'
+    gives "$(sh -c "$list")" cg-record -o profile sh -c "$list"
+    grep -x "cmd: sh -c for n .*" profile
+}
+
+@test "the options after the command are its own" {
+    gives '-o x --help' cg-record -o profile echo -o x --help
+    cp "$PROGRAM" ./-p
+    PATH=$PWD:$PATH gives '' cg-record -o profile -- -p
+}
+
+@test "the exit status is the command's, and a profile is written however it ends" {
+    for ending in failure=7 abort=134 crash=139; do
+        run "-${ending#*=}" cg-record -o profile "$PROGRAM" "${ending%=*}"
+        gives "main;in_${ending%=*} 2" piped 'cg2collapsed --strict profile | spins'
+    done
+    gives '' env --ignore-signal=CHLD cg-record -o profile true
+}
+
+@test "a signal to the launcher reaches the command, and the profile is kept" {
+    for signal in INT TERM; do
+        rm -f waiting
+        cg-record -o profile "$PROGRAM" pause &
+        await waiting
+        kill "-$signal" $!
+        wait $! || status=$?
+        same "$signal" "$(kill -l "$status")"
+        gives 'main;in_pause 2' piped 'cg2collapsed --strict profile | spins'
+    done
+}
+
+@test "Ctrl-C on a terminal keeps the profile" {
+    run -130 script -qec "exec cg-record -o profile '$PROGRAM' pause" /dev/null < <(await waiting && printf '\3')
+    gives 'main;in_pause 2' piped 'cg2collapsed --strict profile | spins'
+}
+
+@test "shell scripts are followed into other folders and environments" {
+    printf '#!/bin/sh\ncd / && env -i "%s" anew\n"%s" anew\n' "$PROGRAM" "$PROGRAM" >twice
+    chmod +x twice
+    gives "$(rows 'main 2' 'main;in_anew 6')" piped 'TMPDIR=. cg-record --strict ./twice | cg2collapsed --strict | spins'
+    same twice "$(ls -d cg-record.* twice 2>/dev/null)"
+}
+
+@test "a child that is still running, or was killed, is named" {
+    mkfifo gate
+    straggle='(exec >/dev/null 2>&1 3>&-; read -r _ <gate) & echo $! >pid'
+    run -0 --separate-stderr cg-record -o profile sh -c "$straggle"
+    echo >gate
+    said "process $(<pid) (sh -c (exec >/dev/null 2>&1 3>&-; read -r _ <gate) & echo \$! >pid) is still running"
+    run -1 --separate-stderr cg-record --strict -o profile sh -c 'exec 2>/dev/null; read -r _ <gate & kill -KILL $!; wait'
+    said 'is left out: it was ended by SIGKILL'
+    (($(cg2collapsed --strict profile | total) > 10000))
+}
+
+@test "what cannot be run gets one message, and spares the output file" {
+    echo precious >profile
+    refuses 127 'cg-record: absent: no such command' cg-record -o profile absent
+    refuses 126 './profile: Permission denied' cg-record -o profile ./profile
+    refuses 126 '/: Is a directory' cg-record -o profile /
+    refuses 1 'there is no valgrind on PATH' env PATH=/absent "$BUILD/bin/cg-record" -o profile /bin/true
+    cp "$BUILD/bin/cg-record" .
+    refuses 1 'libexec/profpipe: cannot find the Valgrind tool' ./cg-record -o profile true
+    refuses 1 'cannot make a temporary folder' env TMPDIR=absent cg-record -o profile true
+    same precious "$(<profile)"
+    refuses 2 'give a command' cg-record
+    refuses 1 'absent/x: cannot open' cg-record -o absent/x touch ran
+    run -2 script -qec 'cg-record touch ran' /dev/null </dev/null
+    [[ $output == *'stdout is a terminal'* && ! -e ran ]]
+}
+
+@test "a profile that cannot be made, saved or written is an error" {
+    run -1 env VALGRIND_OPTS=--nonsense cg-record true
+    [[ ${lines[-1]} == *'there is no profile: Valgrind failed'* ]]
+    refuses 1 'could not save its profile: File too large' piped "trap '' XFSZ; ulimit -f 4; cg-record true"
+    refuses 1 'cannot write the output: No space left' cg-record -o /dev/full true
+    mkfifo pipe
+    run -141 piped 'exec 7<>pipe 8>pipe 7<&-; cg-record true >&8'
+    same '' "$output"
+}

@@ -1,0 +1,268 @@
+// The recorder's tree, shadow stacks and writer, outside Valgrind. Made-up programs tell them what
+// instrumented code would, and the real reader must find the stacks that the programs had.
+#include "check.h"
+
+#include "../../cmd/valgrind/leap.h"
+#include "../../cmd/valgrind/profile.h"
+#include "format/callgrind/read.h"
+#include "format/collapsed/write.h"
+#include "graph/unfold.h"
+
+void *host_alloc(size_t size)
+{
+    return mem_alloc(size, 1);
+}
+
+void *host_resize(void *bytes, size_t size)
+{
+    return mem_resize(bytes, size, 1);
+}
+
+void host_free(void *bytes)
+{
+    free(bytes);
+}
+
+void *host_reserve(size_t size)
+{
+    return mem_alloc(size, 1);
+}
+
+void host_release(void *bytes, size_t size)
+{
+    (void)size;
+    free(bytes);
+}
+
+enum { FUNCTIONS = 12, FIRST_FUNCTION = 2, COROUTINES = 4, DEEPEST = 40, STACK_SIZE = 1 << 14 };
+
+static const struct profile_function functions[FUNCTIONS] = {
+    {0},
+    {"???", "???", "[folded]"},
+    {"a.out", "a.c", "a", 1},
+    {"a.out", "a.c", "b", 2},
+    {"a.out", "c.c", "c", 3},
+    {"lib.so", "c.c", "d", 4},
+    {"lib.so", "???", "(5)"},
+    {"lib.so", "???", "f'2"},
+    {"a.out", "a.c", "g"},
+    {"a.out", "a.c", "h"},
+    {"a.out", "a.c", "i"},
+    {"a.out", "a.c", "j"},
+};
+
+static bool keep_text(void *text, const char *bytes, size_t size)
+{
+    buf_add(text, (struct span){bytes, size});
+    return true;
+}
+
+// Adds the tree's stacks to `into`, by way of its text, and uses the tree up.
+static void read_back(struct tree *tree, struct stack_tree *into)
+{
+    struct buf text = {0};
+    tree_sum(tree);
+    CHECK(profile_write(&(struct profile){tree, functions, FUNCTIONS, 2, 1, "a.out\nfn=x"},
+                        keep_text, &text));
+    struct callgrind_reader reader = {NULL, unfold_graph, &(struct unfolding){into}};
+    CHECK(tree->nodes[TREE_TOP].cost == 0 || check_read(buf_span(&text), callgrind_read, &reader));
+    callgrind_reader_free(&reader);
+    buf_free(&text);
+}
+
+// A frame of the made-up program.
+struct activity {
+    uint32_t function;
+    uint32_t truth; // its stack, in the true tree
+    uintptr_t return_sp, sp;
+};
+
+struct coroutine {
+    struct activity frames[DEEPEST];
+    size_t depth; // 0 before it has begun
+};
+
+struct program {
+    uint64_t seed;
+    struct stacks stacks;
+    struct stack *stack;
+    struct coroutine coroutines[COROUTINES], *running;
+    struct stack_tree truth, found;
+};
+
+static struct activity *top(const struct program *p)
+{
+    return &p->running->frames[p->running->depth - 1];
+}
+
+// Makes a frame of the program, and returns its function.
+static uint32_t begin_activity(struct program *p, uintptr_t return_sp)
+{
+    uint32_t function =
+        FIRST_FUNCTION + (uint32_t)check_random(&p->seed, FUNCTIONS - FIRST_FUNCTION);
+    struct activity caller = p->running->depth ? *top(p) : (struct activity){0};
+    uint32_t frame = frames_add(&p->truth.frames, span_of(functions[function].name));
+    uint32_t truth = function == caller.function ? caller.truth
+                                                 : stack_tree_child(&p->truth, caller.truth, frame);
+    p->running->frames[p->running->depth++] = (struct activity){
+        function, truth, return_sp, return_sp - 16 * (1 + check_random(&p->seed, 9))};
+    return function;
+}
+
+static void call(struct program *p, uintptr_t return_sp)
+{
+    stack_enter(p->stack, &p->stacks.tree, begin_activity(p, return_sp), return_sp);
+}
+
+static void end_activities(struct program *p, uintptr_t sp)
+{
+    while (top(p)->return_sp <= sp)
+        p->running->depth--;
+}
+
+// The stacks lie end to end.
+static struct leap begin_coroutine(struct program *p, uintptr_t from)
+{
+    uintptr_t base = (uintptr_t)(p->running - p->coroutines + 2) * STACK_SIZE - 8;
+    p->running->depth = 0;
+    return (struct leap){from, base, begin_activity(p, base + 8), check_random(&p->seed, 2),
+                         base + 8};
+}
+
+// Back to where one of its frames made a call, as by longjmp or swapcontext; or else anew.
+static void leap_to(struct program *p, struct coroutine *coroutine)
+{
+    struct leap leap = {top(p)->sp};
+    bool anew =
+        coroutine != p->running && (coroutine->depth == 0 || check_random(&p->seed, 4) == 0);
+    p->running = coroutine;
+    if (anew) {
+        leap = begin_coroutine(p, leap.from);
+    } else {
+        uintptr_t sp = coroutine->frames[check_random(&p->seed, coroutine->depth)].return_sp;
+        leap.to = sp == coroutine->frames[0].return_sp ? top(p)->sp : sp;
+        end_activities(p, leap.to);
+        leap.function = top(p)->function;
+    }
+    p->stack = leap_follow(&p->stacks, p->stack, leap);
+}
+
+static void step(struct program *p)
+{
+    uint64_t cost = 1 + check_random(&p->seed, 9), choice = check_random(&p->seed, 100);
+    stack_charge(p->stack, &p->stacks.tree, cost);
+    CHECK(stack_tree_add(&p->truth, top(p)->truth, cost, NOWHERE));
+    uintptr_t return_sp = top(p)->return_sp;
+    if (choice < 55 && p->running->depth < DEEPEST) {
+        call(p, choice < 10 ? return_sp : top(p)->sp);
+    } else if (choice < 90 && return_sp != p->running->frames[0].return_sp) {
+        stack_leave(p->stack, return_sp);
+        end_activities(p, return_sp);
+    } else if (choice >= 90) {
+        leap_to(p, &p->coroutines[check_random(&p->seed, COROUTINES)]);
+    }
+}
+
+// As at an exec that fails.
+static void save_and_go_on(struct program *p)
+{
+    read_back(&p->stacks.tree, &p->found);
+    stacks_restart(&p->stacks);
+}
+
+static void run(struct program *p, uint64_t seed, uint32_t most_nodes)
+{
+    *p = (struct program){
+        seed, {tree_make(most_nodes)}, .truth = stack_tree_make(), .found = stack_tree_make()};
+    p->running = p->coroutines;
+    p->stack = leap_start(&p->stacks, 1, begin_coroutine(p, 0));
+    for (int i = 1; i <= 2000; i++) {
+        step(p);
+        if (i % 1000 == 0)
+            save_and_go_on(p);
+    }
+    CHECK(p->stacks.count <= COROUTINES);
+    while (p->stacks.count)
+        stacks_drop(&p->stacks, p->stacks.all[0]);
+    free(p->stacks.all);
+    tree_free(&p->stacks.tree);
+}
+
+static void test_random_programs_come_back_exactly(uint64_t seed)
+{
+    struct program p;
+    struct output truth = {0};
+    run(&p, seed, 100000);
+    CHECK(collapsed_write(&p.truth, &(struct collapsed_options){true}, &truth));
+    p.found.unit = p.truth.unit;
+    check_text_of(&p.found, buf_string(&truth.buf));
+    buf_free(&truth.buf);
+    stack_tree_free(&p.truth);
+}
+
+static uint64_t self_cost(const struct stack_tree *tree, const char *name)
+{
+    uint64_t cost = 0;
+    for (uint32_t node = 1; node < tree->nodes.count; node++)
+        cost += span_is(stack_tree_label(tree, node), name) ? tree->nodes.at[node].self : 0;
+    return cost;
+}
+
+static void test_a_full_tree_keeps_every_self_cost(uint64_t seed)
+{
+    struct program p;
+    uint32_t most_nodes = 10 + (uint32_t)seed;
+    run(&p, seed, most_nodes);
+    CHECK(p.found.nodes.count <= 2 * (most_nodes + FUNCTIONS) && p.found.total == p.truth.total);
+    for (size_t i = FIRST_FUNCTION; i < FUNCTIONS; i++)
+        CHECK(self_cost(&p.found, functions[i].name) == self_cost(&p.truth, functions[i].name));
+    stack_tree_free(&p.found);
+    stack_tree_free(&p.truth);
+}
+
+static struct stack *begin(struct tree *tree)
+{
+    struct stack *stack = stack_make(1, 0, (struct stack_frame){0});
+    stack_begin(stack, tree, FIRST_FUNCTION, UINT32_MAX);
+    return stack;
+}
+
+// Of an interpreter whose operations jump to each other, every order would be a stack of its own.
+static void test_a_loop_of_tail_calls_stays_bounded(void)
+{
+    struct tree tree = tree_make(1000000);
+    struct stack *stack = begin(&tree);
+    uint64_t seed = 1;
+    for (int i = 0; i < 1000000; i++)
+        stack_enter(stack, &tree, 3 + (uint32_t)check_random(&seed, 500), 1000);
+    CHECK(tree.count < 3 * 500 && stack->end - stack->floor <= 512);
+    stack_free(stack);
+    tree_free(&tree);
+}
+
+static void test_no_stack_is_too_deep_to_read(void)
+{
+    struct tree tree = tree_make(2000000);
+    struct stack *stack = begin(&tree);
+    for (uint32_t depth = 1; depth <= 1000001; depth++) {
+        stack_enter(stack, &tree, 3 + depth % 2, UINT32_MAX - 16 * depth);
+        stack_charge(stack, &tree, 1);
+    }
+    struct stack_tree found = stack_tree_make();
+    read_back(&tree, &found);
+    CHECK(found.total == 1000001 && tree.nodes[tree.folded].cost == 1000002 - STACK_MOST_DEPTH);
+    stack_tree_free(&found);
+    stack_free(stack);
+    tree_free(&tree);
+}
+
+int main(void)
+{
+    for (uint64_t seed = 1; seed <= 50; seed++) {
+        test_random_programs_come_back_exactly(seed);
+        test_a_full_tree_keeps_every_self_cost(seed);
+    }
+    test_a_loop_of_tail_calls_stays_bounded();
+    test_no_stack_is_too_deep_to_read();
+    return 0;
+}
