@@ -1,17 +1,33 @@
-// How close estimated stacks come to the truth. tests/bench/README.md defines the two measures.
+// How close stacks come to the truth. tests/bench/README.md defines the measures.
 //
-//     accuracy overlap STACKS TRUE_STACKS
-//     accuracy inclusive STACKS CALLGRIND_FILE
+//     accuracy truth STACKS EXACT_PROFILE       the overlap and the pair error
+//     accuracy inclusive STACKS PLAIN_PROFILE   how well an estimate of that profile has steered
 #include <math.h>
 #include <stdio.h>
 
 #include "../unit/check.h"
 #include "format/callgrind/read.h"
 #include "format/collapsed/read.h"
+#include "graph/unfold.h"
+#include "stacks/rewrite.h"
+#include "stacks/walk.h"
+
+// They fit the bits of a word.
+enum { HOT = 60 };
 
 static bool read_file(const char *path, cli_reader *read, void *context)
 {
     return cli_read_files((struct cli_words){&path, 1, 0}, read, context);
+}
+
+// Profilers differ on where code without a symbol begins, so its cost goes to its caller.
+static struct stack_image hide_unnamed(const struct stack_rewrite *rewrite, uint32_t node,
+                                       uint32_t base)
+{
+    struct stack_tree *tree = rewrite->tree;
+    uint32_t frame = rewrite->old[node].frame;
+    bool unnamed = span_starts(frames_label(&tree->frames, frame), "0x");
+    return stack_image_at(unnamed ? base : stack_tree_child(tree, base, frame));
 }
 
 // Copies the stacks to `into`, each recursion cut back to its first frame. Returns their weights by
@@ -32,40 +48,118 @@ static uint64_t *without_loops(const struct stack_tree *tree, struct stack_tree 
     return weights;
 }
 
-static bool print_overlap(const struct stack_tree *estimate, const char *path)
+static double overlap(const struct stack_tree *stacks, const struct stack_tree *truth)
 {
-    struct stack_tree truth = stack_tree_make(), both = stack_tree_make();
-    bool ok = read_file(path, collapsed_read, &(struct collapsed_reader){&truth});
-    size_t room = estimate->nodes.count + truth.nodes.count;
-    uint64_t *ours = without_loops(estimate, &both, room);
-    uint64_t *theirs = without_loops(&truth, &both, room), shared = 0;
+    struct stack_tree both = stack_tree_make();
+    size_t room = stacks->nodes.count + truth->nodes.count;
+    uint64_t *ours = without_loops(stacks, &both, room);
+    uint64_t *theirs = without_loops(truth, &both, room), shared = 0;
     for (size_t node = 0; node < room; node++)
         shared += MIN(ours[node], theirs[node]);
-    if (ok)
-        printf("%.1f%%\n", 100 * (double)shared / (double)truth.total);
     free(ours);
     free(theirs);
     stack_tree_free(&both);
-    stack_tree_free(&truth);
-    return ok;
+    return (double)shared / (double)MAX(stacks->total, truth->total);
 }
 
 // By frame, the weight of the stacks that hold it.
 static uint64_t *inclusive_costs(const struct stack_tree *tree)
 {
     uint64_t *costs = mem_alloc(frames_count(&tree->frames), sizeof *costs);
-    uint32_t *counted_for = mem_alloc(frames_count(&tree->frames), sizeof *counted_for);
-    for (uint32_t leaf = 1; leaf < tree->nodes.count; leaf++) {
-        uint64_t weight = tree->nodes.at[leaf].self;
-        for (uint32_t node = leaf; weight && node != STACK_ROOT;
-             node = tree->nodes.at[node].parent) {
-            uint32_t frame = tree->nodes.at[node].frame;
-            costs[frame] += counted_for[frame] != leaf ? weight : 0;
-            counted_for[frame] = leaf;
+    uint32_t *held = mem_alloc(frames_count(&tree->frames), sizeof *held);
+    uint64_t *totals = stack_tree_totals(tree);
+    struct stack_walk walk = stack_walk_begin(tree);
+    for (enum stack_step step; (step = stack_walk_next(&walk));) {
+        uint32_t frame = tree->nodes.at[walk.node].frame;
+        if (step == STACK_ENTER)
+            held[frame]++;
+        else if (--held[frame] == 0)
+            costs[frame] += totals[walk.node];
+    }
+    stack_walk_end(&walk);
+    free(totals);
+    free(held);
+    return costs;
+}
+
+struct ranked {
+    uint64_t cost;
+    struct span name;
+};
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    return a->cost != b->cost ? compare_numbers(b->cost, a->cost) : span_compare(a->name, b->name);
+}
+
+// Neighbours in rank mostly call each other, so the choice is spread over all the ranks.
+static struct intern choose_hot(const struct stack_tree *truth)
+{
+    uint64_t *costs = inclusive_costs(truth);
+    VEC(struct ranked) ranks = {0};
+    for (uint32_t frame = 0; frame < frames_count(&truth->frames); frame++)
+        if (costs[frame] > truth->total / 100 * 3 && costs[frame] < truth->total / 2)
+            VEC_PUSH(ranks, (struct ranked){costs[frame], frames_label(&truth->frames, frame)});
+    mem_sort(ranks.at, ranks.count, sizeof *ranks.at, compare_ranks);
+    struct intern hot = {0};
+    for (size_t i = 0; i < HOT && ranks.count; i++)
+        intern_add(&hot, ranks.at[i * ranks.count / HOT].name);
+    free(ranks.at);
+    free(costs);
+    return hot;
+}
+
+// By the greater and the lesser id of two hot functions, the share of the stacks that hold both.
+static void count_pairs(const struct stack_tree *tree, const struct intern *hot,
+                        double shares[HOT][HOT])
+{
+    uint64_t *totals = stack_tree_totals(tree), *held = mem_alloc(tree->nodes.count, sizeof *held);
+    for (uint32_t node = 1; node < tree->nodes.count; node++) {
+        uint32_t id = intern_find(hot, stack_tree_label(tree, node));
+        held[node] = held[tree->nodes.at[node].parent];
+        if (id == NO_ID || held[node] >> id & 1)
+            continue;
+        for (uint32_t other = 0; other < HOT; other++)
+            if (held[node] >> other & 1)
+                shares[MAX(id, other)][MIN(id, other)] +=
+                    (double)totals[node] / (double)tree->total;
+        held[node] |= (uint64_t)1 << id;
+    }
+    free(held);
+    free(totals);
+}
+
+static double pair_error(const struct stack_tree *stacks, const struct stack_tree *truth)
+{
+    struct intern hot = choose_hot(truth);
+    double ours[HOT][HOT] = {{0}}, theirs[HOT][HOT] = {{0}}, error = 0, sum = 0;
+    count_pairs(stacks, &hot, ours);
+    count_pairs(truth, &hot, theirs);
+    for (size_t a = 0; a < HOT; a++) {
+        for (size_t b = 0; b < a; b++) {
+            error += fabs(ours[a][b] - theirs[a][b]);
+            sum += theirs[a][b];
         }
     }
-    free(counted_for);
-    return costs;
+    intern_free(&hot);
+    return error / sum;
+}
+
+static bool print_against_truth(struct stack_tree *stacks, const char *path)
+{
+    struct stack_tree truth = stack_tree_make();
+    struct callgrind_reader reader = {NULL, unfold_graph,
+                                      &(struct unfolding){&truth, .budget = 2000000000}};
+    bool ok = read_file(path, callgrind_read, &reader);
+    if (ok) {
+        stack_rewrite(stacks, hide_unnamed, NULL);
+        stack_rewrite(&truth, hide_unnamed, NULL);
+        printf("%.1f%% %.1f%%\n", 100 * overlap(stacks, &truth), 100 * pair_error(stacks, &truth));
+    }
+    callgrind_reader_free(&reader);
+    stack_tree_free(&truth);
+    return ok;
 }
 
 // Valgrind states a function's inclusive cost as that of its nodes outside recursion.
@@ -112,14 +206,14 @@ static bool print_inclusive_error(const struct call_graph *graph, struct place p
 int main(int argc, char **argv)
 {
     diag_setup("accuracy", false, false);
-    bool overlap = argc == 4 && strcmp(argv[1], "overlap") == 0;
-    if (argc != 4 || (!overlap && strcmp(argv[1], "inclusive") != 0))
-        diag_exit(EXIT_USAGE, "usage: accuracy overlap|inclusive STACKS TRUTH");
+    bool truth = argc == 4 && strcmp(argv[1], "truth") == 0;
+    if (argc != 4 || (!truth && strcmp(argv[1], "inclusive") != 0))
+        diag_exit(EXIT_USAGE, "usage: accuracy truth|inclusive STACKS PROFILE");
     struct stack_tree estimate = stack_tree_make();
     struct callgrind_reader reader = {.take = print_inclusive_error, .context = &estimate};
-    bool ok =
-        read_file(argv[2], collapsed_read, &(struct collapsed_reader){&estimate}) &&
-        (overlap ? print_overlap(&estimate, argv[3]) : read_file(argv[3], callgrind_read, &reader));
+    bool ok = read_file(argv[2], collapsed_read, &(struct collapsed_reader){&estimate}) &&
+              (truth ? print_against_truth(&estimate, argv[3])
+                     : read_file(argv[3], callgrind_read, &reader));
     callgrind_reader_free(&reader);
     stack_tree_free(&estimate);
     return ok ? EXIT_DONE : EXIT_BAD;

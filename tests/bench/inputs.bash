@@ -26,8 +26,7 @@ find_lean_and_samply() {
 }
 
 record_lean() {
-    # The real program, and not elan's stand-in for it.
-    callgrind lean.cg.tmp "$(lean --print-prefix)/bin/lean" -j1 "$DATA/programs/Proof.lean"
+    callgrind lean.cg.tmp "${LEAN[@]}"
 }
 
 record_nim() {
@@ -55,6 +54,10 @@ record_samply() {
 
 make_inputs() {
     find_lean_and_samply
+    # The real program, and not elan's stand-in for it.
+    LEAN=("$(lean --print-prefix)/bin/lean" -j1 "$DATA/programs/Proof.lean")
+    gcc -E "$DATA/programs/shop.c" >shop.i
+    CC1=("$(gcc -print-prog-name=cc1)" -quiet -O2 shop.i -o shop.s)
     once lean.cg record_lean
     once xdebug.cg xdebug xdebug.cg.tmp "$DATA/programs/shop.php" 29
     once nim.cg record_nim

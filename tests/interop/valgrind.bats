@@ -75,8 +75,8 @@ END
     own_stacks chains >exact
     grep -E '^main;haggle;counter;haggle;counter;tax ' exact
     same "$(grep -v haggle exact)" "$(own_stacks plain | grep -v haggle)"
-    overlap=$("$BUILD/tests/bench/accuracy" overlap <(cg2collapsed -q plain) <(cg2collapsed -q chains))
-    ((${overlap%.*} >= 99))
+    overlap=$("$BUILD/tests/bench/accuracy" truth <(cg2collapsed -q plain) chains)
+    ((${overlap%%.*} >= 99))
 }
 
 @test "inclusive costs are callgrind_annotate's" {
