@@ -87,7 +87,8 @@ $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBRARY)
 	$(LINK)
 
 # The Valgrind tool has no libc, and is linked as Valgrind's own are. Of the user's flags it leaves
-# out those that need a run-time library, or ask for another kind of executable.
+# out those that need a run-time library, or ask for another kind of executable. The core's
+# macros are GNU C.
 VALGRIND_NAMES = $(subst -, ,$(PLATFORM))
 VALGRIND_FLAGS = $(patsubst -I%,-isystem %,$(call valgrind_says,--cflags)) \
 	-DVGA_$(firstword $(VALGRIND_NAMES))=1 -DVGO_$(lastword $(VALGRIND_NAMES))=1 \
@@ -98,7 +99,8 @@ VALGRIND_LIBDIR = $(call valgrind_says,--variable=libdir)/valgrind
 
 $(BUILD)/recorder/%.o: cmd/valgrind/%.c Makefile
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(VALGRIND_FLAGS) $(RECORDER_CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(LANGUAGE) $(filter-out -Wpedantic,$(WARNINGS)) $(VALGRIND_FLAGS) $(RECORDER_CFLAGS) \
+		-MMD -MP -c -o $@ $<
 
 $(RECORDER): $(RECORDER_SOURCES:cmd/valgrind/%.c=$(BUILD)/recorder/%.o)
 	@mkdir -p $(@D)

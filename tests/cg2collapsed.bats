@@ -263,8 +263,8 @@ valgrind_file() {
     rows 'events: t' fn=main cfn=a 'calls=1 1' '1 10' fn=a '1 6' cfn=b 'calls=1 1' '1 6' \
         fn=b '1 4' cfn=a 'calls=1 1' '1 2' >in
     warns "$(rows 'a 6' 'b 4')" 'cycles of calls, where the order of frames is a guess' piped 'cg2collapsed in | self_costs'
-    said cg-record
-    [[ $stderr != *--separate* ]]
+    said 'cg-record records the true stacks'
+    run -1 grep -e --separate <(cg2collapsed in 2>&1)
 }
 
 @test "so is a function that may have passed either caller's cost to either callee" {

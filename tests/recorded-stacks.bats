@@ -4,17 +4,10 @@
 load helpers
 load scenes
 
-# each_build SOURCE FUNCTION: runs the function on ./p, built in each way that changes its calls.
-each_build() {
-    for options in -O0 -O2; do
-        build_scenes "$1" p "$options"
-        measure_unit ./p
-        "$2"
-    done
-}
-
 @test "calls through pointers and libraries, recursion, longjmp and alloca" {
-    check() {
+    for options in -O0 -O2; do
+        build_scenes calls.c p "$options"
+        measure_unit ./p
         plays ./p pointers 'main 1' 'main;in_pointers 2' 'main;in_pointers;in_buy;in_route;in_debit 3' \
             'main;in_pointers;in_route;in_credit 1'
         plays ./p library 'main 1' 'main;in_library 2' 'main;in_library;in_compare 1'
@@ -22,8 +15,7 @@ each_build() {
             'main;in_recursion;in_there;in_back;in_there 1'
         plays ./p longjmp 'main 1' 'main;in_longjmp 2' 'main;in_longjmp;in_attempt;in_give_up 3'
         plays ./p alloca 'main 1' 'main;in_alloca 2' 'main;in_alloca;in_attempt;in_give_up 1' 'main;in_alloca;in_debit 3'
-    }
-    each_build calls.c check
+    done
 }
 
 @test "a tail call is a frame, a loop of them stays small, and a cold part is no call" {
@@ -38,7 +30,9 @@ each_build() {
 }
 
 @test "threads, signal handlers and coroutines" {
-    check() {
+    for options in -O0 -O2; do
+        build_scenes stacks.c p "$options"
+        measure_unit ./p
         plays ./p threads 'in_worker 4' 'main 1' 'main;in_threads 3'
         gives "$(rows '[thread tid=1];main 1' '[thread tid=1];main;in_threads 3' '[thread tid=2];in_worker 2' \
             '[thread tid=3];in_worker 2')" piped 'cg2collapsed --threads profile | spins'
@@ -53,8 +47,7 @@ each_build() {
             '[thread tid=2];in_consumer;in_switch 1')" piped 'cg2collapsed --threads profile | spins'
         [[ $(uname -m) != x86_64 ]] ||
             plays ./p fibers 'in_fiber 8' 'in_fiber;in_yield 2' 'in_successor 10' 'main 1' 'main;in_fibers 6'
-    }
-    each_build stacks.c check
+    done
 }
 
 @test "each process counts its own work once, under the stack that it inherited" {

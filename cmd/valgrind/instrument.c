@@ -10,7 +10,7 @@
 #define WORD BY_WORD(Ity_I32, Ity_I64)
 
 // The name and the address of a report, as a call in the IR takes them.
-#define REPORT(function) #function, VG_(fnptr_to_fnentry)(__extension__(void *)(function))
+#define REPORT(function) #function, VG_(fnptr_to_fnentry)(function)
 
 struct instrumenter {
     IRSB *out;

@@ -57,6 +57,7 @@ make_inputs() {
     # The real program, and not elan's stand-in for it.
     LEAN=("$(lean --print-prefix)/bin/lean" -j1 "$DATA/programs/Proof.lean")
     gcc -E "$DATA/programs/shop.c" >shop.i
+    # shellcheck disable=SC2034 # run uses it
     CC1=("$(gcc -print-prog-name=cc1)" -quiet -O2 shop.i -o shop.s)
     once lean.cg record_lean
     once xdebug.cg xdebug xdebug.cg.tmp "$DATA/programs/shop.php" 29
