@@ -16,10 +16,10 @@ teardown() {
     same '' "$(ls -A "$TMPDIR")"
 }
 
-# await FILE: for a minute at most.
+# await COMMAND ...: until it succeeds, for a minute at most.
 await() {
     for _ in {1..600}; do
-        [[ ! -e $1 ]] || return 0
+        ! "$@" 2>/dev/null || return 0
         sleep 0.1
     done
     false
@@ -57,7 +57,7 @@ await() {
     for signal in INT TERM; do
         rm -f waiting
         cg-record -o profile "$PROGRAM" pause &
-        await waiting
+        await test -e waiting
         kill "-$signal" $!
         wait $! || status=$?
         same "$signal" "$(kill -l "$status")"
@@ -66,8 +66,26 @@ await() {
 }
 
 @test "Ctrl-C on a terminal keeps the profile" {
-    run -130 script -qec "exec cg-record -o profile '$PROGRAM' pause" /dev/null < <(await waiting && printf '\3')
+    run -130 script -qec "exec cg-record -o profile '$PROGRAM' pause" /dev/null < <(await test -e waiting && printf '\3')
     gives 'main;in_pause 2' piped 'cg2collapsed --strict profile | spins'
+}
+
+@test "so does a terminal that hangs up" {
+    script -qec "exec cg-record -o profile '$PROGRAM' pause" /dev/null < <(await test -e over) 3>&- &
+    await test -e waiting
+    kill -KILL $!
+    touch over
+    await rmdir "$TMPDIR"
+    mkdir "$TMPDIR"
+    gives 'main;in_pause 2' piped 'cg2collapsed --strict profile | spins'
+}
+
+@test "a signal that cuts the profile off is reported" {
+    mkfifo pipe
+    cg-record sh -c 'seq 20 | xargs -n 1 true' >pipe 2>messages &
+    { read -r _ && kill -TERM $! && { wait $! || status=$?; }; } <pipe
+    same 143 "$status"
+    grep 'the profile is cut off' messages
 }
 
 @test "shell scripts are followed into other folders and environments" {
@@ -92,6 +110,7 @@ await() {
     echo precious >profile
     refuses 127 'cg-record: absent: no such command' cg-record -o profile absent
     refuses 126 './profile: Permission denied' cg-record -o profile ./profile
+    refuses 126 'profile: Permission denied' env PATH="$PWD:$PATH" cg-record -o profile profile
     refuses 126 '/: Is a directory' cg-record -o profile /
     refuses 1 'there is no valgrind on PATH' env PATH=/absent "$BUILD/bin/cg-record" -o profile /bin/true
     cp "$BUILD/bin/cg-record" .

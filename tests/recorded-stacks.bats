@@ -41,6 +41,9 @@ load scenes
         plays ./p siglongjmp 'main 1' 'main;in_siglongjmp 3' 'main;in_siglongjmp;in_raise;in_escape 2'
         plays ./p coroutines 'in_consumer 7' 'in_consumer;in_switch 1' 'in_latecomer 6' 'in_producer 4' \
             'in_producer;in_switch 1' 'main 1' 'main;in_coroutines 8' 'main;in_coroutines;in_switch 4'
+        plays ./p leftovers 'main 1' 'main;in_leftovers;in_raise;in_escape 400' \
+            'main;in_leftovers;in_sink;in_raise 800' 'main;in_leftovers;in_sink;in_raise;in_handler 400'
+        plays ./p squatters 'in_consumer 100' 'in_member;in_switch 20' 'main 1'
         plays ./p crowd 'in_member;in_switch 100' 'main 1' 'main;in_crowd 2'
         plays ./p migration 'in_consumer 7' 'in_consumer;in_switch 1' 'main 1'
         gives "$(rows '[thread tid=1];in_consumer 5' '[thread tid=1];main 1' '[thread tid=2];in_consumer 2' \
@@ -83,7 +86,7 @@ below_main() {
         strip -o q p
         nm p | sed -nE 's/^0*([0-9a-f]+) [tT] (.*)/s,0x\1 \\[q\\],\2,g/p' >names.sed
         measure_unit ./p
-        for scene in pointers library recursion longjmp signals siglongjmp coroutines; do
+        for scene in pointers library recursion longjmp alloca signals siglongjmp coroutines; do
             grep -qF "PLAY($scene)" "$DATA/programs/scenes/$source" || continue
             cg-record ./q "$scene" | cg2collapsed >stripped
             run -1 grep ';in_' stripped
@@ -109,6 +112,11 @@ below_main() {
     cg2collapsed --strict profile >stacks
     grep '^\[folded\];spin_for ' stacks
     same "$(<expected)" "$(self_costs <stacks)"
+}
+
+@test "a full tree loses nothing across an exec" {
+    cg-record -q --max-nodes 10 -o profile sh -c '/bin/true; /bin/true'
+    same "summary: $(cg2collapsed --strict profile | total)" "$(tail -n 1 profile)"
 }
 
 @test "the tool runs under valgrind alone" {

@@ -49,8 +49,12 @@ void follow_jump(uintptr_t cost, uintptr_t sp, uintptr_t target)
 struct leap follow_describe_leap(uintptr_t sp, uintptr_t target, uintptr_t old_sp)
 {
     struct code code = target ? code_at(target) : (struct code){0};
-    return (struct leap){old_sp, sp, code.function, code.kind == CODE_START,
-                         sp + MACHINE_CALL_BYTES};
+    return (struct leap){.from = old_sp,
+                         .to = sp,
+                         .function = code.function,
+                         .at_start = code.kind == CODE_START,
+                         .return_sp = sp + MACHINE_CALL_BYTES,
+                         .amid_unnamed = code.kind == CODE_UNNAMED && !MACHINE_MAY_BEGIN_AT(sp)};
 }
 
 void follow_return(uintptr_t cost, uintptr_t sp, uintptr_t target)

@@ -30,7 +30,7 @@ void stacks_drop(struct stacks *stacks, struct stack *stack)
     stack_free(stack);
 }
 
-// Nothing says when a coroutine has ended, until another begins in the same memory.
+// A suspended stack with the same base has ended, and gives up its place.
 static struct stack *add_stack(struct stacks *stacks, uint32_t thread, uintptr_t base,
                                struct stack_frame under)
 {
@@ -58,6 +58,33 @@ static void suspend(struct stacks *stacks, struct stack *stack, uintptr_t sp)
         stack->left_at = sp;
 }
 
+// Whether a stack whose pointer is `sp` has a place from `low` to `high`.
+static bool has_place_in(const struct stack *stack, uintptr_t sp, uintptr_t low, uintptr_t high)
+{
+    for (const struct stack_frame *frame = stack->top; sp < low; frame--)
+        sp = frame->return_sp;
+    return sp <= high;
+}
+
+// Ends the suspended frames whose memory the running stack has taken. Two stacks that are both
+// alive lie apart, or one within a frame of the other, so their places never mingle.
+static void end_overwritten(struct stacks *stacks, const struct stack *running, uintptr_t sp)
+{
+    for (size_t at = first_from(stacks, sp); at < stacks->count;) {
+        struct stack *other = stacks->all[at];
+        size_t count = stacks->count;
+        if (other->base > running->base && other->left_at > running->base)
+            break;
+        if (other->left_at != STACK_RUNNING &&
+            has_place_in(running, sp, other->left_at, other->base) &&
+            has_place_in(other, other->left_at, sp, running->base)) {
+            stack_leave(other, running->base);
+            suspend(stacks, other, running->base + 1);
+        }
+        at += stacks->count == count;
+    }
+}
+
 static struct stack *continue_elsewhere(struct stacks *stacks, struct stack *stack,
                                         struct leap leap)
 {
@@ -78,8 +105,9 @@ static uintptr_t distance(const struct tree *tree, const struct stack *stack, ui
     if (leap.to - sp <= NEAR)
         return leap.to - sp;
     // A function may free a large alloca, or be come back to from before it made one.
-    bool own_frame =
-        leap.function ? tree->nodes[frame->node].function == leap.function : frame == stack->top;
+    bool own_frame = leap.function
+                         ? leap.amid_unnamed || tree->nodes[frame->node].function == leap.function
+                         : frame == stack->top;
     return own_frame && frame != stack->floor ? NEAR : FAR;
 }
 
@@ -124,6 +152,8 @@ struct stack *leap_follow(struct stacks *stacks, struct stack *stack, struct lea
 {
     uint32_t thread = stack->thread;
     uintptr_t apart = distance_on_running(&stacks->tree, stack, leap);
+    if (apart)
+        end_overwritten(stacks, stack, leap.from);
     struct stack *resumed = apart ? nearest_suspended(stacks, leap, apart) : NULL;
     if (resumed) {
         suspend(stacks, stack, leap.from);
@@ -157,6 +187,7 @@ struct stack *leap_interrupt(struct stacks *stacks, struct stack *stack, struct 
     // A second signal may come before the handler's first instruction, and must be able to return
     // there, which at the base it could not.
     leap.to = leap.return_sp;
+    end_overwritten(stacks, stack, leap.from);
     stack = continue_elsewhere(stacks, stack, leap);
     stack_enter(stack, &stacks->tree, leap.function, leap.return_sp);
     return stack;

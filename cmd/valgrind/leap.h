@@ -5,6 +5,9 @@
 // So addresses alone cannot tell. But a program that comes back to a stack lands where it once made
 // a call, or very near, and each stack's frames say where those places are. A landing that is near
 // none of them is on a new stack.
+//
+// Nothing says when a stack is left for good, as a coroutine's is at its end, or a signal handler's
+// by longjmp. It stays suspended until another stack is seen to have taken its memory.
 #ifndef VALGRIND_LEAP_H
 #define VALGRIND_LEAP_H
 
@@ -24,6 +27,8 @@ struct leap {
     bool at_start; // of that function, as its symbol shows
     // What a function that begins here would return to.
     uintptr_t return_sp;
+    // It lands in code without a symbol where no function can begin, so in any that is running.
+    bool amid_unnamed;
 };
 
 // The stack of a new thread, which starts where `leap` lands. `stacks` owns it.

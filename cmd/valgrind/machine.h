@@ -14,6 +14,9 @@
 #define MACHINE_CALL_BYTES 0
 #endif
 
+// Whether a function may begin with this stack pointer. Calls are made at multiples of 16.
+#define MACHINE_MAY_BEGIN_AT(sp) (((sp) + MACHINE_CALL_BYTES) % 16 == 0)
+
 // Whether the code at an address without a symbol only passes a call on to another function.
 static inline Bool machine_is_stub(Addr address)
 {

@@ -27,6 +27,17 @@ struct child_signals child_hold_signals(void)
     return signals;
 }
 
+// What the terminal sends has reached the child too, but for a hangup of the session's leader.
+static bool is_for_child(const siginfo_t *about, pid_t child)
+{
+    if (about->si_signo == SIGCHLD)
+        return false;
+    bool from_process = about->si_code <= 0;
+    if (from_process)
+        return about->si_pid != child;
+    return about->si_signo == SIGHUP && getsid(0) == getpid();
+}
+
 int child_run(const struct child_signals *signals, int (*work)(void *context), void *context)
 {
     pid_t child = fork();
@@ -43,10 +54,8 @@ int child_run(const struct child_signals *signals, int (*work)(void *context), v
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         siginfo_t about;
-        int got = sigwaitinfo(&held, &about);
-        // What the terminal sends has reached the child too.
-        if (got > 0 && got != SIGCHLD && about.si_code == SI_USER && about.si_pid != child)
-            kill(child, got);
+        if (sigwaitinfo(&held, &about) > 0 && is_for_child(&about, child))
+            kill(child, about.si_signo);
     }
     return status;
 }

@@ -1,10 +1,11 @@
 // The journal, in which the Valgrind tool tells of every process of a recording:
 //
-//     start 41 make                          it runs this command
-//     start 42 make                          a fork, as its parent tells
-//     wrote 42 830 0 callgrind.out.42        a profile: its total, the part that is folded, its
-//     file start 42 cc -c shop.c                  after an exec failed 42 28 a profile could not be
-//     written, with this errno end 42
+//     start 41 make                      it runs this command
+//     start 42 make                      a fork, as its parent tells
+//     wrote 42 830 0 callgrind.out.42    a profile: its total, how much is folded, and its file
+//     start 42 cc -c shop.c              after an exec
+//     failed 42 28                       a profile could not be written, with this errno
+//     end 42
 #ifndef RECORD_JOURNAL_H
 #define RECORD_JOURNAL_H
 

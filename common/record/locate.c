@@ -29,8 +29,8 @@ int locate_command(const char *name)
         struct span folder = span_split(&rest, ':');
         buf_set(&path, folder.size ? folder : span_of("."));
         buf_printf(&path, "/%s", name);
-        if (try_file(buf_string(&path)) == 0)
-            error = 0;
+        if (access(buf_string(&path), F_OK) == 0)
+            error = try_file(path.data);
     }
     buf_free(&list);
     buf_free(&path);

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/output.h"
@@ -147,6 +148,9 @@ static int record(struct recording *recording, const struct child_signals *signa
 {
     int ran = child_run(signals, run_valgrind, recording);
     int collected = child_run(signals, collect, recording);
+    if (collected != CHILD_FAILED && WIFSIGNALED(collected) && WTERMSIG(collected) != SIGPIPE)
+        diag_print_error(NOWHERE, "the profile is cut off, by a signal while it was written: %s",
+                         strsignal(WTERMSIG(collected)));
     return ran ? ran : collected;
 }
 

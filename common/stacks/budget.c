@@ -1,7 +1,9 @@
-// The grain is the finest whose sample fits when light functions keep only their innermost frames.
-// The room is then handed out in rounds, each from the heaviest stack down: first a name for each,
-// then a few frames, then all. So what the sample leaves over makes light stacks whole again, and a
-// budget that no grain can meet is still kept.
+// A function is light if it costs under a part of the grain. The grain is the finest whose sample
+// fits with the light functions cut to their innermost frames.
+//
+// The room is then handed out in rounds, each from the heaviest stack down: one frame for every
+// stack, all frames for those that are not light, a few for the rest, and last all for the rest. So
+// what is left over makes light stacks whole again, and a budget that no grain can meet is kept.
 #include "stacks/budget.h"
 
 #include <inttypes.h>
@@ -11,11 +13,14 @@
 #include "stacks/sample.h"
 
 enum {
-    // Lean has 30,000 functions, and their whole stacks would take more than the sample of all that
-    // matters. Those under this part of the grain are under 1% of its cost.
+    // Most of Lean's functions cost next to nothing, and their whole stacks would take more room
+    // than the sample of all that matters. Cutting those under this part of the grain gives false
+    // roots to about 1% of its cost, in 100 MB.
     LIGHT_IN_GRAIN = 16,
     // Enough to show a function with the way into it.
     FEW_FRAMES = 3,
+    // Where those would take over this part of the room, true stacks are the better use of it.
+    FEW_FRAMES_IN_ROOM = 2,
     // The grain is found to within this part of itself.
     GRAIN_PRECISION = 64,
 };
@@ -44,15 +49,24 @@ static uint64_t *line_lengths(const struct stack_tree *tree)
     return lengths;
 }
 
-static uint64_t text_size(const struct budget_plan *plan)
+static bool fits_whole(const struct budget_plan *plan)
 {
+    const struct stack_tree *tree = plan->tree;
+    struct buf weight = {0};
     uint64_t size = 0;
-    for (size_t node = 1; node < plan->tree->nodes.count; node++)
-        size = add_saturating(size, plan->tree->nodes.at[node].self ? plan->lengths[node] : 0);
-    return size;
+    for (size_t node = 1; node < tree->nodes.count && size <= plan->room; node++) {
+        if (tree->nodes.at[node].self == 0)
+            continue;
+        weight.size = 0;
+        decimal_add(&weight, tree->nodes.at[node].self, tree->decimals);
+        size += plan->lengths[node] - plan->lengths[STACK_ROOT] + weight.size + 1;
+    }
+    buf_free(&weight);
+    return size <= plan->room;
 }
 
-// The length of a pick's line with at most this many frames.
+// The length of a pick's line with its thread, and at most this many of its innermost frames.
+// `outer` is the innermost of those that are cut.
 static uint64_t line_size(const struct budget_plan *plan, struct stack_pick pick, uint32_t frames)
 {
     if (frames == 0)
@@ -85,10 +99,12 @@ static uint64_t between(uint64_t low, uint64_t high)
 static uint64_t choose_grain(struct budget_plan *plan)
 {
     uint64_t too_fine = 0, grain = UINT64_MAX;
+    stack_sampler_pick(&plan->sampler, grain);
+    bool cramped = sample_size(plan, grain, FEW_FRAMES) > plan->room / FEW_FRAMES_IN_ROOM;
     while (grain - too_fine > 1 + grain / GRAIN_PRECISION) {
         uint64_t middle = between(too_fine, grain);
         stack_sampler_pick(&plan->sampler, middle);
-        if (sample_size(plan, middle / LIGHT_IN_GRAIN, FEW_FRAMES) <= plan->room)
+        if (sample_size(plan, middle / LIGHT_IN_GRAIN, cramped ? 1 : FEW_FRAMES) <= plan->room)
             grain = middle;
         else
             too_fine = middle;
@@ -103,9 +119,12 @@ static int compare_weights(const void *left, const void *right)
                                   : compare_numbers(a->node, b->node);
 }
 
-static void hand_out_room(struct budget_plan *plan)
+static void hand_out_room(struct budget_plan *plan, uint64_t grain)
 {
-    static const uint32_t rounds[] = {1, FEW_FRAMES, ALL_FRAMES};
+    const struct {
+        uint32_t frames;
+        uint64_t least_weight;
+    } rounds[] = {{1, 0}, {ALL_FRAMES, grain / LIGHT_IN_GRAIN}, {FEW_FRAMES, 0}, {ALL_FRAMES, 0}};
     struct stack_pick *picks = plan->sampler.picks.at;
     size_t count = plan->sampler.picks.count;
     mem_sort(picks, count, sizeof *picks, compare_weights);
@@ -114,12 +133,13 @@ static void hand_out_room(struct budget_plan *plan)
     if (sample_size(plan, UINT64_MAX, 1) > plan->room)
         size = plan->lengths[STACK_ROOT] + sizeof FRAME_OTHER;
     for (size_t round = 0; round < COUNT_OF(rounds); round++) {
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < count && picks[i].weight >= rounds[round].least_weight; i++) {
+            uint32_t frames = MAX(rounds[round].frames, plan->kept[i]);
             uint64_t more =
-                line_size(plan, picks[i], rounds[round]) - line_size(plan, picks[i], plan->kept[i]);
+                line_size(plan, picks[i], frames) - line_size(plan, picks[i], plan->kept[i]);
             if (size + more <= plan->room) {
                 size += more;
-                plan->kept[i] = rounds[round];
+                plan->kept[i] = frames;
             }
         }
     }
@@ -134,8 +154,10 @@ static void note_changes(const struct budget_plan *plan, uint64_t budget, uint64
 {
     const struct stack_tree *tree = plan->tree;
     uint64_t cut = 0, nameless = 0;
+    size_t named = 0;
     for (size_t i = 0; i < plan->sampler.picks.count; i++) {
         struct stack_pick pick = plan->sampler.picks.at[i];
+        named += plan->kept[i] > 0;
         if (plan->kept[i] == 0)
             nameless += pick.weight;
         else if (plan->kept[i] < depth_in_thread(tree->nodes.at, pick))
@@ -144,8 +166,7 @@ static void note_changes(const struct budget_plan *plan, uint64_t budget, uint64
     struct buf note = {0};
     buf_add_string(&note, "to fit ");
     decimal_add(&note, budget, STACK_BUDGET_DECIMALS);
-    buf_printf(&note, " MB, kept %zu of %zu stacks", plan->sampler.picks.count,
-               plan->sampler.stack_count);
+    buf_printf(&note, " MB, kept %zu of %zu stacks", named, plan->sampler.stack_count);
     if (plan->sampler.picks.count < plan->sampler.stack_count && grain < tree->total) {
         buf_add_string(&note, ", sampled evenly at a grain of ");
         decimal_add(&note, grain, tree->decimals);
@@ -189,11 +210,11 @@ static void plant_picks(struct stack_tree *tree, const struct budget_plan *plan)
 void stack_budget_apply(struct stack_tree *tree, uint64_t budget, uint64_t taken)
 {
     struct budget_plan plan = {tree, budget - MIN(taken, budget), line_lengths(tree)};
-    if (text_size(&plan) > plan.room) {
+    if (!fits_whole(&plan)) {
         plan.sampler = stack_sampler_make(tree);
         uint64_t grain = choose_grain(&plan);
         stack_sampler_pick(&plan.sampler, grain);
-        hand_out_room(&plan);
+        hand_out_room(&plan, grain);
         note_changes(&plan, budget, grain);
         plant_picks(tree, &plan);
     }

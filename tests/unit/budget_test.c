@@ -24,6 +24,12 @@ static void test_the_header_counts(void)
     check_fitted(text, 22, "# unit: Ir\nb;f 2\n");
 }
 
+static void test_text_that_just_fits_is_left_alone(void)
+{
+    const char *text = "a;f 1000\nb;f 1\nc;f 0.5\n";
+    check_fitted(text, strlen(text), text);
+}
+
 // Giving them to the heaviest would leave only a.
 static void test_light_stacks_get_their_share(void)
 {
@@ -40,7 +46,7 @@ static void test_the_lightest_give_way_first(void)
 {
     const char *text = "[t tid=1];a;b;c;d;e 1\nu;v;w;x;y 8\n";
     check_fitted(text, 33, "[t tid=1];c;d;e 1\nu;v;w;x;y 8\n");
-    check_fitted(text, 26, "[t tid=1];c;d;e 1\nw;x;y 8\n");
+    check_fitted(text, 26, "[t tid=1];e 1\nu;v;w;x;y 8\n");
     check_fitted(text, 22, "[t tid=1];e 1\nw;x;y 8\n");
     check_fitted(text, 17, "[other] 1\ny 8\n");
     check_fitted(text, 10, "[other] 9\n");
@@ -109,6 +115,7 @@ static void test_any_budget_is_kept(uint64_t seed)
 int main(void)
 {
     test_the_header_counts();
+    test_text_that_just_fits_is_left_alone();
     test_light_stacks_get_their_share();
     test_no_cost_changes_its_thread();
     test_the_lightest_give_way_first();

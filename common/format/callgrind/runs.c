@@ -46,6 +46,9 @@ static bool continues_run(const struct callgrind_header *header, const struct ca
                                                   header->origin.thread != first->thread);
     if (!run->open || other_creator || other_process)
         return false;
+    // cg-record opens each run once, and an exec begins another with the same numbers.
+    if (first->creator == CREATOR_RECORDER)
+        return !header->opens;
     if (header->opens)
         return other_part && first->numbered;
     // A known writer numbers its parts, so new events without a number are another writer's.

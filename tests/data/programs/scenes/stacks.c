@@ -1,5 +1,6 @@
 // More than one stack: threads, signal handlers and coroutines.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
+#include <alloca.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -79,6 +80,26 @@ FRAME static void in_siglongjmp(void)
     SPIN(3);
 }
 
+FRAME static void in_sink(int depth, int number)
+{
+    char *volatile room = alloca((size_t)depth + 1);
+    *room = 0;
+    in_raise(number);
+    STAY();
+}
+
+// Handlers that are never returned from, and then returns to wherever their frames once were.
+FRAME static void in_leftovers(void)
+{
+    handle(SIGUSR1, in_escape, 0);
+    handle(SIGUSR2, in_handler, 0);
+    for (volatile int depth = 0; depth < 6400; depth += 16) {
+        if (!sigsetjmp(back, 1))
+            in_raise(SIGUSR1);
+        in_sink(depth, SIGUSR2);
+    }
+}
+
 static void prepare(ucontext_t *context, char *stack, void (*function)(void))
 {
     getcontext(context);
@@ -146,6 +167,20 @@ FRAME static void in_crowd(void)
         swapcontext(&home, member);
     }
     SPIN(2);
+}
+
+// A coroutine is abandoned, and another begins a little higher in its memory.
+FRAME static void in_squatters(void)
+{
+    static char memory[2 * STACK_SIZE];
+    member = &first;
+    for (size_t i = 0; i < 20; i++) {
+        prepare(&second, memory + 1024 * i, in_consumer);
+        swapcontext(&home, &second);
+        prepare(&first, memory + 1024 * i + 16 * (i + 1), in_member);
+        swapcontext(&home, &first);
+        swapcontext(&home, &first);
+    }
 }
 
 FRAME static void *in_adopter(void *unused)
@@ -227,7 +262,9 @@ int main(int argc, char **argv)
     PLAY(threads);
     PLAY(signals);
     PLAY(siglongjmp);
+    PLAY(leftovers);
     PLAY(coroutines);
+    PLAY(squatters);
     PLAY(crowd);
     PLAY(migration);
 #ifdef __x86_64__
