@@ -35,6 +35,7 @@ void host_release(void *bytes, size_t size)
 }
 
 enum { FUNCTIONS = 12, FIRST_FUNCTION = 2, COROUTINES = 4, DEEPEST = 40, STACK_SIZE = 1 << 14 };
+enum { SHIFTS = 32 };
 
 static const struct profile_function functions[FUNCTIONS] = {
     {0},
@@ -120,13 +121,16 @@ static void end_activities(struct program *p, uintptr_t sp)
         p->running->depth--;
 }
 
-// The stacks lie end to end.
+// The stacks lie end to end. With a symbol to show its start, a coroutine may begin anywhere in
+// what its predecessors have left.
 static struct leap begin_coroutine(struct program *p, uintptr_t from)
 {
     uintptr_t base = (uintptr_t)(p->running - p->coroutines + 2) * STACK_SIZE - 8;
+    bool at_start = check_random(&p->seed, 2);
+    if (at_start)
+        base -= 16 * check_random(&p->seed, SHIFTS);
     p->running->depth = 0;
-    return (struct leap){from, base, begin_activity(p, base + 8), check_random(&p->seed, 2),
-                         base + 8};
+    return (struct leap){from, base, begin_activity(p, base + 8), at_start, base + 8};
 }
 
 // Back to where one of its frames made a call, as by longjmp or swapcontext; or else anew.
@@ -181,7 +185,7 @@ static void run(struct program *p, uint64_t seed, uint32_t most_nodes)
         if (i % 1000 == 0)
             save_and_go_on(p);
     }
-    CHECK(p->stacks.count <= COROUTINES);
+    CHECK(p->stacks.count <= (size_t)COROUTINES * SHIFTS);
     while (p->stacks.count)
         stacks_drop(&p->stacks, p->stacks.all[0]);
     free(p->stacks.all);
