@@ -20,15 +20,17 @@
 // In a large cycle, walks left to chance circle for long or leave early. But the graph says how
 // much weight is due to each call and to each function. So the walks come last, in a mixed order,
 // and each step goes to the caller that is furthest behind on both counts. On Lean, that steering
-// takes the error in inclusive costs from 32% to 8%. It does not make more stacks true: see below.
+// takes the error in inclusive costs from 32% to 8%. It hardly makes stacks truer: their overlap
+// with the true ones goes from 28% to 31%, and the pair error from 76% to 77%.
 #include "graph/estimate.h"
 
 #include <math.h>
 
-// The figures are for one recording each of the programs in tests/bench/README.md, by its measures,
-// with one constant changed at a time. "Error" is Lean's inclusive error, 8.1% as they stand. It is
-// what the walks steer by, so it shows only how well they steer. "Overlap" is cc1's with its true
-// stacks, 62.8%. It moved by under half a point, with steering off too, except where it is given.
+// The figures are for one recording each of the programs in tests/bench/README.md, with one
+// constant changed at a time. "Error" is Lean's error in inclusive costs, by `accuracy inclusive`
+// in tests/bench: 8.1% as they stand. It is what the walks steer by, so it shows only how well they
+// steer. "Overlap" is cc1's with a run of --separate-callers=200, 62.8%. It moved by under half a
+// point, with steering off too, except where it is given.
 enum {
     // Frames, after which the likeliest path completes a climb. Error: 9.4% at 300, 8.0% at 2400.
     LONGEST_CLIMB = 600,
@@ -38,7 +40,8 @@ enum {
     // A self cost under this part of the grain does not walk. Error: under 8.6% from 1 to 16.
     LIGHT_IN_GRAIN = 4,
     // A function's arrears count this much more than a call's. Error: 31% at 0, 9.4% at 1, and
-    // about 8% from 3 to 10.
+    // about 8% from 3 to 10. At 0 the pair error is 63%, but the order is still mostly false, and
+    // inclusive costs are what the file does state.
     FUNCTION_EMPHASIS = 3,
     // What a frame is charged at least, since one with a short name still takes a node of this
     // size.
