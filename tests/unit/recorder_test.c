@@ -35,7 +35,6 @@ void host_release(void *bytes, size_t size)
 }
 
 enum { FUNCTIONS = 12, FIRST_FUNCTION = 2, COROUTINES = 4, DEEPEST = 40, STACK_SIZE = 1 << 14 };
-enum { SHIFTS = 32 };
 
 static const struct profile_function functions[FUNCTIONS] = {
     {0},
@@ -89,6 +88,7 @@ struct program {
     struct stack *stack;
     struct coroutine coroutines[COROUTINES], *running;
     struct stack_tree truth, found;
+    size_t starts; // the places in its memory at which a coroutine may begin
 };
 
 static struct activity *top(const struct program *p)
@@ -128,7 +128,7 @@ static struct leap begin_coroutine(struct program *p, uintptr_t from)
     uintptr_t base = (uintptr_t)(p->running - p->coroutines + 2) * STACK_SIZE - 8;
     bool at_start = check_random(&p->seed, 2);
     if (at_start)
-        base -= 16 * check_random(&p->seed, SHIFTS);
+        base -= 16 * check_random(&p->seed, p->starts);
     p->running->depth = 0;
     return (struct leap){from, base, begin_activity(p, base + 8), at_start, base + 8};
 }
@@ -174,10 +174,11 @@ static void save_and_go_on(struct program *p)
     stacks_restart(&p->stacks);
 }
 
-static void run(struct program *p, uint64_t seed, uint32_t most_nodes)
+static void run(struct program *p, uint64_t seed, size_t starts, uint32_t most_nodes)
 {
     *p = (struct program){
         seed, {tree_make(most_nodes)}, .truth = stack_tree_make(), .found = stack_tree_make()};
+    p->starts = starts;
     p->running = p->coroutines;
     p->stack = leap_start(&p->stacks, 1, begin_coroutine(p, 0));
     for (int i = 1; i <= 2000; i++) {
@@ -185,18 +186,18 @@ static void run(struct program *p, uint64_t seed, uint32_t most_nodes)
         if (i % 1000 == 0)
             save_and_go_on(p);
     }
-    CHECK(p->stacks.count <= (size_t)COROUTINES * SHIFTS);
+    CHECK(p->stacks.count <= COROUTINES * starts);
     while (p->stacks.count)
         stacks_drop(&p->stacks, p->stacks.all[0]);
     free(p->stacks.all);
     tree_free(&p->stacks.tree);
 }
 
-static void test_random_programs_come_back_exactly(uint64_t seed)
+static void test_random_programs_come_back_exactly(uint64_t seed, size_t starts)
 {
     struct program p;
     struct output truth = {0};
-    run(&p, seed, 100000);
+    run(&p, seed, starts, 100000);
     CHECK(collapsed_write(&p.truth, &(struct collapsed_options){true}, &truth));
     p.found.unit = p.truth.unit;
     check_text_of(&p.found, buf_string(&truth.buf));
@@ -212,11 +213,11 @@ static uint64_t self_cost(const struct stack_tree *tree, const char *name)
     return cost;
 }
 
-static void test_a_full_tree_keeps_every_self_cost(uint64_t seed)
+static void test_a_full_tree_keeps_every_self_cost(uint64_t seed, size_t starts)
 {
     struct program p;
     uint32_t most_nodes = 10 + (uint32_t)seed;
-    run(&p, seed, most_nodes);
+    run(&p, seed, starts, most_nodes);
     CHECK(p.found.nodes.count <= 2 * (most_nodes + FUNCTIONS) && p.found.total == p.truth.total);
     for (size_t i = FIRST_FUNCTION; i < FUNCTIONS; i++)
         CHECK(self_cost(&p.found, functions[i].name) == self_cost(&p.truth, functions[i].name));
@@ -263,8 +264,10 @@ static void test_no_stack_is_too_deep_to_read(void)
 int main(void)
 {
     for (uint64_t seed = 1; seed <= 50; seed++) {
-        test_random_programs_come_back_exactly(seed);
-        test_a_full_tree_keeps_every_self_cost(seed);
+        for (size_t starts = 1; starts <= 32; starts *= 32) {
+            test_random_programs_come_back_exactly(seed, starts);
+            test_a_full_tree_keeps_every_self_cost(seed, starts);
+        }
     }
     test_a_loop_of_tail_calls_stays_bounded();
     test_no_stack_is_too_deep_to_read();
