@@ -14,6 +14,7 @@ int main(int argc, char **argv)
         {'e', "event", "NAME", "count this event (default: the first)", .text = &reader.event},
         {'l', "list-events", NULL, "print the events, and no stacks", .flag = &list_events},
         {'t', "threads", NULL, "begin each stack with its thread", .flag = &unfolding.threads},
+        {'p', "processes", NULL, "begin each stack with its process", .flag = &unfolding.processes},
         {'f', "files", NULL, "write frames as 'name (file:line)'", .flag = &unfolding.files},
         COLLAPSED_BUDGET_OPTION(collapsed, "100"),
         COLLAPSED_HEADER_OPTION(collapsed),
@@ -26,6 +27,7 @@ int main(int argc, char **argv)
         options};
     struct cli_words files = cli_parse(&command, argc, argv);
     unfolding.budget = collapsed.budget;
+    collapsed.threads = unfolding.processes ? STACK_THREADS_FIRST : STACK_THREADS_TID;
     reader.take = list_events ? NULL : unfold_graph;
 
     struct output out = output_open(OUTPUT_TEXT);
@@ -34,9 +36,9 @@ int main(int argc, char **argv)
         for (uint32_t i = 0; i < intern_count(&reader.events); i++)
             buf_printf(&out.buf, "%s\n", intern_get(&reader.events, i).data);
     } else if (ok) {
-        unfold_finish(&unfolding);
-        ok = collapsed_write(&tree, &collapsed, &out);
+        ok = unfold_finish(&unfolding) && collapsed_write(&tree, &collapsed, &out);
     }
+    unfold_free(&unfolding);
     callgrind_reader_free(&reader);
     stack_tree_free(&tree);
     return output_close(&out, ok);

@@ -22,6 +22,12 @@ uint32_t *mem_alloc_ids(size_t count)
     return memset(ids, 0xff, count * sizeof *ids);
 }
 
+void *mem_copy(const void *array, size_t count, size_t size)
+{
+    void *copy = mem_resize(NULL, count, size);
+    return count ? memcpy(copy, array, count * size) : copy;
+}
+
 void *mem_resize(void *array, size_t count, size_t size)
 {
     size_t bytes;

@@ -23,6 +23,9 @@ void *mem_alloc(size_t count, size_t size);
 // An array of ids, each NO_ID. The caller frees it.
 uint32_t *mem_alloc_ids(size_t count);
 
+// A copy of an array, never NULL. The caller frees it.
+void *mem_copy(const void *array, size_t count, size_t size);
+
 // As realloc, for an array.
 void *mem_resize(void *array, size_t count, size_t size);
 
@@ -52,6 +55,12 @@ void mem_sort(void *array, size_t count, size_t size, int (*compare)(const void 
 // Frees the items, and leaves the array empty.
 #define VEC_FREE(vec)                                                                              \
     (free((vec).at), (void)((vec).at = NULL), (void)((vec).count = (vec).capacity = 0))
+
+// The initializer of an array with the same items.
+#define VEC_COPY(vec)                                                                              \
+    {                                                                                              \
+        mem_copy((vec).at, (vec).count, sizeof *(vec).at), (vec).count, (vec).count                \
+    }
 
 #define VEC_LAST(vec) ((vec).at[(vec).count - 1])
 

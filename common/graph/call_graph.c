@@ -7,22 +7,36 @@ struct call_graph call_graph_make(void)
     return graph;
 }
 
-void call_graph_free(struct call_graph *graph)
+struct call_graph call_graph_copy_costs(const struct call_graph *graph)
 {
-    intern_free(&graph->names);
-    free(graph->functions.at);
-    free(graph->nodes.at);
-    free(graph->calls.at);
-    buf_free(&graph->event);
-    buf_free(&graph->headers);
-    free(graph->invocations.at);
-    free(graph->unclaimed.at);
-    free(graph->repeats.at);
+    return (struct call_graph){.functions = VEC_COPY(graph->functions),
+                               .nodes = VEC_COPY(graph->nodes),
+                               .calls = VEC_COPY(graph->calls),
+                               .total = graph->total};
+}
+
+void call_graph_clear(struct call_graph *graph)
+{
+    graph->total = 0;
+    VEC_FREE(graph->functions);
+    VEC_FREE(graph->nodes);
+    VEC_FREE(graph->calls);
+    VEC_FREE(graph->invocations);
+    VEC_FREE(graph->unclaimed);
+    VEC_FREE(graph->repeats);
     idmap_free(&graph->homes);
     idmap_free(&graph->node_ids);
     idmap_free(&graph->call_ids);
     idmap_free(&graph->function_ids);
-    free(graph->last_node.at);
+    VEC_FREE(graph->last_node);
+}
+
+void call_graph_free(struct call_graph *graph)
+{
+    call_graph_clear(graph);
+    intern_free(&graph->names);
+    buf_free(&graph->event);
+    buf_free(&graph->headers);
 }
 
 uint32_t call_graph_look_up(struct call_graph *graph, uint32_t object, uint32_t file, uint32_t name,
@@ -35,40 +49,6 @@ uint32_t call_graph_look_up(struct call_graph *graph, uint32_t object, uint32_t 
         VEC_PUSH(graph->nodes, (struct graph_node){object, file, name, thread, .function = NO_ID});
     id_table_set(&graph->last_node, name, id);
     return id;
-}
-
-// The nodes of one name that have a record.
-struct namesakes {
-    uint32_t count, last;
-};
-
-bool call_graph_resolve_callees(struct call_graph *graph, bool fill_gaps)
-{
-    idmap_free(&graph->call_ids);
-    idmap_free(&graph->node_ids);
-    struct graph_node *nodes = graph->nodes.at;
-    struct namesakes *by_name = mem_alloc(intern_count(&graph->names), sizeof *by_name);
-    for (uint32_t node = 0; node < graph->nodes.count; node++) {
-        if (nodes[node].recorded) {
-            by_name[nodes[node].name].count++;
-            by_name[nodes[node].name].last = node;
-        }
-    }
-    bool fits = true;
-    for (size_t i = 0; fits && i < graph->calls.count; i++) {
-        struct graph_call *call = &graph->calls.at[i];
-        struct graph_node *callee = &nodes[call->callee];
-        if (callee->recorded)
-            continue;
-        struct namesakes namesakes = by_name[callee->name];
-        if (namesakes.count == 1 && nodes[namesakes.last].thread == callee->thread)
-            call->callee = namesakes.last;
-        else if (namesakes.count == 0 && fill_gaps &&
-                 (fits = add_checked(&graph->total, call->cost)))
-            callee->self += call->cost;
-    }
-    free(by_name);
-    return fits;
 }
 
 void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name, uint32_t family)

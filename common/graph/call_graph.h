@@ -29,8 +29,10 @@ struct graph_node {
     uint32_t line;
     uint32_t function; // NO_ID until call_graph_assign
     uint64_t self;
-    bool recorded;  // it has a record of its own, and is not just a callee
-    bool recursive; // it stands for calls made while its function was already on the stack
+    bool recorded;      // it has a record of its own, and is not just a callee
+    bool has_cost_line; // of self cost, even if that is 0
+    bool file_stated;   // by a call to it, and not taken to be the caller's
+    bool recursive;     // it stands for calls made while its function was already on the stack
 };
 
 // Calls from one line of one node to another node. The sums saturate.
@@ -59,6 +61,7 @@ struct invocation {
 
 struct unclaimed {
     uint32_t invocation, node;
+    uint64_t cost; // of itself and its calls, as the record states them
 };
 
 struct call_graph {
@@ -70,6 +73,8 @@ struct call_graph {
     struct buf event;   // what the costs count, in the profiler's words
     struct unit unit;   // and what that means
     struct buf headers; // "key: value" lines
+    uint32_t command;   // of the process, as a name
+    uint64_t pid;       // 0 if not given
 
     bool exact; // the invocations give the whole call tree
     VEC(struct invocation) invocations;
@@ -84,6 +89,13 @@ struct call_graph {
 struct call_graph call_graph_make(void);
 
 void call_graph_free(struct call_graph *graph);
+
+// A copy of the total, the functions, the nodes and the calls, for call_graph_free to free. It has
+// no names, and takes no more nodes or calls.
+struct call_graph call_graph_copy_costs(const struct call_graph *graph);
+
+// Drops all costs, nodes and calls. The names stay, and so does what the headers said.
+void call_graph_clear(struct call_graph *graph);
 
 static inline struct span call_graph_name(const struct call_graph *graph, uint32_t name)
 {
@@ -121,11 +133,6 @@ static inline uint32_t call_graph_add_call(struct call_graph *graph, struct grap
         graph_call_merge(&graph->calls.at[id], call);
     return id;
 }
-
-// Ends the adding of nodes and calls. A callee without a record is taken for the only recorded node
-// of its name, since some profilers leave a callee's file out. If there is none, it gets the cost
-// of its calls as self cost, if `fill_gaps`. Fails, in silence, if the total then does not fit.
-bool call_graph_resolve_callees(struct call_graph *graph, bool fill_gaps);
 
 // Says which function a node belongs to: the one with its object and file, and this name.
 void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name, uint32_t family);

@@ -7,48 +7,47 @@
 
 #include "graph/call_graph.h"
 
-// A record's call of another.
-struct claim {
-    uint32_t call; // its index in the graph
-    uint64_t count;
-};
-
-// Most are counted once, and all of Xdebug's, so those take no memory.
-static inline void invocations_set_count(struct call_graph *graph, uint32_t invocation,
-                                         uint64_t count)
+// Adds `call` to the graph, as the one that led to `callee`. It may have named a namesake, since
+// old versions of Xdebug leave a callee's file out.
+static inline void invocations_link(struct call_graph *graph, struct graph_call call,
+                                    struct unclaimed callee)
 {
-    if (count <= 1)
+    call.callee = callee.node;
+    graph->invocations.at[callee.invocation].call = call_graph_add_call(graph, call, false);
+    // Most are counted once, and all of Xdebug's, so those take no memory.
+    if (call.count <= 1)
         return;
-    while (graph->repeats.count <= invocation)
+    while (graph->repeats.count <= callee.invocation)
         VEC_PUSH(graph->repeats, 0);
-    graph->repeats.at[invocation] = count - 1;
+    graph->repeats.at[callee.invocation] = call.count - 1;
 }
 
-// Logs a record of `node` that made these `count` calls, in order. Fails, in silence and logging
-// nothing, if they are not calls to the last unclaimed records.
+// Logs a record of `node` that made these `count` calls, in order, and adds them to the graph.
+// Fails, in silence and doing nothing, if they are not calls to the last unclaimed records.
 static inline bool invocations_add(struct call_graph *graph, uint32_t node, uint64_t self,
-                                   const struct claim *claims, size_t count)
+                                   const struct graph_call *calls, size_t count)
 {
     if (count > graph->unclaimed.count)
         return false;
     size_t first = graph->unclaimed.count - count;
+    uint64_t cost = self;
     for (size_t i = 0; i < count; i++) {
-        uint32_t named = graph->calls.at[claims[i].call].callee,
-                 found = graph->unclaimed.at[first + i].node;
+        uint32_t named = calls[i].callee, found = graph->unclaimed.at[first + i].node;
         if (named != found && graph->nodes.at[named].name != graph->nodes.at[found].name)
             return false;
+        cost += calls[i].cost;
     }
-    for (size_t i = 0; i < count; i++) {
-        struct unclaimed child = graph->unclaimed.at[first + i];
-        graph->invocations.at[child.invocation].call = claims[i].call;
-        graph->calls.at[claims[i].call].callee = child.node;
-        invocations_set_count(graph, child.invocation, claims[i].count);
-    }
+    for (size_t i = 0; i < count; i++)
+        invocations_link(graph, calls[i], graph->unclaimed.at[first + i]);
     graph->unclaimed.count = first;
-    VEC_PUSH(graph->unclaimed, (struct unclaimed){(uint32_t)graph->invocations.count, node});
+    VEC_PUSH(graph->unclaimed, (struct unclaimed){(uint32_t)graph->invocations.count, node, cost});
     VEC_PUSH(graph->invocations, (struct invocation){self, NO_ID, (uint32_t)count});
     return true;
 }
+
+// Makes the graph's total, self costs and costs of calls those of its invocations, which must add
+// up to no more than the total did. It is for records that state costs which are not their own.
+void invocations_recount(struct call_graph *graph);
 
 // An invocation on the replayed stack.
 struct activation {

@@ -9,6 +9,11 @@
 // note. The figure is a choice, not a measurement.
 enum { NOTED_FROM_ONE_IN = 20 };
 
+// The work of an estimate grows with the budget, however small the graph. So graphs wait until they
+// come to this many nodes and calls, whose reading takes about as long, and then share the budget.
+// Each counts for a few more, as even an empty one takes memory.
+enum { MOST_WAITING = 200000, LEAST_GRAPH_SIZE = 10 };
+
 // By node.
 static uint32_t *make_frames(const struct unfolding *unfolding, const struct call_graph *graph)
 {
@@ -29,17 +34,47 @@ static uint32_t *make_frames(const struct unfolding *unfolding, const struct cal
     return by_node;
 }
 
-// By node, the stack that its roots stand on.
-static uint32_t *make_bases(const struct unfolding *unfolding, const struct call_graph *graph)
+// Such as "shop pid=4242". A run that states no pid has its number, as in "shop.php run=2".
+static void name_process(const struct unfolding *unfolding, const struct call_graph *graph,
+                         struct place place, struct buf *name)
 {
-    uint32_t *bases = mem_alloc(graph->nodes.count, sizeof *bases);
-    for (size_t node = 0; unfolding->threads && node < graph->nodes.count; node++) {
-        uint32_t thread = graph->nodes.at[node].thread;
-        bool same = node > 0 && thread == graph->nodes.at[node - 1].thread;
-        bases[node] =
-            same ? bases[node - 1] : stack_tree_thread(unfolding->tree, span_of("thread"), thread);
+    struct span command = call_graph_name(graph, graph->command), program = span_word(&command);
+    buf_add(name, span_basename(program.size || !place.file ? program : span_of(place.file)));
+    buf_add_string(name, graph->pid ? " pid=" : " run=");
+    buf_add_number(name, graph->pid ? graph->pid : unfolding->runs);
+}
+
+// By node, the stack that its roots stand on.
+static uint32_t *make_bases(const struct unfolding *unfolding, const struct call_graph *graph,
+                            struct place place)
+{
+    struct stack_tree *tree = unfolding->tree;
+    uint32_t *bases = mem_alloc(graph->nodes.count, sizeof *bases), base = STACK_ROOT;
+    struct buf name = {0};
+    if (!unfolding->processes) {
+        buf_add_string(&name, "thread");
+    } else if (unfolding->threads) {
+        name_process(unfolding, graph, place, &name);
+    } else {
+        buf_add_char(&name, '[');
+        name_process(unfolding, graph, place, &name);
+        buf_add_char(&name, ']');
+        base = stack_tree_child(tree, STACK_ROOT, frames_add(&tree->frames, buf_span(&name)));
     }
+    for (size_t node = 0; node < graph->nodes.count; node++) {
+        uint32_t thread = graph->nodes.at[node].thread;
+        if (unfolding->threads && (node == 0 || thread != graph->nodes.at[node - 1].thread))
+            base = stack_tree_thread(tree, buf_span(&name), thread);
+        bases[node] = base;
+    }
+    buf_free(&name);
     return bases;
+}
+
+static void free_planting(struct planting *planting)
+{
+    free(planting->frames);
+    free(planting->bases);
 }
 
 static bool replay_stacks(const struct call_graph *graph, const struct planting *planting)
@@ -62,6 +97,36 @@ static bool replay_stacks(const struct call_graph *graph, const struct planting 
     return ok;
 }
 
+void unfold_free(struct unfolding *unfolding)
+{
+    for (size_t i = 0; i < unfolding->waiting.count; i++) {
+        call_graph_free(&unfolding->waiting.at[i].graph);
+        free_planting(&unfolding->waiting.at[i].planting);
+    }
+    VEC_FREE(unfolding->waiting);
+    unfolding->waiting_size = 0;
+}
+
+// Half of the budget is shared by cost, and half evenly, so that a light run keeps some detail. The
+// runs still to come are not known, so the shares are of those so far.
+static bool estimate_in_share(struct unfolding *unfolding, const struct call_graph *graph,
+                              const struct planting *planting)
+{
+    double by_cost = (double)graph->total / MAX(unfolding->total, 1);
+    double budget = (double)unfolding->budget * (by_cost + 1 / (double)unfolding->runs) / 2;
+    return estimate_stacks(graph, planting, (uint64_t)MAX(budget, 1), &unfolding->guesswork);
+}
+
+static bool estimate_waiting(struct unfolding *unfolding)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < unfolding->waiting.count; i++)
+        ok = estimate_in_share(unfolding, &unfolding->waiting.at[i].graph,
+                               &unfolding->waiting.at[i].planting);
+    unfold_free(unfolding);
+    return ok;
+}
+
 bool unfold_graph(const struct call_graph *graph, struct place place, void *context)
 {
     struct unfolding *unfolding = context;
@@ -69,20 +134,31 @@ bool unfold_graph(const struct call_graph *graph, struct place place, void *cont
         return false;
     // The reader has seen to it that all runs count one event.
     assert(unit_equal(unfolding->tree->unit, graph->unit));
+    unfolding->runs++;
+    unfolding->total += (double)graph->total;
     struct planting planting = {unfolding->tree, make_frames(unfolding, graph),
-                                make_bases(unfolding, graph), place};
+                                make_bases(unfolding, graph, place), place};
+    size_t size =
+        unfolding->waiting_size + graph->nodes.count + graph->calls.count + LEAST_GRAPH_SIZE;
+    if (!graph->exact && size < MOST_WAITING) {
+        VEC_PUSH(unfolding->waiting,
+                 (struct unfolding_graph){call_graph_copy_costs(graph), planting});
+        unfolding->waiting_size = size;
+        return true;
+    }
     bool ok = graph->exact
                   ? replay_stacks(graph, &planting)
-                  : estimate_stacks(graph, &planting, unfolding->budget, &unfolding->guesswork);
-    free(planting.frames);
-    free(planting.bases);
+                  : estimate_waiting(unfolding) && estimate_in_share(unfolding, graph, &planting);
+    free_planting(&planting);
     return ok;
 }
 
 #define THE_CURE "; self costs are exact, and for native code cg-record records the true stacks"
 
-void unfold_finish(const struct unfolding *unfolding)
+bool unfold_finish(struct unfolding *unfolding)
 {
+    if (!estimate_waiting(unfolding))
+        return false;
     double total = (double)unfolding->tree->total;
     double in_cycles = (double)unfolding->guesswork.in_cycles;
     if (in_cycles > total / NOTED_FROM_ONE_IN)
@@ -92,4 +168,5 @@ void unfold_finish(const struct unfolding *unfolding)
     else if (unfolding->guesswork.in_doubt > total / NOTED_FROM_ONE_IN)
         diag_note("the profile holds calls but no stacks, so below a function with several callers "
                   "the order of frames is a guess" THE_CURE);
+    return true;
 }

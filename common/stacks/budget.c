@@ -207,11 +207,12 @@ static void plant_picks(struct stack_tree *tree, const struct budget_plan *plan)
     free(old);
 }
 
-void stack_budget_apply(struct stack_tree *tree, uint64_t budget, uint64_t taken)
+void stack_budget_apply(struct stack_tree *tree, enum stack_threads threads, uint64_t budget,
+                        uint64_t taken)
 {
     struct budget_plan plan = {tree, budget - MIN(taken, budget), line_lengths(tree)};
     if (!fits_whole(&plan)) {
-        plan.sampler = stack_sampler_make(tree);
+        plan.sampler = stack_sampler_make(tree, threads);
         uint64_t grain = choose_grain(&plan);
         stack_sampler_pick(&plan.sampler, grain);
         hand_out_room(&plan, grain);

@@ -12,6 +12,7 @@ enum { STACK_BUDGET_DECIMALS = 6 };
 // stacks are sampled as sample.h says, and the lightest lose their outer frames. Every frame keeps
 // its self cost, unless even a line for each is too much: the lightest are then "[other]". The text
 // always fits, given room for that one line. Notes what it did.
-void stack_budget_apply(struct stack_tree *tree, uint64_t budget, uint64_t taken);
+void stack_budget_apply(struct stack_tree *tree, enum stack_threads threads, uint64_t budget,
+                        uint64_t taken);
 
 #endif

@@ -10,7 +10,7 @@ struct listed_stack {
     uint32_t node, stratum;
 };
 
-struct stack_sampler stack_sampler_make(const struct stack_tree *tree)
+struct stack_sampler stack_sampler_make(const struct stack_tree *tree, enum stack_threads threads)
 {
     struct stack_sampler sampler = {0};
     VEC(struct listed_stack) stacks = {0};
@@ -19,7 +19,7 @@ struct stack_sampler stack_sampler_make(const struct stack_tree *tree)
     struct stack_walk walk = stack_walk_begin(tree);
     for (enum stack_step step; (step = stack_walk_next(&walk));) {
         const struct stack_node *node = &tree->nodes.at[walk.node];
-        if (stack_tree_is_thread(tree, walk.node, STACK_THREADS_TID))
+        if (stack_tree_is_thread(tree, walk.node, threads))
             thread = step == STACK_ENTER ? walk.node : STACK_ROOT;
         if (step == STACK_LEAVE || node->self == 0)
             continue;

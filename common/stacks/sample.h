@@ -37,7 +37,7 @@ struct stack_sampler {
 };
 
 // For stack_sampler_free to free.
-struct stack_sampler stack_sampler_make(const struct stack_tree *tree);
+struct stack_sampler stack_sampler_make(const struct stack_tree *tree, enum stack_threads threads);
 
 // Replaces the picks. The grain is at least 1.
 void stack_sampler_pick(struct stack_sampler *sampler, uint64_t grain);

@@ -149,9 +149,10 @@ static double pair_error(const struct stack_tree *stacks, const struct stack_tre
 static bool print_against_truth(struct stack_tree *stacks, const char *path)
 {
     struct stack_tree truth = stack_tree_make();
-    struct callgrind_reader reader = {NULL, unfold_graph,
-                                      &(struct unfolding){&truth, .budget = 2000000000}};
-    bool ok = read_file(path, callgrind_read, &reader);
+    struct unfolding unfolding = {&truth, .budget = 2000000000};
+    struct callgrind_reader reader = {NULL, unfold_graph, &unfolding};
+    bool ok = read_file(path, callgrind_read, &reader) && unfold_finish(&unfolding);
+    unfold_free(&unfolding);
     if (ok) {
         stack_rewrite(stacks, hide_unnamed, NULL);
         stack_rewrite(&truth, hide_unnamed, NULL);

@@ -75,7 +75,7 @@ static void test_every_subtree_is_right_to_a_share(uint64_t seed)
     struct stack_tree tree = random_tree(&seed, functions);
     uint64_t *truth = stack_tree_totals(&tree),
              grain = 1 + tree.total / (1 + check_random(&seed, 300));
-    struct stack_sampler sampler = stack_sampler_make(&tree);
+    struct stack_sampler sampler = stack_sampler_make(&tree, STACK_THREADS_TID);
     stack_sampler_pick(&sampler, grain);
     CHECK(sampler.picks.count <= tree.total / grain + functions);
 

@@ -102,9 +102,9 @@ void check_unfolding(const struct call_graph *graph, uint64_t budget)
 {
     struct stack_tree tree = stack_tree_make();
     struct unfolding unfolding = {.tree = &tree, .budget = budget};
-    CHECK(unfold_graph(graph, NOWHERE, &unfolding));
+    CHECK(unfold_graph(graph, NOWHERE, &unfolding) && unfold_finish(&unfolding));
     uint32_t frames = frames_count(&tree.frames);
-    stack_budget_apply(&tree, MAX(budget, names_size(&tree)), 0);
+    stack_budget_apply(&tree, STACK_THREADS_TID, MAX(budget, names_size(&tree)), 0);
     CHECK(tree.total == graph->total && frames_count(&tree.frames) == frames);
 
     uint64_t *self = mem_alloc(frames_count(&tree.frames), sizeof *self);

@@ -19,6 +19,12 @@ static void read_profile(const struct buf *text,
     callgrind_reader_free(&reader);
 }
 
+static void unfold_profile(const struct buf *text, struct unfolding *unfolding)
+{
+    read_profile(text, unfold_graph, unfolding);
+    CHECK(unfold_finish(unfolding));
+}
+
 static bool check_graph(const struct call_graph *graph, struct place place, void *total)
 {
     (void)place;
@@ -143,7 +149,7 @@ static void test_xdebug_gives_the_call_tree(uint64_t seed)
     struct stack_tree tree = stack_tree_make();
     struct unfolding unfolding = {.tree = &tree};
     struct output expected = {0};
-    read_profile(&p.text, unfold_graph, &unfolding);
+    unfold_profile(&p.text, &unfolding);
     buf_add_string(&expected.buf, "# unit: Ir\n");
     CHECK(collapsed_write(&p.truth, &(struct collapsed_options){0}, &expected));
     check_text_of(&tree, buf_string(&expected.buf));
@@ -194,7 +200,7 @@ static void test_walks_steer_to_inclusive_costs(uint64_t seed)
     struct stack_tree tree = stack_tree_make();
     struct unfolding unfolding = {.tree = &tree, .budget = 2000000};
     struct summary summary = {.without_links = true};
-    read_profile(&p.text, unfold_graph, &unfolding);
+    unfold_profile(&p.text, &unfolding);
     CHECK(summarize_stacks(&tree, &summary));
     uint64_t error = 0, sum = 0;
     for (size_t i = 0; i < summary.functions.count; i++) {
@@ -220,7 +226,7 @@ static void test_likeliest_paths_count_as_through_a_cycle(void)
     buf_add_string(&text, "fn=apart\n1 1000\n");
     struct stack_tree tree = stack_tree_make();
     struct unfolding unfolding = {.tree = &tree, .budget = 1};
-    read_profile(&text, unfold_graph, &unfolding);
+    unfold_profile(&text, &unfolding);
     CHECK(tree.total == 1050 && unfolding.guesswork.in_cycles == 50);
     stack_tree_free(&tree);
     buf_free(&text);

@@ -46,14 +46,29 @@ bool callgrind_read_name(struct span line, struct callgrind_aliases *aliases, st
         }
     } else {
         *name = intern_add(names, text);
+        if (has_id && aliases->keeping && find_alias(aliases, id) != NO_ID)
+            VEC_PUSH(aliases->replaced, (struct callgrind_alias){id, find_alias(aliases, id)});
         if (has_id)
             define_alias(aliases, id, *name);
     }
     return true;
 }
 
+void callgrind_aliases_keep(struct callgrind_aliases *aliases)
+{
+    aliases->keeping = true;
+    aliases->replaced.count = 0;
+}
+
+void callgrind_aliases_restore(struct callgrind_aliases *aliases)
+{
+    for (; aliases->replaced.count; aliases->replaced.count--)
+        define_alias(aliases, VEC_LAST(aliases->replaced).id, VEC_LAST(aliases->replaced).name);
+}
+
 void callgrind_aliases_free(struct callgrind_aliases *aliases)
 {
+    free(aliases->replaced.at);
     free(aliases->small.at);
     idmap_free(&aliases->large);
 }

@@ -10,10 +10,17 @@
 #include "base/intern.h"
 #include "format/callgrind/damage.h"
 
+struct callgrind_alias {
+    uint64_t id;
+    uint32_t name;
+};
+
 // The names that "(n)" stands for. It starts zeroed.
 struct callgrind_aliases {
     struct id_table small;
     struct idmap large;
+    bool keeping;
+    VEC(struct callgrind_alias) replaced; // since the last callgrind_aliases_keep
 };
 
 // Reads a name in any of the three spellings, as an id in `names`. False, in silence, if the
@@ -23,6 +30,12 @@ bool callgrind_read_name(struct span line, struct callgrind_aliases *aliases, st
 
 // The id in `names` of a name that the file does not give.
 uint32_t callgrind_unknown_name(struct intern *names);
+
+// Forked processes go on from the same ids, and give them to different names. The ids that a
+// process defines anew after its last fork are its own, so at its end they get back what they meant
+// at that fork, for the processes that follow.
+void callgrind_aliases_keep(struct callgrind_aliases *aliases);
+void callgrind_aliases_restore(struct callgrind_aliases *aliases);
 
 void callgrind_aliases_free(struct callgrind_aliases *aliases);
 

@@ -32,11 +32,13 @@ static inline void add_named_call(struct callgrind_run *run, uint64_t line, uint
         run->context.next_object != NO_ID ? run->context.next_object : run->context.callee_object;
     uint32_t file =
         run->context.next_file != NO_ID ? run->context.next_file : run->context.callee_file;
-    add_call(run, object != NO_ID ? object : run->context.object,
-             file != NO_ID ? file : run->context.inlined_file,
-             run->context.callee_name != NO_ID ? run->context.callee_name
-                                               : callgrind_unknown_name(&run->graph.names),
-             line, cost);
+    uint32_t callee =
+        add_call(run, object != NO_ID ? object : run->context.object,
+                 file != NO_ID ? file : run->context.inlined_file,
+                 run->context.callee_name != NO_ID ? run->context.callee_name
+                                                   : callgrind_unknown_name(&run->graph.names),
+                 line, cost);
+    run->graph.nodes.at[callee].file_stated |= file != NO_ID;
 }
 
 static inline const char *parse_cost_line(struct callgrind_run *run, const char *start)
@@ -50,8 +52,11 @@ static inline const char *parse_cost_line(struct callgrind_run *run, const char 
         line = any_line;
         cost = any_cost;
     }
-    if (run->record.node == NO_ID)
-        run->record.node = node_here(run, callgrind_unknown_name(&run->graph.names));
+    run->context.file_is_fresh = false;
+    if (run->record.node == NO_ID && !open_any_record(run, span_between(start, p - 1))) {
+        run->context.expected = EXPECT_COST;
+        return p;
+    }
     // The specification makes every position the base of the next. Valgrind's writer does so only
     // on lines of self cost.
     if (run->context.expected == EXPECT_COST || run->origin.creator != CREATOR_VALGRIND)
@@ -144,6 +149,7 @@ static inline const char *parse_body_line(struct callgrind_run *run, const char 
         run->context.inlined_file = run->context.file;
         return p;
     } else if (AT(p, "fi=") || AT(p, "fe=")) {
+        run->context.file_is_fresh = run->origin.creator != CREATOR_VALGRIND;
         return parse_name(run, p + 3, end, &run->files, &run->context.inlined_file);
     } else if (AT(p, "ob=")) {
         return parse_name(run, p + 3, end, &run->objects, &run->context.object);

@@ -2,6 +2,17 @@
 
 #include <inttypes.h>
 
+#include "base/mem.h"
+
+void callgrind_damage_make_up(struct callgrind_damage *damage, uint64_t cost)
+{
+    if (damage->wrong_totals.count != 1)
+        return;
+    uint64_t stated = damage->wrong_totals.detail, sum = damage->wrong_totals_sum += cost;
+    damage->discrepancy = MAX(sum, stated) - MIN(sum, stated);
+    damage->wrong_totals.count = sum != stated;
+}
+
 void callgrind_damage_report(const struct callgrind_damage *damage, struct input *in, uint64_t kept)
 {
     if (damage->cut_off) {
@@ -33,6 +44,13 @@ void callgrind_damage_report(const struct callgrind_damage *damage, struct input
                        damage->wrong_totals_sum);
     if ((flaw = damage->disorder).count)
         diag_warn(callgrind_flaw_place(flaw, in),
-                  "the records are not in the order of returns here (PHP's fibers, or an edited "
-                  "file?); stacks and inclusive costs are estimated from the call graph");
+                  "the records are not in the order of returns here (coroutines, a fork, or an "
+                  "edited file?); stacks and inclusive costs are estimated from the call graph");
+    if (damage->recordless.count)
+        diag_warn((struct place){in->place.file, 0},
+                  "left out calls in fibers that have no record; was the file edited?");
+    if ((flaw = damage->extra_ends).count)
+        diag_warn(callgrind_flaw_place(flaw, in),
+                  "the profile ends a second time, as when both sides of a fork write to it; the "
+                  "work before the fork may count twice");
 }

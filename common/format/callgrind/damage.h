@@ -16,7 +16,8 @@ struct callgrind_flaw {
 struct callgrind_damage {
     uint64_t line_number; // of the input, to blame for the next flaw; it outlives the run
     bool cut_off, half_line;
-    struct callgrind_flaw bad_lines, overflows, disorder;
+    struct callgrind_flaw bad_lines, overflows, disorder, recordless;
+    struct callgrind_flaw extra_ends;     // lines that end a profile, after the one that did
     struct callgrind_flaw negative_costs; // the detail is the cost
     struct callgrind_flaw unknown_ids;    // the id
     struct callgrind_flaw wrong_totals;   // the total stated
@@ -37,6 +38,16 @@ static inline struct place callgrind_flaw_place(struct callgrind_flaw flaw, cons
 {
     return (struct place){in->place.file, flaw.first_line};
 }
+
+// How much cost the first totals: line that is wrong has beyond the sum.
+static inline uint64_t callgrind_damage_shortfall(const struct callgrind_damage *damage)
+{
+    uint64_t stated = damage->wrong_totals.detail;
+    return stated > damage->wrong_totals_sum ? stated - damage->wrong_totals_sum : 0;
+}
+
+// Takes note of cost that has been found since a totals: line proved wrong.
+void callgrind_damage_make_up(struct callgrind_damage *damage, uint64_t cost);
 
 // Warns of all but overflows, which are an error. `kept` is the cost that was read.
 void callgrind_damage_report(const struct callgrind_damage *damage, struct input *in,

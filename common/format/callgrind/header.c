@@ -1,10 +1,13 @@
 #include "format/callgrind/header.h"
 
+#include "base/mem.h"
+
 void callgrind_header_clear(struct callgrind_header *header)
 {
     buf_free(&header->events);
     buf_free(&header->positions);
     buf_free(&header->totals);
+    buf_free(&header->command);
     buf_free(&header->lines);
     *header = (struct callgrind_header){0};
 }
@@ -18,17 +21,40 @@ static enum callgrind_creator creator_named(struct span name)
     return span_starts(name, "xdebug") ? CREATOR_XDEBUG : CREATOR_OTHER;
 }
 
+// Two writers name no creator, and are known by all that comes up to their events: ruby-prof by
+// nothing, and Cachegrind, since 3.21, by the command alone.
+static enum callgrind_creator creator_implied(const struct callgrind_header *header,
+                                              struct span events)
+{
+    static const char *const measures[] = {"wall_time", "process_time", "cpu_time", "allocations",
+                                           "memory",    "gc_runs",      "gc_time"};
+    if (header->opens || header->origin.numbered || header->origin.pid || header->has_positions)
+        return CREATOR_UNNAMED;
+    if (header->lines.size == 0 && span_is_one_of(events, measures, COUNT_OF(measures)))
+        return CREATOR_RUBY_PROF;
+    return header->command.size && span_is(span_word(&events), "Ir") ? CREATOR_CACHEGRIND
+                                                                     : CREATOR_UNNAMED;
+}
+
+static void open_as(struct callgrind_header *header, enum callgrind_creator creator)
+{
+    header->origin.creator = creator;
+    header->opens = true;
+}
+
 bool callgrind_header_add(struct callgrind_header *header, struct span key, struct span value)
 {
     if (span_is(key, "events") && value.size) {
+        enum callgrind_creator implied = creator_implied(header, value);
+        if (implied)
+            open_as(header, implied);
         buf_set(&header->events, value);
         header->has_events = true;
     } else if (span_is(key, "positions")) {
         buf_set(&header->positions, value);
         header->has_positions = true;
     } else if (span_is(key, "creator")) {
-        header->origin.creator = creator_named(value);
-        header->opens = true;
+        open_as(header, creator_named(value));
     } else if (span_is(key, "version")) {
         header->opens = true;
     } else if (span_is(key, "pid")) {
@@ -37,12 +63,14 @@ bool callgrind_header_add(struct callgrind_header *header, struct span key, stru
         header->origin.numbered |= span_to_number(
             value, span_is(key, "part") ? &header->origin.part : &header->origin.thread);
     } else if (span_is(key, "desc")) {
-        // Cachegrind names no creator, and begins with its caches.
-        if (span_starts(value, "I1 cache:") && !header->opens && !header->origin.numbered) {
-            header->origin.creator = CREATOR_CACHEGRIND;
-            header->opens = true;
-        }
-    } else if (!span_is(key, "cmd") && !span_is(key, "event")) {
+        // Cachegrind begins with its caches, if it simulates them.
+        if (span_starts(value, "I1 cache:") && !header->opens && !header->origin.numbered)
+            open_as(header, CREATOR_CACHEGRIND);
+        header->origin.late |= span_starts(value, "Timerange: Basic block ") &&
+                               !span_starts(value, "Timerange: Basic block 0 ");
+    } else if (span_is(key, "cmd")) {
+        buf_set(&header->command, value);
+    } else if (!span_is(key, "event")) {
         return false;
     }
     // A program's endless output must not pile up here.

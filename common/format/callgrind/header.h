@@ -18,10 +18,11 @@
 
 #define CALLGRIND_MARKER "# callgrind format"
 
-// From CREATOR_VALGRIND on, these are the writers whose habits are known.
+// From CREATOR_VALGRIND on, these are the writers that mark the end of a profile.
 enum callgrind_creator {
     CREATOR_UNNAMED,
     CREATOR_OTHER,
+    CREATOR_RUBY_PROF,
     CREATOR_VALGRIND,
     CREATOR_CACHEGRIND,
     CREATOR_XDEBUG,
@@ -34,6 +35,7 @@ struct callgrind_origin {
     uint64_t pid, part, thread; // 0 if not given
     bool numbered;              // it gives a part or a thread
     bool marked;                // by CALLGRIND_MARKER
+    bool late;                  // it counts from an earlier dump, and not from the program's start
     uint64_t junk;              // lines that are no part of a profile
 };
 
@@ -42,8 +44,8 @@ struct callgrind_header {
     struct callgrind_origin origin;
     bool opens; // it has a line that only the start of a file has
     bool has_events, has_positions, has_summary;
-    struct buf events, positions, totals; // the values of those lines
-    struct buf lines;                     // those that describe the run
+    struct buf events, positions, totals, command; // the values of those lines
+    struct buf lines;                              // those that describe the run
 };
 
 // Takes the line "key: value". False, in silence, if the key is unknown.

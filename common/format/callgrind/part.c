@@ -8,12 +8,29 @@ enum { MOST_COLUMNS = 1000 };
 
 bool callgrind_part_awaits_end(const struct callgrind_run *run)
 {
-    if (run->origin.creator == CREATOR_XDEBUG || run->origin.creator == CREATOR_CACHEGRIND)
+    if (run->origin.creator == CREATOR_XDEBUG)
         return !run->part.has_summary;
+    // What has calls or totals only began as Cachegrind's files do.
+    if (run->origin.creator == CREATOR_CACHEGRIND)
+        return !run->part.has_summary && !run->part.has_totals && run->graph.calls.count == 0;
     if (run->origin.creator == CREATOR_RECORDER)
         return !run->part.has_totals;
     return run->origin.creator == CREATOR_VALGRIND && run->part.has_summary &&
            !run->part.has_totals;
+}
+
+// ruby-prof marks no end, but writes a thread's first method last. Until then, several have no
+// caller.
+static bool lacks_root(const struct call_graph *graph)
+{
+    bool *called = mem_alloc(graph->nodes.count, sizeof *called);
+    for (size_t i = 0; i < graph->calls.count; i++)
+        called[graph->calls.at[i].callee] |= graph->calls.at[i].callee != graph->calls.at[i].caller;
+    size_t roots = 0;
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        roots += !called[node];
+    free(called);
+    return roots > 1;
 }
 
 void callgrind_part_state_totals(struct callgrind_part *part, struct span numbers)
@@ -35,8 +52,9 @@ void callgrind_part_end(struct callgrind_run *run)
         run->damage.discrepancy = add_saturating(run->damage.discrepancy, gap);
         callgrind_damage_note(&run->damage, &run->damage.wrong_totals, run->part.stated_total);
     }
-    run->damage.cut_off |=
-        callgrind_part_awaits_end(run) || run->context.expected == EXPECT_CALL_COST;
+    run->damage.cut_off |= callgrind_part_awaits_end(run) ||
+                           run->context.expected == EXPECT_CALL_COST ||
+                           (run->origin.creator == CREATOR_RUBY_PROF && lacks_root(&run->graph));
     end_record(run, run->damage.cut_off);
 }
 
@@ -76,19 +94,12 @@ static void start_part(struct callgrind_run *run, const struct callgrind_header 
     if (header->origin.thread)
         run->part.thread = (uint32_t)header->origin.thread;
     run->part.total_before = run->graph.total;
-    run->part.has_summary = run->part.has_totals = run->part.closed = false;
+    run->part.has_summary = run->part.has_totals = run->part.ended = run->part.closed = false;
     run->context.expected = EXPECT_COST;
     // An events line and nothing else may be where cat joined two files that name no creator.
     if (!header->origin.numbered) {
         choose_positions(run, span_of("line"));
         run->context.object = run->context.file = run->context.inlined_file = GRAPH_NO_NAME;
-    }
-    if (run->record.node != NO_ID) {
-        struct graph_node last = run->graph.nodes.at[run->record.node];
-        run->record.node =
-            call_graph_node(&run->graph, last.object, last.file, last.name, run->part.thread);
-        run->graph.nodes.at[run->record.node].recorded = true;
-        run->record.first = false;
     }
 }
 
@@ -107,5 +118,7 @@ void callgrind_part_apply(struct callgrind_run *run, const struct callgrind_head
     if (!new_part && header->origin.junk)
         callgrind_damage_note(&run->damage, &run->damage.bad_lines, 0);
     run->part.has_summary |= header->has_summary;
+    if (run->graph.command == GRAPH_NO_NAME)
+        run->graph.command = intern_add(&run->graph.names, buf_span(&header->command));
     buf_add(&run->graph.headers, buf_span(&header->lines));
 }

@@ -9,6 +9,7 @@ struct callgrind_parser {
     struct callgrind_runs runs;
     bool in_body; // cost lines count; otherwise a header is being gathered
     bool saw_marker;
+    bool dangling; // the last line so far names what no cost has followed
 };
 
 static void note_bad_line(struct callgrind_parser *parser)
@@ -17,15 +18,23 @@ static void note_bad_line(struct callgrind_parser *parser)
     callgrind_damage_note(damage, &damage->bad_lines, 0);
 }
 
+static void note_extra_end(struct callgrind_parser *parser)
+{
+    struct callgrind_damage *damage = &parser->runs.run.damage;
+    callgrind_damage_note(damage, &damage->extra_ends, 0);
+}
+
 static void read_totals(struct callgrind_parser *parser, struct span numbers)
 {
-    struct callgrind_run *run = &parser->runs.run;
+    struct callgrind_runs *runs = &parser->runs;
+    struct callgrind_run *run = &runs->run;
     enum callgrind_creator creator =
-        parser->runs.header.opens ? parser->runs.header.origin.creator : run->origin.creator;
+        runs->header.opens ? runs->header.origin.creator : run->origin.creator;
     // Valgrind's always end a part, which has no body if its thread was idle.
-    if (!parser->in_body &&
-        (creator != CREATOR_VALGRIND || !callgrind_runs_apply_header(&parser->runs))) {
-        buf_set(&parser->runs.header.totals, numbers);
+    if (!parser->in_body && (creator != CREATOR_VALGRIND || !callgrind_runs_apply_header(runs))) {
+        if (runs->interrupted && run->part.closed && !runs->header.opens)
+            note_extra_end(parser);
+        buf_set(&runs->header.totals, numbers);
         return;
     }
     callgrind_part_state_totals(&run->part, numbers);
@@ -33,10 +42,35 @@ static void read_totals(struct callgrind_parser *parser, struct span numbers)
     parser->in_body = !run->part.closed;
 }
 
+// Whether a PHP process that has forked has ended, so that another may follow without a header.
+static bool between_forks(const struct callgrind_parser *parser)
+{
+    const struct callgrind_run *run = &parser->runs.run;
+    return run->origin.creator == CREATOR_XDEBUG && run->part.closed && !parser->runs.header.opens;
+}
+
+static void read_summary(struct callgrind_parser *parser)
+{
+    struct callgrind_run *run = &parser->runs.run;
+    if (!parser->in_body && !between_forks(parser)) {
+        parser->runs.header.has_summary = true;
+        return;
+    }
+    if (run->part.ended)
+        note_extra_end(parser);
+    run->part.has_summary = true;
+    run->part.ended =
+        run->origin.creator == CREATOR_XDEBUG || run->origin.creator == CREATOR_CACHEGRIND;
+    // Xdebug 2 has it inside the last record, before the cost.
+    run->part.closed |= intern_count(&run->forks.lines) && run->record.node != NO_ID;
+    parser->in_body = !run->part.closed;
+}
+
 static void read_marker(struct callgrind_parser *parser, bool marked, bool mid_line)
 {
     if (mid_line && parser->in_body)
         note_bad_line(parser);
+    parser->runs.interrupted |= parser->runs.header.origin.creator == CREATOR_VALGRIND;
     callgrind_header_clear(&parser->runs.header);
     parser->runs.header.origin.marked = marked;
     parser->runs.header.opens = parser->saw_marker = true;
@@ -65,13 +99,11 @@ static void read_other_line(struct callgrind_parser *parser, struct span line)
         return;
     struct span rest = line, key = span_skip_while(&rest, is_lower);
     bool keyed = span_skip(&rest, ":");
-    bool is_summary = keyed && span_is(key, "summary");
-    if (keyed && span_is(key, "totals"))
+    // The singular is php-memprof's.
+    if (keyed && (span_is(key, "totals") || (span_is(key, "total") && parser->in_body)))
         read_totals(parser, span_trim(rest));
-    else if (is_summary && parser->in_body)
-        parser->runs.run.part.has_summary = true;
-    else if (is_summary)
-        parser->runs.header.has_summary = true;
+    else if (keyed && span_is(key, "summary"))
+        read_summary(parser);
     else if (keyed && callgrind_header_add(&parser->runs.header, key, span_trim(rest)))
         parser->in_body = false;
     else if (parser->in_body)
@@ -83,6 +115,9 @@ static void read_other_line(struct callgrind_parser *parser, struct span line)
 // Acts on the header gathered, now that `line` of a body has come, and says whether it counts.
 static bool begin_body(struct callgrind_parser *parser, struct span line)
 {
+    // The next process may begin with the end of a record, which is a repeat.
+    if (between_forks(parser))
+        return parser->in_body = span_starts(line, "fl=") && callgrind_runs_fork(&parser->runs);
     parser->in_body = callgrind_runs_apply_header(&parser->runs);
     // Past Valgrind's totals, a record is more likely stray profile than program output.
     if (!parser->in_body && parser->runs.run.open && span_starts(line, "fn="))
@@ -90,13 +125,27 @@ static bool begin_body(struct callgrind_parser *parser, struct span line)
     return parser->in_body;
 }
 
+// Whether another number follows the cost that is wanted, which then has all its digits.
+static bool passes_cost(const struct callgrind_part *part, struct span line)
+{
+    if (!is_digit(line.data[0]))
+        return false;
+    for (unsigned i = 0; i <= part->positions + part->column; i++)
+        span_word(&line);
+    return span_trim(line).size > 0;
+}
+
 // Takes note of a last line that has no newline, and says whether it can be trusted to be whole.
 static bool last_line_is_whole(struct callgrind_parser *parser, struct span line)
 {
     struct callgrind_run *run = &parser->runs.run;
     bool ends_profile = span_starts(line, "totals: ") || span_starts(line, "summary: ");
-    if (!input_is_cut_gzip(parser->runs.in) &&
-        (!parser->in_body || !callgrind_part_awaits_end(run) || ends_profile))
+    // ruby-prof writes two newlines. An editor may take both, but leaves the script's own record.
+    bool ruby_goes_on = run->origin.creator == CREATOR_RUBY_PROF &&
+                        !span_starts(call_graph_name(&run->graph, run->record.name), "[global]");
+    bool goes_on =
+        parser->in_body && !ends_profile && (callgrind_part_awaits_end(run) || ruby_goes_on);
+    if (!input_is_cut_gzip(parser->runs.in) && (!goes_on || passes_cost(&run->part, line)))
         return true;
     run->damage.cut_off = run->damage.half_line = run->open;
     run->damage.line_number++;
@@ -126,6 +175,20 @@ static const char *parse_other_line(struct callgrind_parser *parser, struct span
     return rest.data;
 }
 
+static void note_last_line(struct callgrind_parser *parser, struct span block)
+{
+    const struct callgrind_run *run = &parser->runs.run;
+    span_chop_while(&block, is_space);
+    if (block.size == 0)
+        return;
+    struct span line = span_from(block, span_last_index(block, '\n') + 1);
+    // A function that has been called may have a record without lines.
+    bool called =
+        span_starts(line, "fn=") && id_table_get(&run->graph.last_node, run->record.name) != NO_ID;
+    parser->dangling =
+        parser->in_body && seems_body_line(line) && is_lower(line.data[0]) && !called;
+}
+
 static void parse_block(struct callgrind_parser *parser, struct span block)
 {
     struct callgrind_run *run = &parser->runs.run;
@@ -134,6 +197,7 @@ static void parse_block(struct callgrind_parser *parser, struct span block)
         run->damage.line_number++;
         p = parse_other_line(parser, span_between(p, end));
     }
+    note_last_line(parser, block);
 }
 
 bool callgrind_read(struct input *in, void *reader)
@@ -146,6 +210,7 @@ bool callgrind_read(struct input *in, void *reader)
         if (!in->unterminated || last_line_is_whole(&parser, block))
             parse_block(&parser, block);
     runs->failed |= in->failed;
+    runs->run.damage.cut_off |= parser.dangling;
     callgrind_runs_end(runs, parser.in_body);
     if (runs->failed || runs->found)
         return !runs->failed;
@@ -153,7 +218,8 @@ bool callgrind_read(struct input *in, void *reader)
     // With a file for each thread or dump, Valgrind leaves one empty, and some without records.
     if (in->one_of_several && (guess == FORMAT_EMPTY || runs->saw_idle_part)) {
         if (guess == FORMAT_EMPTY)
-            diag_warn(in->place, "skipped an empty file, such as --separate-threads leaves");
+            diag_note("%s: skipped an empty file, such as --separate-threads leaves",
+                      in->place.file);
         return true;
     }
     if (parser.saw_marker || guess == FORMAT_CALLGRIND)

@@ -2,9 +2,8 @@
 #ifndef FORMAT_CALLGRIND_RUN_H
 #define FORMAT_CALLGRIND_RUN_H
 
-#include "format/callgrind/aliases.h"
 #include "format/callgrind/header.h"
-#include "graph/invocations.h"
+#include "format/callgrind/php.h"
 
 // What the header of a part, which is one dump of one thread, says of its body.
 struct callgrind_part {
@@ -16,12 +15,14 @@ struct callgrind_part {
     uint64_t total_before; // of the run's earlier parts
     uint64_t stated_total; // if `has_totals`
     bool has_summary, has_totals;
-    bool closed; // by Valgrind's "totals:", after which the program may print again
+    bool ended;  // by the line that its profiler writes last
+    bool closed; // and what follows is no part of it: the program's output, or another process's
 };
 
 // What the lines so far mean for the next. Names are ids in the graph's `names`.
 struct callgrind_context {
     uint32_t object, file, inlined_file;
+    bool file_is_fresh; // no cost has followed the last fi=, which some profilers write for fl=
     uint32_t next_object, next_file;                  // from cob= and cfi=, or NO_ID
     uint32_t callee_object, callee_file, callee_name; // as of the last cfn=, or NO_ID
     uint64_t line;                                    // that a relative position starts from
@@ -31,12 +32,12 @@ struct callgrind_context {
 
 // The lines since the last fn=.
 struct callgrind_record {
-    uint32_t node; // NO_ID before the first record
+    uint32_t name;
+    uint32_t node; // NO_ID before its first cost
     bool first;    // of that node
     // For the log of invocations, while the graph is exact.
     uint64_t self;
-    bool has_cost;
-    VEC(struct claim) calls;
+    VEC(struct graph_call) calls;
 };
 
 // Zeroed, it is no run.
@@ -52,10 +53,15 @@ struct callgrind_run {
     struct callgrind_context context;
     struct callgrind_record record;
     struct callgrind_damage damage;
+    struct rejoin fibers;
+    struct php_forks forks;
 };
 
 // Begins a run where there is none.
 void callgrind_run_open(struct callgrind_run *run, struct callgrind_origin origin);
+
+// Goes on from a PHP process that has been handed over to the next that shares its file and ids.
+void callgrind_run_fork(struct callgrind_run *run);
 
 // Frees the run, and leaves none.
 void callgrind_run_close(struct callgrind_run *run);

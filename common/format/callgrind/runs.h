@@ -16,11 +16,16 @@ struct callgrind_runs {
     bool failed;        // and an error has been printed
     bool found;         // a run has been handed over
     bool saw_idle_part; // a run had no records
+    bool interrupted;   // a run began before the one ahead of it had ended
 };
 
 // Acts on the header gathered: goes on with the run, or starts a part or another run. False, in
 // silence, if there is nothing for a body to belong to.
 bool callgrind_runs_apply_header(struct callgrind_runs *runs);
+
+// Hands over a PHP process that has ended, and begins the next one that wrote to its file. Fails as
+// callgrind_read does.
+bool callgrind_runs_fork(struct callgrind_runs *runs);
 
 // Hands over the last run, and frees all. `in_body` says that no header has followed it.
 void callgrind_runs_end(struct callgrind_runs *runs, bool in_body);

@@ -48,10 +48,11 @@ __attribute__((flatten)) const char *callgrind_read_xdebug(struct callgrind_run 
         if (*p == '\n') {
             next = p + 1;
             run->damage.line_number++;
-        } else if ((next = read_head(run, p, &head))) {
+        } else if ((next = read_head(run, p, &head)) && head.name != PHP_FORK) {
             run->damage.line_number += 2;
-            run->context.file = head.file;
+            run->context.file = run->context.inlined_file = head.file;
             begin_record(run, head.name);
+            open_record(run);
             run->damage.line_number++;
             add_self_cost(run, run->context.line = head.line, head.cost);
         } else if ((next = read_call(run, p, &call))) {

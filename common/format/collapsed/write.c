@@ -68,7 +68,7 @@ bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *op
         buf_add_char(&out->buf, '\n');
     }
     if (options->budget)
-        stack_budget_apply(tree, options->budget, out->buf.size - start);
+        stack_budget_apply(tree, options->threads, options->budget, out->buf.size - start);
     add_stacks(tree, out);
     return true;
 }

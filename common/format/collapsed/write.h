@@ -6,8 +6,9 @@
 #include "stacks/budget.h"
 
 struct collapsed_options {
-    bool header;     // begin with the unit, if the tree has one
-    uint64_t budget; // bytes to stay under, as stacks/budget.h says; 0 for no bound
+    bool header;                // begin with the unit, if the tree has one
+    uint64_t budget;            // bytes to stay under, as stacks/budget.h says; 0 for no bound
+    enum stack_threads threads; // the first frames that the budget keeps on every stack
 };
 
 // The row of a command's options that sets `header`.

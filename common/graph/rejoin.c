@@ -1,0 +1,182 @@
+#include "graph/rejoin.h"
+
+void rejoin_add(struct rejoin *rejoin, struct call_graph *graph, uint32_t node, uint64_t self,
+                const struct graph_call *calls, size_t count)
+{
+    uint64_t cost = self;
+    for (size_t i = 0; i < count; i++) {
+        cost += calls[i].cost;
+        VEC_PUSH(rejoin->calls, (struct rejoin_call){calls[i], (uint32_t)graph->unclaimed.count});
+    }
+    invocations_add(graph, node, self, NULL, 0);
+    VEC_LAST(graph->unclaimed).cost = cost;
+    rejoin->waiting = graph->unclaimed.count;
+}
+
+struct offer {
+    uint64_t cost;
+    uint32_t name;
+    uint32_t record; // its index among the unclaimed
+};
+
+static int compare_offers(const void *left, const void *right)
+{
+    const struct offer *a = left, *b = right;
+    if (a->name != b->name)
+        return compare_numbers(a->name, b->name);
+    return a->cost != b->cost ? compare_numbers(a->cost, b->cost)
+                              : compare_numbers(a->record, b->record);
+}
+
+// All the unclaimed records, sorted, and which of them can be had now. That is kept as a Fenwick
+// tree of counts, so finding the next on either side takes logarithmic time.
+struct market {
+    struct offer *offers;
+    uint32_t *counts; // from 1
+    size_t size;
+};
+
+static void set_available(struct market *market, size_t at, bool available)
+{
+    for (at++; at <= market->size; at += at & -at)
+        market->counts[at] += available ? 1 : UINT32_MAX;
+}
+
+// How many of the offers that sort before `key` are available.
+static uint32_t available_before(const struct market *market, struct offer key)
+{
+    size_t low = 0, high = market->size;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_offers(&market->offers[middle], &key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    uint32_t count = 0;
+    for (; low; low -= low & -low)
+        count += market->counts[low];
+    return count;
+}
+
+// The available offer that has `rank` others before it, if there is one and it has this name.
+static struct offer *offer_at_rank(const struct market *market, uint32_t rank, uint32_t name)
+{
+    size_t at = 0;
+    for (size_t step = (size_t)1 << (63 - __builtin_clzll(market->size)); step; step /= 2)
+        if (at + step <= market->size && market->counts[at + step] <= rank)
+            rank -= market->counts[at += step];
+    return at < market->size && market->offers[at].name == name ? &market->offers[at] : NULL;
+}
+
+// The record, or NO_ID. Of several that cost just this much, it is the latest.
+static uint32_t take_nearest(struct market *market, uint32_t name, uint64_t cost)
+{
+    uint32_t rank = available_before(market, (struct offer){cost, name, NO_ID});
+    const struct offer *below = rank ? offer_at_rank(market, rank - 1, name) : NULL;
+    const struct offer *nearest = offer_at_rank(market, rank, name);
+    if (below && (!nearest || cost - below->cost <= nearest->cost - cost))
+        nearest = below;
+    if (!nearest)
+        return NO_ID;
+    set_available(market, (size_t)(nearest - market->offers), false);
+    return nearest->record;
+}
+
+// Fills in `parents`, by record. Returns the number of calls without a record.
+static size_t claim_records(const struct rejoin *rejoin, struct call_graph *graph,
+                            uint32_t *parents)
+{
+    const struct unclaimed *records = graph->unclaimed.at;
+    size_t count = graph->unclaimed.count, next = 0, unmet = 0;
+    struct market market = {mem_alloc(count, sizeof(struct offer)),
+                            mem_alloc(count + 1, sizeof(uint32_t)), count};
+    for (uint32_t i = 0; i < count; i++)
+        market.offers[i] =
+            (struct offer){records[i].cost, graph->nodes.at[records[i].node].name, i};
+    mem_sort(market.offers, count, sizeof *market.offers, compare_offers);
+    uint32_t *places = mem_alloc(count, sizeof *places);
+    for (uint32_t at = 0; at < count; at++)
+        places[market.offers[at].record] = at;
+
+    for (uint32_t owner = 0; owner < count; owner++) {
+        size_t first = next;
+        while (next < rejoin->calls.count && rejoin->calls.at[next].owner == owner)
+            next++;
+        // The last call first, as the latest record is preferred.
+        for (size_t i = next; i-- > first;) {
+            struct graph_call call = rejoin->calls.at[i].call;
+            uint32_t child = take_nearest(&market, graph->nodes.at[call.callee].name, call.cost);
+            if (child == NO_ID) {
+                unmet++;
+                continue;
+            }
+            invocations_link(graph, call, records[child]);
+            graph->invocations.at[records[owner].invocation].children++;
+            parents[child] = owner;
+        }
+        set_available(&market, places[owner], true);
+    }
+    free(places);
+    free(market.counts);
+    free(market.offers);
+    return unmet;
+}
+
+// An unclaimed record ends a stretch of the log, which holds all that it claimed as it was read.
+static uint32_t stretch_size(const struct call_graph *graph, size_t record)
+{
+    const struct unclaimed *records = graph->unclaimed.at;
+    return records[record].invocation + 1 - (record ? records[record - 1].invocation + 1 : 0);
+}
+
+// Moves the stretches so that each record again follows its callees, and leaves the roots.
+static void restore_order(struct call_graph *graph, const uint32_t *parents)
+{
+    size_t count = graph->unclaimed.count;
+    uint32_t *sizes = mem_alloc(count, sizeof *sizes), *ends = mem_alloc(count, sizeof *ends);
+    for (size_t i = 0; i < count; i++) {
+        sizes[i] += stretch_size(graph, i);
+        if (parents[i] != NO_ID)
+            sizes[parents[i]] += sizes[i];
+    }
+    struct invocation *log = mem_alloc(graph->invocations.count, sizeof *log);
+    uint32_t end_of_roots = (uint32_t)graph->invocations.count;
+    for (size_t i = count; i-- > 0;) {
+        uint32_t *end = parents[i] == NO_ID ? &end_of_roots : &ends[parents[i]];
+        uint32_t size = stretch_size(graph, i), last = graph->unclaimed.at[i].invocation;
+        ends[i] = *end - size;
+        memcpy(log + ends[i], graph->invocations.at + last + 1 - size, size * sizeof *log);
+        graph->unclaimed.at[i].invocation = *end - 1;
+        *end -= sizes[i];
+    }
+    free(graph->invocations.at);
+    graph->invocations.at = log;
+    graph->invocations.capacity = graph->invocations.count;
+    // Only profilers that write each invocation apart have coroutines' records mixed.
+    graph->repeats.count = 0;
+
+    graph->unclaimed.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (parents[i] == NO_ID)
+            graph->unclaimed.at[graph->unclaimed.count++] = graph->unclaimed.at[i];
+    free(ends);
+    free(sizes);
+}
+
+size_t rejoin_finish(struct rejoin *rejoin, struct call_graph *graph)
+{
+    size_t unmet = 0;
+    if (!graph->exact) {
+        for (size_t i = 0; i < rejoin->calls.count; i++)
+            call_graph_add_call(graph, rejoin->calls.at[i].call, false);
+    } else if (rejoin->calls.count) {
+        uint32_t *parents = mem_alloc_ids(graph->unclaimed.count);
+        unmet = claim_records(rejoin, graph, parents);
+        restore_order(graph, parents);
+        free(parents);
+    }
+    free(rejoin->calls.at);
+    *rejoin = (struct rejoin){0};
+    return unmet;
+}
