@@ -266,6 +266,12 @@ opening() {
     grep -E 'lean-demangle: reading stdin: [0-9]+%' screen
 }
 
+@test "progress shows no control character of a file's name" {
+    jq '.padding = ("x" * 100 | [limit(60000; repeat(.))])' "$DATA/fxprof/v49.json" >$'a\e\233b'
+    script -qec 'fxprof-demangle a*b | (sleep 1.5; cat >out)' /dev/null </dev/null >screen
+    grep -F 'fxprof-demangle: reading a??b: ' screen
+}
+
 @test "sums past 64 bits are refused" {
     most=18446744073709551615
     gives "a $most" cg2collapsed < <(rows 'events: t' fn=a "1 $most")
@@ -310,4 +316,37 @@ opening() {
         prepare "$name"
         refuses 1 'out of memory' capped 30000 "${tool[@]}" < <(opening "$name" && tr '\0' x </dev/zero)
     done
+}
+
+# ESC, DEL, CSI as a stray byte and in UTF-8, and then a letter whose bytes lie in the same range.
+STEERING=$'a\e[2J\177b\233c\302\233ₙ'
+
+@test "no control character from the input or the command line is in a message" {
+    shown='a?[2J?b?c??ₙ'
+    for name in "${CONVERTERS[@]}"; do
+        prepare "$name"
+        refuses 1 "$shown: cannot open" "${tool[@]}" "$STEERING"
+    done
+    refuses 2 "not '$shown'" cg2webgrind --format "$STEERING"
+    refuses 1 "$shown" cg2collapsed -e absent < <(rows "events: $STEERING" fn=f '1 1')
+    warns 'f 1' "ends in '$shown'" piped 'collapsed2nps -u us | nps2collapsed' < <(rows 'f 1' "$STEERING")
+    refuses 1 'b?c??ₙ do not add up' collapsed2pprof < <(rows '# unit: us' 'f 1' "# unit: $STEERING")
+}
+
+@test "no control character from a profile is in a report, and JSON escapes them" {
+    rows "cmd: $STEERING" "events: $STEERING" "fl=$STEERING" "fn=$STEERING" '1 1' >in
+    shown='a [2J b c  ₙ'
+    gives "$(rows "cmd: $shown" "total: 1 of $shown in 1 function" '' 'self  inclusive  calls  file          function' \
+        "   1          1      0  $shown  $shown")" cg-report in
+    cg-report --json in | grep -F '"name":"a\u001B[2J\u007Fb�c\u009Bₙ"'
+    gives 'a b [m]' nim-demangle aX9Bb___m_u1
+}
+
+@test "stacks keep C1 bytes in a pipe but not on a terminal, where a demangler keeps colours" {
+    rows "events: $STEERING" "fn=$STEERING" '1 1' >in
+    gives $'a [2J b\233c\302\233ₙ 1' cg2collapsed in
+    gives $'a [2J b c  ₙ 1\r' script -qec 'cg2collapsed in' /dev/null </dev/null
+    gives $'a [2J b c  ₙ\r' script -qec 'cg2collapsed --list-events in' /dev/null </dev/null
+    rows $'\e[1m l_f' >in
+    gives $'\e[1m f\r' script -qec 'lean-demangle <in' /dev/null </dev/null
 }

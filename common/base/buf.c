@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/glyph.h"
 #include "base/mem.h"
 
 void buf_grow(struct buf *buf, size_t extra)
@@ -35,6 +36,13 @@ void buf_add_one_line(struct buf *buf, struct span text)
     for (size_t i = 0; i < text.size; i++)
         to[i] = (char)(is_control(text.data[i]) ? ' ' : text.data[i]);
     buf->size += text.size;
+}
+
+void buf_add_printable(struct buf *buf, struct span text)
+{
+    char *added = buf_room(buf, text.size);
+    buf_add(buf, text);
+    glyph_mask_controls(added, text.size, "", ' ');
 }
 
 void buf_printf(struct buf *buf, const char *format, ...)

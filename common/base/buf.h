@@ -59,8 +59,11 @@ const char *buf_string(struct buf *buf);
 // Adds a number in decimal.
 void buf_add_number(struct buf *buf, uint64_t number);
 
-// Adds text with a space for each control character, so that it cannot break a line.
+// Adds text with a space for each ASCII control character, so that it cannot break a line.
 void buf_add_one_line(struct buf *buf, struct span text);
+
+// The same for text that people read, where the C1 controls go too.
+void buf_add_printable(struct buf *buf, struct span text);
 
 void buf_printf(struct buf *buf, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/span.h"
+#include "base/glyph.h"
 
 enum { MESSAGE_SIZE = 2048, MOST_HELD = 32 };
 
@@ -31,6 +31,12 @@ void diag_setup(const char *tool, bool quiet, bool strict)
     state.strict = strict;
 }
 
+// Messages quote the input and the command line, which must not steer the terminal.
+static void make_printable(char *text)
+{
+    glyph_mask_controls(text, strlen(text), "", '?');
+}
+
 PRINTF_LIKE(3, 0)
 static void compose(char *text, struct place place, const char *format, va_list args)
 {
@@ -40,10 +46,7 @@ static void compose(char *text, struct place place, const char *format, va_list 
     else if (place.file)
         used = snprintf(text, MESSAGE_SIZE, "%.1000s: ", place.file);
     vsnprintf(text + used, MESSAGE_SIZE - (size_t)used, format, args);
-    // Messages quote the input, which must not steer the terminal.
-    for (char *c = text; *c; c++)
-        if (is_control(*c))
-            *c = '?';
+    make_printable(text);
 }
 
 static void print(const char *text, const char *loss, const char *repeats)
@@ -168,7 +171,10 @@ void diag_progress(const char *file, unsigned percent)
 {
     if (state.quiet)
         return;
-    fprintf(stderr, "\r%s: reading %s: %u%%", state.tool, file, percent);
+    char name[MESSAGE_SIZE];
+    snprintf(name, sizeof name, "%s", file);
+    make_printable(name);
+    fprintf(stderr, "\r%s: reading %s: %u%%", state.tool, name, percent);
     state.progress_showing = true;
 }
 

@@ -9,14 +9,17 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/glyph.h"
 #include "base/limit.h"
 #include "base/mem.h"
 
 void output_set_kind(struct output *out, enum output_kind kind)
 {
-    if (kind != OUTPUT_TEXT && isatty(STDOUT_FILENO))
+    bool on_terminal = isatty(STDOUT_FILENO);
+    if (kind != OUTPUT_TEXT && on_terminal)
         diag_exit(EXIT_USAGE, "the output is binary, and stdout is a terminal; add > FILE");
     out->kind = kind;
+    out->masks_controls = on_terminal;
 }
 
 struct output output_open(enum output_kind kind)
@@ -63,6 +66,8 @@ void output_flush(struct output *out)
 {
     if (out->kind == OUTPUT_MEMORY)
         return;
+    if (out->masks_controls)
+        glyph_mask_controls(out->buf.data, out->buf.size, "\t\r\n", ' ');
     if (out->kind == OUTPUT_GZIP)
         write_gzip(out, buf_span(&out->buf));
     else

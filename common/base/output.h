@@ -15,6 +15,7 @@ enum output_kind {
 struct output {
     struct buf buf;
     enum output_kind kind;
+    bool masks_controls; // as text on a terminal does, but for tabs and line ends
     struct gzFile_s *gzip;
 };
 

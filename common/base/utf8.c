@@ -1,25 +1,17 @@
 #include "base/utf8.h"
 
+#include "base/glyph.h"
+
 uint32_t utf8_next(struct span *text)
 {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    size_t size = glyph_size(*text);
     uint32_t code = (unsigned char)text->data[0];
-    *text = span_from(*text, 1);
-    if (code < 0x80)
-        return code;
-    size_t more = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : 1;
-    if (code < 0xc0 || code > 0xf4 || more > text->size)
-        return UTF8_REPLACEMENT;
-    code &= 0x3fU >> more;
-    for (size_t i = 0; i < more; i++) {
-        if ((text->data[i] & 0xc0) != 0x80)
-            return UTF8_REPLACEMENT;
+    if (size > 1)
+        code &= 0x7fU >> size;
+    for (size_t i = 1; i < size; i++)
         code = code << 6 | (text->data[i] & 0x3f);
-    }
-    if (code < least[more] || !utf8_is_scalar(code))
-        return UTF8_REPLACEMENT;
-    *text = span_from(*text, more);
-    return code;
+    *text = span_from(*text, size ? size : 1);
+    return size ? code : UTF8_REPLACEMENT;
 }
 
 void utf8_add(struct buf *buf, uint32_t code)

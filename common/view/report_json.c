@@ -7,6 +7,7 @@
 #include "view/report_json.h"
 
 #include "base/json.h"
+#include "base/utf8.h"
 
 static json_t *json_count(uint64_t count)
 {
@@ -81,6 +82,30 @@ static json_t *json_headers(const struct summary *summary)
     return object;
 }
 
+static bool is_before_delete(char c)
+{
+    return (unsigned char)c < 0x7f;
+}
+
+// jansson leaves DEL and the C1 controls as they are, and they would steer a terminal.
+static void write_new(json_t *value, struct output *out)
+{
+    struct output json = {0};
+    json_write_new(value, &json);
+    for (struct span rest = buf_span(&json.buf); rest.size;) {
+        buf_add(&out->buf, span_skip_while(&rest, is_before_delete));
+        if (rest.size == 0)
+            break;
+        uint32_t code = utf8_next(&rest);
+        if (code <= 0x9f)
+            buf_printf(&out->buf, "\\u%04X", (unsigned)code);
+        else
+            utf8_add(&out->buf, code);
+    }
+    buf_free(&json.buf);
+    output_step(out);
+}
+
 bool report_write_json(const struct report *report, struct output *out)
 {
     const struct summary *summary = report->summary;
@@ -89,15 +114,15 @@ bool report_write_json(const struct report *report, struct output *out)
                           "the total passes the limit of 2^63 - 1 for JSON; leave out --json");
     json_setup();
     buf_add_string(&out->buf, "{\"event\":");
-    json_write_new(json_from_span(buf_span(&summary->event)), out);
+    write_new(json_from_span(buf_span(&summary->event)), out);
     buf_add_string(&out->buf, ",\"total\":");
-    json_write_new(json_cost(summary, summary->total), out);
+    write_new(json_cost(summary, summary->total), out);
     buf_add_string(&out->buf, ",\"headers\":");
-    json_write_new(json_headers(summary), out);
+    write_new(json_headers(summary), out);
     buf_add_string(&out->buf, ",\"functions\":[");
     for (size_t i = 0; i < report->functions.count; i++) {
         buf_add_string(&out->buf, i ? ",\n" : "\n");
-        json_write_new(json_function(report, report->functions.at[i]), out);
+        write_new(json_function(report, report->functions.at[i]), out);
     }
     buf_add_string(&out->buf, "]}\n");
     return true;

@@ -92,9 +92,9 @@ static void add_identity(const struct report *report, struct buf *table,
         buf_add_string(table, "...");
     for (size_t spare = width > WIDEST_FILE ? width - WIDEST_FILE + 3 : 0; spare; spare--)
         utf8_next(&file);
-    buf_add_one_line(table, file.size ? file : span_of("-"));
+    buf_add_printable(table, file.size ? file : span_of("-"));
     buf_add_char(table, '\n');
-    buf_add_one_line(table, summary_name(report->summary, function->name));
+    buf_add_printable(table, summary_name(report->summary, function->name));
     buf_add_char(table, '\n');
 }
 
@@ -151,7 +151,7 @@ static void print_heading(const struct report *report, struct output *out)
         struct span line = intern_get(&summary->headers, i);
         bool is_command = span_starts(line, "cmd:");
         if (report->options->headers || (is_command && !has_command)) {
-            buf_add_one_line(&out->buf, line);
+            buf_add_printable(&out->buf, line);
             buf_add_char(&out->buf, '\n');
         }
         has_command |= is_command;
@@ -161,7 +161,7 @@ static void print_heading(const struct report *report, struct output *out)
     bool unit_is_shown = summary->from_stacks && summary->nanoseconds && !report->options->raw;
     if (summary->event.size && !unit_is_shown) {
         buf_add_string(&out->buf, " of ");
-        buf_add_one_line(&out->buf, buf_span(&summary->event));
+        buf_add_printable(&out->buf, buf_span(&summary->event));
     }
     buf_printf(&out->buf, " in %zu function%s", summary->functions.count,
                plural(summary->functions.count));

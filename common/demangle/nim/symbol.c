@@ -8,6 +8,7 @@
 // Nothing marks these as Nim's, so each form asks for as much evidence as keeps C and C++ out.
 #include "demangle/nim/symbol.h"
 
+#include "base/glyph.h"
 #include "demangle/nim/name.h"
 #include "demangle/nim/type.h"
 
@@ -124,6 +125,7 @@ static bool add_setup(struct symbol *symbol, struct buf *out)
 static bool rewrite(void *demangler, struct symbol *symbol, struct buf *out)
 {
     struct span word = symbol->word;
+    size_t start = out->size;
     bool found;
     if (span_ends(word, "Init000"))
         found = add_setup(symbol, out);
@@ -133,6 +135,9 @@ static bool rewrite(void *demangler, struct symbol *symbol, struct buf *out)
         found = nim_add_type(word, &symbol->after, out);
     else
         found = add_routine(demangler, symbol, out);
+    // An escape can spell a control character.
+    if (found)
+        glyph_mask_controls(out->data + start, out->size - start, "", ' ');
     for (struct span clone; found && (clone = symbol_next_clone(&symbol->clones)).size;) {
         buf_add_string(out, " [clone ");
         buf_add(out, clone);
