@@ -205,9 +205,63 @@ opening() {
     warns "$(<expected)" 'gzip stream is cut off' piped 'collapsed2nps -u us part | nps2collapsed'
 }
 
-@test "damaged gzip, and plain text after gzip, are errors" {
+@test "gzip and plain input that were joined are refused, in either order" {
+    for name in "${CONVERTERS[@]}"; do
+        prepare "$name"
+        gzip -k -f sample
+        run -1 --separate-stderr "${tool[@]}" < <(cat sample.gz sample)
+        said 'plain data follows gzip data; give the files apart, or join them with: gzip -dcf'
+        case $name in
+        nps*) continue ;;
+        fxprof-*) message='more follows the profile' ;;
+        *) message='gzip data follows plain text, at offset' ;;
+        esac
+        for plain in "$(<sample)" "$(<sample)"$'\n'; do
+            run -1 --separate-stderr "${tool[@]}" < <(printf %s "$plain" | cat - sample.gz)
+            said "$message"
+        done
+    done
+    gives "$(cg2collapsed "$DATA/shop.cg")" cg2collapsed < <(gzip <"$DATA/shop.cg" && echo)
+}
+
+@test "gzip after plain text is found wherever a read ends" {
+    gzip <"$DATA/shop.cg" >packed
+    for size in {131068..131073} 196607; do
+        (cat "$DATA/shop.cg" && repeat '#' 200000) >long
+        head -c "$size" long | cat - packed "$DATA/shop.cg" >in
+        refuses 1 "gzip data follows plain text, at offset $size;" cg2collapsed in
+    done
+    refuses 1 'gzip data follows plain text' cg2collapsed < <(cat "$DATA/shop.cg" packed | dd bs=1 2>/dev/null)
+    refuses 1 'gzip data follows plain text' cg2collapsed < <(cat "$DATA/shop.cg" packed | gzip)
+    refuses 1 'gzip data follows plain text' cg2collapsed < <(cat "$DATA/shop.cg" && head -c -9 packed)
+}
+
+@test "a program's own gzip output may come before its profile" {
+    seq 100000 | gzip >packed
+    for name in $(readers_of callgrind); do
+        "$name" "$DATA/shop.cg" >clean
+        cat packed "$DATA/shop.cg" | "$name" --strict | cmp - clean
+        echo hi | cat - packed packed "$DATA/shop.cg" | "$name" --strict 2>err | cmp - clean
+        same "$name: stdin: took the gzip data at offset 3 for the program's own output" "$(<err)"
+    done
+    gives "$(cg2collapsed "$DATA/shop.cg")" cg2collapsed < <(gzip </dev/null && cat "$DATA/shop.cg")
+}
+
+@test "a demangler copies gzip that follows plain text, with a warning" {
+    (rows plain && gzip <<<text) >in
+    for name in $(users_of format/collapsed/filter.h); do
+        "$name" <in >out 2>err
+        cmp in out
+        grep -F 'copied the gzip data at offset 6 unread' err
+    done
+}
+
+@test "a name that only begins as gzip does is read" {
+    gives 'a_ b 1' piped "collapsed2nps -u us | nps2collapsed | sed 's/ .* b/ b/'" <<<$'a_\37\213\10\377 b 1'
+}
+
+@test "damaged gzip is an error" {
     gzip <"$DATA/shop.cg" >in
-    refuses 1 'damaged gzip data' cg2collapsed < <(cat in "$DATA/shop.cg")
     patch_bytes in "$(($(wc -c <in) - 6))" xx
     refuses 1 'damaged gzip data (incorrect data check)' cg2collapsed in
 }

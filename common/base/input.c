@@ -1,11 +1,16 @@
 #include "base/input.h"
 
+#include <inttypes.h>
+
 #include "base/limit.h"
 #include "base/source.h"
 #include "base/utf8.h"
 
 // Large enough to make system calls rare, small enough to stay in the second-level cache.
 enum { READ_SIZE = 128 << 10 };
+
+// Of gzip data amid plain text, this much is read, and inflated, to see what it holds.
+enum { PROBE_SIZE = 32 << 10 };
 
 static void pad(struct input *in)
 {
@@ -64,6 +69,61 @@ struct span input_peek(struct input *in, size_t size)
     return input_pending(in);
 }
 
+void input_allow_program_output(struct input *in, input_test *is_profile)
+{
+    in->is_profile = is_profile;
+    if (!in->source)
+        return;
+    // Gzip that holds nothing gives way to the plain text at once.
+    source_allow_plain_tail(in->source, true);
+    struct span head = input_peek(in, 1);
+    source_allow_plain_tail(in->source, input_is_gzip(in) && !is_profile(head));
+}
+
+bool input_refuse_gzip(const struct input *in, uint64_t offset)
+{
+    return diag_error((struct place){in->place.file, 0},
+                      "gzip data follows plain text, at offset %" PRIu64 "; " SOURCE_JOINED_CURE,
+                      offset);
+}
+
+// Deals with what may be gzip data, at index `at` of the pending bytes.
+static void probe_gzip(struct input *in, size_t at)
+{
+    char text[PROBE_SIZE];
+    struct span packed = span_from(input_peek(in, at + PROBE_SIZE), at);
+    struct span rest = span_head(packed, packed.size < PROBE_SIZE ? packed.size : PROBE_SIZE);
+    size_t size = source_probe_gzip(&rest, text, sizeof text);
+    uint64_t offset = input_offset(in) + at;
+    in->gzip_probed = offset + (size_t)(rest.data - packed.data);
+    struct place place = {in->place.file, 0};
+    if (size == SPAN_NONE || in->failed)
+        return;
+    if (in->is_copied) {
+        diag_warn(place, "copied the gzip data at offset %" PRIu64 " unread; " SOURCE_JOINED_CURE,
+                  offset);
+    } else if (!in->is_profile || in->is_profile((struct span){text, size})) {
+        in->failed = !input_refuse_gzip(in, offset);
+    } else if (!in->gzip_noted) {
+        diag_note("%s: took the gzip data at offset %" PRIu64 " for the program's own output",
+                  place.file, offset);
+        in->gzip_noted = true;
+    }
+}
+
+// Searches the first `size` pending bytes. The magic has no newline, so no block ends inside it.
+static void find_gzip(struct input *in, size_t size)
+{
+    while (!in->failed && in->gzip_probed < input_offset(in) + size) {
+        size_t from = in->gzip_probed > input_offset(in) ? in->gzip_probed - input_offset(in) : 0;
+        struct span block = span_head(input_pending(in), size);
+        size_t step = span_find(span_from(block, from), SOURCE_GZIP_MAGIC);
+        if (step == SPAN_NONE)
+            return;
+        probe_gzip(in, from + step);
+    }
+}
+
 // The number of pending bytes that make whole lines, after reading until there are some.
 static size_t await_lines(struct input *in)
 {
@@ -88,6 +148,7 @@ static size_t await_lines(struct input *in)
 bool input_block(struct input *in, struct span *block)
 {
     size_t size = in->failed ? 0 : await_lines(in);
+    find_gzip(in, size ? size : input_pending(in).size);
     if (in->failed || input_pending(in).size == 0)
         return false;
     if (size == 0) {

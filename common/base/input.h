@@ -11,12 +11,20 @@ enum { INPUT_PADDING = 16 };
 
 #define INPUT_CR_LINES "text whose lines end in CR alone; convert it with: tr '\\r' '\\n'"
 
+// Whether a text that begins with `head` is of some kind.
+typedef bool input_test(struct span head);
+
 struct input {
     struct place place;  // the line is that of input_line; other readers count for themselves
     bool failed;         // an error has been printed; the reading calls now find nothing
     bool unterminated;   // the line or block just handed out is the last, and had no newline
     bool one_of_several; // files on the command line
+    bool is_copied;      // by a reader that keeps every byte, gzip amid plain text too
     bool cut_reported;
+
+    input_test *is_profile; // see input_allow_program_output
+    uint64_t gzip_probed;   // the offset up to which gzip amid plain text has been dealt with
+    bool gzip_noted;
 
     struct source *source; // NULL for bytes in memory
     struct buf window;
@@ -30,6 +38,10 @@ bool input_open(struct input *in, const char *path);
 
 // Reads a copy of `bytes`.
 void input_open_bytes(struct input *in, const char *name, struct span bytes);
+
+// For a reader whose profile may share a pipe with a program's own output. Gzip data may then stand
+// before or amid plain text, unless `is_profile` knows what it inflates to. Call it before reading.
+void input_allow_program_output(struct input *in, input_test *is_profile);
 
 // Warns of a cut-off gzip stream unless the reader did, and says whether reading went well.
 bool input_close(struct input *in);
@@ -55,7 +67,8 @@ static inline uint64_t input_offset(const struct input *in)
 struct span input_peek(struct input *in, size_t size);
 
 // Takes as many whole lines as have arrived, exactly as they are. The block ends in a newline: a
-// last line without one comes alone, gets one, and sets `unterminated`. False at the end.
+// last line without one comes alone, gets one, and sets `unterminated`. False at the end. Gzip
+// data amid the text is an error, or a warning if the input `is_copied`.
 bool input_block(struct input *in, struct span *block);
 
 // Takes one line, without its line end or byte-order mark. False at the end. Text whose lines end
@@ -79,6 +92,9 @@ bool input_is_cut_gzip(const struct input *in);
 
 // Warns that the input stops short at `line`. Losses add up as for diag_warn_loss.
 void input_warn_cut_off(struct input *in, uint64_t line, struct loss loss);
+
+// Says that gzip data follows plain text, and names the cure. Always fails.
+bool input_refuse_gzip(const struct input *in, uint64_t offset);
 
 // Fails, naming the cure, if `head`, the start of the input, is UTF-16.
 bool input_check_encoding(const struct input *in, struct span head);

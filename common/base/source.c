@@ -23,6 +23,7 @@ struct source {
     char *packed; // NULL unless the input is gzip
     z_stream stream;
     bool between_members;
+    bool allows_plain_tail, in_plain_tail;
 };
 
 static double seconds_now(void)
@@ -78,16 +79,37 @@ static size_t read_some(struct source *source, char *to, size_t room)
     return (size_t)got;
 }
 
-// Passes the zeros that tapes and some archivers put after a member, and starts on the next.
+// Tapes and some archivers put zeros after a member, and editors a newline.
+static bool is_padding(char c)
+{
+    return c == 0 || is_space(c);
+}
+
+// Starts on what follows a member, once there is something.
 static void begin_member(struct source *source)
 {
     z_stream *stream = &source->stream;
-    for (; stream->avail_in > 0 && *stream->next_in == 0; stream->avail_in--)
+    for (; stream->avail_in > 0 && is_padding((char)*stream->next_in); stream->avail_in--)
         stream->next_in++;
-    if (stream->avail_in > 0) {
+    if (stream->avail_in == 0)
+        return;
+    if (*stream->next_in == SOURCE_GZIP_MAGIC[0]) {
         inflateReset(stream);
         source->between_members = false;
+    } else if (source->allows_plain_tail) {
+        source->in_plain_tail = true;
+    } else {
+        diag_print_error(source->place, "plain data follows gzip data; " SOURCE_JOINED_CURE);
+        source->state = SOURCE_FAILED;
     }
+}
+
+static size_t read_plain_tail(struct source *source, char *to, size_t room)
+{
+    size_t held = source->stream.avail_in;
+    memcpy(to, source->stream.next_in, held);
+    source->stream.avail_in = 0;
+    return held ? held : read_some(source, to, room);
 }
 
 static size_t inflate_some(struct source *source, char *to, size_t room)
@@ -123,6 +145,8 @@ static size_t inflate_some(struct source *source, char *to, size_t room)
 static size_t read_gzip(struct source *source, char *to, size_t room)
 {
     while (source->state == SOURCE_READING) {
+        if (source->in_plain_tail)
+            return read_plain_tail(source, to, room);
         size_t got = inflate_some(source, to, room);
         if (got > 0)
             return got;
@@ -167,6 +191,11 @@ bool source_is_gzip(const struct source *source)
     return source->packed != NULL;
 }
 
+void source_allow_plain_tail(struct source *source, bool allowed)
+{
+    source->allows_plain_tail = allowed;
+}
+
 void source_close(struct source *source)
 {
     diag_progress_end();
@@ -176,4 +205,20 @@ void source_close(struct source *source)
         close(source->fd);
     free(source->packed);
     free(source);
+}
+
+size_t source_probe_gzip(struct span *packed, char *to, size_t room)
+{
+    z_stream stream = {.next_in = (Bytef *)packed->data, .avail_in = (uInt)packed->size};
+    stream.next_out = (Bytef *)to;
+    stream.avail_out = (uInt)room;
+    int status = inflateInit2(&stream, GZIP_WINDOW);
+    if (status == Z_OK)
+        status = inflate(&stream, Z_NO_FLUSH);
+    if (status == Z_MEM_ERROR)
+        mem_exhausted();
+    inflateEnd(&stream);
+    *packed = span_from(*packed, stream.total_in);
+    // Damage further on does not make it any less gzip.
+    return status == Z_DATA_ERROR && stream.total_out == 0 ? SPAN_NONE : stream.total_out;
 }

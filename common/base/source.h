@@ -7,6 +7,12 @@
 
 #include "base/span.h"
 
+// A gzip member begins with these bytes. The third names deflate, the only method there is.
+#define SOURCE_GZIP_MAGIC "\x1f\x8b\x08"
+
+// What to do about gzip and plain text that were joined.
+#define SOURCE_JOINED_CURE "give the files apart, or join them with: gzip -dcf FILE ..."
+
 struct source;
 
 enum source_state {
@@ -29,6 +35,14 @@ enum source_state source_state(const struct source *source);
 // Known after the first read.
 bool source_is_gzip(const struct source *source);
 
+// Says whether other bytes may follow gzip data. They then come as they are; otherwise, as at
+// first, they are an error.
+void source_allow_plain_tail(struct source *source, bool allowed);
+
 void source_close(struct source *source);
+
+// Inflates the member that `*packed` begins with into `to`, as far as either reaches, and takes the
+// bytes used off `*packed`. Returns the size of the result, or SPAN_NONE if this is not gzip.
+size_t source_probe_gzip(struct span *packed, char *to, size_t room);
 
 #endif

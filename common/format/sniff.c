@@ -2,6 +2,7 @@
 
 #include "base/limit.h"
 #include "base/mem.h"
+#include "base/source.h"
 #include "format/callgrind/header.h"
 #include "format/collapsed/line.h"
 #include "format/fxprof/json_scan.h"
@@ -162,6 +163,8 @@ bool sniff_refuse(const struct sniff *sniff, const struct input *in, enum format
     // JSON is mostly one line, so its name explains why a reader of lines gave up.
     if ((in->failed && guess != FORMAT_JSON) || !input_check_encoding(in, sniff_head(sniff)))
         return false;
+    if (input_offset(in) > 0 && span_starts(input_pending(in), SOURCE_GZIP_MAGIC))
+        return input_refuse_gzip(in, input_offset(in));
     if (input_is_cut_gzip(in) && (guess <= FORMAT_EMPTY || guess == wanted))
         return diag_error(place, "the gzip stream is cut off before any profile; copy it again");
     if (guess == FORMAT_EMPTY)
@@ -180,6 +183,11 @@ bool sniff_refuse(const struct sniff *sniff, const struct input *in, enum format
                      buf_string(&cure));
     buf_free(&cure);
     return false;
+}
+
+bool sniff_has_callgrind(struct span head)
+{
+    return span_contains(head, CALLGRIND_MARKER "\n") || format_of_lines(head) == FORMAT_CALLGRIND;
 }
 
 // The output of a profiled program may begin with any bytes, a version number too.

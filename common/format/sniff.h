@@ -48,6 +48,9 @@ enum format sniff_guess(const struct sniff *sniff);
 bool sniff_refuse(const struct sniff *sniff, const struct input *in, enum format wanted,
                   const char *advice);
 
+// An input_test for a callgrind profile, which may come after other text.
+bool sniff_has_callgrind(struct span head);
+
 // For a tool that reads both webgrind's files and callgrind's. Takes nothing.
 bool sniff_is_webgrind(struct input *in);
 

@@ -54,6 +54,7 @@ bool collapsed_filter_text(struct input *in, void *context)
     // One byte, so as not to keep an interactive user waiting; a file gives many more.
     if (!input_check_encoding(in, input_peek(in, 1)))
         return false;
+    in->is_copied = true;
     // Colours from a tool before this one are meant for the terminal.
     filter->out->masks_controls = false;
     struct filter_memos memos = {{rewrite_frame, filter}, {filter->rewrite, filter->context}};
