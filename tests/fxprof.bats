@@ -164,3 +164,99 @@ with_strings() {
     refuses 1 "no symbol server's answer" fxprof-symbolicate -s "$FX/v49.json" "$FX/raw-v49.json"
     refuses 2 'either --query or --symbols' fxprof-symbolicate "$FX/raw-v49.json"
 }
+
+# What the profiler's compare view saves: a thread of each profile, and their difference.
+comparison() {
+    jq '.threads = [
+        {name: "main", tid: "7 from profile 1", samples: {stack: [1, 1, 2, 2, 2]}},
+        {name: "main", tid: "7 from profile 2", samples: {stack: [1, 2], weight: [7, 1]}},
+        {name: "Diff between 1 and 2", tid: "Diff between 1 and 2", processType: "comparison",
+         samples: {stack: [1, 1, 1, 2, 2, 2, 2], weight: [-1, 7, -1, -1, 1, -1, -1]}}]' "$FX/v70.json"
+}
+
+@test "a comparison counts each side once, and --only picks a side" {
+    comparison >in
+    warns "$(rows 'l_Shop_main;add__shop_u7 4' 'l_Shop_main;l_Shop_total___boxed 9')" \
+        "left out the comparison's difference" fxprof2collapsed --strict in
+    gives "$(rows 'l_Shop_main;add__shop_u7 1' 'l_Shop_main;l_Shop_total___boxed 7')" \
+        fxprof2collapsed --only '* from profile 2' in
+}
+
+@test "a comparison's difference on its own gives what grew, and a warning for what shrank" {
+    comparison >in
+    warns 'l_Shop_main;l_Shop_total___boxed 5' 'counted a weight of -2 as 0' fxprof2collapsed --only 'Diff*' in
+    warns 'l_Shop_main;l_Shop_total___boxed 5' 'counted a weight of -2 as 0' fxprof2collapsed < <(jq '.threads |= .[2:]' in)
+}
+
+@test "samply's threads for CPUs count only in place of the true ones" {
+    jq '.threads |= (.[1] | [., . + {processName: "CPU", pid: "0", name: ("CPU", "CPU 0")}])' "$FX/v70.json" >in
+    warns '[worker tid=8];l_Shop_main;add__shop_u7 1' 'left out the CPU threads' fxprof2collapsed -t in
+    warns '[CPU 0 tid=8];l_Shop_main;add__shop_u7 1' 'left out the CPU threads' fxprof2collapsed -t --only 'CPU*' in
+}
+
+@test "a profile that DevTools has wrapped is read by all three tools, and stays wrapped" {
+    wrap='{fileType: "Recorded Performance Data", version: 99, markers: [], profile: .}'
+    jq "$wrap" "$FX/gecko.json" >in
+    gives "$(fxprof2collapsed "$FX/gecko.json")" fxprof2collapsed in
+    gives "$(fxprof-demangle -q "$FX/gecko.json" | jq "$wrap")" fxprof-demangle -q in
+    jq "$wrap" "$FX/raw-v49.json" >in
+    gives "$(fxprof-symbolicate -q -s "$FX/answer.json" "$FX/raw-v49.json" | jq -c "$wrap")" \
+        fxprof-symbolicate -q -s "$FX/answer.json" in
+    refuses 1 'holds only addresses' fxprof-demangle --strict < <(jq '.profile.threads[0].stringArray += [range(9) | "x"]' in)
+}
+
+@test "a null on the way to a name keeps its cost under [unknown]" {
+    for entry in 'stackTable.frame[1] = '{null,-1} 'frameTable.func[1] = null' 'funcTable.name[1] = null' 'stringArray[1] = null'; do
+        warns "$(rows 'l_Shop_main 1' 'l_Shop_main;[unknown] 3' 'l_Shop_main;add__shop_u7 2')" \
+            "thread 'main' has a null for a frame; kept a weight of 3 under [unknown]" \
+            fxprof2collapsed < <(jq ".shared.$entry" "$FX/v70.json")
+    done
+    for entry in 'stackTable.data[0] = [null]' 'frameTable.data[0] = [null]'; do
+        warns '[unknown];add__shop_u7 1' 'kept a weight of 1 under [unknown]' \
+            fxprof2collapsed --only worker < <(jq ".processes[0].processes[0].threads[0].$entry" "$FX/gecko.json")
+    done
+}
+
+@test "fxprof-symbolicate names the frames around a null" {
+    jq '.shared.frameTable.func[2] = null' "$FX/raw-v70.json" | fxprof-symbolicate -q -s "$FX/answer.json" >named
+    gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;[unknown] 1' 'l_Shop_main;l_Shop_total 1')" fxprof2collapsed -q named
+}
+
+@test "bytes that are not UTF-8 pass through, and no character is taken for one" {
+    export LC_ALL=C
+    odd=$'\xe9 \xf0\x9f \xed\xa0\x80 \xee\xbf\xa9 \xef\xbf\xbd'
+    sed "s/add__shop_u7/$odd \\\\uEFe9 \\\\\\\\uefe9/; s/worker/w"$'\xff/' "$FX/v70.json" >in
+    gives $'[w\xff tid=8];l_Shop_main;'"$odd "$'\xee\xbf\xa9 \\uefe9 1' fxprof2collapsed -t --only $'w\xff' in
+    gives "$(with_strings "\"$odd\\ta\",\"$odd «a\\\"b»\"")" \
+        fxprof-demangle -q < <(with_strings "\"$odd\\tl_a\",\"$odd l_a_x22b\"")
+
+    sed "s/\"name\": \"shop\"/\"name\": \"$odd\"/" "$FX/raw-v49.json" >in
+    fxprof-symbolicate -q -s <(sed "s/l_Shop_main/$odd/" "$FX/answer.json") in >named
+    gives "$(rows "[$odd tid=7];$odd;0x10 1" "[$odd tid=7];$odd;l_Shop_total 2")" fxprof2collapsed -t named
+}
+
+@test "a library whose name is not UTF-8 is asked for, and found, with U+FFFD" {
+    LC_ALL=C sed $'s/"debugName": "shop/&\xff/' "$FX/raw-v49.json" >in
+    gives '"shop�"' piped 'fxprof-symbolicate --query in | iconv -f UTF-8 -t UTF-8 | jq .memoryMap[0][0]'
+    warns '' 'addresses named: 3' piped "sed 's/\"shop/&�/' $FX/answer.json | fxprof-symbolicate -s - in >named"
+}
+
+@test "Gecko's source index does not split a function, and other brackets stay" {
+    jq '.threads[0].stringTable = ["a.js:1:1[0]", "tax (a.js:3:14)[0]", "row[5]"]
+        | .processes[0].processes[0].threads[0].stringTable = ["a.js:1:1[12]", "", "tax (a.js:3:14)[12]"]' "$FX/gecko.json" >in
+    gives "$(rows 'a.js:1:1 1' 'a.js:1:1;row[5] 1' 'a.js:1:1;tax (a.js:3:14) 4')" fxprof2collapsed in
+}
+
+@test "threads with their own tables are not mistaken for each other" {
+    jq '.threads[1].stringArray = ["a", "b", "c"]' "$FX/v49.json" >in
+    gives 'a;c 1' piped 'fxprof2collapsed in | grep -v ^l_Shop_main'
+    jq '.threads[1].funcTable.name = [2, 1, 0]' "$FX/v58.json" >in
+    gives 'add__shop_u7;l_Shop_main 1' piped 'fxprof2collapsed in | grep -v ^l_Shop_main'
+}
+
+@test "--symbols adds a name to shared strings once, however many threads use it" {
+    jq '.shared.stringArray = .threads[0].stringArray | .threads |= [.[0, 0] | del(.stringArray)]' "$FX/raw-v49.json" |
+        fxprof-symbolicate -q -s "$FX/answer.json" >named
+    gives '["0x10","0x20","0x24","l_Shop_main","l_Shop_total"]' jq -c .shared.stringArray named
+    gives "$(rows 'l_Shop_main;0x10 2' 'l_Shop_main;l_Shop_total 4')" fxprof2collapsed named
+}

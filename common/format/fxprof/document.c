@@ -1,5 +1,7 @@
 #include "format/fxprof/document.h"
 
+#include "format/fxprof/bytes.h"
+
 // The n-th integer kept aside has the stand-in -(this + n). A true integer as low is kept aside
 // too, so none can be taken for a stand-in.
 #define STAND_IN_BASE UINT64_C(1000000000000000000)
@@ -66,7 +68,7 @@ bool fxprof_document_parse(struct fxprof_document *document, struct buf *text, s
     json_error_t error;
     // Of two values for one key, jansson would drop the first in silence.
     document->root =
-        json_loadb(text->data, text->size, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
+        fxprof_bytes_load(buf_span(text), JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
     return document->root || diag_error(place, "cannot load the JSON: %s", error.text);
 }
 
@@ -85,20 +87,16 @@ struct span fxprof_document_digits(const struct fxprof_document *document, const
 
 void fxprof_document_write(const struct fxprof_document *document, struct output *out)
 {
-    if (intern_count(&document->long_integers) == 0) {
-        json_write_new(json_incref(document->root), out);
-        return;
-    }
     struct output text = {0};
     json_write_new(json_incref(document->root), &text);
     const char *copied = buf_string(&text.buf);
     char *at = text.buf.data;
     for (struct span number; (number = next_long_integer(&at)).size; copied = at) {
-        buf_add(&out->buf, span_between(copied, number.data));
+        fxprof_bytes_reveal(&out->buf, span_between(copied, number.data));
         buf_add(&out->buf, digits_of(document, strtoull(number.data + 1, NULL, 10)));
         output_step(out);
     }
-    buf_add_string(&out->buf, copied);
+    fxprof_bytes_reveal(&out->buf, span_of(copied));
     buf_free(&text.buf);
 }
 

@@ -1,6 +1,7 @@
-// A JSON document in jansson's hands, with the two things that profilers write and jansson refuses.
-// Half a surrogate pair becomes U+FFFD. An integer past 63 bits, such as an id of 2^64 - 1, is kept
-// aside as text: a negative number stands in for it, and writing puts it back.
+// A JSON document in jansson's hands, with the things that profilers write and jansson refuses.
+// Bytes that are not UTF-8 are hidden, as bytes.h says. Half a surrogate pair becomes U+FFFD. An
+// integer past 63 bits, such as an id of 2^64 - 1, is kept aside as text: a negative number stands
+// in for it, and writing puts it back.
 #ifndef FORMAT_FXPROF_DOCUMENT_H
 #define FORMAT_FXPROF_DOCUMENT_H
 

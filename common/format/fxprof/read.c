@@ -1,234 +1,161 @@
-// A sample leads through the tables to a name:
+//     "threads": [{"name": "main", "tid": 7, "samples": {"stack": [1, 1, 2], "weight": [1, 2, 1]}}]
 //
-//     samples.stack -> stackTable.frame -> frameTable.func -> funcTable.name -> stringArray
-//     samples.stack -> stackTable.frame -> frameTable.location -> stringTable          (Gecko)
-//
-// A stack's caller is stackTable.prefix, or from version 66 its own index less prefixOffset.
+// Each stack is a row of the stack table, which nodes.h follows to the names.
 #include "format/fxprof/read.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 
-#include "format/fxprof/tables.h"
+#include "format/fxprof/bytes.h"
+#include "format/fxprof/nodes.h"
+#include "format/fxprof/threads.h"
 #include "stacks/weight.h"
 
 // Weights of this type are milliseconds, mostly under 1, and are read as microseconds.
 #define TRACING_MS "tracing-ms"
 
-// All that is read below. The rest, markers above all, is most of a profile.
-static const char *const keys[] = {
-    "name",       "tid",         "samples",      "stack",  "weight",     "weightType",
-    "stackTable", "prefix",      "prefixOffset", "frame",  "frameTable", "func",
-    "funcTable",  "stringArray", "stringTable",  "schema", "data"};
-
-struct tables {
-    struct fxprof_column prefix, prefix_offset, frame, func, name, location;
-    const json_t *strings;
-};
-
-// A row of the stack table that has been put in the tree. Shared tables serve many threads.
-struct known_stack {
-    uint32_t thread, node;
-};
+// All that is read of a thread. The rest, markers above all, is most of a profile.
+static const char *const keys[] = {"name",         "tid",         "samples",     "stack",
+                                   "weight",       "weightType",  "stackTable",  "prefix",
+                                   "prefixOffset", "frame",       "frameTable",  "func",
+                                   "funcTable",    "stringArray", "stringTable", "schema",
+                                   "data",         "pid",         "processName", "processType"};
 
 struct collapser {
     struct fxprof_reader *reader;
     struct place place;
     struct fxprof_document document;
-    struct tables tables;
-    uint32_t thread; // counts from 1
-    VEC(struct known_stack) known;
-    VEC(uint32_t) unknown;
-    double carry; // of weights that are not whole
+    struct fxprof_nodes nodes;
+    uint32_t threads_before; // in earlier profiles of the input
+    double carry;            // of weights that are not whole
     uint64_t stackless;
+    struct buf name, type; // of the thread, and of its weights
 };
 
-static struct tables find_tables(const json_t *profile, const json_t *thread)
-{
-    const json_t *stacks = fxprof_table(profile, thread, "stackTable");
-    const json_t *frames = fxprof_table(profile, thread, "frameTable");
-    const json_t *strings = fxprof_table(profile, thread, "stringArray");
-    return (struct tables){
-        .prefix = fxprof_column(stacks, "prefix"),
-        .prefix_offset = fxprof_column(stacks, "prefixOffset"),
-        .frame = fxprof_column(stacks, "frame"),
-        .func = fxprof_column(frames, "func"),
-        .name = fxprof_column(fxprof_table(profile, thread, "funcTable"), "name"),
-        .location = fxprof_column(frames, "location"),
-        .strings = strings ? strings : json_object_get(thread, "stringTable"),
-    };
-}
+// The sum of a difference's samples on one stack.
+struct net_weight {
+    uint32_t node;
+    double weight;
+};
 
-// Gecko writes "name (in libxul.so) + 12". The viewer merges those by name.
-static struct span without_offset(struct span location)
+static double weight_of(const struct collapser *c, const json_t *value)
 {
-    struct span stem = location;
-    if (!span_chop_while(&stem, is_digit).size || !span_chop(&stem, " + "))
-        stem = location;
-    size_t at = span_find(stem, " (in ");
-    return at != SPAN_NONE && span_ends(stem, ")") ? span_head(stem, at) : location;
-}
-
-// NO_ID if the tables lead nowhere.
-static uint32_t frame_of(const struct collapser *c, size_t stack)
-{
-    const struct tables *t = &c->tables;
-    size_t frame = json_index(fxprof_cell(t->frame, stack));
-    const json_t *index = t->location.values
-                              ? fxprof_cell(t->location, frame)
-                              : fxprof_cell(t->name, json_index(fxprof_cell(t->func, frame)));
-    const json_t *name = json_array_get(t->strings, json_index(index));
-    if (!json_is_string(name))
-        return NO_ID;
-    return frames_add(&c->reader->tree->frames,
-                      t->location.values ? without_offset(json_span(name)) : json_span(name));
-}
-
-// The stack itself at a root; SIZE_MAX if the table is wrong. Callers come first, so none loops.
-static size_t caller_of(const struct tables *t, size_t stack)
-{
-    if (t->prefix_offset.values) {
-        size_t offset = json_index(fxprof_cell(t->prefix_offset, stack));
-        return offset <= stack ? stack - offset : SIZE_MAX;
-    }
-    const json_t *prefix = fxprof_cell(t->prefix, stack);
-    if (json_is_null(prefix) || json_number_value(prefix) == -1)
-        return stack;
-    return json_index(prefix) < stack ? json_index(prefix) : SIZE_MAX;
-}
-
-// NO_ID if the tables lead nowhere.
-static uint32_t node_of(struct collapser *c, size_t stack, uint32_t base)
-{
-    uint32_t node = base;
-    c->unknown.count = 0;
-    for (size_t below = SIZE_MAX - 1; stack != below;
-         stack = caller_of(&c->tables, below = stack)) {
-        if (stack >= c->known.count || !fxprof_cell(c->tables.frame, stack))
-            return NO_ID;
-        if (c->known.at[stack].thread == c->thread) {
-            node = c->known.at[stack].node;
-            break;
-        }
-        VEC_PUSH(c->unknown, (uint32_t)stack);
-    }
-    while (c->unknown.count) {
-        stack = c->unknown.at[--c->unknown.count];
-        uint32_t frame = frame_of(c, stack);
-        if (frame == NO_ID)
-            return NO_ID;
-        node = stack_tree_child(c->reader->tree, node, frame);
-        c->known.at[stack] = (struct known_stack){c->thread, node};
-    }
-    return node;
+    struct span digits = fxprof_document_digits(&c->document, value);
+    if (digits.size)
+        return strtod(digits.data, NULL);
+    return json_is_number(value) ? json_number_value(value) : 1;
 }
 
 // What rounding takes from one weight goes to the next, so the total is kept.
-static bool add_weight(struct collapser *c, uint32_t node, const json_t *value, double scale)
+static bool add_rounded(struct collapser *c, uint32_t node, double weight)
 {
-    struct span digits = fxprof_document_digits(&c->document, value);
-    double weight = digits.size             ? strtod(digits.data, NULL)
-                    : json_is_number(value) ? json_number_value(value)
-                                            : 1;
     if (weight < 0) {
-        diag_warn_loss(c->place, (struct loss){"counted a weight of -# as 0", -weight * scale},
-                       "a negative weight, as a comparison of two profiles has");
+        diag_warn_loss(c->place, (struct loss){"counted a weight of -# as 0", -weight},
+                       "a negative weight, which stacks cannot hold");
         return true;
     }
-    uint64_t whole = (uint64_t)json_integer_value(value);
-    if (json_is_integer(value) && scale == 1 && (!digits.size || span_to_number(digits, &whole)))
-        return stack_tree_add(c->reader->tree, node, whole, c->place);
-    double exact = weight * scale + c->carry;
-    if (exact >= 0x1p64)
+    double exact = weight + c->carry;
+    if (!(exact < 0x1p64))
         return diag_error(c->place, SUM_TOO_LARGE);
-    whole = exact < 0.5 ? 0 : (uint64_t)(exact + 0.5);
+    uint64_t whole = exact < 0.5 ? 0 : (uint64_t)(exact + 0.5);
     c->carry = exact - (double)whole;
     return stack_tree_add(c->reader->tree, node, whole, c->place);
 }
 
-// samply writes a reused id as "4242.1". Old profiles have none.
-static uint64_t tid_of(const struct collapser *c, const json_t *thread)
+// Integers stay clear of doubles, which would lose their last digits.
+static bool add_weight(struct collapser *c, uint32_t node, const json_t *value, double scale)
 {
-    const json_t *tid = json_object_get(thread, "tid");
+    struct span digits = fxprof_document_digits(&c->document, value);
+    uint64_t whole = (uint64_t)json_integer_value(value);
+    if (json_is_integer(value) && scale == 1 &&
+        (digits.size ? span_to_number(digits, &whole) : json_integer_value(value) >= 0))
+        return stack_tree_add(c->reader->tree, node, whole, c->place);
+    return add_rounded(c, node, weight_of(c, value) * scale);
+}
+
+// samply writes a reused id as "4242.1". Old profiles have none.
+static uint64_t tid_of(const struct collapser *c, const struct fxprof_thread *thread)
+{
+    const json_t *tid = json_object_get(thread->json, "tid");
     struct span text =
         json_is_string(tid) ? json_span(tid) : fxprof_document_digits(&c->document, tid);
     uint64_t number = json_index(tid);
     if (number == SIZE_MAX && !span_to_number(span_skip_while(&text, is_digit), &number))
-        number = c->thread;
+        number = c->threads_before + thread->number;
     return number;
 }
 
-static bool is_wanted(struct collapser *c, struct span name)
+static bool add_samples(struct collapser *c, const struct fxprof_thread *thread,
+                        struct fxprof_column stacks, struct fxprof_column weights, double scale)
 {
-    const char *string =
-        intern_get(&c->reader->thread_names, intern_add(&c->reader->thread_names, name)).data;
-    bool wanted = c->reader->only.count == 0;
-    for (size_t i = 0; i < c->reader->only.count; i++)
-        wanted |=
-            span_is(name, c->reader->only.at[i]) || fnmatch(c->reader->only.at[i], string, 0) == 0;
-    c->reader->matched |= wanted;
-    return wanted;
+    VEC(struct net_weight) nets = {0};
+    struct idmap net_ids = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(stacks.values); i++) {
+        const json_t *stack = fxprof_cell(stacks, i), *weight = fxprof_cell(weights, i);
+        if (fxprof_is_none(stack)) {
+            c->stackless++;
+            continue;
+        }
+        struct fxprof_node node = fxprof_nodes_find(&c->nodes, json_index(stack));
+        if (node.has_unknown)
+            diag_warn_loss(c->place,
+                           (struct loss){"kept a weight of # under " FRAME_UNKNOWN,
+                                         MAX(weight_of(c, weight) * scale, 0)},
+                           "a sample of thread '%.*s' has a null for a frame",
+                           SPAN_SHOW(buf_span(&c->name)));
+        if (node.id == NO_ID) {
+            ok = diag_error(c->place,
+                            "damaged profile: sample %zu of thread '%.*s' leads outside "
+                            "the tables or in a circle",
+                            i, SPAN_SHOW(buf_span(&c->name)));
+        } else if (thread->is_difference) {
+            uint32_t id = idmap_add(&net_ids, (struct idmap_key){0, node.id}, nets.count);
+            if (id == nets.count)
+                VEC_PUSH(nets, (struct net_weight){node.id});
+            nets.at[id].weight += weight_of(c, weight) * scale;
+        } else {
+            ok = add_weight(c, node.id, weight, scale);
+        }
+    }
+    for (size_t i = 0; ok && i < nets.count; i++)
+        ok = add_rounded(c, nets.at[i].node, nets.at[i].weight);
+    idmap_free(&net_ids);
+    free(nets.at);
+    return ok;
 }
 
-static bool add_thread(struct collapser *c, const json_t *profile, const json_t *thread)
+static bool add_thread(struct collapser *c, const struct fxprof_thread *thread)
 {
-    struct span name = json_span(json_object_get(thread, "name"));
-    const json_t *samples = json_object_get(thread, "samples");
-    struct fxprof_column stacks = fxprof_column(samples, "stack"),
-                         weights = fxprof_column(samples, "weight");
-    c->thread++;
-    if (!is_wanted(c, name))
-        return true;
+    struct span name = fxprof_bytes_of(json_object_get(thread->json, "name"), &c->name);
+    const json_t *samples = json_object_get(thread->json, "samples");
+    struct fxprof_column stacks = fxprof_column(samples, "stack");
     if (!stacks.values)
         return diag_error(c->place, "thread '%.*s' has no samples.stack; this layout is unknown",
                           SPAN_SHOW(name));
 
-    struct span type = json_span(json_object_get(samples, "weightType"));
+    struct span type = fxprof_bytes_of(json_object_get(samples, "weightType"), &c->type);
     if (json_array_size(stacks.values))
         intern_add(&c->reader->weight_types, type.size ? type : span_of(UNIT_SAMPLES));
-    double scale = span_is(type, TRACING_MS) ? 1000 : 1;
-    c->tables = find_tables(profile, thread);
-    while (c->known.count < json_array_size(c->tables.frame.values))
-        VEC_PUSH(c->known, (struct known_stack){0});
     uint32_t base = c->reader->threads ? stack_tree_thread(c->reader->tree, name, tid_of(c, thread))
                                        : STACK_ROOT;
-    for (size_t i = 0; i < json_array_size(stacks.values); i++) {
-        const json_t *stack = fxprof_cell(stacks, i);
-        if (json_is_null(stack)) {
-            c->stackless++;
-            continue;
-        }
-        uint32_t node = node_of(c, json_index(stack), base);
-        if (node == NO_ID)
-            return diag_error(c->place,
-                              "damaged profile: sample %zu of thread '%.*s' leads outside "
-                              "the tables or in a circle",
-                              i, SPAN_SHOW(name));
-        if (!add_weight(c, node, fxprof_cell(weights, i), scale))
-            return false;
-    }
-    return true;
+    fxprof_nodes_enter(&c->nodes, thread->process, thread->json, base);
+    return add_samples(c, thread, stacks, fxprof_column(samples, "weight"),
+                       span_is(type, TRACING_MS) ? 1000 : 1);
 }
 
-// The list of processes grows as nested ones are found, and holds them until the end.
-static bool add_processes(struct collapser *c)
+static bool add_profile(struct collapser *c)
 {
-    json_t *processes = json_pack("[O]", c->document.root);
+    struct fxprof_reader *reader = c->reader;
+    struct fxprof_threads threads = fxprof_threads_pick(fxprof_profile(&c->document), reader->only,
+                                                        &reader->thread_names, c->place);
+    reader->matched |= threads.picked.count > 0;
+    c->nodes = (struct fxprof_nodes){reader->tree};
     bool ok = true;
-    for (size_t i = 0; ok && i < json_array_size(processes); i++) {
-        const json_t *process = json_array_get(processes, i),
-                     *threads = json_object_get(process, "threads");
-        json_array_extend(processes, json_object_get(process, "processes"));
-        for (size_t t = 0; ok && t < json_array_size(threads); t++) {
-            const json_t *thread = json_array_get(threads, t);
-            // The oldest Gecko profiles hold another process as a string of JSON among the threads.
-            json_t *embedded =
-                json_is_string(thread) ? json_loads(json_string_value(thread), 0, NULL) : NULL;
-            ok = embedded ? json_array_append_new(processes, embedded) == 0
-                          : add_thread(c, process, thread);
-        }
-    }
-    json_decref(processes);
+    for (size_t i = 0; ok && i < threads.picked.count; i++)
+        ok = add_thread(c, &threads.picked.at[i]);
+    c->threads_before += threads.count;
+    fxprof_nodes_free(&c->nodes);
+    fxprof_threads_free(&threads);
     return ok;
 }
 
@@ -277,7 +204,7 @@ bool fxprof_read_stacks(struct input *in, void *reader)
     bool ok;
     do {
         struct fxprof_scan scan = {.keys = keys, .key_count = COUNT_OF(keys)};
-        ok = fxprof_load(in, &scan, &collapser.document) && add_processes(&collapser);
+        ok = fxprof_load(in, &scan, &collapser.document) && add_profile(&collapser);
         fxprof_document_free(&collapser.document);
         if (ok)
             fxprof_warn_of_addresses(&scan, in->place);
@@ -286,7 +213,7 @@ bool fxprof_read_stacks(struct input *in, void *reader)
     if (ok && collapser.stackless)
         diag_note("%s: left out %" PRIu64 " sample%s without a stack", in->place.file,
                   collapser.stackless, plural(collapser.stackless));
-    free(collapser.known.at);
-    free(collapser.unknown.at);
+    buf_free(&collapser.name);
+    buf_free(&collapser.type);
     return ok;
 }

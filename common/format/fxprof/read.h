@@ -16,7 +16,8 @@ struct fxprof_reader {
 };
 
 // Adds every profile of `in` for `reader`, a struct fxprof_reader. Weights in milliseconds become
-// microseconds. Fails as fxprof_load does, and on tables that contradict each other.
+// microseconds. threads.h says which threads count. Fails as fxprof_load does, and on tables that
+// contradict each other.
 bool fxprof_read_stacks(struct input *in, void *reader);
 
 // Call it after the last input. Gives the tree its unit. Fails if no thread matched. Threads that

@@ -3,13 +3,14 @@
 //     {"threads": [{"stringArray": [...]}]}                          processed, to version 55
 //     {"shared": {"stringArray": [...]}}                             from 56
 //     {"threads": [{"stringTable": [...]}], "processes": [{...}]}    Gecko, nested to any depth
+//     {"profile": {...}}                                             any of those, from DevTools
 #include "format/fxprof/scan.h"
 
 #include <inttypes.h>
 
-#include "base/json.h"
 #include "base/limit.h"
 #include "base/mem.h"
+#include "format/fxprof/bytes.h"
 #include "format/fxprof/json_scan.h"
 #include "format/sniff.h"
 #include "stacks/frame.h"
@@ -23,6 +24,7 @@ static const struct {
     enum role role;
     enum json_token token;
 } places[] = {
+    {PROCESS, "profile", PROCESS, TOKEN_OBJECT},
     {PROCESS, "threads", THREADS, TOKEN_ARRAY},
     {PROCESS, "processes", PROCESSES, TOKEN_ARRAY},
     {PROCESS, "shared", TABLES, TOKEN_OBJECT},
@@ -43,7 +45,7 @@ struct walker {
     uint8_t roles[JSON_SCAN_DEPTH + 1]; // by depth
     size_t place;                       // that the last key or the open array leads to
     bool has_meta, has_threads, has_strings;
-    struct buf name;
+    struct buf decoded, name;
 };
 
 static size_t find_place(enum role parent, struct span key)
@@ -78,22 +80,24 @@ static void visit_string(struct walker *w)
         return;
     // One that jansson refuses, for half a surrogate pair, is no symbol and stays as it is.
     bool escaped = span_contains(text, "\\");
-    json_t *decoded =
-        escaped ? json_loadb(token.data, token.size, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL) : NULL;
+    if (escaped) {
+        json_t *string = fxprof_bytes_load(token, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+        text = fxprof_bytes_of(string, &w->decoded);
+        json_decref(string);
+    }
     w->name.size = 0;
-    if (scan->rewrite(scan->context, escaped ? json_span(decoded) : text, &w->name)) {
+    if (scan->rewrite(scan->context, text, &w->name)) {
         struct span name = buf_span(&w->name);
         scan->changed++;
         json_scan_drop_token(&w->json);
         if (escaped || span_contains(name, "\"") || span_contains(name, "\\")) {
-            json_write_new(json_from_span(name), scan->out);
+            fxprof_bytes_quote(&scan->out->buf, name);
         } else {
             buf_add_char(&scan->out->buf, '"');
             buf_add(&scan->out->buf, name);
             buf_add_char(&scan->out->buf, '"');
         }
     }
-    json_decref(decoded);
 }
 
 // Returns the role of a value, or of the object or array that it opens.
@@ -114,7 +118,8 @@ static enum role visit_value(struct walker *w, enum json_token token, size_t dep
     w->has_meta |= role == META;
     w->has_threads |= role == THREADS;
     w->has_strings |= role == STRINGS;
-    if (role == SYMBOLICATED && depth == 2)
+    // That of the whole profile, wrapped or not; a nested process's lies deeper.
+    if (role == SYMBOLICATED && depth <= 3)
         w->scan->mark = mark_of(w->json.token);
     return role;
 }
@@ -176,6 +181,7 @@ bool fxprof_scan_next(struct input *in, struct fxprof_scan *scan)
                diag_error(
                    in->place,
                    "this is JSON, but not a Firefox Profiler profile: it has no meta and threads"));
+    buf_free(&w->decoded);
     buf_free(&w->name);
     free(w);
     return ok;

@@ -10,13 +10,14 @@
 
 #include "base/idmap.h"
 #include "base/intern.h"
+#include "format/fxprof/bytes.h"
 #include "format/fxprof/tables.h"
 #include "stacks/frame.h"
 
 struct address {
     uint64_t offset;
     uint32_t lib;
-    const json_t *function; // from the answer, or NULL
+    uint32_t function; // in `functions`, or NO_ID
     bool counted;
 };
 
@@ -24,13 +25,17 @@ struct address {
 struct tables {
     struct fxprof_column address, func, frame_lib, resource, resource_lib, name;
     json_t *strings;
+    uint32_t strings_owner; // the same for all tables that use the shared strings
 };
 
 struct job {
     struct fxprof_document document;
-    const json_t *libs;
+    const json_t *profile, *libs;
     VEC(struct tables) tables;
     VEC(struct address) addresses; // distinct and sorted
+    struct intern functions;       // the names in the answer
+    struct idmap funcs;            // by function, library and tables: the func that serves it
+    struct idmap strings;          // by function and the strings' owner: where its name was added
     uint64_t named, unnamed;       // addresses that had no name before
 };
 
@@ -40,6 +45,8 @@ static void find_tables(struct job *job, const json_t *holder)
                  *funcs = json_object_get(holder, "funcTable");
     if (!frames)
         return;
+    uint32_t strings_owner =
+        json_object_get(holder, "stringArray") ? (uint32_t)job->tables.count + 1 : 0;
     VEC_PUSH(job->tables,
              (struct tables){
                  .address = fxprof_column(frames, "address"),
@@ -48,7 +55,8 @@ static void find_tables(struct job *job, const json_t *holder)
                  .resource = fxprof_column(funcs, "resource"),
                  .resource_lib = fxprof_column(json_object_get(holder, "resourceTable"), "lib"),
                  .name = fxprof_column(funcs, "name"),
-                 .strings = fxprof_table(job->document.root, holder, "stringArray"),
+                 .strings = fxprof_table(job->profile, holder, "stringArray"),
+                 .strings_owner = strings_owner,
              });
 }
 
@@ -61,7 +69,7 @@ static bool address_of(const struct job *job, const struct tables *t, size_t fra
         json_index(t->frame_lib.values
                        ? fxprof_cell(t->frame_lib, frame)
                        : fxprof_cell(t->resource_lib, json_index(fxprof_cell(t->resource, func))));
-    *address = (struct address){json_index(fxprof_cell(t->address, frame)), (uint32_t)lib};
+    *address = (struct address){json_index(fxprof_cell(t->address, frame)), (uint32_t)lib, NO_ID};
     return lib < json_array_size(job->libs) && address->offset != SIZE_MAX;
 }
 
@@ -97,18 +105,22 @@ static void list_addresses(struct job *job)
     mem_sort(job->addresses.at, job->addresses.count, sizeof address, compare_addresses);
 }
 
-static struct span lib_field(const struct job *job, size_t lib, const char *field)
+// As the request spells it: a server takes only UTF-8.
+static json_t *lib_field(const struct job *job, size_t lib, const char *field)
 {
-    return json_span(json_object_get(json_array_get(job->libs, lib), field));
+    struct buf bytes = {0};
+    json_t *string = json_from_span(
+        fxprof_bytes_of(json_object_get(json_array_get(job->libs, lib), field), &bytes));
+    buf_free(&bytes);
+    return string;
 }
 
 static json_t *make_request(const struct job *job)
 {
     json_t *map = json_array(), *frames = json_array();
     for (size_t lib = 0; lib < json_array_size(job->libs); lib++)
-        json_array_append_new(map,
-                              json_pack("[oo]", json_from_span(lib_field(job, lib, "debugName")),
-                                        json_from_span(lib_field(job, lib, "breakpadId"))));
+        json_array_append_new(map, json_pack("[oo]", lib_field(job, lib, "debugName"),
+                                             lib_field(job, lib, "breakpadId")));
     for (size_t i = 0; i < job->addresses.count; i++)
         json_array_append_new(frames, json_pack("[II]", (json_int_t)job->addresses.at[i].lib,
                                                 (json_int_t)job->addresses.at[i].offset));
@@ -121,39 +133,65 @@ static const json_t *frames_of_answer(const json_t *answer)
         json_object_get(json_array_get(json_object_get(answer, "results"), 0), "stacks"), 0);
 }
 
-// An answer names a library only by its file name, which two may share. Its order, which is that of
-// the request, tells those apart.
-static struct address *match_frame(const struct job *job, const json_t *frame, size_t position)
+// An answer names a library only by its file name, which two may share.
+struct modules {
+    struct intern names;
+    uint32_t *of_lib;
+    struct idmap addresses; // by name and offset, the first
+    struct buf scratch;
+};
+
+static struct modules list_modules(const struct job *job)
 {
-    struct span module = json_span(json_object_get(frame, "module"));
-    struct span offset = json_span(json_object_get(frame, "module_offset"));
-    if (!frame_is_address(offset))
-        return NULL;
-    struct address key = {strtoull(offset.data, NULL, 16)};
-    if (position < job->addresses.count) {
-        struct address *asked = &job->addresses.at[position];
-        if (asked->offset == key.offset &&
-            span_equal(module, lib_field(job, asked->lib, "debugName")))
-            return asked;
+    struct modules modules = {.of_lib = mem_alloc_ids(json_array_size(job->libs))};
+    for (size_t lib = 0; lib < json_array_size(job->libs); lib++) {
+        json_t *name = lib_field(job, lib, "debugName");
+        modules.of_lib[lib] = intern_add(&modules.names, json_span(name));
+        json_decref(name);
     }
-    struct address *found = NULL;
-    for (; !found && key.lib < json_array_size(job->libs); key.lib++)
-        if (span_equal(module, lib_field(job, key.lib, "debugName")))
-            found = find_address(job, key);
-    return found;
+    for (size_t i = 0; i < job->addresses.count; i++) {
+        struct address address = job->addresses.at[i];
+        idmap_add(&modules.addresses, idmap_wide_key(modules.of_lib[address.lib], address.offset),
+                  i);
+    }
+    return modules;
 }
 
-static bool take_answer(const struct job *job, const json_t *frames, struct place place)
+// An index of the addresses, or NO_ID. The answer's order, which is that of the request, tells
+// libraries of one name apart.
+static uint32_t match_frame(const struct job *job, struct modules *modules, const json_t *frame,
+                            size_t position)
 {
+    struct span digits = json_span(json_object_get(frame, "module_offset"));
+    if (!frame_is_address(digits))
+        return NO_ID;
+    uint64_t offset = strtoull(digits.data, NULL, 16);
+    uint32_t module = intern_find(
+        &modules->names, fxprof_bytes_of(json_object_get(frame, "module"), &modules->scratch));
+    if (position < job->addresses.count) {
+        struct address asked = job->addresses.at[position];
+        if (asked.offset == offset && modules->of_lib[asked.lib] == module)
+            return (uint32_t)position;
+    }
+    return idmap_find(&modules->addresses, idmap_wide_key(module, offset));
+}
+
+static bool take_answer(struct job *job, const json_t *frames, struct place place)
+{
+    struct modules modules = list_modules(job);
     size_t matched = 0;
     for (size_t i = 0; i < json_array_size(frames); i++) {
-        const json_t *frame = json_array_get(frames, i),
-                     *function = json_object_get(frame, "function");
-        struct address *address = match_frame(job, frame, i);
-        matched += address != NULL;
-        if (address && json_span(function).size)
-            address->function = function;
+        const json_t *frame = json_array_get(frames, i);
+        struct span function = json_span(json_object_get(frame, "function"));
+        uint32_t address = match_frame(job, &modules, frame, i);
+        matched += address != NO_ID;
+        if (address != NO_ID && function.size)
+            job->addresses.at[address].function = intern_add(&job->functions, function);
     }
+    intern_free(&modules.names);
+    free(modules.of_lib);
+    idmap_free(&modules.addresses);
+    buf_free(&modules.scratch);
     if (matched == 0 && job->addresses.count && json_array_size(frames))
         return diag_error(place, "the answer is for another profile; ask again with --query");
     return true;
@@ -162,40 +200,45 @@ static bool take_answer(const struct job *job, const json_t *frames, struct plac
 // A func that already has a name may serve many addresses, and is left alone.
 static bool is_raw(const struct tables *t, size_t func)
 {
-    return frame_is_address(
-        json_span(json_array_get(t->strings, json_index(fxprof_cell(t->name, func)))));
+    struct span name =
+        json_span(json_array_get(t->strings, json_index(fxprof_cell(t->name, func))));
+    return name.size <= strlen("0xffffffffffffffff") && frame_is_address(name);
 }
 
-static void name_frames(struct job *job, const struct tables *t)
+static void rename_func(struct job *job, const struct tables *t, size_t func, uint32_t function)
 {
-    struct intern names = {0};
-    struct idmap funcs = {0};      // by library and name
+    size_t fresh = json_array_size(t->strings);
+    uint32_t string =
+        idmap_add(&job->strings, (struct idmap_key){function, t->strings_owner}, fresh);
+    if (string == fresh)
+        json_array_append_new(t->strings, json_from_span(intern_get(&job->functions, function)));
+    json_array_set_new(t->name.values, func, json_integer(string));
+}
+
+static void name_frames(struct job *job, uint32_t tables)
+{
+    const struct tables *t = &job->tables.at[tables];
     struct id_table renamed = {0}; // by func, the one that took its place
     struct address key;
     for (size_t frame = 0; frame < json_array_size(t->address.values); frame++) {
         size_t func = json_index(fxprof_cell(t->func, frame));
         struct address *address = address_of(job, t, frame, &key) ? find_address(job, key) : NULL;
         if (id_table_get(&renamed, func) == NO_ID && address && is_raw(t, func)) {
-            job->named += !address->counted && address->function;
-            job->unnamed += !address->counted && !address->function;
+            bool has_name = address->function != NO_ID;
+            job->named += !address->counted && has_name;
+            job->unnamed += !address->counted && !has_name;
             address->counted = true;
-            if (!address->function)
+            if (!has_name)
                 continue;
-            uint32_t name = intern_add(&names, json_span(address->function));
-            id_table_set(&renamed, func,
-                         idmap_add(&funcs, (struct idmap_key){name, key.lib}, func));
-            if (renamed.at[func] == func) {
-                json_array_set_new(t->name.values, func,
-                                   json_integer((json_int_t)json_array_size(t->strings)));
-                json_array_append_new(t->strings, json_deep_copy(address->function));
-            }
+            struct idmap_key function = {address->function, key.lib, tables};
+            id_table_set(&renamed, func, idmap_add(&job->funcs, function, func));
+            if (renamed.at[func] == func)
+                rename_func(job, t, func, address->function);
         }
         if (id_table_get(&renamed, func) != NO_ID)
             json_array_set_new(t->func.values, frame, json_integer(renamed.at[func]));
     }
     free(renamed.at);
-    idmap_free(&funcs);
-    intern_free(&names);
 }
 
 static bool apply_answer(struct job *job, const json_t *answer, struct place place)
@@ -203,9 +246,9 @@ static bool apply_answer(struct job *job, const json_t *answer, struct place pla
     if (!take_answer(job, frames_of_answer(answer), place))
         return false;
 
-    for (size_t i = 0; i < job->tables.count; i++)
-        name_frames(job, &job->tables.at[i]);
-    json_object_set_new(json_object_get(job->document.root, "meta"), "symbolicated", json_true());
+    for (uint32_t i = 0; i < job->tables.count; i++)
+        name_frames(job, i);
+    json_object_set_new(json_object_get(job->profile, "meta"), "symbolicated", json_true());
     diag_note("addresses named: %" PRIu64 "; left without a name: %" PRIu64, job->named,
               job->unnamed);
     return true;
@@ -213,14 +256,15 @@ static bool apply_answer(struct job *job, const json_t *answer, struct place pla
 
 static bool prepare(struct job *job, const struct fxprof_scan *scan, struct place place)
 {
-    const json_t *meta = json_object_get(job->document.root, "meta"),
-                 *threads = json_object_get(job->document.root, "threads");
-    job->libs = json_object_get(job->document.root, "libs");
+    job->profile = fxprof_profile(&job->document);
+    const json_t *meta = json_object_get(job->profile, "meta"),
+                 *threads = json_object_get(job->profile, "threads");
+    job->libs = json_object_get(job->profile, "libs");
     if (!json_object_get(meta, "preprocessedProfileVersion") || !json_is_array(job->libs))
         return diag_error(place,
                           "only processed profiles of version 41 and later can be given names; "
                           "open this one in the Firefox Profiler and save it again");
-    find_tables(job, json_object_get(job->document.root, "shared"));
+    find_tables(job, json_object_get(job->profile, "shared"));
     for (size_t i = 0; i < json_array_size(threads); i++)
         find_tables(job, json_array_get(threads, i));
     list_addresses(job);
@@ -247,6 +291,9 @@ bool fxprof_symbolicate(struct input *in, void *context)
     }
     free(job.tables.at);
     free(job.addresses.at);
+    intern_free(&job.functions);
+    idmap_free(&job.funcs);
+    idmap_free(&job.strings);
     fxprof_document_free(&job.document);
     return ok;
 }
@@ -260,7 +307,7 @@ bool fxprof_read_answer(struct input *in, void *context)
     text = input_strip_line(text);
     json_error_t error;
     json_setup();
-    symbolicator->answer = json_loadb(text.data, text.size, 0, &error);
+    symbolicator->answer = fxprof_bytes_load(text, 0, &error);
     if (!symbolicator->answer)
         return diag_error(in->place, "broken JSON at offset %d: %s; ask the symbol server again",
                           error.position, error.text);

@@ -26,10 +26,17 @@ bool fxprof_load(struct input *in, struct fxprof_scan *scan, struct fxprof_docum
     scan->most_bytes = LIMIT_DOCUMENT;
     bool ok = fxprof_scan_next(in, scan) && fxprof_document_parse(document, &text.buf, in->place);
     if (ok)
-        check_version(json_object_get(document->root, "meta"), in->place);
+        check_version(json_object_get(fxprof_profile(document), "meta"), in->place);
     scan->out = NULL;
     buf_free(&text.buf);
     return ok;
+}
+
+json_t *fxprof_profile(const struct fxprof_document *document)
+{
+    json_t *wrapped = json_object_get(document->root, "profile");
+    return json_is_object(wrapped) && !json_object_get(document->root, "threads") ? wrapped
+                                                                                  : document->root;
 }
 
 json_t *fxprof_table(const json_t *profile, const json_t *thread, const char *name)

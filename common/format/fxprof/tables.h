@@ -9,6 +9,9 @@
 // newer than those known gives a warning. Either way, the caller frees the document.
 bool fxprof_load(struct input *in, struct fxprof_scan *scan, struct fxprof_document *document);
 
+// The root, or what DevTools has wrapped in it.
+json_t *fxprof_profile(const struct fxprof_document *document);
+
 // A thread's table of this name, or else the shared one. NULL if there is neither.
 json_t *fxprof_table(const json_t *profile, const json_t *thread, const char *name);
 
@@ -21,11 +24,20 @@ struct fxprof_column {
 // Its `values` are NULL if the table or the column is missing.
 struct fxprof_column fxprof_column(const json_t *table, const char *name);
 
-// NULL if there is no such row.
-static inline json_t *fxprof_cell(struct fxprof_column column, size_t row)
+// NULL if there is no such row. Gecko leaves out the nulls that end a row.
+static inline const json_t *fxprof_cell(struct fxprof_column column, size_t row)
 {
-    json_t *value = json_array_get(column.values, row);
-    return column.field == SIZE_MAX ? value : json_array_get(value, column.field);
+    const json_t *value = json_array_get(column.values, row);
+    if (column.field == SIZE_MAX)
+        return value;
+    bool is_short = json_is_array(value) && column.field >= json_array_size(value);
+    return is_short ? json_null() : json_array_get(value, column.field);
+}
+
+// Whether an index points at nothing on purpose, which producers spell as null or -1.
+static inline bool fxprof_is_none(const json_t *index)
+{
+    return json_is_null(index) || json_number_value(index) == -1;
 }
 
 #endif

@@ -1,0 +1,141 @@
+// A row leads through the tables to a name:
+//
+//     stackTable.frame -> frameTable.func -> funcTable.name -> stringArray
+//     stackTable.frame -> frameTable.location -> stringTable                  (Gecko)
+//
+// Its caller is stackTable.prefix, or from version 66 its own index less prefixOffset.
+#include "format/fxprof/nodes.h"
+
+#include "format/fxprof/bytes.h"
+
+void fxprof_nodes_enter(struct fxprof_nodes *n, const json_t *process, const json_t *thread,
+                        uint32_t base)
+{
+    const json_t *stacks = fxprof_table(process, thread, "stackTable"),
+                 *frames = fxprof_table(process, thread, "frameTable"),
+                 *funcs = fxprof_table(process, thread, "funcTable"),
+                 *strings = fxprof_table(process, thread, "stringArray");
+    n->prefix = fxprof_column(stacks, "prefix");
+    n->prefix_offset = fxprof_column(stacks, "prefixOffset");
+    n->frame = fxprof_column(stacks, "frame");
+    n->func = fxprof_column(frames, "func");
+    n->name = fxprof_column(funcs, "name");
+    n->location = fxprof_column(frames, "location");
+    n->strings = strings ? strings : json_object_get(thread, "stringTable");
+    n->base = base;
+    const void *tables[] = {n->strings, stacks, frames, funcs};
+    n->strings_owner = intern_add(&n->owners, (struct span){(const char *)tables, sizeof *tables});
+    n->rows_owner = intern_add(&n->owners, (struct span){(const char *)tables, sizeof tables});
+}
+
+// Takes "OPEN digits CLOSE" off the end if it is there, and says whether it was.
+static bool chop_number(struct span *text, const char *open, const char *close)
+{
+    struct span stem = *text;
+    if (!span_chop(&stem, close) || !span_chop_while(&stem, is_digit).size ||
+        !span_chop(&stem, open))
+        return false;
+    *text = stem;
+    return true;
+}
+
+// Gecko's locations hold more than tells one function from another:
+//
+//     paint (in libxul.so) + 12      paint
+//     tax (shop.js:3:14)[5]          tax (shop.js:3:14)     5 is a row of its process's sources
+//     shop.js:1:1[5]                 shop.js:1:1
+static struct span function_at(struct span location)
+{
+    struct span stem = location;
+    if (chop_number(&stem, "[", "]")) {
+        struct span script = stem;
+        if (chop_number(&script, ":", ")") || chop_number(&script, ":", ""))
+            location = stem;
+    }
+    stem = location;
+    chop_number(&stem, " + ", "");
+    size_t at = span_find(stem, " (in ");
+    return at != SPAN_NONE && span_ends(stem, ")") ? span_head(stem, at) : location;
+}
+
+// The cell that `index` points at. What points at nothing on purpose stays so.
+static const json_t *follow(struct fxprof_column column, const json_t *index)
+{
+    return fxprof_is_none(index) ? json_null() : fxprof_cell(column, json_index(index));
+}
+
+static struct fxprof_node add_row(struct fxprof_nodes *n, struct fxprof_node caller, size_t row)
+{
+    bool gecko = n->location.values != NULL;
+    const json_t *index = fxprof_cell(n->frame, row);
+    index = gecko ? follow(n->location, index) : follow(n->name, follow(n->func, index));
+    const json_t *name =
+        fxprof_is_none(index) ? json_null() : json_array_get(n->strings, json_index(index));
+    struct frames *frames = &n->tree->frames;
+    uint32_t frame;
+    if (json_is_string(name)) {
+        struct idmap_key key = {(uint32_t)json_index(index), n->strings_owner, gecko};
+        frame = idmap_find(&n->frames, key);
+        if (frame == NO_ID) {
+            struct span text = fxprof_bytes_of(name, &n->scratch);
+            frame = frames_add(frames, gecko ? function_at(text) : text);
+            idmap_set(&n->frames, key, frame);
+        }
+    } else if (json_is_null(name)) {
+        frame = frames_add(frames, span_of(FRAME_UNKNOWN));
+        caller.has_unknown = true;
+    } else {
+        return (struct fxprof_node){NO_ID};
+    }
+    return (struct fxprof_node){stack_tree_child(n->tree, caller.id, frame), caller.has_unknown};
+}
+
+// The row itself at a root; SIZE_MAX if the table is wrong. Callers come first, so none loops.
+static size_t caller_of(const struct fxprof_nodes *n, size_t row)
+{
+    if (n->prefix_offset.values) {
+        const json_t *offset = fxprof_cell(n->prefix_offset, row);
+        if (json_is_null(offset))
+            return row;
+        return json_index(offset) <= row ? row - json_index(offset) : SIZE_MAX;
+    }
+    const json_t *prefix = fxprof_cell(n->prefix, row);
+    if (fxprof_is_none(prefix))
+        return row;
+    return json_index(prefix) < row ? json_index(prefix) : SIZE_MAX;
+}
+
+struct fxprof_node fxprof_nodes_find(struct fxprof_nodes *n, size_t row)
+{
+    struct fxprof_node node = {n->base};
+    struct idmap_key key = {0, n->rows_owner, n->base};
+    n->pending.count = 0;
+    for (size_t below = SIZE_MAX - 1; row != below; row = caller_of(n, below = row)) {
+        if (!fxprof_cell(n->frame, row))
+            return (struct fxprof_node){NO_ID};
+        key.index = (uint32_t)row;
+        uint32_t known = idmap_find(&n->rows, key);
+        if (known != NO_ID) {
+            node = n->found.at[known];
+            break;
+        }
+        VEC_PUSH(n->pending, key.index);
+    }
+    while (n->pending.count && node.id != NO_ID) {
+        key.index = n->pending.at[--n->pending.count];
+        node = add_row(n, node, key.index);
+        idmap_add(&n->rows, key, n->found.count);
+        VEC_PUSH(n->found, node);
+    }
+    return node;
+}
+
+void fxprof_nodes_free(struct fxprof_nodes *n)
+{
+    intern_free(&n->owners);
+    idmap_free(&n->frames);
+    idmap_free(&n->rows);
+    free(n->found.at);
+    free(n->pending.at);
+    buf_free(&n->scratch);
+}

@@ -1,0 +1,42 @@
+// Finds the node of a stack tree for a row of a profile's stack table.
+#ifndef FORMAT_FXPROF_NODES_H
+#define FORMAT_FXPROF_NODES_H
+
+#include "format/fxprof/tables.h"
+#include "stacks/tree.h"
+
+struct fxprof_node {
+    uint32_t id;      // NO_ID if the tables lead outside themselves, or in a circle
+    bool has_unknown; // a null in the tables left one of its frames without a name
+};
+
+// Serves the threads of one document. The caller sets `tree`, and zeroes the rest.
+//
+// Threads may share their tables, and many rows may share one string, so each row and each string
+// is worked out once. `owners` numbers the sets of tables by their addresses.
+struct fxprof_nodes {
+    struct stack_tree *tree;
+
+    struct fxprof_column prefix, prefix_offset, frame, func, name, location;
+    const json_t *strings;
+    uint32_t base, rows_owner, strings_owner;
+
+    struct intern owners;
+    struct idmap frames; // by string, its owner, and whether it is a location
+    struct idmap rows;   // by row, its owner and the base: an index of `found`
+    VEC(struct fxprof_node) found;
+    VEC(uint32_t) pending;
+    struct buf scratch;
+};
+
+// Turns to the next thread, whose stacks go under the node `base`.
+void fxprof_nodes_enter(struct fxprof_nodes *nodes, const json_t *process, const json_t *thread,
+                        uint32_t base);
+
+// The node for a row, which is made if it is new.
+struct fxprof_node fxprof_nodes_find(struct fxprof_nodes *nodes, size_t row);
+
+// Frees all but the tree.
+void fxprof_nodes_free(struct fxprof_nodes *nodes);
+
+#endif
