@@ -16,6 +16,23 @@ left_nothing_behind() {
     [[ ! -e server.pid ]] || run -1 kill -0 "$(<server.pid)"
 }
 
+# kept_only NAME: the last message names this file, which is all that is left.
+# shellcheck disable=SC2154 # bats sets stderr
+kept_only() {
+    kept=$(find "$TMPDIR" -type f)
+    same "$1" "${kept#"$TMPDIR"/*/}"
+    [[ $stderr == *"; the recording is kept in $kept" ]]
+}
+
+# recording 'FRAME;FRAME WEIGHT' ...: makes samply record these stacks, names and all.
+recording() {
+    rows "$@" | jq -Rn '{meta: {preprocessedProfileVersion: 49}, libs: [], threads: [inputs / " "
+        | (.[0] / ";") as $names | ($names | keys) as $rows
+        | {samples: {stack: $rows[-1:], weight: [.[1] | tonumber]}, stringArray: $names,
+           stackTable: {frame: $rows, prefix: ([null] + $rows[:-1])}, frameTable: {func: $rows}, funcTable: {name: $rows}}]}' >recorded
+    export PROFILE=$PWD/recorded
+}
+
 @test "it records, asks the symbol server, demangles, saves and opens" {
     gives 'a b' lean-profile -q --rate 250 -- echo 'a b'
     gzip -t profile.json.gz
@@ -55,11 +72,66 @@ left_nothing_behind() {
     is_readable profile.json.gz
 }
 
-@test "a failure keeps the old profile, and stops the server" {
+@test "a failure that samply hides is reported, a signal too" {
+    refuses 1 'ended with status 3' lean-profile -q --strict -n sh -c 'exit 3'
+    kept_only raw.json
+    run -0 lean-profile -n sh -c 'kill -KILL $$'
+    [[ $output == *'ended with status 137'* ]]
+    is_readable profile.json.gz
+}
+
+@test "the command gets its arguments and its input untouched" {
+    gives '<><--><a  *>' lean-profile -qn printf '<%s>' '' -- 'a  *'
+    gives text lean-profile -qn cat <<<text
+}
+
+@test "on macOS no program of the system is recorded, and samply's status is the command's" {
+    printf '#!/bin/sh\nexit 3\n' >prog
+    chmod +x prog
+    SAMPLY=macos refuses 1 'ended with status 3' lean-profile -q --strict -n ./prog
+    run -1 grep '^perf' calls
+}
+
+@test "a failure keeps the old profile and the recording, and stops the server" {
     echo old >profile.json.gz
     CURL=fails refuses 1 'gave no answer' lean-profile true
     same old "$(<profile.json.gz)"
-    left_nothing_behind
+    kept_only raw.json
+    cmp "$kept" "$DATA/fxprof/raw-v49.json"
+    run -1 kill -0 "$(<server.pid)"
+}
+
+@test "perf's recording is kept if samply cannot import it" {
+    SAMPLY='refused no-import' refuses 1 'unknown event' lean-profile -q true
+    kept_only perf.data
+}
+
+@test "the recording is kept if a tool refuses it" {
+    echo '{"cut":' >recorded
+    PROFILE=recorded run -1 --separate-stderr lean-profile true
+    kept_only raw.json
+}
+
+@test "the finished profile is kept if it cannot be saved" {
+    ln -s /dev/full full.json.gz
+    run -1 --separate-stderr lean-profile -o full.json.gz true
+    kept_only profile.json.gz
+    is_readable "$kept"
+}
+
+@test "cut-off stacks get a warning, which whole ones do not" {
+    whole=('_start;main;f 40' '__GI___clone3;start_thread;f 20' 'fun_10;fun_20;f 20')
+    recording "${whole[@]}" 'f;f;f 15' 'fun_20;f 5'
+    run -0 lean-profile -n true
+    [[ $output == *'20% of the samples have a cut-off stack'* ]]
+    refuses 1 'cut-off stack' lean-profile -qn --strict true
+    recording "${whole[@]}" 'do_exit 2'
+    gives '' lean-profile -qn --strict true
+}
+
+@test "placeholders get a warning, but for those that start a thread" {
+    recording '_start;__libc_start_main;fun_10;main 5' '_start;a;b;fun_2f;c 2' '_start;fun_30 1' '_start;a;b;fun_times 2'
+    refuses 1 '30% of the samples pass through functions without a name' lean-profile -qn --strict true
 }
 
 @test "Ctrl-C stops the server and removes the temporary files" {
