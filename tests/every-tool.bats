@@ -143,6 +143,13 @@ opening() {
         gives "$first 3" piped 'collapsed2nps -u us | nps2collapsed' <<<"$first 3"
         warns "$first 3" 'stdin:2: left out a line' piped 'collapsed2nps -u us | nps2collapsed' < <(rows "$first 3" oops)
     done
+    for first in 'events: poll' 'creator: xdebug' 'sample.interval=1'; do
+        # The start that is kept for a guess ends at each place of a line in turn.
+        for size in {1..22}; do
+            warns "$first 900" 'stdin:1: left out a line' piped 'collapsed2nps -u us | nps2collapsed' \
+                < <(rows "$(repeat x "$size")" && repeat "$first 3\n" 300)
+        done
+    done
     gives 'a 3' piped 'collapsed2nps -u us | nps2collapsed' < <(rows '# callgrind format' '# sample.interval=1' 'a 3')
     for first in '# unit: us' '# callgrind format'; do
         warns 'events: poll;a 3' 'stdin:3: left out a line' piped 'collapsed2nps -u us | nps2collapsed' \
@@ -213,7 +220,7 @@ opening() {
         said 'plain data follows gzip data; give the files apart, or join them with: gzip -dcf'
         case $name in
         nps*) continue ;;
-        fxprof-*) message='more follows the profile' ;;
+        fxprof*) message='more follows the profile' ;;
         *) message='gzip data follows plain text, at offset' ;;
         esac
         for plain in "$(<sample)" "$(<sample)"$'\n'; do
@@ -403,4 +410,49 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
     gives $'a [2J b c  ₙ\r' script -qec 'cg2collapsed --list-events in' /dev/null </dev/null
     rows $'\e[1m l_f' >in
     gives $'\e[1m f\r' script -qec 'lean-demangle <in' /dev/null </dev/null
+}
+
+@test "a weight of 2^64 is refused, however it is spelled" {
+    for weight in 18446744073709551616 18446744073709551619 018446744073709551616 18446744073709551616.0 \
+        1.8446744073709551616e19 184467440737095516160e-1 18446744073709551615.9 1e99999999999999999999; do
+        for name in $(readers_of collapsed); do
+            refuses 1 'stdin:1: the costs pass the limit' "$name" <<<"a $weight"
+        done
+    done
+    for weight in 18446744073709551615 18446744073709551615.0 1.8446744073709551615e19; do
+        gives 'a 184467440737' piped 'collapsed2nps -q -u us | nps2collapsed' <<<"a $weight"
+    done
+}
+
+@test "a differential is refused by name" {
+    for name in $(readers_of collapsed); do
+        refuses 1 'stdin: every line has two counts' "$name" < <(rows 'main;buy 10 30' 'main;sell 0 5' 'main 7 0')
+    done
+    for lines in $'a 1.5 2.5\nb 0.5 1' $'a\t1\t2\r\nb\t3\t4\r' $' 0 0\nGC 1;a 1 2\nGC 2;a 1 2' $'step 1 5 6\nstep 2 5 6'; do
+        refuses 1 'two counts' collapsed2nps "$DATA/shop.folded" - <<<"$lines"
+    done
+    refuses 1 'two counts' collapsed2nps < <(seq -f 'f%.0f 1 2' 10000 && rows 'f1 3 4')
+    warns 'a 10 30' 'the only stack ends in two numbers' piped "collapsed2nps -u us | nps2collapsed | tr _ ' '" <<<'a 10 30'
+}
+
+@test "stacks whose frames end in a number are no differential" {
+    for lines in $'step 1 2\nstep 2 4' $'a 1 2\na 1;b 2 4'; do
+        warns 6 'took the first for part of a name' piped 'collapsed2nps --strict -u us | nps2collapsed | total' <<<"$lines"
+    done
+    for lines in $'a 1 2\nb 4' $'a 1\t2\nb 2\t4' $'Python 3.11 2\nLean 4.33 4'; do
+        gives 6 piped 'collapsed2nps --strict -u us | nps2collapsed | total' <<<"$lines"
+    done
+}
+
+@test "the raw output of tracers is refused by name" {
+    for name in $(readers_of collapsed); do
+        refuses 1 "DTrace's raw output; fold it with FlameGraph's stackcollapse.pl" "$name" \
+            < <(rows 'CPU     ID     FUNCTION:NAME' '  1  7     :END ' '' '    libc.so`read+0x15' '    shop`main+0x2f' '      12')
+    done
+    refuses 1 DTrace collapsed2nps < <(printf '%s\r\n' '    0x7f01' '      12' '  shop   3')
+    refuses 1 DTrace collapsed2nps < <(rows '  shop  7' && seq -f '    shop`deep+0x%.0f' 900 && rows '    12')
+    refuses 1 stackcollapse-bpftrace.pl collapsed2nps < <(rows 'Attaching 1 probe...' '@[' '    read+21' ', shop]: 12')
+    refuses 1 stackcollapse-perf.pl collapsed2nps < <(rows 'shop 7' $'\t  7f01 read+0x15 (/lib/libc.so)' '')
+    warns 'shop`main+0x2f;f 3' 'left out a line' piped 'collapsed2nps -u us | nps2collapsed' \
+        < <(rows '  shop`main+0x2f' 'shop`main+0x2f;f 3')
 }

@@ -8,15 +8,21 @@
 // Far past what 64 bits can hold, and far from overflowing an int.
 enum { MOST_EXPONENT = 9999 };
 
-static void append_digits(struct decimal *number, struct span digits, bool after_point)
+// Once `*full`, further digits only move the point. The first that does not fit rounds the number,
+// so that 2^64 does not pass for a little less.
+static void append_digits(struct decimal *number, struct span digits, bool after_point, bool *full)
 {
     for (size_t i = 0; i < digits.size; i++) {
-        uint64_t longer;
-        bool fits = !__builtin_mul_overflow(number->digits, 10, &longer) &&
-                    add_checked(&longer, (uint64_t)(digits.data[i] - '0'));
-        if (fits)
-            number->digits = longer;
-        number->exponent += !fits - after_point;
+        unsigned digit = (unsigned)(digits.data[i] - '0');
+        wide_t longer = (wide_t)number->digits * 10 + digit;
+        if (!*full && longer <= UINT64_MAX) {
+            number->digits = (uint64_t)longer;
+        } else if (!*full) {
+            *full = true;
+            if (!add_checked(&number->digits, digit >= 5))
+                *number = (struct decimal){UINT64_MAX / 10 + 1, number->exponent + 1};
+        }
+        number->exponent += *full - after_point;
     }
 }
 
@@ -32,13 +38,15 @@ bool decimal_parse(struct span text, struct decimal *number)
     struct span whole = span_skip_while(&text, is_digit), fraction = {0};
     if (span_skip(&text, "."))
         fraction = span_skip_while(&text, is_digit);
-    append_digits(number, whole, false);
-    append_digits(number, fraction, true);
+    bool full = false;
+    append_digits(number, whole, false, &full);
+    append_digits(number, fraction, true, &full);
     if (span_skip(&text, "e") || span_skip(&text, "E")) {
         bool negative = !span_skip(&text, "+") && span_skip(&text, "-");
-        uint64_t exponent;
-        if (!span_to_number(text, &exponent))
+        if (!span_is_digits(text))
             return false;
+        uint64_t exponent = MOST_EXPONENT;
+        span_to_number(text, &exponent);
         number->exponent += (negative ? -1 : 1) * (int)MIN(exponent, MOST_EXPONENT);
     } else if (text.size) {
         return false;
@@ -57,6 +65,7 @@ wide_t decimal_in_units(struct decimal number, unsigned decimals)
     struct scaler scaler = scaler_make(1, power_of_ten((unsigned)MIN(-exponent, 20)));
     return MAX(scaler_once(&scaler, number.digits), 1);
 }
+
 struct decimal decimal_multiply(struct decimal number, uint64_t factor)
 {
     struct scaler scaler = scaler_make(factor, 1);

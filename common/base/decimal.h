@@ -14,7 +14,7 @@ struct decimal {
     int exponent;
 };
 
-// Reads all of `text`, which has no sign. Digits that 64 bits cannot hold are dropped. False, in
+// Reads all of `text`, which has no sign. It is rounded to the digits that 64 bits hold. False, in
 // silence, on anything else.
 bool decimal_parse(struct span text, struct decimal *number);
 

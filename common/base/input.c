@@ -80,13 +80,6 @@ void input_allow_program_output(struct input *in, input_test *is_profile)
     source_allow_plain_tail(in->source, input_is_gzip(in) && !is_profile(head));
 }
 
-bool input_refuse_gzip(const struct input *in, uint64_t offset)
-{
-    return diag_error((struct place){in->place.file, 0},
-                      "gzip data follows plain text, at offset %" PRIu64 "; " SOURCE_JOINED_CURE,
-                      offset);
-}
-
 // Deals with what may be gzip data, at index `at` of the pending bytes.
 static void probe_gzip(struct input *in, size_t at)
 {
@@ -103,7 +96,10 @@ static void probe_gzip(struct input *in, size_t at)
         diag_warn(place, "copied the gzip data at offset %" PRIu64 " unread; " SOURCE_JOINED_CURE,
                   offset);
     } else if (!in->is_profile || in->is_profile((struct span){text, size})) {
-        in->failed = !input_refuse_gzip(in, offset);
+        diag_print_error(place,
+                         "gzip data follows plain text, at offset %" PRIu64 "; " SOURCE_JOINED_CURE,
+                         offset);
+        in->failed = true;
     } else if (!in->gzip_noted) {
         diag_note("%s: took the gzip data at offset %" PRIu64 " for the program's own output",
                   place.file, offset);

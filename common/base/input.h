@@ -93,9 +93,6 @@ bool input_is_cut_gzip(const struct input *in);
 // Warns that the input stops short at `line`. Losses add up as for diag_warn_loss.
 void input_warn_cut_off(struct input *in, uint64_t line, struct loss loss);
 
-// Says that gzip data follows plain text, and names the cure. Always fails.
-bool input_refuse_gzip(const struct input *in, uint64_t offset);
-
 // Fails, naming the cure, if `head`, the start of the input, is UTF-16.
 bool input_check_encoding(const struct input *in, struct span head);
 

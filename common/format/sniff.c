@@ -2,7 +2,6 @@
 
 #include "base/limit.h"
 #include "base/mem.h"
-#include "base/source.h"
 #include "format/callgrind/header.h"
 #include "format/collapsed/line.h"
 #include "format/fxprof/json_scan.h"
@@ -28,6 +27,8 @@ static const struct {
     {SPAN_INIT("\xfe\xff"), FORMAT_BINARY},
 };
 
+#define FOLD_WITH "; fold it with FlameGraph's "
+
 static const struct {
     const char *name;
     const char *folder; // of its reader, if it has one
@@ -44,6 +45,9 @@ static const struct {
                      "; open them there and export a .nps snapshot"},
     [FORMAT_PPROF] = {"a pprof profile", NULL, ", which go tool pprof reads"},
     [FORMAT_PERF] = {"a perf.data file", NULL, "; convert it with samply import"},
+    [FORMAT_PERF_SCRIPT] = {"the output of perf script", NULL, FOLD_WITH "stackcollapse-perf.pl"},
+    [FORMAT_DTRACE] = {"DTrace's raw output", NULL, FOLD_WITH "stackcollapse.pl"},
+    [FORMAT_BPFTRACE] = {"bpftrace's raw output", NULL, FOLD_WITH "stackcollapse-bpftrace.pl"},
     [FORMAT_ARCHIVE] = {"an archive, or packed in another way than one gzip", NULL,
                         "; unpack it first"},
     [FORMAT_CR_LINES] = {INPUT_CR_LINES, NULL, ""},
@@ -70,11 +74,44 @@ static bool is_stack(struct span line)
            span_index(line, '\0') == SPAN_NONE;
 }
 
+static bool is_hex(char c)
+{
+    return hex_value(c) >= 0;
+}
+
+// Tracers give each frame an indented line, and some of their other lines pass for stacks.
+//
+//     DTrace                 bpftrace           perf script
+//         libc.so`read+0x15  @[                 shop 7 1.25: 1 cycles:
+//         shop`main+0x2f         read+21            7f01 read+0x15 (/lib/libc.so)
+//           12               ]: 12
+static enum format format_of_frame(struct span line, struct span next)
+{
+    if (!span_skip_while(&line, is_blank).size || line.size == 0 || is_stack(line))
+        return FORMAT_UNKNOWN;
+    struct span after = next;
+    if (span_skip_while(&after, is_blank).size && span_is_digits(span_trim(after)))
+        return FORMAT_DTRACE;
+    if ((span_starts(next, "]") || span_starts(next, ", ")) && span_contains(next, "]: "))
+        return FORMAT_BPFTRACE;
+    // The first count may come after all that has been kept of the input.
+    if (span_contains(line, "`") && span_contains(line, "+0x"))
+        return FORMAT_DTRACE;
+    bool has_address = span_skip_while(&line, is_hex).size && span_starts(line, " ");
+    return has_address && span_contains(line, " (") && span_ends(line, ")") ? FORMAT_PERF_SCRIPT
+                                                                            : FORMAT_UNKNOWN;
+}
+
 static enum format format_of_lines(struct span text)
 {
     bool has_marker = false, has_stack = false, only_comments = true;
-    while (text.size) {
-        struct span line = span_trim(input_strip_line(span_split(&text, '\n')));
+    enum format tracer = FORMAT_UNKNOWN;
+    for (struct span indented = span_of(""); text.size;) {
+        struct span previous = indented;
+        indented = input_strip_line(span_split(&text, '\n'));
+        if (tracer == FORMAT_UNKNOWN)
+            tracer = format_of_frame(previous, indented);
+        struct span line = span_trim(indented);
         enum collapsed_kind kind = collapsed_line_parse(line).kind;
         // Without a semicolon a stack may be a header, such as "version: 1".
         has_stack |= kind == COLLAPSED_UNIT || (is_stack(line) && span_contains(line, ";"));
@@ -89,7 +126,7 @@ static enum format format_of_lines(struct span text)
         if (rprof_line_opens(line))
             return FORMAT_RPROF;
     }
-    return has_marker ? FORMAT_CALLGRIND : has_stack ? FORMAT_COLLAPSED : FORMAT_UNKNOWN;
+    return has_marker ? FORMAT_CALLGRIND : has_stack ? FORMAT_COLLAPSED : tracer;
 }
 
 // A name may hold any byte, but text has no NUL near its start, or next to none.
@@ -135,7 +172,13 @@ enum format sniff_guess(const struct sniff *sniff)
     enum format format = opens_with_stack ? FORMAT_UNKNOWN : format_of_bytes(sniff);
     if (format != FORMAT_UNKNOWN)
         return format;
-    return !has_newline && span_contains(first, "\r") ? FORMAT_CR_LINES : format_of_lines(text);
+    if (!has_newline && span_contains(first, "\r"))
+        return FORMAT_CR_LINES;
+    // Half a stack has lost its weight, and so could pass for another format's line.
+    text = sniff_head(sniff);
+    if (has_newline && sniff->size == SNIFF_SIZE)
+        text.size = span_last_index(text, '\n');
+    return format_of_lines(text);
 }
 
 // Adds ", which a, b and c read".
@@ -163,8 +206,6 @@ bool sniff_refuse(const struct sniff *sniff, const struct input *in, enum format
     // JSON is mostly one line, so its name explains why a reader of lines gave up.
     if ((in->failed && guess != FORMAT_JSON) || !input_check_encoding(in, sniff_head(sniff)))
         return false;
-    if (input_offset(in) > 0 && span_starts(input_pending(in), SOURCE_GZIP_MAGIC))
-        return input_refuse_gzip(in, input_offset(in));
     if (input_is_cut_gzip(in) && (guess <= FORMAT_EMPTY || guess == wanted))
         return diag_error(place, "the gzip stream is cut off before any profile; copy it again");
     if (guess == FORMAT_EMPTY)

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "format/collapsed/differential.h"
 #include "format/collapsed/line.h"
 #include "format/sniff.h"
 #include "stacks/weight.h"
@@ -19,6 +20,7 @@ struct collapsed_parser {
     bool found;        // a stack
     uint64_t factor;   // from the input's unit to the tree's; 0 while it has given none
     bool unit_is_idle; // a unit has been given, and no stack since
+    struct differential differential;
     // In sorted input a line shares most of its frames with the one before.
     struct buf previous;
     VEC(struct collapsed_prefix) prefixes;
@@ -125,6 +127,8 @@ static bool read_stack(struct collapsed_parser *parser, struct collapsed_line li
     // Other collapsers write a sample without frames as " 12".
     if (node == STACK_ROOT)
         node = stack_tree_child(tree, node, frames_add(&tree->frames, span_of(FRAME_UNKNOWN)));
+    if (!parser->differential.ruled_out)
+        differential_see(&parser->differential, line, node);
     if (parser->factor > 1)
         line.weight = decimal_multiply(line.weight, parser->factor);
     return node != NO_ID && stack_weight_add(tree, node, line.weight, parser->in->place);
@@ -180,7 +184,10 @@ bool collapsed_read(struct input *in, void *context)
         else
             ok = read_line(&parser, line);
     }
+    ok = ok && (parser.found || refuse(&parser)) && !in->failed &&
+         differential_check(&parser.differential, reader->tree, (struct place){in->place.file, 0});
+    differential_free(&parser.differential);
     buf_free(&parser.previous);
     free(parser.prefixes.at);
-    return ok && (parser.found || refuse(&parser));
+    return ok;
 }

@@ -21,8 +21,8 @@ struct collapsed_reader {
     }
 
 // Adds the stacks of `in` for `reader`, a struct collapsed_reader. A "# unit:" line holds up to the
-// next, or to the end of the input. Bad lines give a warning. Fails on another format, on input
-// without a stack, on units that cannot be added, and past a limit.
+// next, or to the end of the input. Bad lines give a warning. Fails on another format, on a
+// differential, on input without a stack, on units that cannot be added, and past a limit.
 bool collapsed_read(struct input *in, void *reader);
 
 #endif
