@@ -68,13 +68,37 @@ money::limiteq_(ref<money::CartcolonObjectType_>, int) => money::limit=(ref<mone
 END
 }
 
+@test "--debugger:native names that clashed lose the suffix that tells them apart" {
+    translates nim-demangle <<'END'
+sets::initHashSet__shop_u412(int) => sets::initHashSet(int)
+system::newSeq__stdZsyncio_u88(range09) [clone .isra.0] => system::newSeq(range09) [clone .isra.0]
+money::plus__shop_u53'2 => money::plus'2
+money::plus__shop_u93_(money::Money) => money::+(money::Money)
+money::eqsink__shop95util_u7_(var<money::CartcolonObjectType_>) => money::=sink(var<money::Cart>)
+money::grXC3XB6XC3X9Fe__shop_u29_ => money::größe
+main;main::colonanonymous__shop_u59_;f 3 => main;main:::anonymous;f 3
+END
+    gives 'money::+#93(int)' nim-demangle --keep-ids 'money::plus__shop_u93_(int)'
+}
+
+@test "--debugger:native names without parameters are decoded if no C++ would have them" {
+    translates nim-demangle <<'END'
+main::colonanonymous_ => main:::anonymous
+colonanonymous_::inner(int) => :anonymous::inner(int)
+money::grXC3XB6XC3X9Fe_ => money::größe
+Wave::freq_ => Wave::freq_
+END
+}
+
 @test "--keep-ids tells overloads apart" {
     gives 'add#131(long) [shop]' nim-demangle --keep-ids 'add__shop_u131(long)'
 }
 
 @test "C, C++, OCaml and Lean names stay" {
     rows nsuSplitChar __libc_start_main sha256_block_2 uv__sha256_2 _ZN4cart5totalE3int l_Shop_price__of_2 \
-        camlList__map_123 'Wave::freq_()' 'a::b::at_(int)' 'Vec::dot_(Vec const&)' /src/f__m_u1/x.c >in
+        camlList__map_123 'Wave::freq_()' 'a::b::at_(int)' 'Vec::dot_(Vec const&)' /src/f__m_u1/x.c \
+        'simd::load__vec_u8(unsigned char*)' 'a::b::load__vec_u8(int)' 'simd::load__vec_u8()' 'simd::load__vec_8(int)' \
+        _ZN4sets20initHashSet__shop_u4E5int64 >in
     gives "$(<in)" nim-demangle <in
 }
 

@@ -74,10 +74,14 @@ static bool add_identifier(struct span text, struct buf *out)
 
 bool nim_add_name(struct span mangled, struct buf *out)
 {
-    if (!span_chop(&mangled, "_")) {
-        buf_add(out, mangled);
-        return false;
-    }
+    if (span_chop(&mangled, "_"))
+        return nim_add_encoded_name(mangled, out);
+    buf_add(out, mangled);
+    return false;
+}
+
+bool nim_add_encoded_name(struct span mangled, struct buf *out)
+{
     if (mangled.size && add_operator(mangled, out))
         return true;
     struct span rest = mangled;
@@ -91,6 +95,17 @@ bool nim_add_name(struct span mangled, struct buf *out)
     if (setter)
         buf_add_char(out, '=');
     return setter || decoded;
+}
+
+bool nim_has_letter_escape(struct span mangled)
+{
+    for (size_t i = 0; i < mangled.size; i++) {
+        struct span rest = span_from(mangled, i);
+        char lead, next;
+        if (skip_escape(&rest, "", &lead) && skip_escape(&rest, "", &next))
+            return true;
+    }
+    return false;
 }
 
 // Takes the decimal code of one byte off a run of digits. 0 if it is none that a path would hold.

@@ -3,6 +3,7 @@
 //     add_geoZshape_131                   1.6.0
 //     add__FE9ceuSpIWQaNoeuE42Ezjg_2      1.0 to 1.4
 //     shape::star_(shape::Vec2, float)    --debugger:native in 2.x, after c++filt
+//     shape::star__geo_u131_(float)       the same, if the plain name was taken
 //     atmgeoatsshapedotnim_DatInit000     a module's set-up
 //
 // Nothing marks these as Nim's, so each form asks for as much evidence as keeps C and C++ out.
@@ -54,6 +55,14 @@ static bool split_numbered(struct span word, struct span parameters, struct rout
            (doubled || span_contains(routine->module, "Z") || nim_has_own_type(parameters));
 }
 
+static void add_id(const struct nim_demangler *demangler, struct span id, struct buf *out)
+{
+    if (demangler->keep_ids) {
+        buf_add_char(out, '#');
+        buf_add(out, id);
+    }
+}
+
 static bool add_routine(const struct nim_demangler *demangler, struct symbol *symbol,
                         struct buf *out)
 {
@@ -74,10 +83,7 @@ static bool add_routine(const struct nim_demangler *demangler, struct symbol *sy
         return false;
 
     nim_add_name(routine.name, out);
-    if (demangler->keep_ids) {
-        buf_add_char(out, '#');
-        buf_add(out, routine.id);
-    }
+    add_id(demangler, routine.id, out);
     if (parameters.data) {
         buf_add_char(out, '(');
         nim_add_parameters(parameters, out);
@@ -91,25 +97,50 @@ static bool add_routine(const struct nim_demangler *demangler, struct symbol *sy
     return is_module;
 }
 
-// C++ has members named at_ and freq_ too. Nim's stand directly in a module, take something, and
-// spell their types in Nim's words.
-static bool seems_native_routine(struct span before, struct span after)
+// C++ has members named at_ and freq_ too. Nim's stand directly in a module or a routine, and spell
+// their types in Nim's words. Unless the name is `telling`, they must also take something.
+static bool seems_native_routine(const struct symbol *symbol, bool telling)
 {
+    struct span before = symbol->before, after = symbol->after;
     if (!span_chop(&before, "::") || !span_chop_while(&before, is_symbol_char).size ||
         span_ends(before, ":"))
         return false;
     struct span parameters = nim_skip_parameters(&after);
+    // Without parameters, Nim's symbols read as those of data.
+    if (!parameters.data)
+        return telling;
     return parameters.size && !nim_has_cpp_type(parameters) && !span_starts(after, " const");
 }
 
-static bool add_native(struct symbol *symbol, struct buf *out)
+// The suffix names the module that instantiated the routine, and not its own, so it goes. It was
+// added before encoding, so the mark of an encoded name comes after it.
+static bool add_native_twin(const struct nim_demangler *demangler, const struct symbol *symbol,
+                            struct buf *out)
+{
+    struct span word = symbol->word;
+    bool encoded = span_chop(&word, "_");
+    struct routine routine;
+    if (!split_numbered(word, (struct span){0}, &routine) || !routine.digits_may_be_literal ||
+        routine.name.size == 0 || !seems_native_routine(symbol, true))
+        return false;
+    if (encoded)
+        nim_add_encoded_name(routine.name, out);
+    else
+        buf_add(out, routine.name);
+    add_id(demangler, routine.id, out);
+    return true;
+}
+
+static bool add_native(const struct symbol *symbol, struct buf *out)
 {
     struct span word = symbol->word;
     if (span_chop(&word, "colonObjectType_") && word.size && !span_starts(word, "_Z")) {
         buf_add(out, word);
         return true;
     }
-    return span_ends(word, "_") && seems_native_routine(symbol->before, symbol->after) &&
+    bool is_closure = span_is(word, "colonanonymous_");
+    bool owns = is_closure && span_starts(symbol->after, "::");
+    return (owns || seems_native_routine(symbol, is_closure || nim_has_letter_escape(word))) &&
            nim_add_name(word, out);
 }
 
@@ -129,6 +160,9 @@ static bool rewrite(void *demangler, struct symbol *symbol, struct buf *out)
     bool found;
     if (span_ends(word, "Init000"))
         found = add_setup(symbol, out);
+    else if (span_ends(symbol->before, "::") && span_contains(word, "__") &&
+             !nim_has_own_type(word))
+        found = add_native_twin(demangler, symbol, out);
     else if (span_ends(word, "_"))
         found = add_native(symbol, out);
     else if (span_starts(word, "ty") && nim_has_own_type(word))
