@@ -202,6 +202,7 @@ static void parse_block(struct callgrind_parser *parser, struct span block)
 
 bool callgrind_read(struct input *in, void *reader)
 {
+    input_allow_program_output(in, sniff_has_callgrind);
     // The refusal waits for the end: a program may print anything ahead of its profile.
     struct sniff sniff = sniff_keep(in);
     struct callgrind_parser parser = {{reader, in}};
