@@ -41,5 +41,8 @@ struct scaler nps_fit_times(const struct stack_tree *tree, int *shift)
     // Whole microseconds must not round a short profile away, nor blur the proportions of decimals.
     struct time_field field = {3, tree->decimals ? 1000 : 1,
                                ((uint64_t)1 << 8 * NPS_TIME_WIDTH) - 1};
+    // A true time is worth more than a column's width. Any other figure only gives proportions.
+    if (!tree->unit.nanoseconds)
+        field.most = NPS_LONGEST_SHOWN;
     return stack_weight_fit(tree, nps_weight_time(tree), field, shift);
 }

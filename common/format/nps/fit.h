@@ -4,6 +4,10 @@
 
 #include "stacks/tree.h"
 
+// In microseconds. At their default width, the columns of VisualVM's hot spots hold eight digits of
+// milliseconds, and drop the first of any more.
+#define NPS_LONGEST_SHOWN UINT64_C(99999999499)
+
 struct nps_options {
     uint64_t max_depth; // at least 3
     enum stack_threads threads;
@@ -20,8 +24,8 @@ static inline uint64_t nps_weight_time(const struct stack_tree *tree)
     return tree->unit.nanoseconds ? tree->unit.nanoseconds : 1000000;
 }
 
-// Turns weights into microseconds whose sum fits a snapshot's times. That may take multiplying the
-// true times by 10 to the power `*shift`.
+// Turns weights into microseconds whose sum fits a snapshot's times, and VisualVM's columns too if
+// they are not known to be times. That may take multiplying them by 10 to the power `*shift`.
 struct scaler nps_fit_times(const struct stack_tree *tree, int *shift);
 
 #endif

@@ -3,7 +3,7 @@
 //
 //     frame                              class            method            signature
 //     Lean.Meta.foo [λ] spec at A.b      Lean.Meta        foo [λ] spec at A.b
-//     shop/Cart.add(Lshop/Item|I)V       shop/Cart        add               (Lshop/Item;I)V
+//     shop/Cart.add(Lshop/Item|I)V       shop.Cart        add               (Lshop/Item;I)V
 //     operator new(unsigned long)        all of it
 #include "format/nps/names.h"
 
@@ -117,6 +117,45 @@ static size_t find_split(struct span frame)
     return split;
 }
 
+static bool is_in_jvm_word(char c)
+{
+    return c != '/' && is_in_class_name(c);
+}
+
+// The "java/util/" of a JVM's frame, or nothing. Go's "net/http.Get" and paths have slashes too, so
+// the class must show that it is one. perf's maps give "Ljava/util/Map:::get".
+static struct span find_jvm_package(struct span frame, bool has_descriptor)
+{
+    struct span rest = frame, none = span_head(frame, 0), word;
+    span_skip(&rest, "L");
+    bool starts_as_package = rest.size && is_lower(rest.data[0]);
+    while ((word = span_skip_while(&rest, is_in_jvm_word)).size && !is_upper(word.data[0]) &&
+           !span_contains(word, "$") && span_skip(&rest, "/"))
+        continue;
+    if (word.size == 0 || !starts_as_package)
+        return none;
+    bool is_class = has_descriptor || is_upper(word.data[0]) || span_contains(word, "$");
+    // A class made at run time has a number after its name.
+    if (span_starts(rest, "/") && rest.size > 1 && is_digit(rest.data[1]))
+        span_skip_while(&rest, is_in_class_name);
+    bool has_method = span_starts(rest, ".") || span_starts(rest, ":.") || span_starts(rest, "::");
+    return is_class && has_method ? span_between(frame.data, word.data) : none;
+}
+
+// VisualVM shows a slash in a class as a dot, but takes the package to end at the last true dot.
+static void add_class(struct buf *out, struct span name, struct span package)
+{
+    size_t start = out->size + 2;
+    nps_add_string(out, name);
+    size_t end = MIN(start + package.size, out->size);
+    for (size_t i = start; package.size && i < out->size; i++) {
+        if (i < end && out->data[i] == '/')
+            out->data[i] = '.';
+        else if (out->data[i] == '.')
+            out->data[i] = '/';
+    }
+}
+
 void nps_add_method(struct buf *out, struct span frame)
 {
     // A frame that ends in "()" would show them twice.
@@ -128,7 +167,8 @@ void nps_add_method(struct buf *out, struct span frame)
         signature = span_from(method, open);
         method = span_head(method, open);
     }
-    nps_add_string(out, split == SPAN_NONE ? frame : span_head(frame, split));
+    add_class(out, split == SPAN_NONE ? frame : span_head(frame, split),
+              find_jvm_package(frame, signature.size > 0));
     nps_add_string(out, method);
     size_t start = out->size + 2;
     nps_add_string(out, signature);

@@ -254,7 +254,7 @@ static struct buf describe(const struct writer *w, int shift)
     if (invocation > 1)
         buf_printf(&scaling, "%s hits are divided by %" PRIu64, shift ? " and" : ",", invocation);
     if (scaling.size)
-        diag_note("to fit the format%s; proportions are kept", buf_string(&scaling));
+        diag_note("to fit VisualVM%s; proportions are kept", buf_string(&scaling));
     buf_add_string(&comment, "Converted by profpipe. ");
     struct unit unit = w->tree->unit;
     if (unit_is_known(unit) && !unit.nanoseconds) {
@@ -277,11 +277,15 @@ bool nps_write(struct stack_tree *tree, const struct nps_options *options, struc
     struct writer w = {tree, options,
                        .entries = mem_alloc(tree->nodes.count, sizeof(struct entry))};
     int shift;
-    measure(&w, nps_fit_times(tree, &shift));
+    struct scaler scaler = nps_fit_times(tree, &shift);
+    measure(&w, scaler);
     list_threads(&w);
     bool ok = add_body(&w) && diag_flush();
     if (ok) {
         struct buf comment = describe(&w, shift);
+        if (scaler_once(&scaler, tree->total) > NPS_LONGEST_SHOWN)
+            diag_note("VisualVM's hot spots hide the first digits of 100,000,000 ms and more, as "
+                      "this total is; drag their columns wider");
         nps_add_envelope(&out->buf, buf_span(&w.body), buf_span(&comment));
         buf_free(&comment);
     }
