@@ -26,6 +26,8 @@ void fxprof_nodes_enter(struct fxprof_nodes *n, const json_t *process, const jso
     const void *tables[] = {n->strings, stacks, frames, funcs};
     n->strings_owner = intern_add(&n->owners, (struct span){(const char *)tables, sizeof *tables});
     n->rows_owner = intern_add(&n->owners, (struct span){(const char *)tables, sizeof tables});
+    while (n->rows.count < json_array_size(n->frame.values))
+        VEC_PUSH(n->rows, (struct fxprof_known_row){NO_ID});
 }
 
 // Takes "OPEN digits CLOSE" off the end if it is there, and says whether it was.
@@ -108,24 +110,21 @@ static size_t caller_of(const struct fxprof_nodes *n, size_t row)
 struct fxprof_node fxprof_nodes_find(struct fxprof_nodes *n, size_t row)
 {
     struct fxprof_node node = {n->base};
-    struct idmap_key key = {0, n->rows_owner, n->base};
     n->pending.count = 0;
     for (size_t below = SIZE_MAX - 1; row != below; row = caller_of(n, below = row)) {
         if (!fxprof_cell(n->frame, row))
             return (struct fxprof_node){NO_ID};
-        key.index = (uint32_t)row;
-        uint32_t known = idmap_find(&n->rows, key);
-        if (known != NO_ID) {
-            node = n->found.at[known];
+        struct fxprof_known_row known = n->rows.at[row];
+        if (known.owner == n->rows_owner && known.base == n->base) {
+            node = known.node;
             break;
         }
-        VEC_PUSH(n->pending, key.index);
+        VEC_PUSH(n->pending, (uint32_t)row);
     }
     while (n->pending.count && node.id != NO_ID) {
-        key.index = n->pending.at[--n->pending.count];
-        node = add_row(n, node, key.index);
-        idmap_add(&n->rows, key, n->found.count);
-        VEC_PUSH(n->found, node);
+        row = n->pending.at[--n->pending.count];
+        node = add_row(n, node, row);
+        n->rows.at[row] = (struct fxprof_known_row){n->rows_owner, n->base, node};
     }
     return node;
 }
@@ -134,8 +133,7 @@ void fxprof_nodes_free(struct fxprof_nodes *n)
 {
     intern_free(&n->owners);
     idmap_free(&n->frames);
-    idmap_free(&n->rows);
-    free(n->found.at);
+    free(n->rows.at);
     free(n->pending.at);
     buf_free(&n->scratch);
 }

@@ -10,6 +10,12 @@ struct fxprof_node {
     bool has_unknown; // a null in the tables left one of its frames without a name
 };
 
+// What a row last stood for, in which tables, and under which node.
+struct fxprof_known_row {
+    uint32_t owner, base;
+    struct fxprof_node node;
+};
+
 // Serves the threads of one document. The caller sets `tree`, and zeroes the rest.
 //
 // Threads may share their tables, and many rows may share one string, so each row and each string
@@ -23,8 +29,7 @@ struct fxprof_nodes {
 
     struct intern owners;
     struct idmap frames; // by string, its owner, and whether it is a location
-    struct idmap rows;   // by row, its owner and the base: an index of `found`
-    VEC(struct fxprof_node) found;
+    VEC(struct fxprof_known_row) rows;
     VEC(uint32_t) pending;
     struct buf scratch;
 };
