@@ -51,6 +51,57 @@ HEADER=sample.interval=20000
     warns 'c 1' 'stdin:2: the profile is cut off' rprof2collapsed < <(rows $HEADER '"a" "b' '"c" ')
 }
 
+@test "a line that is cut between two frames is dropped where its root gives it away" {
+    warns 'b;a 1' 'cut off' rprof2collapsed < <(printf '%s\n"a" "b" \n"a" ' $HEADER)
+    warns 'b;a 2' 'stdin:3: the profile is cut off' rprof2collapsed < <(rows $HEADER '"a" "b" ' '"a"' '"a" "b" ')
+    warns 'a 1' 'cut off' rprof2collapsed < <(printf '%s\n:1:2:3:4:"a" \n:1:2:3:4:' $HEADER)
+    gives "$(rows 'b;a 1' 'c;a 1')" rprof2collapsed < <(printf '%s\n"a" "b" \n"a" "c" ' $HEADER)
+    gives "$(rows 'b 1' 'b;a 1')" rprof2collapsed < <(printf '%s\n"a" "b" \n"b" ' $HEADER)
+}
+
+# glues HEADER LINE NEXT EXPECTED OPTION ...: wherever the line is cut, only the next one counts.
+glues() {
+    for ((size = 1; size < ${#2}; size++)); do
+        # What ends between two frames, or in a figure, can pass for the start of the next line.
+        [[ $3 != [\"1]* || ${2:0:size} != *[\ 0-9#] ]] || continue
+        warns "$4" 'lines run into each other' rprof2collapsed "${@:5}" < <(rows "$1" "${2:0:size}$3")
+    done
+}
+
+@test "of a line that is glued to half of another, the whole one counts" {
+    glues $HEADER '"tax" "buy" ' '"label" "sell" ' 'sell;label 1'
+    glues $HEADER ':10:20:30:0:"tax" "buy" ' ':11:21:31:0:"label" "sell" ' 'sell;label 1'
+    glues $HEADER ':10:20:30:0:"tax" ' ':11:21:31:0:' '[top level] 1'
+    warns 'sell (a.R:7) 1' 'left out 1 piece' rprof2collapsed -l < <(rows $HEADER '#File 1: a.R' '"bu1#7 "sell" ')
+    warns 'sell (b.R:7) 1' 'left out 1 piece' rprof2collapsed -l < <(rows $HEADER '"bu#File 2: b.R' '2#7 "sell" ')
+    for half in '"ta' '"tax"' '"tax" ' '"tax" "'; do
+        warns 'sell 16' 'left out 1 piece' rprof2collapsed <<<"8 :${half}16 :\"sell\" "
+        warns 'sell 1' 'left out 1 piece' rprof2collapsed -w samples <<<"8 :${half}new page:\"sell\" "
+    done
+}
+
+@test "the blocks of forked workers give no false stack" {
+    repeat '1648 :"numeric" "fill" "buy" "main" \n' 9000 | split -b 4096 -d - block --additional-suffix a
+    repeat '80 :"character" "label" "sell" "lapply" "main" \n' 7000 | split -b 4096 -d - block --additional-suffix b
+    cat block[0-7]* >in
+    rprof2collapsed in >out 2>err
+    grep -F 'forked workers' err
+    same "$(rows 'main;buy;fill;numeric 0' 'main;lapply;sell;label;character 0')" \
+        "$(awk '{ print $1, $2 % (NR == 1 ? 1648 : 80) }' out)"
+    # No line that lies within a block is lost.
+    awk 'NR == 1 { exit $2 / 1648 < 80 * (4096 / 37 - 2) }' out
+}
+
+@test "--lines on a run without lines says what it takes, once" {
+    warns 'f 2' 'line.profiling=TRUE), and code that was read by source(file, keep.source=TRUE)' \
+        rprof2collapsed --strict -l < <(rows "line profiling: $HEADER" '"f" ' $HEADER '"f" ')
+}
+
+@test "samples and bytes in one file are not added up" {
+    refuses 1 'in bytes do not add up with those in samples' rprof2collapsed < <(cat "$DATA"/Rprof{,mem}.out)
+    gives "$(rprof2collapsed -q -w memory "$DATA"/Rprof{,mem}.out)" rprof2collapsed -q -w memory < <(cat "$DATA"/Rprof{,mem}.out)
+}
+
 @test "a profile without samples suggests the cure" {
     refuses 1 'a longer run, or set a shorter interval' rprof2collapsed <<<$HEADER
 }

@@ -54,8 +54,8 @@ in_microseconds() {
 
 @test "--unit and the header have one grammar" {
     while IFS='=' read -r unit microseconds; do
-        gives "a $microseconds" in_microseconds --unit "$unit" <<<'a 100'
-        gives "a $microseconds" in_microseconds < <(rows "# unit: $unit" 'a 100')
+        gives "a $microseconds" in_microseconds -q --unit "$unit" <<<'a 100'
+        gives "a $microseconds" in_microseconds -q < <(rows "# unit: $unit" 'a 100')
         collapsed2pprof --unit "$unit" <<<'a 100' | pprof_values >by-option
         rows "# unit: $unit" 'a 100' | collapsed2pprof --type samples | pprof_values | cmp - by-option
     done <<'END'

@@ -75,6 +75,12 @@ bool input_block(struct input *in, struct span *block);
 // in CR alone, which would pass for one long line, is an error.
 bool input_line(struct input *in, struct span *line);
 
+// The offset of the line that input_line will take next.
+static inline uint64_t input_line_offset(const struct input *in)
+{
+    return input_offset(in) - in->block.size;
+}
+
 // A line without the carriage returns at its end and the byte-order mark at its start.
 struct span input_strip_line(struct span line);
 

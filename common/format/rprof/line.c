@@ -1,6 +1,7 @@
 #include "format/rprof/line.h"
 
 #include "base/input.h"
+#include "format/rprof/sample.h"
 
 bool rprof_skip_heap(struct span *line, uint64_t heap[4])
 {
@@ -47,7 +48,7 @@ bool rprof_skip_file_number(struct span *line, uint64_t *number)
     return true;
 }
 
-static bool is_allocation(struct span line)
+bool rprof_line_is_allocation(struct span line)
 {
     uint64_t bytes;
     bool any = false;
@@ -61,5 +62,28 @@ bool rprof_line_opens(struct span line)
     uint64_t interval;
     bool has_memory;
     line = span_trim(input_strip_line(line));
-    return rprof_chop_header(&line, &interval, &has_memory) || is_allocation(line);
+    return rprof_chop_header(&line, &interval, &has_memory) || rprof_line_is_allocation(line);
+}
+
+size_t rprof_find_glued(struct span frames, bool is_rprofmem)
+{
+    size_t found = SPAN_NONE;
+    for (size_t at = 0, step; (step = span_index(span_from(frames, at), ':')) != SPAN_NONE; at++) {
+        at += step;
+        struct span before = span_head(frames, at), after = span_from(frames, at);
+        uint64_t heap[4];
+        bool opens;
+        if (is_rprofmem) {
+            opens = (span_is(after, ":") || span_starts(after, ":\"")) &&
+                    (span_chop(&before, "new page") ||
+                     (span_chop(&before, " ") && span_chop_while(&before, is_digit).size));
+        } else if (rprof_skip_heap(&after, heap)) {
+            opens = after.size == 0 || rprof_sample_starts(after);
+        } else {
+            opens = span_chop_while(&before, is_digit).size && span_chop(&before, "#File ");
+        }
+        if (opens)
+            found = before.size;
+    }
+    return found;
 }

@@ -16,6 +16,14 @@ bool rprof_skip_file_number(struct span *line, uint64_t *number);
 // Takes a header off the end, where it follows half a sample if R was killed.
 bool rprof_chop_header(struct span *line, uint64_t *interval, bool *has_memory);
 
+// Whether a line is one of Rprofmem's.
+bool rprof_line_is_allocation(struct span line);
+
+// The index of the last "#File", allocation or heap that begins in the middle of a line, where one
+// line was cut and the next is glued to it; or SPAN_NONE. `frames` is what follows the line's own
+// prefix. Rprof's lines hold no allocations, and Rprofmem's nothing else.
+size_t rprof_find_glued(struct span frames, bool is_rprofmem);
+
 // Whether a profile can begin with this line: a header, or one of Rprofmem's.
 bool rprof_line_opens(struct span line);
 

@@ -12,15 +12,10 @@
 
 #include "base/limit.h"
 #include "format/rprof/line.h"
-#include "format/rprof/sample.h"
+#include "format/rprof/run.h"
+#include "format/rprof/seams.h"
 #include "format/sniff.h"
 #include "stacks/weight.h"
-
-// Up to R 4.2, a sample gets no further frame once its line is this long.
-enum { LINE_CAPACITY = 10000 };
-
-// Room for thousands of lines. A full cache starts anew, which costs time and changes no result.
-#define CACHE_BYTES (2 * MIB)
 
 #define NO_SAMPLES                                                                                 \
     "the profile has no samples; profile a longer run, or set a shorter interval, as in "          \
@@ -30,92 +25,38 @@ struct parser {
     struct rprof_reader *reader;
     struct input *in;
     uint64_t samples, new_pages;
-
-    // The run.
-    bool has_header, has_heap, has_unit;
-    uint64_t interval, heap[3];
-    struct idmap files; // from a file's number to its name
-    struct intern names;
-
-    // Most lines repeat an earlier one, whose stack is then known without parsing.
-    struct intern seen;
-    struct id_table stacks;
+    struct rprof_run run;
+    struct rprof_seams seams;
 
     // The sample that is waiting for its next line.
     bool waiting;
     struct rprof_sample sample;
     uint64_t weight;
     size_t sample_bytes;
-    bool had_final_blank; // the last whole sample
-    struct buf text;
+    uint64_t start, frames_start, end; // its offsets in the file
+    bool had_final_blank;              // the last whole sample
 };
-
-static struct span file_name(struct parser *p, uint64_t number)
-{
-    uint32_t name = idmap_find(&p->files, idmap_wide_key(0, number));
-    if (name == NO_ID) {
-        diag_warn(p->in->place, "no #File line names file %" PRIu64 "; it shows as ?", number);
-        return span_of("?");
-    }
-    // Code typed at the prompt has no file name; R's parser calls it this.
-    return intern_get(&p->names, name).size ? intern_get(&p->names, name) : span_of("<text>");
-}
-
-static uint32_t push_frame(struct parser *p, uint32_t stack, struct span name,
-                           struct rprof_position position)
-{
-    const struct rprof_reader *reader = p->reader;
-    buf_set(&p->text, reader->plain_names && span_is(name, "<GC>") ? span_of("gc") : name);
-    if (reader->plain_names)
-        buf_replace(&p->text, 0, '.', '_');
-    struct frames *frames = &reader->tree->frames;
-    uint32_t frame = reader->lines && position.file
-                         ? frames_add_position(frames, buf_span(&p->text),
-                                               file_name(p, position.file), position.line)
-                         : frames_add(frames, buf_span(&p->text));
-    return stack_tree_child(reader->tree, stack, frame);
-}
 
 static uint32_t stack_of_sample(struct parser *p)
 {
-    const struct rprof_sample *sample = &p->sample;
-    uint32_t stack = STACK_ROOT;
-    if (p->has_header && p->sample_bytes >= LINE_CAPACITY &&
-        p->sample_bytes - sample->last_item_size < LINE_CAPACITY) {
-        diag_warn(p->in->place, "an incomplete sample, filed under [truncated]: it filled R's line "
-                                "buffer (10,000 bytes, whatever the bufsize) and lost its outer "
-                                "frames; shorten the stack, as Rprof(filter.callframes=TRUE) does");
-        stack = push_frame(p, stack, span_of("[truncated]"), (struct rprof_position){0});
-    } else if (sample->frames.count == 0 || (p->reader->lines && sample->top_level.file)) {
-        stack = push_frame(p, stack, span_of("[top level]"), sample->top_level);
-    }
-    for (size_t i = sample->frames.count; i-- > 0;) {
-        struct rprof_frame frame = sample->frames.at[i];
-        stack = push_frame(p, stack,
-                           span_head(span_from(buf_span(&sample->names), frame.start), frame.size),
-                           frame.position);
-    }
-    return stack;
-}
-
-static struct unit unit_of_run(const struct parser *p)
-{
-    enum rprof_weight weight = p->reader->weight;
-    if (weight == RPROF_TIME)
-        return UNIT_MICROSECONDS;
-    if (weight == RPROF_MEMORY || (weight == RPROF_DEFAULT && !p->has_header))
-        return unit_named(UNIT_BYTES);
-    return unit_named(p->has_header ? UNIT_SAMPLES : "allocations");
+    return rprof_run_stack(&p->run, p->reader, &p->sample, p->sample_bytes, p->in->place);
 }
 
 static bool count_sample(struct parser *p, uint32_t stack)
 {
-    if (!p->has_unit && !stack_weight_use_unit(p->reader->tree, unit_of_run(p), p->in->place))
+    if (!p->run.has_unit &&
+        !stack_weight_use_unit(p->reader->tree, rprof_run_unit(&p->run, p->reader->weight),
+                               p->in->place))
         return false;
-    p->has_unit = true;
+    p->run.has_unit = true;
     p->samples++;
     p->waiting = false;
-    return stack_tree_add(p->reader->tree, stack, p->weight, p->in->place);
+    if (!rprof_seams_cross(&p->seams, p->start, p->end))
+        return stack_tree_add(p->reader->tree, stack, p->weight, p->in->place);
+    bool in_weight = unit_equal(p->reader->tree->unit, unit_named(UNIT_BYTES)) &&
+                     rprof_seams_cross(&p->seams, p->start, p->frames_start);
+    return rprof_seams_hold(&p->seams, (struct rprof_doubt){stack, in_weight, 1, p->weight},
+                            p->in->place);
 }
 
 static void drop_half_sample(struct parser *p, uint64_t line)
@@ -128,89 +69,118 @@ static void drop_half_sample(struct parser *p, uint64_t line)
                       1});
 }
 
+// A line that is cut between two frames looks whole, but its root is false. If the line's end gives
+// cause for doubt, a root that no sample has had yet decides: for a missing blank by itself, and
+// for a missing newline if that frame has had a caller.
+static bool count_unless_cut(struct parser *p, uint64_t line)
+{
+    const struct stack_tree *tree = p->reader->tree;
+    size_t known = tree->nodes.count;
+    uint32_t stack = stack_of_sample(p), root = stack;
+    while (tree->nodes.at[root].parent != STACK_ROOT)
+        root = tree->nodes.at[root].parent;
+    bool lacks_blank = p->sample.progress == RPROF_UNSURE && p->had_final_blank;
+    bool is_bare = p->run.has_header && p->sample.frames.count == 0 && !p->sample.top_level.file;
+    bool cut = root >= known && (lacks_blank || (is_bare && p->samples));
+    for (size_t node = 1; p->in->unterminated && root >= known && node < known; node++)
+        cut |= tree->nodes.at[node].frame == tree->nodes.at[root].frame;
+    if (cut)
+        drop_half_sample(p, line);
+    return cut || count_sample(p, stack);
+}
+
 // Settles the waiting sample, now that something else follows it.
 static bool end_sample(struct parser *p, uint64_t line)
 {
     if (p->waiting && p->sample.progress == RPROF_UNSURE)
-        return count_sample(p, stack_of_sample(p));
+        return count_unless_cut(p, line);
     if (p->waiting)
         drop_half_sample(p, line);
     return true;
 }
 
-static void leave_out_line(struct parser *p)
+static void drop_pieces(struct parser *p, uint64_t count)
 {
     p->waiting = false;
-    if (p->in->unterminated)
-        drop_half_sample(p, p->in->place.line);
-    else
-        diag_warn(p->in->place, "left out a line that is no sample of R's");
+    diag_warn_loss(p->in->place, (struct loss){"left out # piece(s) of lines", (long double)count},
+                   "lines run into each other, as when R is killed or forked workers share a "
+                   "file; have each worker record to its own");
 }
 
-static bool settle_line(struct parser *p, uint32_t *stack)
+static void leave_out_line(struct parser *p, struct span line)
+{
+    p->waiting = false;
+    if (p->in->unterminated) {
+        drop_half_sample(p, p->in->place.line);
+    } else if (span_ends(span_trim(line), "\"")) {
+        p->seams.has_pieces = true;
+        drop_pieces(p, 1);
+    } else {
+        diag_warn(p->in->place, "left out a line that is no sample of R's");
+    }
+}
+
+// `line` is the sample's last so far. Sets `stack` if the sample is whole.
+static bool settle_line(struct parser *p, struct span line, uint32_t *stack)
 {
     enum rprof_progress progress = p->sample.progress;
     p->waiting = true;
     if (p->sample_bytes > LIMIT_LINE)
         return diag_error(p->in->place, "a sample passes the limit of %zu MiB", LIMIT_LINE / MIB);
-    if (progress == RPROF_MALFORMED ||
+    if (progress == RPROF_MALFORMED || progress == RPROF_GLUED ||
         (progress == RPROF_UNSURE && p->in->unterminated && p->had_final_blank))
-        leave_out_line(p);
+        leave_out_line(p, line);
     if (progress != RPROF_COMPLETE)
         return true;
+    if (p->in->unterminated)
+        return count_unless_cut(p, p->in->place.line);
     p->had_final_blank |= p->sample.top_level.file == 0 && p->sample.frames.count;
     return count_sample(p, *stack = stack_of_sample(p));
 }
 
-static bool read_frames(struct parser *p, struct span frames)
+// `id` is from rprof_run_remember.
+static bool read_frames(struct parser *p, struct span frames, uint32_t id)
 {
-    uint32_t id = NO_ID, stack = NO_ID;
-    if (p->sample_bytes < LINE_CAPACITY) {
-        if (intern_bytes(&p->seen) > CACHE_BYTES) {
-            intern_free(&p->seen);
-            p->stacks.count = 0;
-        }
-        id = intern_add(&p->seen, frames);
-        if (id_table_get(&p->stacks, id) != NO_ID)
-            return count_sample(p, p->stacks.at[id]);
-    }
+    uint32_t stack = id_table_get(&p->run.stacks, id);
+    if (stack != NO_ID)
+        return count_sample(p, stack);
     rprof_sample_begin(&p->sample, frames);
-    bool ok = settle_line(p, &stack);
+    // Where lines have a prefix, frames without one are only the end of a line.
+    while (p->sample.progress == RPROF_GLUED && p->sample.glued.size && p->run.has_header &&
+           p->frames_start == p->start) {
+        drop_pieces(p, 1);
+        id = NO_ID;
+        rprof_sample_begin(&p->sample, frames = p->sample.glued);
+    }
+    bool ok = settle_line(p, frames, &stack);
     if (id != NO_ID)
-        id_table_set(&p->stacks, id, stack);
+        id_table_set(&p->run.stacks, id, stack);
     return ok;
 }
 
-// As summaryRprof counts it: the growth of two heaps of 8-byte cells, and of the nodes' bytes.
-static wide_t heap_growth(struct parser *p, const uint64_t heap[4])
-{
-    wide_t growth = 0;
-    for (int i = 0; i < 3; i++) {
-        if (p->has_heap && heap[i] > p->heap[i])
-            growth += (wide_t)(heap[i] - p->heap[i]) * (i < 2 ? 8 : 1);
-        p->heap[i] = heap[i];
-    }
-    p->has_heap = true;
-    return growth;
-}
-
-static bool read_sample(struct parser *p, struct span line)
+static bool read_sample(struct parser *p, struct span line, uint32_t id)
 {
     uint64_t heap[4];
     enum rprof_weight weight = p->reader->weight;
     bool has_heap = rprof_skip_heap(&line, heap);
-    wide_t growth = has_heap ? heap_growth(p, heap) : 0;
+    if (p->run.has_heap && !has_heap) {
+        leave_out_line(p, line);
+        return true;
+    }
+    wide_t growth = has_heap ? rprof_run_heap_growth(&p->run, heap) : 0;
     if (growth > UINT64_MAX && weight == RPROF_MEMORY)
         return diag_error(p->in->place, SUM_TOO_LARGE);
-    p->weight = weight == RPROF_TIME ? p->interval : weight == RPROF_MEMORY ? (uint64_t)growth : 1;
-    return read_frames(p, line);
+    p->weight = weight == RPROF_TIME     ? p->run.interval
+                : weight == RPROF_MEMORY ? (uint64_t)growth
+                                         : 1;
+    return read_frames(p, line, id);
 }
 
-static bool read_allocations(struct parser *p, struct span line)
+static bool read_allocations(struct parser *p, struct span line, uint32_t id)
 {
     uint64_t bytes;
     if (!rprof_skip_allocation(&line, &bytes)) {
-        leave_out_line(p);
+        leave_out_line(p, line);
         return true;
     }
     if (p->reader->weight == RPROF_TIME)
@@ -220,37 +190,76 @@ static bool read_allocations(struct parser *p, struct span line)
         p->weight = p->reader->weight == RPROF_SAMPLES ? 1 : bytes;
         p->new_pages += p->weight == 0;
         more = rprof_skip_allocation(&line, &bytes);
-        if (!read_frames(p, more ? span_of("") : line))
+        if (!(more ? read_frames(p, span_of(""), NO_ID) : read_frames(p, line, id)))
             return false;
     }
     return true;
 }
 
-static void forget_run(struct parser *p)
+static struct span without_prefix(const struct parser *p, struct span line)
 {
-    idmap_free(&p->files);
-    intern_free(&p->names);
-    intern_free(&p->seen);
-    p->stacks.count = 0;
-    p->has_heap = p->has_unit = false;
+    uint64_t numbers[4];
+    if (p->run.has_header)
+        rprof_skip_heap(&line, numbers);
+    while (!p->run.has_header && rprof_skip_allocation(&line, numbers))
+        continue;
+    return line;
 }
 
-static bool start_run(struct parser *p, uint64_t interval, bool has_memory)
+// A line that is no header, and does not go on with a name.
+static bool read_record(struct parser *p, struct span line)
+{
+    for (uint64_t number;;) {
+        if (rprof_skip_file_number(&line, &number)) {
+            rprof_run_name_file(&p->run, number, line);
+            return true;
+        }
+        struct span frames = without_prefix(p, line);
+        p->sample_bytes = line.size;
+        p->frames_start = p->start + (line.size - frames.size);
+        uint32_t id = rprof_run_remember(&p->run, frames, line.size);
+        // A cut in the heap's figures leaves the next line's own in part among the frames.
+        struct span rest = p->run.has_header && line.size ? span_from(line, 1) : frames;
+        size_t glued = id_table_get(&p->run.stacks, id) == NO_ID
+                           ? rprof_find_glued(rest, !p->run.has_header)
+                           : SPAN_NONE;
+        if (glued == SPAN_NONE || (glued == 0 && rest.data == line.data))
+            return p->run.has_header ? read_sample(p, line, id) : read_allocations(p, line, id);
+        drop_pieces(p, 1);
+        p->start += (size_t)(rest.data + glued - line.data);
+        line = span_from(rest, glued);
+    }
+}
+
+static void end_run(struct parser *p)
+{
+    if (p->reader->lines && p->run.has_unit && !p->run.has_lines && !p->reader->noted_no_lines) {
+        p->reader->noted_no_lines = true;
+        diag_note("%s: --lines finds no lines in a run; it needs Rprof(line.profiling=TRUE), and "
+                  "code that was read by source(file, keep.source=TRUE)",
+                  p->in->place.file);
+    }
+    rprof_run_clear(&p->run);
+}
+
+// The header is at the start of a block, at this offset.
+static bool start_run(struct parser *p, uint64_t offset, uint64_t interval, bool has_memory)
 {
     if (p->reader->weight == RPROF_MEMORY && !has_memory)
         return diag_error(p->in->place, "this run has no memory figures; record it with "
                                         "Rprof(memory.profiling=TRUE)");
-    forget_run(p);
-    p->has_header = true;
-    p->interval = interval;
+    end_run(p);
+    p->run.has_header = true;
+    p->run.interval = interval;
+    p->seams.origin = offset;
     return true;
 }
 
 static bool is_sample(const struct parser *p, struct span line)
 {
     uint64_t numbers[4];
-    return p->has_header ? rprof_skip_heap(&line, numbers) || rprof_sample_starts(line)
-                         : rprof_skip_allocation(&line, numbers);
+    return p->run.has_header ? rprof_skip_heap(&line, numbers) || rprof_sample_starts(line)
+                             : rprof_skip_allocation(&line, numbers);
 }
 
 // A name may hold anything, so only a line that is a sample from end to end interrupts one.
@@ -264,46 +273,54 @@ static bool continues_name(const struct parser *p, struct span line)
     return !is_sample(p, line) || !span_ends(line, "\" ");
 }
 
-static bool read_line(struct parser *p, struct span line)
+// `start` is the line's offset.
+static bool read_line(struct parser *p, struct span line, uint64_t start)
 {
-    uint64_t number, here = p->in->place.line;
+    uint64_t interval, here = p->in->place.line;
     bool has_memory;
     uint32_t stack;
-    if (rprof_chop_header(&line, &number, &has_memory)) {
+    if (rprof_chop_header(&line, &interval, &has_memory)) {
         if (!end_sample(p, here - 1))
             return false;
         if (span_trim(line).size)
             drop_half_sample(p, here);
-        return start_run(p, number, has_memory);
+        return start_run(p, start + line.size, interval, has_memory);
     }
     if (span_trim(line).size == 0 && !(p->waiting && p->sample.progress == RPROF_IN_NAME))
         return true;
-    if (continues_name(p, line)) {
+    bool continues = continues_name(p, line);
+    if (!continues && !end_sample(p, here - 1))
+        return false;
+    p->end = input_line_offset(p->in);
+    if (continues) {
         p->sample_bytes += line.size + 1;
         rprof_sample_continue(&p->sample, line);
-        return settle_line(p, &stack);
+        return settle_line(p, line, &stack);
     }
-    if (!end_sample(p, here - 1))
-        return false;
-    if (rprof_skip_file_number(&line, &number)) {
-        idmap_set(&p->files, idmap_wide_key(0, number), intern_add(&p->names, line));
-        return true;
-    }
-    p->sample_bytes = line.size;
-    return p->has_header ? read_sample(p, line) : read_allocations(p, line);
+    if (p->run.has_header && rprof_line_is_allocation(line))
+        end_run(p);
+    p->start = start;
+    return read_record(p, line);
 }
 
 static bool read_lines(struct parser *p)
 {
-    for (struct span line; input_line(p->in, &line);) {
+    struct span line;
+    for (uint64_t start = 0; input_line(p->in, &line); start = input_line_offset(p->in)) {
         if (p->in->unterminated && input_is_cut_gzip(p->in))
             drop_half_sample(p, p->in->place.line);
-        else if (!read_line(p, line))
+        else if (!read_line(p, line, start))
             return false;
     }
     if (p->in->failed || !end_sample(p, p->in->place.line))
         return false;
+    end_run(p);
     struct place file = {p->in->place.file, 0};
+    uint64_t spliced = 0;
+    if (!rprof_seams_settle(&p->seams, p->reader->tree, file, &spliced))
+        return false;
+    if (spliced)
+        drop_pieces(p, spliced);
     if (p->samples == 0 && !p->in->one_of_several)
         return diag_error(file, NO_SAMPLES);
     if (p->samples == 0)
@@ -331,9 +348,8 @@ bool rprof_read(struct input *in, void *reader)
         return sniff_refuse(&sniff, in, FORMAT_RPROF, "Rprof() begins one with sample.interval=N");
     struct parser parser = {reader, in};
     bool ok = read_lines(&parser);
-    forget_run(&parser);
-    free(parser.stacks.at);
+    rprof_run_clear(&parser.run);
+    rprof_seams_free(&parser.seams);
     rprof_sample_free(&parser.sample);
-    buf_free(&parser.text);
     return ok;
 }

@@ -13,9 +13,11 @@ struct rprof_reader {
     enum rprof_weight weight;
     bool lines;       // end frames with their file and line
     bool plain_names; // "_" for ".", and "gc" for "<GC>"
+
+    bool noted_no_lines;
 };
 
-// Adds the samples of `in` for `reader`, a struct rprof_reader. Incomplete samples give a warning.
+// Adds the samples of `in` for `reader`, a struct rprof_reader. Pieces of samples give a warning.
 // Fails on another format, on a profile without samples or without the weight wanted, on weights
 // that do not add up with those before, and past a limit.
 bool rprof_read(struct input *in, void *reader);

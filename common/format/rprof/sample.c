@@ -1,7 +1,8 @@
 //     "c" 1#2 "my fun" 1#9 "l[["a b"]]" 2#4
 //
 // R escapes nothing. A name ends at a quote that is followed by a blank and then by another quote,
-// a position, or the end of the line.
+// a position, or the end of the line. The quotes inside a name are those of R's strings, and so
+// come in pairs.
 #include "format/rprof/sample.h"
 
 static bool skip_position(struct span *text, struct rprof_position *position)
@@ -38,6 +39,36 @@ static size_t name_size(struct span text)
     return SPAN_NONE;
 }
 
+// The index of a quote that opens another line's frames in the middle of `name`, or SPAN_NONE.
+static size_t find_stray_quote(struct span name)
+{
+    size_t last = SPAN_NONE;
+    bool odd = false;
+    for (size_t i = span_index(name, '"') == SPAN_NONE ? name.size : 0; i < name.size; i++) {
+        const char *c = name.data + i;
+        if (*c == '\\') {
+            i++;
+        } else if (*c == '"') {
+            bool between_words = i > 1 && last == i - 1 && is_alnum(c[-2]) && i + 1 < name.size;
+            odd = between_words || !odd;
+            last = i;
+        }
+    }
+    return odd ? last : SPAN_NONE;
+}
+
+// What follows the stray quote at this index, with the position before it, if a sample can begin
+// so.
+static struct span glued_frames(struct span text, size_t quote)
+{
+    struct span before = span_head(text, quote);
+    if (!rprof_sample_starts(span_from(text, quote)))
+        return span_of("");
+    bool has_position = span_chop(&before, " ") && span_chop_while(&before, is_digit).size &&
+                        span_chop(&before, "#") && span_chop_while(&before, is_digit).size;
+    return span_from(text, has_position ? before.size : quote);
+}
+
 static void extend_name(struct rprof_sample *sample, struct span more)
 {
     buf_add(&sample->names, more);
@@ -62,6 +93,11 @@ static enum rprof_progress parse(struct rprof_sample *sample, struct span line, 
         if (size == SPAN_NONE) {
             extend_name(sample, (struct span){text.data, text.size + blanks.size});
             return RPROF_IN_NAME;
+        }
+        size_t stray = in_name ? SPAN_NONE : find_stray_quote(span_head(text, size));
+        if (stray != SPAN_NONE) {
+            sample->glued = glued_frames((struct span){text.data, text.size + blanks.size}, stray);
+            return RPROF_GLUED;
         }
         extend_name(sample, span_head(text, size));
         text = span_from(text, size + 1);

@@ -19,6 +19,7 @@ enum rprof_progress {
     RPROF_COMPLETE,
     RPROF_UNSURE, // complete unless the name goes on: the last line lacks R's final blank
     RPROF_IN_NAME,
+    RPROF_GLUED, // a name breaks off where other frames begin
     RPROF_MALFORMED,
 };
 
@@ -29,6 +30,7 @@ struct rprof_sample {
     struct rprof_position top_level; // a position with no frame after it
     enum rprof_progress progress;
     size_t last_item_size; // in bytes of the line
+    struct span glued;     // the rest of that line from those other frames; empty if it is a piece
 };
 
 // Starts a sample with its first line, less any prefix.

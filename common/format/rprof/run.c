@@ -1,0 +1,115 @@
+#include "format/rprof/run.h"
+
+#include <inttypes.h>
+
+#include "base/limit.h"
+
+// Up to R 4.2, a sample gets no further frame once its line is this long.
+enum { LINE_CAPACITY = 10000 };
+
+// Room for thousands of lines. A full cache starts anew, which costs time and changes no result.
+#define CACHE_BYTES (2 * MIB)
+
+void rprof_run_name_file(struct rprof_run *run, uint64_t number, struct span name)
+{
+    // Code typed at the prompt has no file name; R's parser calls it this.
+    idmap_set(&run->files, idmap_wide_key(0, number),
+              intern_add(&run->names, name.size ? name : span_of("<text>")));
+}
+
+uint32_t rprof_run_remember(struct rprof_run *run, struct span frames, size_t size)
+{
+    if (size >= LINE_CAPACITY)
+        return NO_ID;
+    if (intern_bytes(&run->seen) > CACHE_BYTES) {
+        intern_free(&run->seen);
+        run->stacks.count = 0;
+    }
+    return intern_add(&run->seen, frames);
+}
+
+static struct span file_name(const struct rprof_run *run, uint64_t number, struct place place)
+{
+    uint32_t name = idmap_find(&run->files, idmap_wide_key(0, number));
+    if (name != NO_ID)
+        return intern_get(&run->names, name);
+    diag_warn(place, "no #File line names file %" PRIu64 "; it shows as ?", number);
+    return span_of("?");
+}
+
+// A stack in the making, from its root.
+struct rprof_path {
+    struct rprof_run *run;
+    const struct rprof_reader *reader;
+    struct place place;
+    uint32_t stack;
+};
+
+static void push_frame(struct rprof_path *path, struct span name, struct rprof_position position)
+{
+    const struct rprof_reader *reader = path->reader;
+    struct rprof_run *run = path->run;
+    buf_set(&run->text, reader->plain_names && span_is(name, "<GC>") ? span_of("gc") : name);
+    if (reader->plain_names)
+        buf_replace(&run->text, 0, '.', '_');
+    run->has_lines |= position.file != 0;
+    struct frames *frames = &reader->tree->frames;
+    uint32_t frame =
+        reader->lines && position.file
+            ? frames_add_position(frames, buf_span(&run->text),
+                                  file_name(run, position.file, path->place), position.line)
+            : frames_add(frames, buf_span(&run->text));
+    path->stack = stack_tree_child(reader->tree, path->stack, frame);
+}
+
+uint32_t rprof_run_stack(struct rprof_run *run, const struct rprof_reader *reader,
+                         const struct rprof_sample *sample, size_t size, struct place place)
+{
+    struct rprof_path path = {run, reader, place, STACK_ROOT};
+    if (run->has_header && size >= LINE_CAPACITY && size - sample->last_item_size < LINE_CAPACITY) {
+        diag_warn(place, "an incomplete sample, filed under [truncated]: it filled R's line "
+                         "buffer (10,000 bytes, whatever the bufsize) and lost its outer "
+                         "frames; shorten the stack, as Rprof(filter.callframes=TRUE) does");
+        push_frame(&path, span_of("[truncated]"), (struct rprof_position){0});
+    } else if (sample->frames.count == 0 || (reader->lines && sample->top_level.file)) {
+        push_frame(&path, span_of("[top level]"), sample->top_level);
+    }
+    for (size_t i = sample->frames.count; i-- > 0;) {
+        struct rprof_frame frame = sample->frames.at[i];
+        push_frame(&path, span_head(span_from(buf_span(&sample->names), frame.start), frame.size),
+                   frame.position);
+    }
+    return path.stack;
+}
+
+// As summaryRprof counts it: the growth of two heaps of 8-byte cells, and of the nodes' bytes.
+wide_t rprof_run_heap_growth(struct rprof_run *run, const uint64_t heap[4])
+{
+    wide_t growth = 0;
+    for (int i = 0; i < 3; i++) {
+        if (run->has_heap && heap[i] > run->heap[i])
+            growth += (wide_t)(heap[i] - run->heap[i]) * (i < 2 ? 8 : 1);
+        run->heap[i] = heap[i];
+    }
+    run->has_heap = true;
+    return growth;
+}
+
+struct unit rprof_run_unit(const struct rprof_run *run, enum rprof_weight weight)
+{
+    if (weight == RPROF_TIME)
+        return UNIT_MICROSECONDS;
+    if (weight == RPROF_MEMORY || (weight == RPROF_DEFAULT && !run->has_header))
+        return unit_named(UNIT_BYTES);
+    return unit_named(run->has_header ? UNIT_SAMPLES : "allocations");
+}
+
+void rprof_run_clear(struct rprof_run *run)
+{
+    idmap_free(&run->files);
+    intern_free(&run->names);
+    intern_free(&run->seen);
+    free(run->stacks.at);
+    buf_free(&run->text);
+    *run = (struct rprof_run){0};
+}

@@ -1,0 +1,41 @@
+// What holds from one of R's headers to the next, and gives a sample its stack and its memory.
+#ifndef FORMAT_RPROF_RUN_H
+#define FORMAT_RPROF_RUN_H
+
+#include "base/number.h"
+#include "format/rprof/read.h"
+#include "format/rprof/sample.h"
+
+// It starts zeroed, which is a run of Rprofmem's.
+struct rprof_run {
+    bool has_header, has_heap, has_unit, has_lines;
+    uint64_t interval, heap[3];
+    struct idmap files; // from a file's number to its name
+    struct intern names;
+
+    // Most lines repeat an earlier one, whose stack is then known without parsing.
+    struct intern seen;
+    struct id_table stacks; // by id in `seen`
+
+    struct buf text;
+};
+
+void rprof_run_name_file(struct rprof_run *run, uint64_t number, struct span name);
+
+// The index in `stacks` for a line of `size` bytes with these frames, or NO_ID. It holds until the
+// next call.
+uint32_t rprof_run_remember(struct rprof_run *run, struct span frames, size_t size);
+
+// The node in the reader's tree for a sample of `size` bytes. Warnings blame `place`.
+uint32_t rprof_run_stack(struct rprof_run *run, const struct rprof_reader *reader,
+                         const struct rprof_sample *sample, size_t size, struct place place);
+
+// The bytes to charge to a sample with these figures.
+wide_t rprof_run_heap_growth(struct rprof_run *run, const uint64_t heap[4]);
+
+struct unit rprof_run_unit(const struct rprof_run *run, enum rprof_weight weight);
+
+// Frees all, and leaves the run as it starts.
+void rprof_run_clear(struct rprof_run *run);
+
+#endif
