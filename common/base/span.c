@@ -86,11 +86,9 @@ bool span_is_digits(struct span s)
 
 bool span_to_number(struct span s, uint64_t *number)
 {
-    uint64_t value = 0;
-    for (size_t i = 0; i < s.size; i++)
-        if (!is_digit(s.data[i]) || __builtin_mul_overflow(value, 10, &value) ||
-            __builtin_add_overflow(value, s.data[i] - '0', &value))
-            return false;
+    uint64_t value;
+    if (!span_skip_number(&s, &value) || s.size)
+        return false;
     *number = value;
-    return s.size > 0;
+    return true;
 }

@@ -211,6 +211,22 @@ struct span span_basename(struct span path);
 // Whether `s` is one or more decimal digits.
 bool span_is_digits(struct span s);
 
+// Takes a decimal number off the front. Fails, in silence and taking nothing, if there is none or
+// it passes 64 bits.
+static inline bool span_skip_number(struct span *s, uint64_t *number)
+{
+    uint64_t value = 0;
+    size_t size = 0;
+    for (; size < s->size && is_digit(s->data[size]); size++)
+        if (__builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, s->data[size] - '0', &value))
+            return false;
+    if (size > 0)
+        *number = value;
+    *s = span_from(*s, size);
+    return size > 0;
+}
+
 // Reads all of `s` as a decimal number. Fails, in silence, on anything else, and past 64 bits.
 bool span_to_number(struct span s, uint64_t *number);
 

@@ -33,8 +33,7 @@ bool callgrind_read_name(struct span line, struct callgrind_aliases *aliases, st
     if (span_ends(text, CALLGRIND_MARKER))
         return false;
     uint64_t id = 0;
-    bool has_id = span_skip(&rest, "(") && span_to_number(span_skip_while(&rest, is_digit), &id) &&
-                  span_skip(&rest, ")");
+    bool has_id = span_skip(&rest, "(") && span_skip_number(&rest, &id) && span_skip(&rest, ")");
     if (has_id)
         text = span_trim(rest);
     // "(1) " defines an empty name, as some profilers' files have, unless (1) is defined already.

@@ -79,7 +79,7 @@ static uint64_t tid_of(const struct collapser *c, const struct fxprof_thread *th
     struct span text =
         json_is_string(tid) ? json_span(tid) : fxprof_document_digits(&c->document, tid);
     uint64_t number = json_index(tid);
-    if (number == SIZE_MAX && !span_to_number(span_skip_while(&text, is_digit), &number))
+    if (number == SIZE_MAX && !span_skip_number(&text, &number))
         number = c->threads_before + thread->number;
     return number;
 }

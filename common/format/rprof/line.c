@@ -7,7 +7,7 @@ bool rprof_skip_heap(struct span *line, uint64_t heap[4])
 {
     struct span rest = *line;
     for (int i = 0; i < 4; i++)
-        if (!span_skip(&rest, ":") || !span_to_number(span_skip_while(&rest, is_digit), &heap[i]))
+        if (!span_skip(&rest, ":") || !span_skip_number(&rest, &heap[i]))
             return false;
     *line = rest;
     return span_skip(line, ":");
@@ -18,7 +18,7 @@ bool rprof_skip_allocation(struct span *line, uint64_t *bytes)
     struct span rest = *line;
     *bytes = 0;
     if (!span_skip(&rest, "new page:") &&
-        !(span_to_number(span_skip_while(&rest, is_digit), bytes) && span_skip(&rest, " :")))
+        !(span_skip_number(&rest, bytes) && span_skip(&rest, " :")))
         return false;
     *line = rest;
     return true;
@@ -41,8 +41,7 @@ bool rprof_chop_header(struct span *line, uint64_t *interval, bool *has_memory)
 bool rprof_skip_file_number(struct span *line, uint64_t *number)
 {
     struct span rest = *line;
-    if (!span_skip(&rest, "#File ") || !span_to_number(span_skip_while(&rest, is_digit), number) ||
-        !span_skip(&rest, ":"))
+    if (!span_skip(&rest, "#File ") || !span_skip_number(&rest, number) || !span_skip(&rest, ":"))
         return false;
     *line = span_trim(rest);
     return true;

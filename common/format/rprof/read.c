@@ -158,22 +158,21 @@ static bool read_frames(struct parser *p, struct span frames, uint32_t id)
     return ok;
 }
 
-static bool read_sample(struct parser *p, struct span line, uint32_t id)
+// `heap` is the line's prefix, or NULL.
+static bool read_sample(struct parser *p, const uint64_t *heap, struct span frames, uint32_t id)
 {
-    uint64_t heap[4];
     enum rprof_weight weight = p->reader->weight;
-    bool has_heap = rprof_skip_heap(&line, heap);
-    if (p->run.has_heap && !has_heap) {
-        leave_out_line(p, line);
+    if (p->run.has_heap && !heap) {
+        leave_out_line(p, frames);
         return true;
     }
-    wide_t growth = has_heap ? rprof_run_heap_growth(&p->run, heap) : 0;
+    wide_t growth = heap ? rprof_run_heap_growth(&p->run, heap) : 0;
     if (growth > UINT64_MAX && weight == RPROF_MEMORY)
         return diag_error(p->in->place, SUM_TOO_LARGE);
     p->weight = weight == RPROF_TIME     ? p->run.interval
                 : weight == RPROF_MEMORY ? (uint64_t)growth
                                          : 1;
-    return read_frames(p, line, id);
+    return read_frames(p, frames, id);
 }
 
 static bool read_allocations(struct parser *p, struct span line, uint32_t id)
@@ -196,48 +195,48 @@ static bool read_allocations(struct parser *p, struct span line, uint32_t id)
     return true;
 }
 
-static struct span without_prefix(const struct parser *p, struct span line)
+// What follows the last place where another line is glued to this one, or nothing.
+static struct span find_glued(const struct parser *p, struct span line, struct span frames)
 {
-    uint64_t numbers[4];
-    if (p->run.has_header)
-        rprof_skip_heap(&line, numbers);
-    while (!p->run.has_header && rprof_skip_allocation(&line, numbers))
-        continue;
-    return line;
+    // After a cut among the heap's figures, some of the next line's have passed for this one's.
+    struct span rest = p->run.has_header && line.size ? span_from(line, 1) : frames;
+    size_t at = rprof_find_glued(rest, !p->run.has_header);
+    return at == SPAN_NONE || rest.data + at == line.data ? span_of("") : span_from(rest, at);
 }
 
 // A line that is no header, and does not go on with a name.
 static bool read_record(struct parser *p, struct span line)
 {
-    for (uint64_t number;;) {
-        if (rprof_skip_file_number(&line, &number)) {
-            rprof_run_name_file(&p->run, number, line);
-            return true;
-        }
-        struct span frames = without_prefix(p, line);
+    uint64_t number, heap[4];
+    while (!rprof_skip_file_number(&line, &number)) {
+        struct span frames = line;
+        bool has_heap = p->run.has_header && rprof_skip_heap(&frames, heap);
+        while (!p->run.has_header && rprof_skip_allocation(&frames, &number))
+            continue;
         p->sample_bytes = line.size;
         p->frames_start = p->start + (line.size - frames.size);
         uint32_t id = rprof_run_remember(&p->run, frames, line.size);
-        // A cut in the heap's figures leaves the next line's own in part among the frames.
-        struct span rest = p->run.has_header && line.size ? span_from(line, 1) : frames;
-        size_t glued = id_table_get(&p->run.stacks, id) == NO_ID
-                           ? rprof_find_glued(rest, !p->run.has_header)
-                           : SPAN_NONE;
-        if (glued == SPAN_NONE || (glued == 0 && rest.data == line.data))
-            return p->run.has_header ? read_sample(p, line, id) : read_allocations(p, line, id);
+        bool known = id_table_get(&p->run.stacks, id) != NO_ID;
+        struct span glued = known ? span_of("") : find_glued(p, line, frames);
+        if (glued.size == 0)
+            return p->run.has_header ? read_sample(p, has_heap ? heap : NULL, frames, id)
+                                     : read_allocations(p, line, id);
         drop_pieces(p, 1);
-        p->start += (size_t)(rest.data + glued - line.data);
-        line = span_from(rest, glued);
+        p->start += line.size - glued.size;
+        line = glued;
     }
+    rprof_run_name_file(&p->run, number, line);
+    return true;
 }
 
 static void end_run(struct parser *p)
 {
     if (p->reader->lines && p->run.has_unit && !p->run.has_lines && !p->reader->noted_no_lines) {
         p->reader->noted_no_lines = true;
-        diag_note("%s: --lines finds no lines in a run; it needs Rprof(line.profiling=TRUE), and "
-                  "code that was read by source(file, keep.source=TRUE)",
-                  p->in->place.file);
+        diag_note("%s: --lines finds no lines in a run; %s", p->in->place.file,
+                  p->run.has_header ? "it needs Rprof(line.profiling=TRUE), and code that was read "
+                                      "by source(file, keep.source=TRUE)"
+                                    : "Rprofmem records none");
     }
     rprof_run_clear(&p->run);
 }

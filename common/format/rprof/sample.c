@@ -9,9 +9,8 @@ static bool skip_position(struct span *text, struct rprof_position *position)
 {
     struct span rest = *text;
     struct rprof_position found;
-    if (!span_to_number(span_skip_while(&rest, is_digit), &found.file) || !span_skip(&rest, "#") ||
-        !span_to_number(span_skip_while(&rest, is_digit), &found.line) ||
-        (rest.size && !span_skip(&rest, " ")))
+    if (!span_skip_number(&rest, &found.file) || !span_skip(&rest, "#") ||
+        !span_skip_number(&rest, &found.line) || (rest.size && !span_skip(&rest, " ")))
         return false;
     *position = found;
     *text = rest;
