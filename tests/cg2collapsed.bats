@@ -157,10 +157,16 @@ valgrind_file() {
     gives "$(<both)" cg2collapsed < <(cat "$DATA/shop.cg" other)
 }
 
+@test "only the first thousand events can be chosen" {
+    rows "events: $(seq -s ' ' -f e%.0f 1001)" fn=a "$(seq -s ' ' 0 1001)" >in
+    gives 'a 1000' cg2collapsed -e e1000 in
+    refuses 1 'past the limit of 1000 events' cg2collapsed -e e1001 in
+}
+
 @test "among several files, an empty or idle one is skipped" {
     touch empty
     valgrind_file 'events: Ir' 'summary: 0' 'totals: 0' >idle
-    warns "$SHOP" 'empty: skipped an empty file' cg2collapsed empty idle "$DATA/shop.cg"
+    warns "$SHOP" 'empty: skipped an empty file' cg2collapsed --strict empty idle "$DATA/shop.cg"
     refuses 1 'none of the files holds a cost' cg-report idle idle
 }
 
@@ -176,7 +182,7 @@ valgrind_file() {
 
 @test "cost that a callee without a record gets is announced, and not given if a namesake has it" {
     warns 'main;tax 6' 'get the cost of their calls; that comes to 6,' cg2collapsed < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6')
-    gives 'tax 7' cg2collapsed < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6' fl=a fn=tax '1 6' fl=b fn=tax '1 1')
+    gives "$(rows 'main;tax 6' 'tax 1')" cg2collapsed < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6' fl=a fn=tax '1 6' fl=b fn=tax '1 1')
 }
 
 @test "files that name no creator add up when joined" {

@@ -84,6 +84,9 @@ runs_the_main_pipe() {
     ln -s "$(command -v env)" bare
     gives "$(rows 'deps: installing valgrind pkgconf' 'apt-get update -qq' 'apt-get install -qq -y --no-install-recommends valgrind pkgconf')" \
         env PATH="$PWD/bare" CC=cc "$ROOT/scripts/deps" build
+    # shellcheck disable=SC2016 # the stand-in expands it
+    printf '#!/bin/sh\n[ "$1" = install ] && echo installed\n' >bare/apt-get
+    warns "$(rows 'deps: installing valgrind pkgconf' installed)" 'update failed' env PATH="$PWD/bare" CC=cc "$ROOT/scripts/deps" build
 }
 
 @test "bash completes options and their values" {

@@ -10,6 +10,10 @@ load helpers
     gives '' "$BUILD/tests/unit/unfold_test"
 }
 
+@test "unit: random programs with fibers give their true stacks" {
+    gives '' "$BUILD/tests/unit/fibers_test"
+}
+
 @test "unit: a snapshot has the right hits and times, and one whose offsets loop or point outside is refused" {
     run -0 "$BUILD/tests/unit/nps_test"
     same "$(rows 'child offsets loop or overlap' "a child's offset points outside the thread" \

@@ -14,7 +14,7 @@ a_run() {
         cg2collapsed one <(cat three three)
     warns 'a 8' 'a negative cost, -9; counted 3 such costs as 0, which leaves out -11 (' \
         cg2collapsed <(a_run '2 -9') <(a_run '2 -1' '3 -1')
-    warns 'a 8' 'id (7) is never defined; 3 such uses became' cg2collapsed <(a_run 'fl=(7)') <(a_run 'fl=(8)' 'fl=(9)')
+    warns 'a 8' 'id (7) is never defined; 3 such uses became' cg2collapsed <(a_run 'fl=(7)' '1 0') <(a_run 'fl=(8)' 'fl=(9)' '1 0')
     warns "$(rows 'a 8' 'a;b 56')" 'that comes to 56,' \
         cg2collapsed <(a_run cfn=b 'calls=1 1' '1 6') <(a_run cfn=b 'calls=1 1' '1 50')
 }

@@ -43,3 +43,27 @@ goodbye;credit;php::usleep
     xdebug out "$SCRIPT"
     same '{main}' "$(cg2webgrind --proxy php::call_user_func out | cg-report --json -f sell | jq -r '.functions[].callers[].name')"
 }
+
+@test "fibers have their own stacks, and the time that the script took" {
+    xdebug out "$DATA/programs/fibers.php"
+    cg2collapsed --strict out >stacks
+    same "$(rows 'buy;fetch;php::usleep' 'sell;fetch;php::usleep' '{main};fetch;php::usleep')" \
+        "$(awk '/usleep/ && $2 >= (/^buy/ ? 3e7 : 1.5e7) { print $1 }' stacks)"
+    # The summary is the time of the whole request.
+    (($(total <stacks) <= $(awk '/^summary:/ { print $2 }' out)))
+}
+
+@test "the calls before pcntl_fork count once, in a short file and a long one, packed or not" {
+    for calls in 3 20000; do
+        for packed in 0 1; do
+            xdebug "out-$calls-$packed" -d xdebug.use_compression=$packed "$DATA/programs/forks.php" "$calls"
+            same "$(rows "buy $((2 * calls))" "load $calls" "sell $((2 * calls))")" \
+                "$(cg-report --strict --json --sort name "out-$calls-$packed"* | jq -r '.functions[] | select(.name | length < 5) | "\(.name) \(.calls)"')"
+        done
+    done
+}
+
+@test "PHP processes that write at the same time are refused" {
+    xdebug out "$DATA/programs/forks.php" 300000 overlap
+    refuses 1 "pcntl_fork wrote into each other's lines" cg2collapsed out
+}

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 load ../helpers
+load ../scenes
 load producers
 
 SHOP=$BATS_FILE_TMPDIR/shop
@@ -111,4 +112,15 @@ END
     cat symbols <(c++filt <symbols) >both
     (($(wc -l <both) > 10000))
     cmp both <(nim-demangle <both)
+}
+
+@test "a fork's files get a warning, and count the work before it once with --dump-before=fork" {
+    build_scenes processes.c forks
+    callgrind 'plain.%p' ./forks fork
+    refuses 1 'each repeat the work before the fork' cg2collapsed --strict plain.*
+    same 4 "$(cg2collapsed -q --processes plain.* | cut -d ';' -f 1 | sort -u | wc -l)"
+    valgrind -q --tool=cachegrind --cachegrind-out-file='cache.%p' ./forks fork 2>/dev/null
+    refuses 1 'each repeat the work before the fork' cg2collapsed --strict cache.*
+    callgrind 'dumped.%p' --dump-before=fork ./forks fork
+    same "$(cg-record ./forks fork | cg2collapsed | grep ';spin_for ' | total)" "$(cg2collapsed --strict dumped.* | grep 'spin_for ' | total)"
 }

@@ -1,10 +1,8 @@
 #include "format/callgrind/part.h"
 
+#include "base/limit.h"
 #include "format/callgrind/event.h"
 #include "format/callgrind/record.h"
-
-// Larger than any real count, and small enough to keep a line's work short.
-enum { MOST_COLUMNS = 1000 };
 
 bool callgrind_part_awaits_end(const struct callgrind_run *run)
 {
@@ -67,8 +65,9 @@ static void choose_event(struct callgrind_run *run, struct span events,
                    : event_find(events, span_of(reader->event ? reader->event : ""), true, &name);
     buf_add(&run->events, events);
     buf_add_char(&run->events, ' ');
-    if (column >= MOST_COLUMNS) {
+    if (column >= LIMIT_COLUMNS) {
         buf_set(&run->events_without_choice, events);
+        run->event_past_limit = column != SPAN_NONE;
         return;
     }
     run->part.column = (unsigned)column;
@@ -78,8 +77,8 @@ static void choose_event(struct callgrind_run *run, struct span events,
 static void choose_positions(struct callgrind_run *run, struct span names)
 {
     unsigned count = 0;
-    run->part.line_position = MOST_COLUMNS;
-    for (struct span name; count < MOST_COLUMNS && (name = span_word(&names)).size; count++)
+    run->part.line_position = LIMIT_COLUMNS;
+    for (struct span name; count < LIMIT_COLUMNS && (name = span_word(&names)).size; count++)
         if (span_is(name, "line"))
             run->part.line_position = count;
     run->part.positions = MAX(count, 1);

@@ -1,5 +1,6 @@
 #include "format/callgrind/reader.h"
 
+#include "base/limit.h"
 #include "format/callgrind/event.h"
 #include "format/callgrind/names.h"
 #include "graph/callees.h"
@@ -35,6 +36,8 @@ bool callgrind_reader_take(struct callgrind_reader *reader, struct callgrind_run
                            struct input *in)
 {
     struct place place = {in->place.file, 0};
+    if (run->event_past_limit)
+        return diag_error(place, "the event wanted is past the limit of %d events", LIMIT_COLUMNS);
     if (run->events_without_choice.size)
         return diag_error(place, "no single event matches '%s'; choose with --event from: %s",
                           reader->chosen.size ? buf_string(&reader->chosen)

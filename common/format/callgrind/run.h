@@ -48,6 +48,7 @@ struct callgrind_run {
     struct callgrind_aliases objects, files, functions;
     struct buf events;                // of all its parts
     struct buf events_without_choice; // of a part that lacks the one wanted
+    bool event_past_limit;
 
     struct callgrind_part part;
     struct callgrind_context context;
