@@ -157,6 +157,12 @@ valgrind_file() {
     gives "$(<both)" cg2collapsed < <(cat "$DATA/shop.cg" other)
 }
 
+@test "each of very many callers gets its share, and its line in order" {
+    awk 'BEGIN { print "events: t\nfn=g\n1 1400000"; while (i++ < 200000) print "fn=caller_number_" i "\n1 5\ncfn=g\ncalls=1 1\n1 7" }' >in
+    cg2collapsed -q --budget 1000 in >out
+    seq -f caller_number_%.0f 200000 | LC_ALL=C sort | sed 's/.*/& 5\n&;g 7/' | cmp - out
+}
+
 @test "only the first thousand events can be chosen" {
     rows "events: $(seq -s ' ' -f e%.0f 1001)" fn=a "$(seq -s ' ' 0 1001)" >in
     gives 'a 1000' cg2collapsed -e e1000 in

@@ -19,7 +19,7 @@ static void grow(struct idmap *map)
 {
     struct idmap old = *map;
     map->slot_count = MAX(old.slot_count * 2, 64);
-    map->slots = mem_alloc(map->slot_count, sizeof *map->slots);
+    map->slots = mem_alloc_slots(map->slot_count, sizeof *map->slots);
     for (size_t i = 0; i < old.slot_count; i++)
         if (old.slots[i].number)
             *probe(map, old.slots[i].key) = old.slots[i];

@@ -20,7 +20,7 @@ static struct intern_slot *probe(const struct intern *table, struct span string,
 static void grow(struct intern *table)
 {
     size_t count = MAX(table->slot_count * 4, 64);
-    struct intern_slot *slots = mem_alloc(count, sizeof *slots);
+    struct intern_slot *slots = mem_alloc_slots(count, sizeof *slots);
     for (size_t i = 0; i < table->slot_count; i++) {
         if (!table->slots[i].number)
             continue;
@@ -45,6 +45,12 @@ uint32_t intern_add(struct intern *table, struct span string)
         *slot = (struct intern_slot){hash, intern_count(table)};
     }
     return slot->number - 1;
+}
+
+void intern_prefetch(const struct intern *table, struct span string)
+{
+    if (intern_outgrows_cache(table))
+        __builtin_prefetch(&table->slots[(uint32_t)hash_span(string) & (table->slot_count - 1)]);
 }
 
 uint32_t intern_split(struct intern *table, struct span *text, char separator, uint32_t previous)

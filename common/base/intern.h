@@ -16,6 +16,15 @@ struct intern {
 // The id of `string`, which is copied if it is new.
 uint32_t intern_add(struct intern *table, struct span string);
 
+// Begins to load where `string` will be looked for. Loads that overlap take far less time, which
+// pays once the table has outgrown the processor's cache.
+void intern_prefetch(const struct intern *table, struct span string);
+
+static inline bool intern_outgrows_cache(const struct intern *table)
+{
+    return table->slot_count >= 1 << 18;
+}
+
 // Takes a field off `text` as span_split does, and returns its id. `previous` is the id of the
 // field before it, or NO_ID. A frame is mostly followed by the one that followed it last time, and
 // one comparison with that saves the search for the separator, the hash and the probe.

@@ -16,6 +16,14 @@ void *mem_alloc(size_t count, size_t size)
     return array;
 }
 
+void *mem_alloc_slots(size_t count, size_t size)
+{
+    char *slots = mem_alloc(count, size);
+    for (size_t at = 0; at < count * size; at += 4096)
+        ((volatile char *)slots)[at] = 0;
+    return slots;
+}
+
 uint32_t *mem_alloc_ids(size_t count)
 {
     uint32_t *ids = mem_resize(NULL, count, sizeof *ids);

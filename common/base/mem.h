@@ -20,6 +20,12 @@ _Noreturn void mem_exhausted(void);
 // A zeroed array, never NULL. The caller frees it.
 void *mem_alloc(size_t count, size_t size);
 
+// The same for a hash table. Its pages are written at once, as one that is first read faults twice.
+void *mem_alloc_slots(size_t count, size_t size);
+
+// A loop over items that lie far apart asks for the one this many steps on.
+enum { PREFETCH_AHEAD = 16 };
+
 // An array of ids, each NO_ID. The caller frees it.
 uint32_t *mem_alloc_ids(size_t count);
 

@@ -3,34 +3,41 @@
 
 #include "base/groups.h"
 
+// Kept together, since a large graph is met in no order that a cache could foresee.
+struct search_node {
+    uint32_t found_at, lowest; // from 1; `found_at` is NO_ID once it has a component
+    uint32_t next, end;        // of its callees
+};
+
 struct search {
-    const struct call_graph *graph;
-    struct groups calls; // by caller
+    struct search_node *nodes;
+    uint32_t *callees; // grouped by caller
     struct cycles cycles;
-    uint32_t *found_at, *lowest, *next_call; // by node; `found_at` counts from 1
     uint32_t clock;
     VEC(uint32_t) path, unplaced;
 };
 
-static void enter(struct search *search, uint32_t node)
+static void enter(struct search *search, uint32_t id)
 {
-    search->found_at[node] = search->lowest[node] = ++search->clock;
-    search->next_call[node] = search->calls.start[node];
-    VEC_PUSH(search->path, node);
-    VEC_PUSH(search->unplaced, node);
+    struct search_node *node = &search->nodes[id];
+    node->found_at = node->lowest = ++search->clock;
+    VEC_PUSH(search->path, id);
+    VEC_PUSH(search->unplaced, id);
 }
 
-static void leave(struct search *search, uint32_t node)
+static void leave(struct search *search, uint32_t id)
 {
+    struct search_node node = search->nodes[id];
     if (--search->path.count) {
-        uint32_t *above = &search->lowest[VEC_LAST(search->path)];
-        *above = MIN(*above, search->lowest[node]);
+        uint32_t *above = &search->nodes[VEC_LAST(search->path)].lowest;
+        *above = MIN(*above, node.lowest);
     }
-    if (search->lowest[node] != search->found_at[node])
+    if (node.lowest != node.found_at)
         return;
-    for (uint32_t member = NO_ID; member != node; search->cycles.size[node]++) {
+    for (uint32_t member = NO_ID; member != id; search->cycles.size[id]++) {
         member = search->unplaced.at[--search->unplaced.count];
-        search->cycles.component[member] = node;
+        search->cycles.component[member] = id;
+        search->nodes[member].found_at = NO_ID;
     }
 }
 
@@ -38,38 +45,35 @@ static void explore(struct search *search, uint32_t start)
 {
     enter(search, start);
     while (search->path.count) {
-        uint32_t node = VEC_LAST(search->path);
-        if (search->next_call[node] == search->calls.start[node + 1]) {
-            leave(search, node);
+        struct search_node *node = &search->nodes[VEC_LAST(search->path)];
+        if (node->next == node->end) {
+            leave(search, VEC_LAST(search->path));
             continue;
         }
-        uint32_t call = search->calls.members[search->next_call[node]++];
-        uint32_t callee = search->graph->calls.at[call].callee;
-        if (!search->found_at[callee])
+        uint32_t callee = search->callees[node->next++];
+        if (!search->nodes[callee].found_at)
             enter(search, callee);
-        else if (search->cycles.component[callee] == NO_ID)
-            search->lowest[node] = MIN(search->lowest[node], search->found_at[callee]);
+        else
+            node->lowest = MIN(node->lowest, search->nodes[callee].found_at);
     }
 }
 
 struct cycles cycles_find(const struct call_graph *graph)
 {
     size_t count = graph->nodes.count;
-    struct search search = {
-        .graph = graph,
-        .calls = GROUPS_BY(graph->calls, struct graph_call, caller, count),
-        .cycles = {mem_alloc_ids(count), mem_alloc(count, sizeof(uint32_t))},
-        .found_at = mem_alloc(count, sizeof(uint32_t)),
-        .lowest = mem_alloc(count, sizeof(uint32_t)),
-        .next_call = mem_alloc(count, sizeof(uint32_t)),
-    };
+    struct groups calls = GROUPS_BY(graph->calls, struct graph_call, caller, count);
+    struct search search = {mem_alloc(count, sizeof(struct search_node)),
+                            calls.members,
+                            {mem_alloc_ids(count), mem_alloc(count, sizeof(uint32_t))}};
+    for (size_t i = 0; i < graph->calls.count; i++)
+        search.callees[i] = graph->calls.at[calls.members[i]].callee;
+    for (size_t node = 0; node < count; node++)
+        search.nodes[node] = (struct search_node){0, 0, calls.start[node], calls.start[node + 1]};
     for (uint32_t node = 0; node < count; node++)
-        if (!search.found_at[node])
+        if (!search.nodes[node].found_at)
             explore(&search, node);
-    groups_free(&search.calls);
-    free(search.found_at);
-    free(search.lowest);
-    free(search.next_call);
+    groups_free(&calls);
+    free(search.nodes);
     free(search.path.at);
     free(search.unplaced.at);
     return search.cycles;

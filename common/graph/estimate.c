@@ -63,6 +63,10 @@ enum {
     // the cap.
     BYTES_PER_EFFORT = 8,
     EFFORT_PER_NODE = 100,
+    // More walkers than this do not fit the processor's cache, so they set out in troops of
+    // neighbours. With a million, that halves the time. A troop is too small to upset the steering.
+    MOST_MIXED_SINGLY = 1 << 17,
+    TROOP_SIZE = 128,
 };
 
 // Grains from which a parcel splits: where it rounds to two. At 1, parcels split without getting
@@ -142,9 +146,13 @@ static uint64_t split(struct estimator *e, struct parcel parcel)
     }
     if (next == callee->end || left == 0)
         return left;
-    // Callers whose share is under a grain get whole grains by lot.
-    for (uint64_t lots = (uint64_t)MAX((double)left / e->grain + 0.5, 1); lots; lots--) {
-        uint32_t drawn = draw_caller(e, parcel.node, next);
+    // Callers whose share is under a grain get whole grains by lot; very many, at even steps.
+    uint64_t all_lots = (uint64_t)MAX((double)left / e->grain + 0.5, 1);
+    for (uint64_t lots = all_lots; lots; lots--) {
+        double step = ((double)lots - 0.5) / (double)all_lots;
+        uint32_t drawn = all_lots > MOST_MIXED_SINGLY
+                             ? callers_at_fraction(&e->callers, parcel.node, next, step)
+                             : draw_caller(e, parcel.node, next);
         send_up(e, parcel, climb_allows(&e->climb, all[drawn].node) ? drawn : next, left / lots);
         left -= left / lots;
     }
@@ -263,15 +271,18 @@ static bool walk_all(struct estimator *e)
         carry_forward(&e->climb.calls[i]);
     for (size_t i = 0; i < e->climb.graph->functions.count; i++)
         carry_forward(&e->climb.functions[i].account);
-    size_t count = e->walkers.count, stride = mixing_stride(count);
+    size_t count = e->walkers.count, troop = count > MOST_MIXED_SINGLY ? TROOP_SIZE : 1;
+    size_t troops = (count + troop - 1) / troop, stride = mixing_stride(troops);
     double weight = 0, set_out = 0;
     for (size_t i = 0; i < count; i++)
         weight += (double)e->walkers.at[i].weight;
-    for (size_t i = 0; i < count; i++) {
-        struct parcel parcel = e->walkers.at[i * stride % count];
-        set_out += (double)parcel.weight;
-        if (!walk(e, parcel, set_out / weight))
-            return false;
+    for (size_t turn = 0; turn < troops; turn++) {
+        size_t first = turn * stride % troops * troop;
+        for (size_t i = first; i < MIN(first + troop, count); i++) {
+            set_out += (double)e->walkers.at[i].weight;
+            if (!walk(e, e->walkers.at[i], set_out / weight))
+                return false;
+        }
     }
     return true;
 }
@@ -308,7 +319,9 @@ static double choose_grain(const struct call_graph *graph, const struct callers 
         else
             grain = middle;
     }
-    return too_fine;
+    // Functions of one cost all turn from light to walking at the same grain, however many they
+    // are.
+    return count_parcels(graph, too_fine) > AIM_IN_BUDGET * affordable ? grain : too_fine;
 }
 
 bool estimate_stacks(const struct call_graph *graph, const struct planting *planting,

@@ -20,6 +20,9 @@ static uint32_t *make_frames(const struct unfolding *unfolding, const struct cal
     uint32_t *frames = mem_alloc(graph->functions.count, sizeof *frames);
     for (size_t i = 0; i < graph->functions.count; i++) {
         const struct graph_function *function = &graph->functions.at[i];
+        if (i + PREFETCH_AHEAD < graph->functions.count)
+            intern_prefetch(&unfolding->tree->frames.labels,
+                            call_graph_name(graph, function[PREFETCH_AHEAD].name));
         struct span file = call_graph_name(graph, function->file);
         struct span name = call_graph_name(graph, function->name);
         if (unfolding->files && file.size && !span_is(file, "???"))

@@ -3,13 +3,27 @@
 #include "base/groups.h"
 
 struct sibling {
+    uint64_t key; // of the name, which settles most comparisons without a look at it
     struct span name;
     uint32_t node, family;
 };
 
-static int compare_siblings(const void *a, const void *b)
+static int compare_siblings(const void *left, const void *right)
 {
-    return span_compare(((const struct sibling *)a)->name, ((const struct sibling *)b)->name);
+    const struct sibling *a = left, *b = right;
+    return a->key != b->key ? compare_numbers(a->key, b->key) : span_compare(a->name, b->name);
+}
+
+// The key is the eight bytes after those that all the names share.
+static void sort_siblings(struct sibling *siblings, size_t count)
+{
+    struct span shared = siblings[0].name;
+    for (size_t i = 1; i < count && shared.size; i++)
+        shared.size = span_shared_prefix(shared, siblings[i].name);
+    for (struct sibling *s = siblings; s < siblings + count; s++)
+        for (size_t at = shared.size; at < shared.size + sizeof s->key; at++)
+            s->key = s->key << 8 | (at < s->name.size ? (unsigned char)s->name.data[at] : 0);
+    mem_sort(siblings, count, sizeof *siblings, compare_siblings);
 }
 
 // For each node, how many nodes of its earlier siblings' subtrees come before it.
@@ -23,7 +37,7 @@ static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uin
         bool only_child = sizes[node] + 1 == sizes[parent];
         if (sizes[node] && !only_child) {
             uint32_t family = idmap_add(&families, (struct idmap_key){0, parent}, families.count);
-            VEC_PUSH(siblings, (struct sibling){stack_tree_label(tree, node), node, family});
+            VEC_PUSH(siblings, (struct sibling){0, stack_tree_label(tree, node), node, family});
         }
     }
     struct groups groups = GROUPS_BY(siblings, struct sibling, family, families.count);
@@ -32,7 +46,7 @@ static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uin
         sorted[i] = siblings.at[groups.members[i]];
     for (size_t family = 0; family < families.count; family++) {
         uint32_t first = groups.start[family], end = groups.start[family + 1];
-        mem_sort(sorted + first, end - first, sizeof *sorted, compare_siblings);
+        sort_siblings(sorted + first, end - first);
         for (uint32_t i = first, offset = 0; i < end; offset += sizes[sorted[i++].node])
             offsets[sorted[i].node] = offset;
     }

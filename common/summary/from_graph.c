@@ -122,6 +122,9 @@ static void add_members(struct summarizer *s, struct place place)
     uint32_t *copies = mem_alloc_ids(intern_count(&graph->names));
     for (size_t i = 0; i < graph->functions.count; i++) {
         struct graph_function function = graph->functions.at[i];
+        if (i + PREFETCH_AHEAD < graph->functions.count)
+            intern_prefetch(&s->summary->names,
+                            call_graph_name(graph, graph->functions.at[i + PREFETCH_AHEAD].name));
         struct span name = call_graph_name(graph, function.name);
         bool is_proxy = names_proxy(s, function.name) || names_proxy(s, function.family);
         function.object = copy_name(s, copies, function.object);

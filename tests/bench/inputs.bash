@@ -66,32 +66,3 @@ make_inputs() {
     once samply.json record_samply
     cg2collapsed -q lean.cg >lean.folded
 }
-
-# shape NAME N: the inputs on which a careless tool turns quadratic.
-shape() {
-    awk -v shape="$1" -v n="$2" '
-        function record(name, cost) { print "fn=" name "\n1 " cost }
-        function call(name, cost) { print "cfn=" name "\ncalls=1 1\n1 " cost }
-        BEGIN {
-            if (shape == "symbol") {
-                printf "l_a"
-                while (i++ < n) printf "_bXC3"
-                print "__m_u1"
-                exit
-            }
-            if (shape == "siblings") {
-                while (i++ < n) print "main;f" i, 1
-                exit
-            }
-            print "events: Ir"
-            if (shape == "children") {
-                for (record("main", 1); i++ < n;) call("f" i, 5)
-                for (i = 0; i++ < n;) record("f" i, 5)
-            } else if (shape == "callers") {
-                while (i++ < n) { record("f" i, 5); call("g", 7) }
-                record("g", 7 * n)
-            } else {
-                while (i++ < n) { record("f" i, 5); if (i < n) call("f" i + 1, 5 * (n - i)) }
-            }
-        }'
-}

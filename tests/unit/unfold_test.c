@@ -232,8 +232,26 @@ static void test_likeliest_paths_count_as_through_a_cycle(void)
     buf_free(&text);
 }
 
+// A grain that is a little finer would have them all walk, at many times the budget.
+static void test_many_functions_of_one_cost_keep_to_the_budget(void)
+{
+    enum { MANY = 2000 };
+    uint64_t seed = 1;
+    struct buf text = {0};
+    buf_add_string(&text, "events: Ir\nfn=main\ncfn=f0\ncalls=1 1\n1 2000000\n");
+    for (int call = 0; call < 10 * MANY; call++)
+        buf_printf(&text, "fn=f%d\n1 100\ncfn=f%d\ncalls=1 1\n1 5000\n", call / 10,
+                   (int)check_random(&seed, MANY));
+    struct stack_tree tree = stack_tree_make();
+    unfold_profile(&text, &(struct unfolding){.tree = &tree, .budget = 100000});
+    CHECK(tree.total == 2000000 && tree.nodes.count < (size_t)2 * MANY);
+    stack_tree_free(&tree);
+    buf_free(&text);
+}
+
 int main(void)
 {
+    test_many_functions_of_one_cost_keep_to_the_budget();
     test_likeliest_paths_count_as_through_a_cycle();
     for (uint64_t seed = 1; seed <= 300; seed++) {
         test_cyclic_graph(seed);

@@ -189,10 +189,23 @@ static void note_last_line(struct callgrind_parser *parser, struct span block)
         parser->in_body && seems_body_line(line) && is_lower(line.data[0]) && !called;
 }
 
+static void prefetch_names(const struct intern *names, struct span block)
+{
+    for (size_t at; (at = span_index(block, '=')) != SPAN_NONE;) {
+        bool is_function = span_ends(span_head(block, at), "fn");
+        block = span_from(block, at + 1);
+        if (is_function)
+            intern_prefetch(names, span_split(&block, '\n'));
+    }
+}
+
 static void parse_block(struct callgrind_parser *parser, struct span block)
 {
     struct callgrind_run *run = &parser->runs.run;
     const char *p = block.data, *end = block.data + block.size;
+    // A name that has an id is looked for only once.
+    if (intern_outgrows_cache(&run->graph.names) && run->functions.small.count == 0)
+        prefetch_names(&run->graph.names, block);
     while ((p = parser->in_body ? callgrind_read_body(run, p, end) : p) < end) {
         run->damage.line_number++;
         p = parse_other_line(parser, span_between(p, end));

@@ -76,6 +76,8 @@ static void add_links(const struct writer *w, const struct groups *groups, uint3
 {
     for (uint32_t i = groups->start[function]; i < groups->start[function + 1]; i++) {
         const struct graph_call *link = &w->summary->links.at[groups->members[i]];
+        if (i + PREFETCH_AHEAD < w->summary->links.count)
+            __builtin_prefetch(&w->summary->links.at[groups->members[i + PREFETCH_AHEAD]]);
         add_number(w, link->caller == function ? link->callee : link->caller);
         add_number(w, link->line);
         add_count(w, link->count);

@@ -1,4 +1,97 @@
-# Makes the Firefox Profiler profiles on which a careless tool turns quadratic.
+# Makes the inputs on which a careless tool turns quadratic. None repeats itself.
+
+# shape NAME N: an input whose size is in proportion to N.
+#
+#   symbol      a Lean symbol with N escapes; nim-symbol is the same for Nim
+#   siblings    stacks of N functions side by side
+#   stacks      N random stacks of up to 20 frames; samples is the same from R
+#   children    a callgrind file in which one function calls N others
+#   strays      the same, where the calls spell each name in another way than its record
+#   callers     N functions call one
+#   chain       N functions each call the next
+#   cycles      N functions each call ten others, at random
+#   clique      N calls, between all pairs of some functions
+#   runs        N runs, each a ladder of 30 rungs, and so with 2^30 stacks
+#   fibers      Xdebug's file of N fibers that are all suspended at once
+#   fx-NAME     see fxprof_shape
+shape() {
+    if [[ $1 == fx-* ]]; then
+        fxprof_shape "${1#fx-}" "$2"
+        return
+    fi
+    awk -v shape="$1" -v n="$2" '
+        function pick(count) { return 1 + int(rand() * count) }
+        function record(name, cost) { print "fn=" name "\n1 " cost }
+        function call(name, cost) { print "cfn=" name "\ncalls=1 1\n1 " cost }
+        function symbol(   i) {
+            printf "%s", shape == "symbol" ? "l_a" : "a"
+            while (i++ < n) printf "_bXC3"
+            print "__m_u1"
+        }
+        function stacks(   i, depth) {
+            if (shape == "samples") print "sample.interval=1000"
+            while (i++ < n) {
+                for (depth = pick(20); depth--;) printf shape == "samples" ? "\"f%d\" " : "f%d;", pick(1000)
+                print shape == "samples" ? "" : "leaf " pick(100)
+            }
+        }
+        function dense(count, callees,   i, j) {
+            record("main", 1)
+            call("f1", count * 1000)
+            while (i++ < count) {
+                record("f" i, 1000)
+                for (j = 0; j++ < callees;) call("f" (shape == "clique" ? j : pick(count)), 1000 + pick(5000))
+            }
+        }
+        function ladder(run,   rung, skew) {
+            print "version: 1\npid: " run "\nevents: Ir"
+            record("main", 0); call("a0", 2e8); call("b0", 2e8)
+            for (rung = 0; rung < 29; rung++) {
+                skew = pick(5e7)
+                record("a" rung, 0); call("a" rung + 1, 1e8 + skew); call("b" rung + 1, 1e8 - skew)
+                record("b" rung, 0); call("a" rung + 1, 1e8 - skew); call("b" rung + 1, 1e8 + skew)
+            }
+            record("a29", 2e8); record("b29", 2e8)
+        }
+        function fibers(   i) {
+            print "creator: xdebug 3\nevents: Time"
+            for (i = 0; i++ < n;) { record("php::usleep", naps[i] = pick(1e6)); record("php::Fiber->start", naps[i] + 1) }
+            for (i = 0; i++ < n;) {
+                record("php::Fiber::suspend", 1e6 + i)
+                record("job", 2); call("php::usleep", naps[i]); call("php::Fiber::suspend", 1e6 + i)
+                record("php::Fiber->resume", 3)
+            }
+            record("{main}", 1)
+            for (i = 0; i++ < n;) call("php::Fiber->start", naps[i] + 1)
+            for (i = 0; i++ < n;) call("php::Fiber->resume", 3)
+            print "summary: 0"
+        }
+        function graph(   i) {
+            print "events: Ir"
+            if (shape == "children" || shape == "strays") {
+                for (record("main", 1); i++ < n;) call("f" i (shape == "strays" ? " [1/2]" : ""), 5)
+                for (i = 0; i++ < n;) record("f" i, 5)
+            } else if (shape == "callers") {
+                while (i++ < n) { record("f" i, 5); call("g", 7) }
+                record("g", 7 * n)
+            } else if (shape == "chain") {
+                while (i++ < n) { record("f" i, 5); if (i < n) call("f" i + 1, 5 * (n - i)) }
+            } else if (shape == "cycles") {
+                dense(n, 10)
+            } else {
+                dense(int(sqrt(n)), int(sqrt(n)))
+            }
+        }
+        BEGIN {
+            srand(1)
+            if (shape ~ /symbol/) symbol()
+            else if (shape == "siblings") while (i++ < n) print "main;f" i, 1
+            else if (shape == "stacks" || shape == "samples") stacks()
+            else if (shape == "runs") while (i++ < n) ladder(i)
+            else if (shape == "fibers") fibers()
+            else graph()
+        }'
+}
 
 # fxprof_shape NAME N: a profile whose size is in proportion to N. With a NAME that ends in
 # ".answer", the symbol server's answer for that profile.
