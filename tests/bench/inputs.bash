@@ -14,17 +14,6 @@ repeated() {
     while ((copies--)); do cat "$1"; done
 }
 
-# Debian has neither Lean nor samply.
-find_lean_and_samply() {
-    PATH=$PATH:$PWD/conda/bin
-    command -v lean >/dev/null && command -v samply >/dev/null && return
-    if ! command -v micromamba >/dev/null; then
-        echo "bench: put lean and samply on PATH, or micromamba to install them" >&2
-        exit 1
-    fi
-    micromamba create -q -y -p "$PWD/conda" -c conda-forge lean4 samply
-}
-
 record_lean() {
     callgrind lean.cg.tmp "${LEAN[@]}"
 }
@@ -53,7 +42,10 @@ record_samply() {
 }
 
 make_inputs() {
-    find_lean_and_samply
+    if ! find_program lean lean4 || ! find_program samply samply; then
+        echo "bench: put lean and samply on PATH, or micromamba to install them" >&2
+        exit 1
+    fi
     # The real program, and not elan's stand-in for it.
     LEAN=("$(lean --print-prefix)/bin/lean" -j1 "$DATA/programs/Proof.lean")
     gcc -E "$DATA/programs/shop.c" >shop.i

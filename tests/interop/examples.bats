@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # Runs the examples of the README and the manuals as typed. In an example, "$ " begins a command,
 # deeper lines continue it, and any others are its output. Windows and browsers are stood in for.
+# Each program has one known slow function or line, and every profile that an example leaves must
+# show it.
 load ../helpers
 load producers
 
@@ -23,22 +25,45 @@ examples() {
         { expected = expected (expected == "" ? "" : "\n") $0 }' "$1"
 }
 
-check() {
-    echo "\$ $1"
-    piped "$1" </dev/null >actual
-    [[ -z $2 ]] || same "$2" "$(<actual)"
+# The function with the most self cost, of the stacks on stdin.
+hottest_leaf() {
+    self_costs | awk '$NF > most { most = $NF; sub(/ [0-9]+$/, ""); name = $0 } END { print name }'
 }
 
-# A viewer that only checks that it was given something to show.
+# What a profile has at the top, or nothing for a file that is none, or is of no program of ours.
+hottest() {
+    case $1 in
+    query.json | answer.json | sort.folded) ;;
+    *.json | *.json.gz) fxprof2collapsed -q "$1" | hottest_leaf ;;
+    *.nps) nps2collapsed "$1" | hottest_leaf ;;
+    *.pb.gz) go tool pprof -top -lines "$1" | awk '/flat%/ { getline; $1 = $2 = $3 = $4 = $5 = ""; sub(/^ +/, ""); print }' ;;
+    *.folded | *.svg | stacks.*) hottest_leaf <"$1" ;;
+    R.out) rprof2collapsed --lines "$1" | hottest_leaf ;;
+    *.cg | *.webgrind | callgrind.out.* | php.out*) cg-report -q --json --top 1 "$1" | jq -r '.functions[0].name' ;;
+    esac
+}
+
+# check COMMAND OUTPUT: adds a line to ./found for each profile that the command leaves.
+check() {
+    echo "\$ $1"
+    find . -type f -exec touch -d @0 {} +
+    piped "$1" </dev/null >actual
+    [[ -z $2 ]] || same "$2" "$(<actual)"
+    for file in *; do
+        [[ -f $file && $(stat -c %Y "$file") != 0 ]] || continue
+        hottest "$file" | sed "s/^/$file: /" >>found
+    done
+}
+
+# A viewer that only passes on what it was given to show.
 stand_in() {
     # shellcheck disable=SC2016 # the stand-in expands these
-    printf '#!/bin/bash\nif [[ $# -gt 0 && -f ${!#} ]]; then test -s "${!#}"; else (($(wc -c))); fi\n' >"stand-ins/$1"
+    printf '#!/bin/bash\nif [[ $# -gt 0 && -f ${!#} ]]; then test -s "${!#}" && cat "${!#}"; else grep ""; fi\n' >"stand-ins/$1"
 }
 
 furnish() {
     mkdir bin stand-ins
     for viewer in visualvm kcachegrind speedscope flamegraph.pl; do stand_in "$viewer"; done
-    printf '#!/bin/sh\ncp "%s" trace.json\n' "$DATA/fxprof/v49.json" >stand-ins/lean
     chmod +x stand-ins/*
     PATH=$PWD/stand-ins:$ROOT/tests/mocks:$PATH
     build_shop prog
@@ -50,16 +75,54 @@ furnish() {
     gzip <"$DATA/fxprof/raw-v49.json" >raw.json.gz
 }
 
-@test "every page has examples, and they work" {
-    for page in "$ROOT/README.md" "$ROOT"/man/*; do
-        mkdir "$BATS_TEST_TMPDIR/${page##*/}"
-        cd "$BATS_TEST_TMPDIR/${page##*/}"
-        furnish
-        examples "$page" >script
-        grep -q '^check' script
-        # shellcheck disable=SC1091 # it has just been made
-        source ./script
+# finds PAGE PATTERN ...: one for each line of ./found.
+finds() {
+    mkdir "$BATS_TEST_TMPDIR/$1"
+    cd "$BATS_TEST_TMPDIR/$1" || return
+    furnish
+    if [[ $1 == README.md ]]; then examples "$ROOT/$1"; else examples "$ROOT/man/$1"; fi >script
+    grep -q '^check' script
+    touch found
+    # shellcheck disable=SC1091 # it has just been made
+    source ./script
+    mapfile -t lines <found
+    same $(($# - 1)) ${#lines[@]}
+    for line in "${lines[@]}"; do
+        shift
+        # shellcheck disable=SC2053 # it is a pattern
+        [[ $line == $1 ]] || same "$1" "$line"
     done
+}
+
+@test "every page's examples are run here" {
+    same "$(cd "$ROOT/man" && rows README.md * | sort)" "$(sed -n 's/^    finds \([^ ]*\).*/\1/p' "$BATS_TEST_FILENAME" | sort)"
+}
+
+@test "the examples work, and find what is slow" {
+    finds README.md 'x.nps: tax' 'x.nps: tax' 'x.svg: fib' 'profile.json.gz: Shop.total' 'php.nps: credit' 'R.pb.gz: sum'
+    finds profpipe.7 'x.nps: tax' 'x.nps: tax' 'prog.nps: tax' 'x.folded: fib' 'x.svg: fib' \
+        'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'R.out: tax (slow.R:5)' 'R.pb.gz: tax slow.R:5' \
+        'php.out*: php::usleep' 'php.nps: php::usleep' 'stacks.*1: fib' 'stacks.*2: fib' 'all.nps: fib'
+    finds profpipe-collapsed.5
+    finds cg-record.1 'x.nps: tax' 'callgrind.out.both: tax' 'x.folded: tax'
+    finds cg-report.1
+    finds cg2collapsed.1 'x.folded: tax' 'x.folded: tax' 'x.folded: tax'
+    finds cg2webgrind.1 'x.webgrind: credit'
+    finds collapsed2nps.1 'x.nps: credit'
+    finds collapsed2pprof.1 'profile.pb.gz: sum'
+    finds fxprof-demangle.1 'readable.json.gz: Shop.total ?boxed?'
+    finds fxprof-symbolicate.1 'readable.json: Shop.total'
+    finds nim-demangle.1 'callgrind.out.readable: fib'
+    finds nps2collapsed.1 'snapshot.nps: Shop.total' 'snapshot.pb.gz: Shop.total'
+    finds rprof2collapsed.1 'memory.pb.gz: <GC>'
+}
+
+@test "the examples that run Lean work, and find what is slow" {
+    command -v lean || command -v micromamba || skip 'needs lean, or micromamba to install it'
+    find_program lean lean4
+    finds fxprof2collapsed.1 'trace.json: Kernel: *?slow*' 'x.nps: Kernel: *?slow*'
+    finds lean-demangle.1 'tally.cg: l_*Shop_tax*' 'tally.folded: *Shop.tax*'
+    finds lean-profile.1 'profile.json.gz: Shop.total' 'check.json.gz: Shop.total'
 }
 
 @test "zsh completes options and their values" {

@@ -1,5 +1,13 @@
 # Recording with the real profilers, for the interop tests and the benchmarks.
-# shellcheck disable=SC2154 # DATA is the caller's
+# shellcheck disable=SC2154 # DATA and BUILD are the caller's
+
+# find_program PROGRAM PACKAGE: puts on PATH what Debian lacks, such as Lean, or fails. Installing it
+# takes micromamba.
+find_program() {
+    PATH=$PATH:$BUILD/conda/$2/bin
+    command -v "$1" >/dev/null ||
+        { command -v micromamba >/dev/null && micromamba create -q -y -p "$BUILD/conda/$2" -c conda-forge "$2"; }
+}
 
 # Valgrind 3.19 cannot read the DWARF 5 that clang writes by default.
 build_shop() {

@@ -3,8 +3,8 @@
 // sell(), which a call graph cannot tell. The argument sets how deep fib() goes.
 namespace Shop;
 
-function debit() { usleep(200); }
-function credit() { usleep(100); }
+function debit() { usleep(20000); }
+function credit() { usleep(5000); }
 function route($buying) { $buying ? debit() : credit(); }
 function buy() { route(true); }
 function sell() { route(false); }

@@ -1,0 +1,6 @@
+# Nearly all the time goes to the operator.
+proc `%%%`(cents, rounds: int): int {.noinline.} =
+  for i in 0 ..< rounds:
+    result += cents * i mod 7
+
+echo 19 %%% 300_000
