@@ -7,8 +7,8 @@ there_and_back() {
     collapsed2nps "$@" | nps2collapsed --threads
 }
 
-@test "stacks, names and threads come back as they went in" {
-    gives "$(<"$DATA/shop.folded")" there_and_back --unit us "$DATA/shop.folded"
+@test "stacks, names and threads come back as they went in, but for the slash of a JVM's package" {
+    gives "$(sed 's|;shop/|;shop.|' "$DATA/shop.folded")" there_and_back --unit us "$DATA/shop.folded"
 }
 
 @test "without --threads, threads merge" {
@@ -43,8 +43,9 @@ there_and_back() {
 }
 
 @test "times too large for 40 bits are scaled by a power of ten" {
-    warns "$(rows 'a 900000000000' 'b 100000000000')" 'times are divided by 10^7' \
-        there_and_back < <(rows 'a 9000000000000000' 'b 1000000000000000')
+    gives "$(rows 'a 900000000000' 'b 100000000000')" there_and_back -q -u ms < <(rows 'a 9000000000000000' 'b 1000000000000000')
+    collapsed2nps -u ms <<<'a 10000000000000000' 2>err >out
+    grep -F 'times are divided by 10^7' err
     gives 'a 1099511627775' there_and_back -q -u us <<<'a 1099511627775'
 }
 
@@ -119,4 +120,19 @@ there_and_back() {
     refuses 1 'does not unpack to its stated size' nps2collapsed x.nps
     patch_bytes x.nps 20 '\177'
     refuses 1 limit nps2collapsed x.nps
+}
+
+@test "counts are scaled to the eight digits that VisualVM's hot spots show, and times get a note" {
+    gives 'a 99999999000' piped 'collapsed2nps | nps2collapsed' <<<'a 99999999'
+    warns 'a 17709071800' 'times are divided by 10^1' piped 'collapsed2nps | nps2collapsed' <<<'a 177090718'
+    warns 'a 177090718000' 'drag their columns wider' piped 'collapsed2nps -u ms | nps2collapsed' <<<'a 177090718'
+}
+
+@test "a JVM's packages get dots, and other slashes stay" {
+    translates piped 'xargs -I {} sh -c "echo \"\$1\" 1 | collapsed2nps -u us | nps2collapsed" sh {} | cut -d " " -f 1' <<'END'
+java/util/HashMap.get => java.util.HashMap.get
+com/acme/Cart$Line.total_[j] => com.acme.Cart$Line.total
+net/http.Get => net/http.Get
+/srv/shop/Cart.php => /srv/shop/Cart.php
+END
 }
