@@ -128,8 +128,14 @@ there_and_back() {
     warns 'a 177090718000' 'drag their columns wider' piped 'collapsed2nps -u ms | nps2collapsed' <<<'a 177090718'
 }
 
+each_through_a_snapshot() {
+    while read -r frame; do
+        there_and_back -u us <<<"$frame 1" | cut -d ' ' -f 1
+    done
+}
+
 @test "a JVM's packages get dots, and other slashes stay" {
-    translates piped 'xargs -I {} sh -c "echo \"\$1\" 1 | collapsed2nps -u us | nps2collapsed" sh {} | cut -d " " -f 1' <<'END'
+    translates each_through_a_snapshot <<'END'
 java/util/HashMap.get => java.util.HashMap.get
 com/acme/Cart$Line.total_[j] => com.acme.Cart$Line.total
 net/http.Get => net/http.Get

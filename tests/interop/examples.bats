@@ -95,7 +95,7 @@ finds() {
 }
 
 @test "every page's examples are run here" {
-    same "$(cd "$ROOT/man" && rows README.md * | sort)" "$(sed -n 's/^    finds \([^ ]*\).*/\1/p' "$BATS_TEST_FILENAME" | sort)"
+    same "$(basename -a README.md "$ROOT"/man/* | sort)" "$(sed -n 's/^    finds \([^ ]*\).*/\1/p' "$BATS_TEST_FILENAME" | sort)"
 }
 
 @test "the examples work, and find what is slow" {

@@ -73,3 +73,13 @@ pprof() {
     same 9.50ms "$(rows '# unit: ms' 'a 2.5' 'b 7' | total_shown ms)"
     same 2kB "$(rows '# unit: bytes' 'a 2048' | total_shown kb)"
 }
+
+@test "the Rprofmem file of forked workers has only stacks that they had" {
+    Rscript -e 'fill <- function() numeric(200); label <- function() character(300)' \
+        -e 'work <- function(i) for (j in 1:20000) { fill(); label() }; work(0)' \
+        -e 'Rprofmem("out", threshold = 1000); x <- parallel::mclapply(1:2, work, mc.cores = 2); Rprofmem(NULL)'
+    rprof2collapsed out 2>err | grep -E '(numeric|character) ' >stacks
+    grep -F 'forked workers' err
+    same "$(rows 'FUN;fill;numeric 0' 'FUN;label;character 0')" \
+        "$(awk '/fill|label/ { sub(/.*;FUN;/, "FUN;"); print $1, $2 % (/fill/ ? 1648 : 2448) }' stacks)"
+}

@@ -110,7 +110,7 @@ static bool add_samples(struct collapser *c, const struct fxprof_thread *thread,
                             i, SPAN_SHOW(buf_span(&c->name)));
         } else if (thread->is_difference) {
             uint32_t id = idmap_add(&net_ids, (struct idmap_key){0, node.id}, nets.count);
-            if (id == nets.count)
+            if (id >= nets.count)
                 VEC_PUSH(nets, (struct net_weight){node.id});
             nets.at[id].weight += weight_of(c, weight) * scale;
         } else {

@@ -3,7 +3,7 @@
 #define FORMAT_RPROF_RUN_H
 
 #include "base/number.h"
-#include "format/rprof/read.h"
+#include "format/rprof/reader.h"
 #include "format/rprof/sample.h"
 
 // It starts zeroed, which is a run of Rprofmem's.
