@@ -57,6 +57,7 @@ HEADER=sample.interval=20000
     warns 'a 1' 'cut off' rprof2collapsed < <(printf '%s\n:1:2:3:4:"a" \n:1:2:3:4:' $HEADER)
     gives "$(rows 'b;a 1' 'c;a 1')" rprof2collapsed < <(printf '%s\n"a" "b" \n"a" "c" ' $HEADER)
     gives "$(rows 'b 1' 'b;a 1')" rprof2collapsed < <(printf '%s\n"a" "b" \n"b" ' $HEADER)
+    warns 'b;a (a.R:1) 1' 'cut off' rprof2collapsed -l < <(printf '%s\n#File 1: a.R\n1#1 "a" "b" \n1#2 "a" ' $HEADER)
 }
 
 # glues HEADER LINE NEXT EXPECTED OPTION ...: wherever the line is cut, only the next one counts.

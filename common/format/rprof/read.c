@@ -69,9 +69,24 @@ static void drop_half_sample(struct parser *p, uint64_t line)
                       1});
 }
 
+// Whether the function of a new root has had a caller in all the `known` nodes, at whatever line.
+static bool was_always_called(const struct stack_tree *tree, uint32_t root, size_t known)
+{
+    struct span name = stack_tree_frame(tree, root).name;
+    bool called = false;
+    for (uint32_t node = 1; node < known; node++) {
+        if (!span_equal(stack_tree_frame(tree, node).name, name))
+            continue;
+        if (tree->nodes.at[node].parent == STACK_ROOT)
+            return false;
+        called = true;
+    }
+    return called;
+}
+
 // A line that is cut between two frames looks whole, but its root is false. If the line's end gives
 // cause for doubt, a root that no sample has had yet decides: for a missing blank by itself, and
-// for a missing newline if that frame has had a caller.
+// for a missing newline if that function has always had a caller.
 static bool count_unless_cut(struct parser *p, uint64_t line)
 {
     const struct stack_tree *tree = p->reader->tree;
@@ -81,9 +96,8 @@ static bool count_unless_cut(struct parser *p, uint64_t line)
         root = tree->nodes.at[root].parent;
     bool lacks_blank = p->sample.progress == RPROF_UNSURE && p->had_final_blank;
     bool is_bare = p->run.has_header && p->sample.frames.count == 0 && !p->sample.top_level.file;
-    bool cut = root >= known && (lacks_blank || (is_bare && p->samples));
-    for (size_t node = 1; p->in->unterminated && root >= known && node < known; node++)
-        cut |= tree->nodes.at[node].frame == tree->nodes.at[root].frame;
+    bool cut = root >= known && (lacks_blank || (is_bare && p->samples) ||
+                                 (p->in->unterminated && was_always_called(tree, root, known)));
     if (cut)
         drop_half_sample(p, line);
     return cut || count_sample(p, stack);
