@@ -98,7 +98,7 @@ END
     rows nsuSplitChar __libc_start_main sha256_block_2 uv__sha256_2 _ZN4cart5totalE3int l_Shop_price__of_2 \
         camlList__map_123 'Wave::freq_()' 'a::b::at_(int)' 'Vec::dot_(Vec const&)' /src/f__m_u1/x.c \
         'simd::load__vec_u8(unsigned char*)' 'a::b::load__vec_u8(int)' 'simd::load__vec_u8()' 'simd::load__vec_8(int)' \
-        _ZN4sets20initHashSet__shop_u4E5int64 >in
+        _ZN4sets20initHashSet__shop_u4E5int64 tyObject___s 'tyEnum_colonObjectType__s*' >in
     gives "$(<in)" nim-demangle <in
 }
 

@@ -59,7 +59,7 @@ static bool add_generated_type(struct span word, struct buf *out)
     struct span name = span_from(buf_span(out), start);
     span_chop(&name, "colonObjectType");
     out->size = start + (span_is(name, "StreamObj") ? strlen("Stream") : name.size);
-    return true;
+    return out->size > start;
 }
 
 // Takes a type that is spelled otherwise in Nim off the front.
