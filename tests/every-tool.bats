@@ -455,4 +455,5 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
     refuses 1 stackcollapse-perf.pl collapsed2nps < <(rows 'shop 7' $'\t  7f01 read+0x15 (/lib/libc.so)' '')
     warns 'shop`main+0x2f;f 3' 'left out a line' piped 'collapsed2nps -u us | nps2collapsed' \
         < <(rows '  shop`main+0x2f' 'shop`main+0x2f;f 3')
+    refuses 1 'those are JSON' fxprof2collapsed < <(rows '// saved' '{"a": [' '    1,' '    0' ']}')
 }

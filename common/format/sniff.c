@@ -90,12 +90,14 @@ static enum format format_of_frame(struct span line, struct span next)
     if (!span_skip_while(&line, is_blank).size || line.size == 0 || is_stack(line))
         return FORMAT_UNKNOWN;
     struct span after = next;
-    if (span_skip_while(&after, is_blank).size && span_is_digits(span_trim(after)))
+    bool has_module = span_contains(line, "`");
+    if ((has_module || span_starts(line, "0x")) && span_skip_while(&after, is_blank).size &&
+        span_is_digits(span_trim(after)))
         return FORMAT_DTRACE;
     if ((span_starts(next, "]") || span_starts(next, ", ")) && span_contains(next, "]: "))
         return FORMAT_BPFTRACE;
     // The first count may come after all that has been kept of the input.
-    if (span_contains(line, "`") && span_contains(line, "+0x"))
+    if (has_module && span_contains(line, "+0x"))
         return FORMAT_DTRACE;
     bool has_address = span_skip_while(&line, is_hex).size && span_starts(line, " ");
     return has_address && span_contains(line, " (") && span_ends(line, ")") ? FORMAT_PERF_SCRIPT
