@@ -12,8 +12,8 @@ static void check_writers(struct stack_tree *tree, size_t choice)
     out.buf.size = 0;
 
     wide_t nanoseconds = (wide_t)tree->total * nps_weight_time(tree);
-    bool fits =
-        tree->decimals == 0 && nanoseconds % 1000 == 0 && nanoseconds / 1000 < (uint64_t)1 << 40;
+    uint64_t most = tree->unit.nanoseconds ? ((uint64_t)1 << 40) - 1 : NPS_LONGEST_SHOWN;
+    bool fits = tree->decimals == 0 && nanoseconds % 1000 == 0 && nanoseconds / 1000 <= most;
     struct nps_options options = {3 + choice % 5, (enum stack_threads)(choice % 3)};
     struct stack_tree back = stack_tree_make();
     struct nps_reader reader = {&back, choice % 2};

@@ -7,18 +7,13 @@ enum { MOST_LEAVES = 4096 };
 
 #define DOUBT "two numbers, as in a differential; took the first for part of a name"
 
-static bool is_in_count(char c)
-{
-    return is_digit(c) || c == '.';
-}
-
 void differential_see(struct differential *seen, struct collapsed_line line, uint32_t node)
 {
-    struct span name = line.stack, count = span_chop_while(&name, is_in_count);
+    struct span name = line.stack, count = span_chop_while(&name, collapsed_is_in_count);
     const char separator[] = {line.stack.data[line.stack.size], '\0'};
     struct decimal number;
     seen->ruled_out = !span_ends(name, separator) || !decimal_parse(count, &number);
-    // We write "step 2" as "step_2", but "Python 3.11" as it is, and only whole weights.
+    // We write "step 2" as "step_2", but "Python 3.11" as it is before a whole weight.
     seen->not_ours |= span_is_digits(count) || line.weight.exponent < 0;
     if (seen->leaves.count < MOST_LEAVES)
         VEC_PUSH(seen->leaves, node);
@@ -40,7 +35,7 @@ static size_t count_numbered(const struct differential *seen, const struct stack
     for (uint32_t i = 0; i < seen->leaves.count; i++) {
         struct stack_node leaf = tree->nodes.at[seen->leaves.at[i]];
         struct span name = frames_label(&tree->frames, leaf.frame);
-        span_chop_while(&name, is_in_count);
+        span_chop_while(&name, collapsed_is_in_count);
         struct idmap_key stack = {leaf.parent, intern_add(&names, name)};
         numbered += idmap_add(&stacks, stack, i) != i || calls[leaf.frame];
     }

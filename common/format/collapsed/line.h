@@ -30,4 +30,10 @@ struct collapsed_line {
 // `text` has no line end and no byte-order mark.
 struct collapsed_line collapsed_line_parse(struct span text);
 
+// Whether `c` can be in one of the two counts of a differential.
+static inline bool collapsed_is_in_count(char c)
+{
+    return is_digit(c) || c == '.';
+}
+
 #endif

@@ -7,9 +7,9 @@
 #include "stacks/walk.h"
 
 // Makes a label survive a line of stacks.
-static bool escape(void *unused, struct span label, struct buf *out)
+static bool escape(void *context, struct span label, struct buf *out)
 {
-    (void)unused;
+    const struct stack_tree *tree = context;
     struct span name = label;
     size_t start = out->size;
     // Readers drop a byte-order mark at the start of a line.
@@ -18,9 +18,11 @@ static bool escape(void *unused, struct span label, struct buf *out)
     buf_add_one_line(out, name.size ? name : span_of(FRAME_UNKNOWN));
     buf_replace(out, start, ';', ':');
 
-    // flamegraph.pl takes "step 2 5" for a frame with two counts.
+    // flamegraph.pl takes "step 2 5" for a frame with two counts. Before a weight with decimals,
+    // our own reader would take "step 2.5" so too.
     struct span safe = span_from(buf_span(out), start), stem = safe;
-    if (span_chop_while(&stem, is_digit).size && span_chop(&stem, " "))
+    if (span_chop_while(&stem, tree->decimals ? collapsed_is_in_count : is_digit).size &&
+        span_chop(&stem, " "))
         out->data[start + stem.size] = '_';
     // At the start of a line, these would read as a comment.
     if (span_starts(safe, "# "))
@@ -60,7 +62,7 @@ bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *op
 {
     if (!stack_tree_check_weight(tree))
         return false;
-    stack_shape_rename(tree, escape, NULL);
+    stack_shape_rename(tree, escape, tree);
     size_t start = out->buf.size;
     if (options->header && unit_is_known(tree->unit)) {
         buf_add_string(&out->buf, "# " COLLAPSED_UNIT_KEY ": ");
