@@ -71,7 +71,7 @@ await() {
 }
 
 @test "so does a terminal that hangs up" {
-    script -qec "exec cg-record -o profile '$PROGRAM' pause" /dev/null < <(await test -e over) 3>&- &
+    env --default-signal=HUP script -qec "exec cg-record -o profile '$PROGRAM' pause" /dev/null < <(await test -e over) 3>&- &
     await test -e waiting
     kill -KILL $!
     touch over
