@@ -50,6 +50,15 @@ static inline wide_t power_of_ten(unsigned exponent)
     return power;
 }
 
+// A share is a percentage with this many decimals.
+enum { SHARE_DECIMALS = 6, SHARE_PERCENT = 1000000, SHARE_WHOLE = 100 * SHARE_PERCENT };
+
+// The least cost that is not under a share of `total`. The share is at most the whole.
+static inline uint64_t share_at_least(uint64_t total, uint64_t share)
+{
+    return (uint64_t)(((wide_t)total * share + SHARE_WHOLE - 1) / SHARE_WHOLE);
+}
+
 // Scales a series by a fraction. What rounding takes from one value goes to the next, so the
 // results add up to the scaled sum. The caller sees that they fit.
 struct scaler {

@@ -78,6 +78,11 @@ static inline int hex_value(char c)
     return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+static inline bool is_hex_digit(char c)
+{
+    return hex_value(c) >= 0;
+}
+
 static inline struct span span_of(const char *string)
 {
     return (struct span){string, strlen(string)};

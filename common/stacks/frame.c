@@ -1,5 +1,7 @@
 #include "stacks/frame.h"
 
+#include "base/idmap.h"
+
 #define BEFORE_FILE " ("
 #define BEFORE_TID " tid="
 
@@ -105,16 +107,37 @@ struct frame frames_get(const struct frames *frames, uint32_t id)
     return frame;
 }
 
+uint32_t *frames_functions(const struct frames *frames)
+{
+    uint32_t *functions = mem_alloc(frames_count(frames), sizeof *functions);
+    struct intern texts = {0};
+    struct idmap firsts = {0};
+    for (uint32_t id = 0; id < frames_count(frames); id++)
+        functions[id] = id;
+    uint8_t *namesakes = mem_alloc(frames_count(frames), 1); // by frame without a file, up to 2
+    for (uint32_t id = 0; id < frames_count(frames); id++) {
+        struct frame frame = frames_get(frames, id);
+        if (frame.kind != FRAME_POSITION)
+            continue;
+        struct idmap_key key = {intern_add(&texts, frame.name)};
+        key.a = intern_add(&texts, frame.file);
+        functions[id] = idmap_add(&firsts, key, id);
+        uint32_t bare = intern_find(&frames->labels, frame.name);
+        if (functions[id] == id && bare != NO_ID && frames->parts.at[bare].kind == FRAME_NAME &&
+            namesakes[bare] < 2)
+            functions[bare] = ++namesakes[bare] == 1 ? id : bare;
+    }
+    free(namesakes);
+    idmap_free(&firsts);
+    intern_free(&texts);
+    return functions;
+}
+
 void frames_free(struct frames *frames)
 {
     intern_free(&frames->labels);
     free(frames->parts.at);
     buf_free(&frames->scratch);
-}
-
-static bool is_hex_digit(char c)
-{
-    return hex_value(c) >= 0;
 }
 
 bool frame_is_address(struct span name)

@@ -70,6 +70,11 @@ static inline uint32_t frames_count(const struct frames *frames)
     return intern_count(&frames->labels);
 }
 
+// For each frame, the first that has a position in the same function, or else itself. A function is
+// a name in a file. A name without a file, as R leaves the leaf of a stack, is that of its namesake
+// if it has only one. The caller frees the array.
+uint32_t *frames_functions(const struct frames *frames);
+
 void frames_free(struct frames *frames);
 
 // Whether a name is only an address, such as "0x1ab70".

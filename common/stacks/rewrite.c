@@ -8,7 +8,7 @@ void stack_rewrite(struct stack_tree *tree, stack_mapping *map, void *context)
     uint64_t *totals = stack_tree_totals(tree);
     uint32_t *bases = mem_alloc(count, sizeof *bases);
     struct stack_node *old = stack_tree_take_nodes(tree);
-    struct stack_rewrite rewrite = {tree, old, context};
+    struct stack_rewrite rewrite = {tree, old, context, totals};
     for (uint32_t node = 1; node < count; node++) {
         if (totals[node] == 0)
             continue;

@@ -12,21 +12,40 @@ static struct stack_image map_frame(const struct stack_rewrite *rewrite, uint32_
     return stack_image_at(stack_tree_child(rewrite->tree, base, renamed[rewrite->old[node].frame]));
 }
 
-void stack_shape_rename(struct stack_tree *tree, text_rewriter *relabel, void *context)
+// Frees `renamed`, which gives the new frame for each of `count`. Says whether any stack changed.
+static bool replace_frames(struct stack_tree *tree, uint32_t *renamed, uint32_t count)
+{
+    bool *used = NULL, any = false;
+    for (uint32_t frame = 0; frame < count && !any; frame++) {
+        if (renamed[frame] == frame)
+            continue;
+        if (!used)
+            used = stack_tree_used_frames(tree);
+        any = used[frame];
+    }
+    free(used);
+    if (any)
+        stack_rewrite(tree, map_frame, renamed);
+    free(renamed);
+    return any;
+}
+
+bool stack_shape_rename(struct stack_tree *tree, text_rewriter *relabel, void *context)
 {
     uint32_t count = frames_count(&tree->frames), *renamed = mem_alloc(count, sizeof *renamed);
     struct buf label = {0};
-    bool any = false;
     for (uint32_t frame = 0; frame < count; frame++) {
         label.size = 0;
         bool changed = relabel(context, frames_label(&tree->frames, frame), &label);
         renamed[frame] = changed ? frames_add(&tree->frames, buf_span(&label)) : frame;
-        any |= changed;
     }
-    if (any)
-        stack_rewrite(tree, map_frame, renamed);
     buf_free(&label);
-    free(renamed);
+    return replace_frames(tree, renamed, count);
+}
+
+void stack_shape_merge_lines(struct stack_tree *tree)
+{
+    replace_frames(tree, frames_functions(&tree->frames), frames_count(&tree->frames));
 }
 
 struct shortening {

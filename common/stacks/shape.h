@@ -4,8 +4,12 @@
 
 #include "stacks/tree.h"
 
-// Gives each frame the label that `relabel` makes of its own. That must add no frame to the tree.
-void stack_shape_rename(struct stack_tree *tree, text_rewriter *relabel, void *context);
+// Gives each frame the label that `relabel` makes of its own, which has a NUL after it. That must
+// add no frame to the tree. Says whether any stack changed.
+bool stack_shape_rename(struct stack_tree *tree, text_rewriter *relabel, void *context);
+
+// Gives the frames of each function, as frames_functions has them, one label.
+void stack_shape_merge_lines(struct stack_tree *tree);
 
 // Shortens the stacks of more than `most` frames, which is at least 3, to both their ends with
 // "[...]" between. A thread does not count. Returns how many they were.

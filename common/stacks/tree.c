@@ -87,3 +87,13 @@ uint64_t *stack_tree_totals(const struct stack_tree *tree)
     }
     return totals;
 }
+
+bool *stack_tree_used_frames(const struct stack_tree *tree)
+{
+    bool *used = mem_alloc(frames_count(&tree->frames), sizeof *used);
+    uint64_t *totals = stack_tree_totals(tree);
+    for (size_t node = 1; node < tree->nodes.count; node++)
+        used[tree->nodes.at[node].frame] |= totals[node] > 0;
+    free(totals);
+    return used;
+}

@@ -75,6 +75,9 @@ static inline struct span stack_tree_label(const struct stack_tree *tree, uint32
 // For each node, its weight with that of all below it. The caller frees the array.
 uint64_t *stack_tree_totals(const struct stack_tree *tree);
 
+// For each frame, whether a stack with weight has it. The caller frees the array.
+bool *stack_tree_used_frames(const struct stack_tree *tree);
+
 // Leaves the tree without stacks, and returns the nodes that it had, which the caller frees. Their
 // frames stay. This is for rewrite.h and budget.h.
 struct stack_node *stack_tree_take_nodes(struct stack_tree *tree);

@@ -3,7 +3,7 @@
 #include "base/groups.h"
 
 struct sibling {
-    uint64_t key; // of the name, which settles most comparisons without a look at it
+    uint64_t key; // of its rank, or of the name, which then settles most comparisons at once
     struct span name;
     uint32_t node, family;
 };
@@ -15,7 +15,7 @@ static int compare_siblings(const void *left, const void *right)
 }
 
 // The key is the eight bytes after those that all the names share.
-static void sort_siblings(struct sibling *siblings, size_t count)
+static void make_name_keys(struct sibling *siblings, size_t count)
 {
     struct span shared = siblings[0].name;
     for (size_t i = 1; i < count && shared.size; i++)
@@ -23,11 +23,10 @@ static void sort_siblings(struct sibling *siblings, size_t count)
     for (struct sibling *s = siblings; s < siblings + count; s++)
         for (size_t at = shared.size; at < shared.size + sizeof s->key; at++)
             s->key = s->key << 8 | (at < s->name.size ? (unsigned char)s->name.data[at] : 0);
-    mem_sort(siblings, count, sizeof *siblings, compare_siblings);
 }
 
 // For each node, how many nodes of its earlier siblings' subtrees come before it.
-static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uint32_t *sizes)
+static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uint32_t *sizes, const uint64_t *ranks)
 {
     uint32_t *offsets = mem_alloc(tree->nodes.count, sizeof *offsets);
     VEC(struct sibling) siblings = {0};
@@ -37,7 +36,7 @@ static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uin
         bool only_child = sizes[node] + 1 == sizes[parent];
         if (sizes[node] && !only_child) {
             uint32_t family = idmap_add(&families, (struct idmap_key){0, parent}, families.count);
-            VEC_PUSH(siblings, (struct sibling){0, stack_tree_label(tree, node), node, family});
+            VEC_PUSH(siblings, (struct sibling){ranks ? ~ranks[node] : 0, stack_tree_label(tree, node), node, family});
         }
     }
     struct groups groups = GROUPS_BY(siblings, struct sibling, family, families.count);
@@ -46,7 +45,9 @@ static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uin
         sorted[i] = siblings.at[groups.members[i]];
     for (size_t family = 0; family < families.count; family++) {
         uint32_t first = groups.start[family], end = groups.start[family + 1];
-        sort_siblings(sorted + first, end - first);
+        if (!ranks)
+            make_name_keys(sorted + first, end - first);
+        mem_sort(sorted + first, end - first, sizeof *sorted, compare_siblings);
         for (uint32_t i = first, offset = 0; i < end; offset += sizes[sorted[i++].node])
             offsets[sorted[i].node] = offset;
     }
@@ -59,7 +60,7 @@ static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uin
 
 // A node's position follows from its parent's and from the sizes of subtrees, so three passes over
 // the array find the order, with no chasing of children.
-struct stack_walk stack_walk_begin(const struct stack_tree *tree)
+struct stack_walk stack_walk_begin_ranked(const struct stack_tree *tree, const uint64_t *ranks)
 {
     const struct stack_node *nodes = tree->nodes.at;
     uint32_t *sizes = mem_alloc(tree->nodes.count, sizeof *sizes);
@@ -70,7 +71,7 @@ struct stack_walk stack_walk_begin(const struct stack_tree *tree)
     struct stack_walk walk = {.nodes = nodes, .count = sizes[STACK_ROOT]};
     walk.order = mem_alloc(walk.count, sizeof *walk.order);
     sizes[STACK_ROOT]++;
-    uint32_t *positions = offsets_among_siblings(tree, sizes);
+    uint32_t *positions = offsets_among_siblings(tree, sizes, ranks);
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
         positions[node] += positions[nodes[node].parent] + 1;
         if (sizes[node])
@@ -79,6 +80,11 @@ struct stack_walk stack_walk_begin(const struct stack_tree *tree)
     free(positions);
     free(sizes);
     return walk;
+}
+
+struct stack_walk stack_walk_begin(const struct stack_tree *tree)
+{
+    return stack_walk_begin_ranked(tree, NULL);
 }
 
 void stack_walk_end(struct stack_walk *walk)

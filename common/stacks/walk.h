@@ -23,6 +23,9 @@ struct stack_walk {
 // The tree must gain no node before stack_walk_end.
 struct stack_walk stack_walk_begin(const struct stack_tree *tree);
 
+// The same, but siblings with a greater rank come first. `ranks` is by node, or NULL for none.
+struct stack_walk stack_walk_begin_ranked(const struct stack_tree *tree, const uint64_t *ranks);
+
 static inline enum stack_step stack_walk_next(struct stack_walk *walk)
 {
     if (walk->entered < walk->count &&

@@ -59,14 +59,62 @@ bool stack_weight_use_unit(struct stack_tree *tree, struct unit unit, struct pla
     return factor == 1 || refine_unit(tree, factor, place);
 }
 
+static bool can_add_decimal(const struct stack_tree *tree)
+{
+    return tree->decimals < DECIMAL_MOST_PLACES && tree->total <= UINT64_MAX / 10;
+}
+
+static void add_decimal(struct stack_tree *tree)
+{
+    rescale(tree, 10, 1);
+    tree->decimals++;
+}
+
+static bool check_comparable(const struct stack_tree trees[2], const char *const names[2])
+{
+    struct buf units[2] = {{0}};
+    for (int i = 0; i < 2; i++)
+        unit_add(&units[i], trees[i].unit);
+    bool ok = unit_equal(trees[0].unit, trees[1].unit) ||
+              (trees[0].unit.nanoseconds && trees[1].unit.nanoseconds);
+    if (!ok && units[0].size && units[1].size) {
+        diag_print_error(NOWHERE, "%s is in %.*s and %s in %.*s, which cannot be compared", names[0],
+                         SPAN_SHOW(buf_span(&units[0])), names[1], SPAN_SHOW(buf_span(&units[1])));
+    } else if (!ok) {
+        int known = units[1].size > 0;
+        diag_warn(NOWHERE,
+                  "%s is in %.*s, and %s gives no unit; write both with --header, or give --unit",
+                  names[known], SPAN_SHOW(buf_span(&units[known])), names[!known]);
+        ok = true;
+    }
+    buf_free(&units[0]);
+    buf_free(&units[1]);
+    return ok;
+}
+
+bool stack_weight_match(struct stack_tree trees[2], const char *const names[2])
+{
+    if (!check_comparable(trees, names))
+        return false;
+    for (int i = 0; i < 2; i++)
+        if (unit_is_known(trees[!i].unit) &&
+            !stack_weight_use_unit(&trees[i], trees[!i].unit, (struct place){names[i]}))
+            return false;
+    while (trees[0].decimals != trees[1].decimals) {
+        int finer = trees[1].decimals > trees[0].decimals;
+        if (can_add_decimal(&trees[!finer]))
+            add_decimal(&trees[!finer]);
+        else
+            drop_decimal(&trees[finer]);
+    }
+    return true;
+}
+
 bool stack_weight_add(struct stack_tree *tree, uint32_t node, struct decimal weight,
                       struct place place)
 {
-    while (weight.exponent + (int)tree->decimals < 0 && tree->decimals < DECIMAL_MOST_PLACES &&
-           tree->total <= UINT64_MAX / 10) {
-        rescale(tree, 10, 1);
-        tree->decimals++;
-    }
+    while (weight.exponent + (int)tree->decimals < 0 && can_add_decimal(tree))
+        add_decimal(tree);
     while (tree->decimals > 0 &&
            decimal_in_units(weight, tree->decimals) + tree->total > UINT64_MAX)
         drop_decimal(tree);

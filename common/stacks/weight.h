@@ -16,6 +16,11 @@ bool stack_weight_use_unit(struct stack_tree *tree, struct unit unit, struct pla
 bool stack_weight_add(struct stack_tree *tree, uint32_t node, struct decimal weight,
                       struct place place);
 
+// Brings two trees to one unit and one number of decimals, so that their weights can be compared.
+// A tree without a unit gets the other's, with a warning. Messages call the two by `names`. Fails
+// on units that cannot be compared, and past the limit on a total.
+bool stack_weight_match(struct stack_tree trees[2], const char *const names[2]);
+
 // A format's field for times.
 struct time_field {
     unsigned exponent;    // it counts 10^exponent nanoseconds

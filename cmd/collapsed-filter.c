@@ -1,0 +1,52 @@
+#include "base/cli.h"
+#include "format/collapsed/read.h"
+#include "format/collapsed/write.h"
+#include "stacks/operation.h"
+
+// The table of options begins with a row for each kind of operation.
+static struct stack_operation operation_of(struct cli_step step, const struct cli_option *options)
+{
+    return (struct stack_operation){(enum stack_operation_kind)step.option,
+                                    options[step.option].name, step.text,
+                                    (enum stack_runtime)step.choice, step.number};
+}
+
+int main(int argc, char **argv)
+{
+    struct cli_steps steps = {0};
+    struct collapsed_options collapsed = {.header = true};
+    const char *unit = NULL;
+    const struct cli_option options[] = {
+        [STACK_OPERATION_KEEP] = {'k', "keep", "PATTERN", "only the stacks with such a frame", .steps = &steps},
+        [STACK_OPERATION_DROP] = {'d', "drop", "PATTERN", "only the stacks without one", .steps = &steps},
+        [STACK_OPERATION_FROM] = {'f', "from", "PATTERN", "start stacks at the outermost match; drop the others", .steps = &steps},
+        [STACK_OPERATION_UNTIL] = {'t', "until", "PATTERN", "end stacks at the outermost match", .steps = &steps},
+        [STACK_OPERATION_HIDE] = {'x', "hide", "PATTERN", "remove these frames; their callers get the cost", .steps = &steps},
+        [STACK_OPERATION_HIDE_RUNTIME] = {'X', "hide-runtime", STACK_RUNTIMES, "the same for a language's dispatch and allocation", .steps = &steps},
+        [STACK_OPERATION_STRIP] = {'s', "strip", "REGEX", "cut what matches out of the names", .steps = &steps},
+        [STACK_OPERATION_PRUNE] = {'p', "prune", "N%", "fold subtrees under this share into their callers", .steps = &steps, .most = 100, .decimals = SHARE_DECIMALS},
+        [STACK_OPERATION_FOLD_RECURSION] = {'r', "fold-recursion", NULL, "cut a stack back to a frame that it repeats", .steps = &steps},
+        [STACK_OPERATION_INVERT] = {'i', "invert", NULL, "put the innermost frame first", .steps = &steps},
+        COLLAPSED_BUDGET_OPTION(collapsed, "no limit"),
+        {'H', "header", NULL, "begin with the unit, if it is known (the default)", .flag = &collapsed.header},
+        COLLAPSED_UNIT_OPTION(&unit),
+        {0},
+    };
+    const struct cli_command command = {
+        "collapsed-filter", "[file ...]", "Pick, cut and merge collapsed stacks, in the order of the options.",
+        "collapsed-filter --hide-runtime lean --from Shop.tax x.folded", options};
+    struct cli_words files = cli_parse(&command, argc, argv);
+    for (size_t i = 0; i < steps.count; i++)
+        stack_operation_check(operation_of(steps.at[i], options));
+
+    struct stack_tree tree = stack_tree_make();
+    struct collapsed_reader reader = {&tree, unit_of_option(unit, false)};
+    struct output out = output_open(OUTPUT_TEXT);
+    bool ok = cli_read_files(files, collapsed_read, &reader) && stack_tree_check_weight(&tree);
+    for (size_t i = 0; ok && i < steps.count; i++)
+        ok = stack_operation_apply(&tree, operation_of(steps.at[i], options));
+    ok = ok && collapsed_write(&tree, &collapsed, &out);
+    stack_tree_free(&tree);
+    free(steps.at);
+    return output_close(&out, ok);
+}

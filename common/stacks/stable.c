@@ -1,0 +1,71 @@
+#include "stacks/stable.h"
+
+#include "stacks/shape.h"
+
+static bool ends_word(struct span rest)
+{
+    return rest.size == 0 || !(is_alnum(rest.data[0]) || rest.data[0] == '_');
+}
+
+// Takes `key` and a number that ends a word off the front, if they are there.
+static bool skip_numbered(struct span *text, const char *key, bool (*is_in_number)(char))
+{
+    struct span rest = *text;
+    if (!span_skip(&rest, key) || !span_skip_while(&rest, is_in_number).size || !ends_word(rest))
+        return false;
+    *text = rest;
+    return true;
+}
+
+// The whole suffix goes, and not only its number: whether a function is cloned changes too.
+static bool skip_clones(struct span *text)
+{
+    static const char *const kinds[] = {".llvm.", ".part.", ".isra.", ".constprop.", ".lto_priv."};
+    size_t size = text->size;
+    for (size_t i = 0; i < COUNT_OF(kinds);)
+        i = skip_numbered(text, kinds[i], is_digit) ? 0 : i + 1;
+    return text->size < size;
+}
+
+// As the linker, lean-demangle, and c++filt or nim-demangle spell them.
+static bool skip_shown_clones(struct span *text)
+{
+    struct span rest = *text;
+    bool bracketed = span_skip(&rest, " [clone ");
+    span_skip(&rest, " ");
+    if (!skip_clones(&rest) || (bracketed && !span_skip(&rest, "]")))
+        return false;
+    *text = rest;
+    return true;
+}
+
+static bool is_plain(char c)
+{
+    return c != ' ' && c != '.' && c != '0';
+}
+
+static bool stabilize(void *context, struct span label, struct buf *out)
+{
+    const struct frames *frames = context;
+    struct span name = frame_function(frames_get(frames, intern_find(&frames->labels, label)));
+    bool is_root = span_starts(name, "[");
+    size_t start = out->size;
+    for (struct span rest = name; buf_add(out, span_skip_while(&rest, is_plain)), rest.size;) {
+        if (skip_shown_clones(&rest) || (is_root && (skip_numbered(&rest, " pid=", is_digit) ||
+                                                     skip_numbered(&rest, " tid=", is_digit))))
+            continue;
+        bool begins_word = rest.data == name.data || !is_alnum(rest.data[-1]);
+        if (begins_word && skip_numbered(&rest, "0x", is_hex_digit)) {
+            buf_add_string(out, "0x?");
+        } else {
+            buf_add_char(out, rest.data[0]);
+            rest = span_from(rest, 1);
+        }
+    }
+    return !span_equal(span_from(buf_span(out), start), label);
+}
+
+void stack_stable_rename(struct stack_tree *tree)
+{
+    stack_shape_rename(tree, stabilize, &tree->frames);
+}
