@@ -75,7 +75,7 @@ users_of = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(shell grep -lE 'include "($(1))' 
 
 LIBS = -lz
 $(call users_of,graph/unfold): LIBS += -lm
-$(call users_of,format/fxprof/|view/report_json): LIBS += -ljansson
+$(call users_of,format/fxprof/|view/report_write|view/difference_json): LIBS += -ljansson
 $(BUILD)/tests/%: LIBS += -lm -ljansson
 
 define LINK

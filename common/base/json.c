@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include "base/mem.h"
+#include "base/number.h"
 #include "base/utf8.h"
 
 static void *allocate(size_t size)
@@ -25,6 +26,21 @@ json_t *json_from_span(struct span text)
     return string;
 }
 
+json_t *json_from_decimal(uint64_t units, unsigned decimals)
+{
+    uint64_t one = (uint64_t)power_of_ten(decimals);
+    return units % one ? json_real((double)units / (double)one)
+                       : json_integer((json_int_t)MIN(units / one, INT64_MAX));
+}
+
+bool json_check_total(uint64_t units, unsigned decimals)
+{
+    if (units / power_of_ten(decimals) > INT64_MAX)
+        return diag_error(NOWHERE,
+                          "the total passes the limit of 2^63 - 1 for JSON; leave out --json");
+    return true;
+}
+
 size_t json_index(const json_t *value)
 {
     if (json_is_integer(value))
@@ -46,4 +62,27 @@ void json_write_new(json_t *value, struct output *out)
 {
     json_dump_callback(value, add_to_output, out, JSON_COMPACT | JSON_ENCODE_ANY);
     json_decref(value);
+}
+
+static bool is_before_delete(char c)
+{
+    return (unsigned char)c < 0x7f;
+}
+
+void json_write_for_people(json_t *value, struct output *out)
+{
+    struct output json = {0};
+    json_write_new(value, &json);
+    for (struct span rest = buf_span(&json.buf); rest.size;) {
+        buf_add(&out->buf, span_skip_while(&rest, is_before_delete));
+        if (rest.size == 0)
+            break;
+        uint32_t code = utf8_next(&rest);
+        if (code <= 0x9f)
+            buf_printf(&out->buf, "\\u%04X", (unsigned)code);
+        else
+            utf8_add(&out->buf, code);
+    }
+    buf_free(&json.buf);
+    output_step(out);
 }

@@ -1,4 +1,5 @@
-// Linux declares F_SETPIPE_SZ only on request.
+// F_SETPIPE_SZ and the size of a terminal are no part of POSIX, and are declared only on request.
+#undef _POSIX_C_SOURCE
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 
 #include "base/output.h"
@@ -6,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -35,6 +37,17 @@ struct output output_open(enum output_kind kind)
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, (int)MIB);
 #endif
     return out;
+}
+
+size_t output_width(void)
+{
+    const char *variable = getenv("COLUMNS");
+    uint64_t columns = 0;
+    if (variable && span_to_number(span_of(variable), &columns))
+        return columns;
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    return size.ws_col;
 }
 
 _Noreturn static void cannot_write(void)

@@ -26,6 +26,9 @@ struct output output_open(enum output_kind kind);
 // Changes the kind, before anything has been flushed. Exits as output_open does.
 void output_set_kind(struct output *out, enum output_kind kind);
 
+// The columns that text should fit: COLUMNS, or else those of stdout if it is a terminal, or 0.
+size_t output_width(void);
+
 // Writes what is buffered.
 void output_flush(struct output *out);
 

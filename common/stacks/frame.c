@@ -59,26 +59,32 @@ uint32_t frames_add_next(struct frames *frames, struct span *labels, char separa
     return parse_if_new(frames, intern_split(&frames->labels, labels, separator, previous));
 }
 
-// The label is in `scratch`, up to its number.
-static uint32_t add_composed(struct frames *frames, struct frame_parts parts, char closer)
+// The label is in `scratch`.
+static uint32_t add_composed(struct frames *frames, struct frame_parts parts)
 {
-    buf_add_number(&frames->scratch, parts.number);
-    buf_add_char(&frames->scratch, closer);
     uint32_t id = intern_add(&frames->labels, buf_span(&frames->scratch));
     if (id == frames->parts.count)
         VEC_PUSH(frames->parts, parts);
     return id;
 }
 
+void frame_add_position_label(struct buf *out, struct span name, struct span file, uint64_t line)
+{
+    buf_add(out, name);
+    buf_add_string(out, BEFORE_FILE);
+    buf_add(out, file);
+    buf_add_char(out, ':');
+    buf_add_number(out, line);
+    buf_add_char(out, ')');
+}
+
 uint32_t frames_add_position(struct frames *frames, struct span name, struct span file,
                              uint64_t line)
 {
-    buf_set(&frames->scratch, name);
-    buf_add_string(&frames->scratch, BEFORE_FILE);
-    buf_add(&frames->scratch, file);
-    buf_add_char(&frames->scratch, ':');
+    frames->scratch.size = 0;
+    frame_add_position_label(&frames->scratch, name, file, line);
     struct frame_parts parts = {line, (uint32_t)name.size, (uint32_t)file.size, FRAME_POSITION};
-    return add_composed(frames, parts, ')');
+    return add_composed(frames, parts);
 }
 
 uint32_t frames_add_thread(struct frames *frames, struct span name, uint64_t tid)
@@ -86,8 +92,9 @@ uint32_t frames_add_thread(struct frames *frames, struct span name, uint64_t tid
     buf_set(&frames->scratch, span_of("["));
     buf_add(&frames->scratch, name);
     buf_add_string(&frames->scratch, BEFORE_TID);
-    return add_composed(frames, (struct frame_parts){tid, (uint32_t)name.size, 0, FRAME_THREAD},
-                        ']');
+    buf_add_number(&frames->scratch, tid);
+    buf_add_char(&frames->scratch, ']');
+    return add_composed(frames, (struct frame_parts){tid, (uint32_t)name.size, 0, FRAME_THREAD});
 }
 
 struct frame frames_get(const struct frames *frames, uint32_t id)

@@ -77,6 +77,9 @@ uint32_t *frames_functions(const struct frames *frames);
 
 void frames_free(struct frames *frames);
 
+// Adds the label of a name at a position.
+void frame_add_position_label(struct buf *out, struct span name, struct span file, uint64_t line);
+
 // Whether a name is only an address, such as "0x1ab70".
 bool frame_is_address(struct span name);
 

@@ -115,3 +115,17 @@ void unit_add(struct buf *out, struct unit unit)
     else
         unit_add_duration(out, unit.nanoseconds);
 }
+
+void unit_add_amount(struct buf *out, uint64_t cost, struct unit_scale scale)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    if (!scale.nanoseconds) {
+        decimal_add(out, cost, scale.decimals);
+        return;
+    }
+    double time = (double)cost * (double)scale.nanoseconds / (double)power_of_ten(scale.decimals);
+    size_t unit = 0;
+    for (; time >= 999.995 && unit + 1 < COUNT_OF(units); unit++)
+        time /= 1000;
+    buf_printf(out, "%.*f %s", unit ? 2 : 0, time, units[unit]);
+}

@@ -45,6 +45,15 @@ struct unit unit_of_option(const char *text, bool for_times);
 // Adds a unit in its shortest spelling, on one line.
 void unit_add(struct buf *out, struct unit unit);
 
+// How costs are to be shown: one is 10^-decimals of a time, or of a count if `nanoseconds` is 0.
+struct unit_scale {
+    uint64_t nanoseconds;
+    unsigned decimals;
+};
+
+// Adds a count in full, or a time such as "2.43 ms".
+void unit_add_amount(struct buf *out, uint64_t cost, struct unit_scale scale);
+
 // The nanoseconds in a time that has a symbol in lower case, such as "ms" or "10ns"; else 0.
 uint64_t unit_parse_duration(struct span text);
 

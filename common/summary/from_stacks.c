@@ -9,22 +9,35 @@ struct stack_summarizer {
     struct summary *summary;
     uint64_t *totals;    // by node
     uint32_t *functions; // by frame; NO_ID until it is met
+    uint32_t *firsts;    // by frame, from frames_functions
+    struct idmap lines;  // functions by file and line
     uint32_t *links;     // by node, from its caller
     // How often each is on the path.
     uint32_t *function_uses, *link_uses;
 };
 
+static uint32_t add_function(struct stack_summarizer *s, uint32_t id)
+{
+    struct summary *summary = s->summary;
+    struct frame frame = frames_get(&s->tree->frames, summary->by_line ? id : s->firsts[id]);
+    struct graph_function function = {.line = graph_line(frame.line)};
+    function.file = intern_add(&summary->names, frame.file);
+    function.name = intern_add(&summary->names, frame_function(frame));
+    if (summary->by_line) {
+        size_t count = summary->functions.count;
+        function.object = idmap_add(&s->lines, idmap_wide_key(function.file, frame.line), count);
+        if (function.object < count)
+            return function.object;
+    }
+    return summary_function(summary, function);
+}
+
 static uint32_t function_of(struct stack_summarizer *s, uint32_t node)
 {
-    uint32_t *id = &s->functions[s->tree->nodes.at[node].frame];
-    if (*id == NO_ID) {
-        struct frame frame = stack_tree_frame(s->tree, node);
-        struct graph_function function = {.line = graph_line(frame.line)};
-        function.file = intern_add(&s->summary->names, frame.file);
-        function.name = intern_add(&s->summary->names, frame_function(frame));
-        *id = summary_function(s->summary, function);
-    }
-    return *id;
+    uint32_t frame = s->tree->nodes.at[node].frame;
+    if (s->functions[frame] == NO_ID)
+        s->functions[frame] = add_function(s, frame);
+    return s->functions[frame];
 }
 
 static void enter_link(struct stack_summarizer *s, uint32_t node)
@@ -85,6 +98,7 @@ bool summarize_stacks(const struct stack_tree *tree, struct summary *summary)
         .summary = summary,
         .totals = stack_tree_totals(tree),
         .functions = mem_alloc_ids(frames),
+        .firsts = frames_functions(&tree->frames),
         .links = mem_alloc(links, sizeof(uint32_t)),
         .function_uses = mem_alloc(frames, sizeof(uint32_t)),
         .link_uses = mem_alloc(links, sizeof(uint32_t)),
@@ -92,6 +106,8 @@ bool summarize_stacks(const struct stack_tree *tree, struct summary *summary)
     add_nodes(&s);
     free(s.totals);
     free(s.functions);
+    free(s.firsts);
+    idmap_free(&s.lines);
     free(s.links);
     free(s.function_uses);
     free(s.link_uses);

@@ -15,12 +15,13 @@ struct summary_function {
     uint64_t calls;
 };
 
-// The caller sets `proxies` and `without_links`, and zeroes the rest.
+// The caller sets `proxies`, `without_links` and `by_line`, and zeroes the rest.
 struct summary {
     // Functions to look through, by name or family: their callers are linked straight to their
     // callees.
     struct intern proxies;
     bool without_links; // saves time if no one will ask for them
+    bool by_line;       // of stacks: each source line stands for a function
 
     struct intern names;
     VEC(struct summary_function) functions;

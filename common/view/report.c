@@ -1,9 +1,11 @@
 #include "view/report.h"
 
-#include <regex.h>
+#include "base/pattern.h"
+#include "stacks/frame.h"
+#include "view/table.h"
 
 struct candidate {
-    uint64_t key;
+    uint64_t key, second_key;
     struct span name;
     uint32_t id;
 };
@@ -11,7 +13,9 @@ struct candidate {
 static int compare_candidates(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
-    int order = a->key != b->key ? compare_numbers(b->key, a->key) : span_compare(a->name, b->name);
+    if (a->key != b->key)
+        return compare_numbers(b->key, a->key);
+    int order = a->second_key != b->second_key ? compare_numbers(b->second_key, a->second_key) : span_compare(a->name, b->name);
     return order ? order : compare_numbers(a->id, b->id);
 }
 
@@ -26,26 +30,53 @@ static uint64_t sort_key(const struct summary_function *function, enum report_so
     return keys[sort];
 }
 
-// Moves those that match to the front, and returns how many they are.
-static size_t keep_matches(struct candidate *candidates, size_t count, const char *pattern)
+// Tries the pattern on each function's label, as stacks would have it, or on its demangled name.
+static enum pattern_fit pick(const struct report *report, bool demangled, bool *picked)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (span_is(candidates[i].name, pattern))
-            candidates[kept++] = candidates[i];
-    if (kept)
-        return kept;
-    // PHP's and C++'s names are full of signs that make no valid expression.
-    regex_t regex;
-    bool is_regex = regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) == 0;
-    for (size_t i = 0; i < count; i++) {
-        const char *name = candidates[i].name.data;
-        if (strstr(name, pattern) || (is_regex && regexec(&regex, name, 0, NULL, 0) == 0))
-            candidates[kept++] = candidates[i];
+    const struct summary *summary = report->summary;
+    const struct report_options *options = report->options;
+    struct pattern_subject *subjects = mem_alloc(summary->functions.count, sizeof *subjects);
+    struct arena labels = {0};
+    struct buf label = {0};
+    for (size_t id = 0; id < summary->functions.count; id++, label.size = 0) {
+        const struct summary_function *function = &summary->functions.at[id];
+        struct span name = summary_name(summary, function->name), file = summary_name(summary, function->file);
+        subjects[id] = (struct pattern_subject){name, name.size};
+        if (demangled && options->demangle(options->demangler, name, &label))
+            subjects[id].name_size = label.size;
+        else if (summary->from_stacks && file.size)
+            frame_add_position_label(&label, name, file, function->line);
+        if (label.size)
+            subjects[id].label = arena_copy(&labels, buf_span(&label));
     }
-    if (is_regex)
-        regfree(&regex);
+    enum pattern_fit fit = pattern_pick(options->pattern, subjects, summary->functions.count, picked);
+    buf_free(&label);
+    arena_free(&labels);
+    free(subjects);
+    return fit;
+}
+
+// Moves those that match to the front, and returns how many they are. Demangled names add to what
+// the profile's own spelling picks only where they fit better.
+static size_t keep_matches(const struct report *report, struct candidate *candidates, size_t count)
+{
+    bool *picked = mem_alloc(count, sizeof *picked), *readable = mem_alloc(count, sizeof *readable);
+    enum pattern_fit fit = pick(report, false, picked);
+    bool fit_better = report->options->demangle && pick(report, true, readable) > fit;
+    size_t kept = 0;
+    for (size_t id = 0; id < count; id++)
+        if (picked[id] || (fit_better && readable[id]))
+            candidates[kept++] = candidates[id];
+    free(picked);
+    free(readable);
     return kept;
+}
+
+size_t report_shown(const struct report_options *options, size_t count)
+{
+    if (options->top == REPORT_TOP_UNSET)
+        return options->json ? count : MIN(count, TABLE_SCREENFUL);
+    return options->top ? MIN(count, options->top) : count;
 }
 
 // Puts the first `top` in order. Most of a large profile is turned away by one comparison with the
@@ -72,20 +103,19 @@ bool report_make(struct report *report, const struct summary *summary,
     struct candidate *candidates = mem_alloc(count, sizeof *candidates);
     for (uint32_t id = 0; id < count; id++) {
         const struct summary_function *function = &summary->functions.at[id];
-        candidates[id] = (struct candidate){sort_key(function, options->sort),
+        // Most lines only call, and so have no self cost to tell them apart.
+        bool by_both = summary->by_line && options->sort == REPORT_BY_SELF;
+        candidates[id] = (struct candidate){sort_key(function, options->sort), by_both ? function->inclusive : 0,
                                             summary_name(summary, function->name), id};
     }
-    report->matches = options->pattern ? keep_matches(candidates, count, options->pattern) : count;
+    report->matches = options->pattern ? keep_matches(report, candidates, count) : count;
     size_t shown = report_shown(options, report->matches);
     sort_top(candidates, report->matches, shown);
     for (size_t i = 0; i < shown; i++)
         VEC_PUSH(report->functions, candidates[i].id);
     free(candidates);
     if (options->pattern && report->matches == 0)
-        return diag_error(NOWHERE,
-                          "no function matches '%s'; --top 0 lists them all, as the "
-                          "profile spells them",
-                          options->pattern);
+        return pattern_refuse(options->pattern, "function", "--top 0 lists them all");
     return true;
 }
 

@@ -7,23 +7,16 @@
 #include "view/report_json.h"
 
 #include "base/json.h"
-#include "base/utf8.h"
-
-static json_t *json_count(uint64_t count)
-{
-    return json_integer((json_int_t)MIN(count, INT64_MAX));
-}
 
 static json_t *json_cost(const struct summary *summary, uint64_t cost)
 {
-    uint64_t one = (uint64_t)power_of_ten(summary->decimals);
-    return cost % one ? json_real((double)cost / (double)one) : json_count(cost / one);
+    return json_from_decimal(cost, summary->decimals);
 }
 
 // NULL, which json_pack leaves out, if calls are not counted.
 static json_t *json_calls(const struct summary *summary, uint64_t calls)
 {
-    return summary->from_stacks ? NULL : json_count(calls);
+    return summary->from_stacks ? NULL : json_from_decimal(calls, 0);
 }
 
 static json_t *json_name(const struct report *report, uint32_t name)
@@ -40,7 +33,7 @@ static json_t *json_links(const struct report *report, uint32_t function, bool c
         const struct graph_call *link = links[i].link;
         json_array_append_new(array, json_pack("{so so so* so}", "name",
                                                json_name(report, links[i].function->name), "line",
-                                               json_count(link->line), "calls",
+                                               json_integer(link->line), "calls",
                                                json_calls(report->summary, link->count), "cost",
                                                json_cost(report->summary, link->cost)));
     }
@@ -52,8 +45,8 @@ static json_t *json_function(const struct report *report, uint32_t id)
 {
     const struct summary *summary = report->summary;
     const struct summary_function *function = &summary->functions.at[id];
-    return json_pack("{so so so so so* so so}", "name", json_name(report, function->name), "file",
-                     json_name(report, function->file), "self", json_cost(summary, function->self),
+    return json_pack("{so so so* so so so* so so}", "name", json_name(report, function->name), "file",
+                     json_name(report, function->file), "line", summary->by_line ? json_integer(function->line) : NULL, "self", json_cost(summary, function->self),
                      "inclusive", json_cost(summary, function->inclusive), "calls",
                      json_calls(summary, function->calls), "callers", json_links(report, id, true),
                      "callees", json_links(report, id, false));
@@ -82,47 +75,22 @@ static json_t *json_headers(const struct summary *summary)
     return object;
 }
 
-static bool is_before_delete(char c)
-{
-    return (unsigned char)c < 0x7f;
-}
-
-// jansson leaves DEL and the C1 controls as they are, and they would steer a terminal.
-static void write_new(json_t *value, struct output *out)
-{
-    struct output json = {0};
-    json_write_new(value, &json);
-    for (struct span rest = buf_span(&json.buf); rest.size;) {
-        buf_add(&out->buf, span_skip_while(&rest, is_before_delete));
-        if (rest.size == 0)
-            break;
-        uint32_t code = utf8_next(&rest);
-        if (code <= 0x9f)
-            buf_printf(&out->buf, "\\u%04X", (unsigned)code);
-        else
-            utf8_add(&out->buf, code);
-    }
-    buf_free(&json.buf);
-    output_step(out);
-}
-
 bool report_write_json(const struct report *report, struct output *out)
 {
     const struct summary *summary = report->summary;
-    if (summary->total / power_of_ten(summary->decimals) > INT64_MAX)
-        return diag_error(NOWHERE,
-                          "the total passes the limit of 2^63 - 1 for JSON; leave out --json");
+    if (!json_check_total(summary->total, summary->decimals))
+        return false;
     json_setup();
     buf_add_string(&out->buf, "{\"event\":");
-    write_new(json_from_span(buf_span(&summary->event)), out);
+    json_write_for_people(json_from_span(buf_span(&summary->event)), out);
     buf_add_string(&out->buf, ",\"total\":");
-    write_new(json_cost(summary, summary->total), out);
+    json_write_for_people(json_cost(summary, summary->total), out);
     buf_add_string(&out->buf, ",\"headers\":");
-    write_new(json_headers(summary), out);
+    json_write_for_people(json_headers(summary), out);
     buf_add_string(&out->buf, ",\"functions\":[");
     for (size_t i = 0; i < report->functions.count; i++) {
         buf_add_string(&out->buf, i ? ",\n" : "\n");
-        write_new(json_function(report, report->functions.at[i]), out);
+        json_write_for_people(json_function(report, report->functions.at[i]), out);
     }
     buf_add_string(&out->buf, "]}\n");
     return true;

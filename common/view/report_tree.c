@@ -1,0 +1,105 @@
+//      share  inclusive  self  function
+//     100.0%         51     1  main
+//      68.6%         35     0    buy
+//      68.6%         35    30      (+12) tax
+#include "view/report_tree.h"
+
+#include <inttypes.h>
+
+#include "summary/outline.h"
+#include "view/report_text.h"
+
+enum {
+    LEVEL_INDENT = 2,
+    // A deeper row states its level, so that the text grows no faster than the tree.
+    DEEPEST_INDENT = 32,
+};
+
+// The part of a row that says where it stands.
+static void add_level(struct table *table, struct outline_row row, size_t deepest)
+{
+    buf_printf(&table->cells, "%*s", (int)(LEVEL_INDENT * MIN(row.level, deepest)), "");
+    if (row.level > deepest)
+        buf_printf(&table->cells, "[%" PRIu32 "] ", row.level);
+    if (row.skipped)
+        buf_printf(&table->cells, "(+%" PRIu32 ") ", row.skipped);
+    buf_add_char(&table->cells, '\t');
+}
+
+static void add_frame(struct table *table, struct frame frame, bool lines)
+{
+    struct buf label = {0};
+    if (lines && frame.kind == FRAME_POSITION)
+        frame_add_position_label(&label, frame.name, span_basename(frame.file), frame.line);
+    else
+        buf_add(&label, frame_function(frame));
+    table_add_text(table, buf_span(&label));
+    buf_free(&label);
+}
+
+// By node, or NULL for the order of names. The caller frees the array.
+static uint64_t *ranks_of(const struct stack_tree *tree, enum report_sort sort)
+{
+    if (sort == REPORT_BY_NAME)
+        return NULL;
+    uint64_t *ranks = stack_tree_totals(tree);
+    for (size_t node = 0; sort == REPORT_BY_SELF && node < tree->nodes.count; node++)
+        ranks[node] = tree->nodes.at[node].self;
+    return ranks;
+}
+
+static struct outline outline_of(const struct stack_tree *tree, const uint64_t *totals,
+                                 const struct report_options *options, uint64_t share)
+{
+    bool share_is_set = share != REPORT_SHARE_UNSET, top_is_set = options->top != REPORT_TOP_UNSET;
+    uint64_t *ranks = ranks_of(tree, options->sort);
+    struct outline outline = outline_make(
+        tree, totals,
+        (struct outline_options){share_at_least(tree->total, share_is_set ? share : SHARE_PERCENT),
+                                 top_is_set ? options->top : TABLE_SCREENFUL,
+                                 share_is_set && !top_is_set, ranks});
+    free(ranks);
+    return outline;
+}
+
+static void write_omissions(const struct outline *outline, uint64_t total, struct output *out)
+{
+    if (outline->heaviest_left_out)
+        buf_printf(&out->buf, "... and calls of up to %.3g%%; --min sets the share\n",
+                   100 * (double)outline->heaviest_left_out / (double)total);
+    bool skips = false;
+    for (size_t i = 0; i < outline->rows.count; i++)
+        skips |= outline->rows.at[i].skipped > 0;
+    if (skips)
+        buf_add_string(&out->buf, "(+N) skips N frames; --top 0 shows them\n");
+}
+
+void report_write_tree(const struct stack_tree *tree, const struct summary *summary,
+                       const struct report_options *options, struct report_tree_options tree_options,
+                       struct output *out)
+{
+    uint64_t *totals = stack_tree_totals(tree);
+    struct outline outline = outline_of(tree, totals, options, tree_options.share);
+    struct table table = {options->width};
+    if (!options->percent)
+        table_add_column(&table, "share", TABLE_NUMBER);
+    table_add_column(&table, "inclusive", options->percent ? TABLE_NUMBER : TABLE_SPARE);
+    table_add_column(&table, "self", TABLE_SPARE);
+    table_add_column(&table, "function", TABLE_TEXT);
+    // Indents take up to half of a terminal's width.
+    size_t deepest = options->width ? options->width / 2 / LEVEL_INDENT : DEEPEST_INDENT;
+    for (size_t i = 0; i < outline.rows.count; i++) {
+        uint32_t node = outline.rows.at[i].node;
+        if (!options->percent)
+            buf_printf(&table.cells, "%.1f%%\n", 100 * (double)totals[node] / (double)tree->total);
+        report_add_cost(summary, options, &table, totals[node]);
+        report_add_cost(summary, options, &table, tree->nodes.at[node].self);
+        add_level(&table, outline.rows.at[i], MIN(deepest, DEEPEST_INDENT));
+        add_frame(&table, stack_tree_frame(tree, node), tree_options.lines);
+    }
+    report_write_heading(summary, options, out);
+    table_write(&table, out);
+    write_omissions(&outline, tree->total, out);
+    free(outline.rows.at);
+    free(totals);
+}
