@@ -22,15 +22,16 @@ int main(int argc, char **argv)
     struct lean_demangler lean = {0};
     struct nim_demangler nim = {0};
     struct scanner scanner = {{lean_language(&lean), nim_language(&nim)}};
-    struct report_options report = {.top = REPORT_TOP_UNSET, .demangle = scanner_rewrite, .demangler = &scanner};
+    struct report_options report = {
+        .top = REPORT_TOP_UNSET, .demangle = scanner_rewrite, .demangler = &scanner};
     int sort = REPORT_BY_SELF;
     const struct cli_option options[] = {
         {'e', "event", "NAME", "count this event (default: the first)", .text = &reader.event},
         REPORT_FUNCTION_OPTION(report),
         {'s', "sort", "self|inclusive|calls|name", "the order (default: self)", .choice = &sort},
         REPORT_TOP_OPTION(report),
- REPORT_PERCENT_OPTION(report),
- REPORT_RAW_OPTION(report),
+        REPORT_PERCENT_OPTION(report),
+        REPORT_RAW_OPTION(report),
         {'H', "headers", NULL, "show all the profile's headers", .flag = &report.headers},
         REPORT_JSON_OPTION(report),
         {0},

@@ -16,6 +16,8 @@ int main(int argc, char **argv)
         {'t', "threads", NULL, "begin each stack with its thread", .flag = &unfolding.threads},
         {'p', "processes", NULL, "begin each stack with its process", .flag = &unfolding.processes},
         {'f', "files", NULL, "write frames as 'name (file:line)'", .flag = &unfolding.files},
+        {'L', "lines", NULL, "write calling frames so, with the line of the call",
+         .flag = &unfolding.lines},
         COLLAPSED_BUDGET_OPTION(collapsed, "100"),
         COLLAPSED_HEADER_OPTION(collapsed),
         {0},

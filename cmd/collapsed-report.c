@@ -21,7 +21,8 @@ static bool write_tree(struct stack_tree *tree, const struct report_options *rep
 {
     struct stack_operation from = {STACK_OPERATION_FROM, "function", report->pattern};
     struct summary summary = {.without_links = true};
-    bool ok = (!report->pattern || stack_operation_apply(tree, from)) && summarize_stacks(tree, &summary);
+    bool ok =
+        (!report->pattern || stack_operation_apply(tree, from)) && summarize_stacks(tree, &summary);
     if (ok && !options.lines)
         stack_shape_merge_lines(tree);
     if (ok)
@@ -41,9 +42,12 @@ int main(int argc, char **argv)
     const struct cli_option options[] = {
         REPORT_FUNCTION_OPTION(report),
         {'l', "lines", NULL, "show source lines in place of functions", .flag = &outline.lines},
-        {'t', "tree", NULL, "show the call tree, from the top or from --function", .flag = &as_tree},
-        {'m', "min", "N%", "of the tree, show calls down to this share", .number = &outline.share, .most = 100, .decimals = SHARE_DECIMALS},
-        {'s', "sort", "self|inclusive|name", "the order (default: self; in the tree, inclusive)", .choice = &sort},
+        {'t', "tree", NULL, "show the call tree, from the top or from --function",
+         .flag = &as_tree},
+        {'m', "min", "N%", "of the tree, show calls down to this share", .number = &outline.share,
+         .most = 100, .decimals = SHARE_DECIMALS},
+        {'s', "sort", "self|inclusive|name", "the order (default: self; in the tree, inclusive)",
+         .choice = &sort},
         REPORT_TOP_OPTION(report),
         REPORT_PERCENT_OPTION(report),
         REPORT_RAW_OPTION(report),
@@ -52,11 +56,13 @@ int main(int argc, char **argv)
         {0},
     };
     const struct cli_command command = {
-        "collapsed-report", "[file ...]", "Sum collapsed stacks by function or by line, or show their tree.",
+        "collapsed-report", "[file ...]",
+        "Sum collapsed stacks by function or by line, or show their tree.",
         "rprof2collapsed --header --lines -w time Rprof.out | collapsed-report --lines", options};
     struct cli_words files = cli_parse(&command, argc, argv);
     if (as_tree && report.json)
-        diag_exit(EXIT_USAGE, "give --tree or --json, not both; collapsed-filter --prune gives a tree as data");
+        diag_exit(EXIT_USAGE,
+                  "give --tree or --json, not both; collapsed-filter --prune gives a tree as data");
     if (!as_tree && outline.share != REPORT_SHARE_UNSET)
         diag_exit(EXIT_USAGE, "--min goes with --tree; --top bounds a table");
     report.sort = sort >= 0 ? sorts[sort] : as_tree ? REPORT_BY_INCLUSIVE : REPORT_BY_SELF;

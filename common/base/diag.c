@@ -18,7 +18,7 @@ struct warning {
 
 // Nothing here allocates, so that "out of memory" can always be said.
 static struct {
-    const char *tool;
+    const char *tool, *strict_reason;
     bool quiet, strict, progress_showing;
     size_t held_count;
     struct warning held[MOST_HELD];
@@ -29,6 +29,12 @@ void diag_setup(const char *tool, bool quiet, bool strict)
     state.tool = tool;
     state.quiet = quiet;
     state.strict = strict;
+}
+
+void diag_make_strict(const char *reason)
+{
+    state.strict = true;
+    state.strict_reason = reason;
 }
 
 // Messages quote the input and the command line, which must not steer the terminal.
@@ -146,6 +152,8 @@ bool diag_flush(void)
 {
     bool fatal = state.strict && state.held_count > 0;
     print_held();
+    if (fatal && state.strict_reason)
+        print(state.strict_reason, "", "");
     return !fatal;
 }
 

@@ -7,7 +7,7 @@
 
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
-enum exit_status { EXIT_DONE, EXIT_BAD, EXIT_USAGE };
+enum exit_status { EXIT_DONE, EXIT_BAD, EXIT_USAGE, EXIT_OVER_LIMIT };
 
 // Where a message points. The file may be NULL and the line 0.
 struct place {
@@ -20,6 +20,10 @@ struct place {
 // Sets the tool's name, which must outlive all messages. `quiet` silences all but errors; `strict`
 // turns warnings into errors.
 void diag_setup(const char *tool, bool quiet, bool strict);
+
+// Turns warnings into errors although the user did not ask for that. `reason`, a literal, is
+// printed after them.
+void diag_make_strict(const char *reason);
 
 // Tells the user something that is no fault, such as a change of scale.
 void diag_note(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -38,6 +38,7 @@ struct graph_node {
 // Calls from one line of one node to another node. The sums saturate.
 struct graph_call {
     uint32_t caller, callee, line;
+    uint32_t file; // that has the line; for inlined code it is not the caller's
     uint64_t count, cost;
 };
 

@@ -7,7 +7,10 @@
 static int compare_callers(const void *left, const void *right)
 {
     const struct caller *a = left, *b = right;
-    return a->cost != b->cost ? (a->cost < b->cost ? 1 : -1) : compare_numbers(a->node, b->node);
+    if (a->cost != b->cost)
+        return a->cost < b->cost ? 1 : -1;
+    return a->node != b->node ? compare_numbers(a->node, b->node)
+                              : compare_numbers(a->call, b->call);
 }
 
 static void rank_callers(struct callers *callers, struct callee *callee)
@@ -18,7 +21,7 @@ static void rank_callers(struct callers *callers, struct callee *callee)
         callers->all[i].cost_so_far = callee->incoming += callers->all[i].cost;
 }
 
-static void list_callers(struct callers *callers, const struct call_graph *graph)
+static void list_callers(struct callers *callers, const struct call_graph *graph, bool by_call)
 {
     struct groups calls = GROUPS_BY(graph->calls, struct graph_call, callee, graph->nodes.count);
     wide_t *spent = call_graph_spent(graph);
@@ -31,16 +34,16 @@ static void list_callers(struct callers *callers, const struct call_graph *graph
             if (call->caller == node || call->cost == 0)
                 continue;
             uint32_t *at = &listed_at[call->caller];
-            if (*at == NO_ID || *at < first) {
+            if (by_call || *at == NO_ID || *at < first) {
                 *at = callers->count++;
-                callers->all[*at].node = call->caller;
+                callers->all[*at] = (struct caller){call->caller, calls.members[i]};
             }
             callers->all[*at].cost += (double)call->cost;
             incoming += call->cost;
         }
         if (spent[node] > incoming)
             callers->all[callers->count++] =
-                (struct caller){CALLER_NONE, (double)(spent[node] - incoming)};
+                (struct caller){CALLER_NONE, NO_ID, (double)(spent[node] - incoming)};
         callers->of[node] = (struct callee){first, callers->count, .likeliest = NO_ID};
         rank_callers(callers, &callers->of[node]);
     }
@@ -124,13 +127,13 @@ static void find_likeliest(struct callers *callers, uint32_t count, const uint32
 }
 
 struct callers callers_find(const struct call_graph *graph, const uint32_t *bytes,
-                            double spare_bytes)
+                            double spare_bytes, bool by_call)
 {
     struct callers callers = {
         .of = mem_alloc(graph->nodes.count, sizeof(struct callee)),
         .all = mem_alloc(graph->calls.count + graph->nodes.count, sizeof(struct caller)),
     };
-    list_callers(&callers, graph);
+    list_callers(&callers, graph, by_call);
     find_likeliest(&callers, (uint32_t)graph->nodes.count, bytes, spare_bytes);
     return callers;
 }

@@ -10,6 +10,7 @@
 
 struct caller {
     uint32_t node;
+    uint32_t call; // in the graph, the first that this stands for
     double cost;
     double cost_so_far; // with that of the callers listed before it
 };
@@ -32,9 +33,10 @@ struct callers {
 };
 
 // `bytes` holds the length of each node's frame. A path may be `spare_bytes` longer for being e
-// times as likely. For callers_free to free.
+// times as likely. `by_call`, a node is listed once for each line that it calls from. For
+// callers_free to free.
 struct callers callers_find(const struct call_graph *graph, const uint32_t *bytes,
-                            double spare_bytes);
+                            double spare_bytes, bool by_call);
 
 // The next node on the likeliest path, or CALLER_NONE.
 static inline uint32_t callers_likeliest(const struct callers *callers, uint32_t node)

@@ -5,8 +5,8 @@
 enum { MOST_ACCOUNTED = 64 };
 
 struct climb_node {
-    uint32_t likeliest_stack; // 0 until it is needed
-    bool likeliest_in_cycle;
+    uint32_t likeliest_base; // the stack of its callers on the likeliest path
+    bool has_likeliest, likeliest_in_cycle;
     uint32_t listed_at; // in `scratch`, if that still holds the node there
 };
 
@@ -40,14 +40,15 @@ void climb_free(struct climb *climb)
     free(climb->scratch.at);
 }
 
-void climb_enter(struct climb *climb, uint32_t node, uint64_t weight)
+void climb_enter(struct climb *climb, uint32_t node, uint32_t call, uint64_t weight)
 {
     struct climb_function *function = climb_function_of(climb, node);
     bool is_new = function->frames_held++ == 0;
     if (is_new)
         function->account.paid += (double)weight;
     function->outermost_held += !climb->graph->nodes.at[node].recursive;
-    VEC_PUSH(climb->path, (struct climb_step){node, is_new});
+    VEC_PUSH(climb->path,
+             (struct climb_step){node, planting_frame(climb->planting, node, call), is_new});
     climb->effort++;
 }
 
@@ -61,8 +62,8 @@ void climb_back_to(struct climb *climb, size_t depth)
     }
 }
 
-// Lists the path in `scratch`, less the loops that bring no new function. How often a recursion
-// went round is a guess, and no total depends on it. Says whether the path meets a cycle.
+// Lists the steps of the path in `scratch`, less the loops that bring no new function. How often a
+// recursion went round is a guess, and no total depends on it. Says whether the path meets a cycle.
 static bool list_without_idle_loops(struct climb *climb)
 {
     bool in_cycle = false;
@@ -73,55 +74,57 @@ static bool list_without_idle_loops(struct climb *climb)
         uint32_t *at = &climb->nodes[step.node].listed_at;
         if (step.new_function)
             last_new = climb->scratch.count;
-        else if (*at >= last_new && *at < climb->scratch.count &&
-                 climb->scratch.at[*at] == step.node)
-            climb->scratch.count = *at;
-        *at = (uint32_t)climb->scratch.count;
-        VEC_PUSH(climb->scratch, step.node);
+        if (!step.new_function && *at >= last_new && *at < climb->scratch.count &&
+            climb->path.at[climb->scratch.at[*at]].node == step.node) {
+            climb->scratch.count = *at + 1;
+        } else {
+            *at = (uint32_t)climb->scratch.count;
+            VEC_PUSH(climb->scratch, (uint32_t)i);
+        }
         in_cycle |= cycles_include(&climb->cycles, step.node);
     }
     climb->effort += climb->path.count;
     return in_cycle;
 }
 
-// `stack` is that of the path's last node.
+// `stack` is that of the callers of the path's last node.
 static bool plant_below(struct climb *climb, uint32_t stack, bool in_cycle, uint64_t weight)
 {
     const struct planting *planting = climb->planting;
     if (list_without_idle_loops(climb) || in_cycle)
         climb->cost_in_cycles += weight;
-    for (size_t i = climb->scratch.count - 1; i-- > 0;)
-        stack = stack_tree_child(planting->tree, stack, planting->frames[climb->scratch.at[i]]);
+    for (size_t i = climb->scratch.count; i-- > 0;)
+        stack = stack_tree_child(planting->tree, stack, climb->path.at[climb->scratch.at[i]].frame);
     return stack_tree_add(planting->tree, stack, weight, planting->place);
 }
 
 bool climb_plant(struct climb *climb, uint64_t weight)
 {
-    const struct planting *planting = climb->planting;
-    uint32_t root = VEC_LAST(climb->path).node;
-    uint32_t stack =
-        stack_tree_child(planting->tree, planting->bases[root], planting->frames[root]);
-    return plant_below(climb, stack, false, weight);
+    return plant_below(climb, climb->planting->bases[VEC_LAST(climb->path).node], false, weight);
 }
 
-static const struct climb_node *with_likeliest_stack(struct climb *climb, uint32_t node)
+static const struct climb_node *with_likeliest_base(struct climb *climb, uint32_t node)
 {
     const struct planting *planting = climb->planting;
     uint32_t above = node;
     climb->scratch.count = 0;
-    while (above != CALLER_NONE && !climb->nodes[above].likeliest_stack) {
+    while (above != CALLER_NONE && !climb->nodes[above].has_likeliest) {
         VEC_PUSH(climb->scratch, above);
         above = callers_likeliest(climb->callers, above);
     }
     while (climb->scratch.count) {
         uint32_t below = climb->scratch.at[--climb->scratch.count];
-        struct climb_node parent = above == CALLER_NONE
-                                       ? (struct climb_node){planting->bases[below]}
-                                       : climb->nodes[above];
-        climb->nodes[below].likeliest_stack =
-            stack_tree_child(planting->tree, parent.likeliest_stack, planting->frames[below]);
-        climb->nodes[below].likeliest_in_cycle =
-            parent.likeliest_in_cycle || cycles_include(&climb->cycles, below);
+        struct climb_node *way = &climb->nodes[below];
+        way->has_likeliest = true;
+        way->likeliest_base = planting->bases[below];
+        way->likeliest_in_cycle = cycles_include(&climb->cycles, below);
+        if (above != CALLER_NONE) {
+            uint32_t call = climb->callers->all[climb->callers->of[below].likeliest].call;
+            way->likeliest_base =
+                stack_tree_child(planting->tree, climb->nodes[above].likeliest_base,
+                                 planting_frame(planting, above, call));
+            way->likeliest_in_cycle |= climb->nodes[above].likeliest_in_cycle;
+        }
         above = below;
     }
     return &climb->nodes[node];
@@ -137,7 +140,7 @@ static void account_for_likeliest(struct climb *climb, uint32_t node, uint64_t w
         climb->calls[index].paid += (double)weight;
         if ((node = climb->callers->all[index].node) == CALLER_NONE)
             break;
-        climb_enter(climb, node, weight);
+        climb_enter(climb, node, climb->callers->all[index].call, weight);
     }
     climb_back_to(climb, depth);
 }
@@ -146,6 +149,6 @@ bool climb_plant_likeliest(struct climb *climb, uint64_t weight)
 {
     uint32_t top = VEC_LAST(climb->path).node;
     account_for_likeliest(climb, top, weight);
-    const struct climb_node *way = with_likeliest_stack(climb, top);
-    return plant_below(climb, way->likeliest_stack, way->likeliest_in_cycle, weight);
+    const struct climb_node *way = with_likeliest_base(climb, top);
+    return plant_below(climb, way->likeliest_base, way->likeliest_in_cycle, weight);
 }

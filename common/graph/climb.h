@@ -14,7 +14,16 @@ struct planting {
     uint32_t *frames;   // by node
     uint32_t *bases;    // by node, the stack that it stands on if it is a root
     struct place place; // to blame for a limit
+    // By call, the frame that its caller has while it lasts; or NULL if that is always the node's.
+    uint32_t *call_frames;
 };
+
+// The frame of a node while it makes `call`, which may be NO_ID.
+static inline uint32_t planting_frame(const struct planting *planting, uint32_t node, uint32_t call)
+{
+    return planting->call_frames && call != NO_ID ? planting->call_frames[call]
+                                                  : planting->frames[node];
+}
 
 // The weight that the graph says should pass, and the weight that has.
 struct account {
@@ -28,7 +37,7 @@ struct climb_function {
 };
 
 struct climb_step {
-    uint32_t node;
+    uint32_t node, frame;
     bool new_function;
 };
 
@@ -66,7 +75,8 @@ static inline bool climb_allows(const struct climb *climb, uint32_t caller)
 }
 
 // Adds a node to the path, and `weight` to its function's account if that is new on the path.
-void climb_enter(struct climb *climb, uint32_t node, uint64_t weight);
+// `call` is the graph's call from it to the node before, or NO_ID for the leaf.
+void climb_enter(struct climb *climb, uint32_t node, uint32_t call, uint64_t weight);
 
 // Shortens the path to `depth` nodes.
 void climb_back_to(struct climb *climb, size_t depth);

@@ -83,13 +83,14 @@ struct parcel {
     uint64_t weight;
     uint32_t leaf;  // whose self cost it is
     uint32_t node;  // that it has reached, or CALLER_NONE past a root
+    uint32_t call;  // by which it did, or NO_ID
     uint32_t depth; // of `node` in the path
     uint32_t trail; // of the last node that it entered
 };
 
 // The way that a parcel came, kept for its walk.
 struct trail {
-    uint32_t node;
+    uint32_t node, call;
     uint32_t below; // the trail before it, or NO_ID
 };
 
@@ -102,7 +103,7 @@ struct estimator {
     VEC(struct parcel) parcels; // still to be advanced, the deepest last
     VEC(struct parcel) walkers; // set aside for the end
     VEC(struct trail) trails;
-    VEC(uint32_t) retraced;
+    VEC(struct trail) retraced;
 };
 
 static uint32_t draw_caller(struct estimator *e, uint32_t node, uint32_t first)
@@ -117,6 +118,7 @@ static void send_up(struct estimator *e, struct parcel parcel, uint32_t caller, 
     e->climb.calls[caller].paid += (double)weight;
     parcel.weight = weight;
     parcel.node = e->callers.all[caller].node;
+    parcel.call = e->callers.all[caller].call;
     parcel.depth++;
     VEC_PUSH(e->parcels, parcel);
 }
@@ -168,7 +170,7 @@ static bool may_climb(const struct estimator *e, struct parcel parcel)
 static bool give_up(struct estimator *e, struct parcel parcel)
 {
     climb_back_to(&e->climb, 0);
-    climb_enter(&e->climb, parcel.leaf, 0);
+    climb_enter(&e->climb, parcel.leaf, NO_ID, 0);
     return climb_plant_likeliest(&e->climb, parcel.weight);
 }
 
@@ -180,9 +182,9 @@ static bool advance(struct estimator *e, struct parcel parcel)
     climb_back_to(&e->climb, parcel.depth);
     if (parcel.node == CALLER_NONE)
         return climb_plant(&e->climb, parcel.weight);
-    climb_enter(&e->climb, parcel.node, parcel.weight);
+    climb_enter(&e->climb, parcel.node, parcel.call, parcel.weight);
     if (may_climb(e, parcel)) {
-        VEC_PUSH(e->trails, (struct trail){parcel.node, parcel.trail});
+        VEC_PUSH(e->trails, (struct trail){parcel.node, parcel.call, parcel.trail});
         parcel.trail = (uint32_t)e->trails.count - 1;
         if ((double)parcel.weight < SPLIT_FROM_GRAINS * e->grain) {
             VEC_PUSH(e->walkers, parcel);
@@ -237,16 +239,16 @@ static bool walk(struct estimator *e, struct parcel parcel, double progress)
         return give_up(e, parcel);
     climb_back_to(climb, 0);
     for (uint32_t trail = parcel.trail; trail != NO_ID; trail = e->trails.at[trail].below)
-        VEC_PUSH(e->retraced, e->trails.at[trail].node);
-    while (e->retraced.count)
-        climb_enter(climb, e->retraced.at[--e->retraced.count], 0);
+        VEC_PUSH(e->retraced, e->trails.at[trail]);
+    for (; e->retraced.count; e->retraced.count--)
+        climb_enter(climb, VEC_LAST(e->retraced).node, VEC_LAST(e->retraced).call, 0);
 
     for (; may_climb(e, parcel); parcel.depth++) {
         uint32_t caller = choose_caller(e, parcel.node, (double)parcel.weight, progress);
         climb->calls[caller].paid += (double)parcel.weight;
         if ((parcel.node = e->callers.all[caller].node) == CALLER_NONE)
             return climb_plant(climb, parcel.weight);
-        climb_enter(climb, parcel.node, parcel.weight);
+        climb_enter(climb, parcel.node, e->callers.all[caller].call, parcel.weight);
     }
     return climb_plant_likeliest(climb, parcel.weight);
 }
@@ -324,21 +326,35 @@ static double choose_grain(const struct call_graph *graph, const struct callers 
     return count_parcels(graph, too_fine) > AIM_IN_BUDGET * affordable ? grain : too_fine;
 }
 
+static uint32_t frame_size(const struct planting *planting, uint32_t frame)
+{
+    size_t size = frames_label(&planting->tree->frames, frame).size + 1;
+    return (uint32_t)MAX(size, LEAST_FRAME_BYTES);
+}
+
+// By node, what its frame is charged. The caller frees the array.
+static uint32_t *frame_sizes(const struct call_graph *graph, const struct planting *planting)
+{
+    uint32_t *bytes = mem_alloc(graph->nodes.count, sizeof *bytes);
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        bytes[node] = frame_size(planting, planting->frames[node]);
+    for (size_t call = 0; planting->call_frames && call < graph->calls.count; call++)
+        bytes[graph->calls.at[call].caller] = frame_size(planting, planting->call_frames[call]);
+    return bytes;
+}
+
 bool estimate_stacks(const struct call_graph *graph, const struct planting *planting,
                      uint64_t budget, struct guesswork *guesswork)
 {
     if (graph->total == 0)
         return true;
-    uint32_t *bytes = mem_alloc(graph->nodes.count, sizeof *bytes);
-    for (size_t node = 0; node < graph->nodes.count; node++) {
-        size_t size = frames_label(&planting->tree->frames, planting->frames[node]).size + 1;
-        bytes[node] = (uint32_t)MAX(size, LEAST_FRAME_BYTES);
-    }
+    uint32_t *bytes = frame_sizes(graph, planting);
     // Most functions are light and take the likeliest path, which so makes half of a large output.
     // The more they are, the more that path favours being short.
     double spare_bytes =
         MAX((double)budget / (double)graph->nodes.count / SPARE_IN_SHARE, LEAST_SPARE_BYTES);
-    struct estimator e = {.callers = callers_find(graph, bytes, spare_bytes)};
+    struct estimator e = {.callers =
+                              callers_find(graph, bytes, spare_bytes, planting->call_frames)};
     e.climb = climb_make(graph, &e.callers, planting);
     e.grain = choose_grain(graph, &e.callers, bytes, (double)budget);
     e.most_effort = budget / BYTES_PER_EFFORT + EFFORT_PER_NODE * graph->nodes.count;
@@ -347,7 +363,8 @@ bool estimate_stacks(const struct call_graph *graph, const struct planting *plan
     bool ok = true;
     for (uint32_t node = 0; ok && node < graph->nodes.count; node++) {
         if (graph->nodes.at[node].self)
-            VEC_PUSH(e.parcels, (struct parcel){graph->nodes.at[node].self, node, node, 0, NO_ID});
+            VEC_PUSH(e.parcels,
+                     (struct parcel){graph->nodes.at[node].self, node, node, NO_ID, 0, NO_ID});
         while (ok && e.parcels.count)
             ok = advance(&e, e.parcels.at[--e.parcels.count]);
     }

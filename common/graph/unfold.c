@@ -14,6 +14,11 @@ enum { NOTED_FROM_ONE_IN = 20 };
 // Each counts for a few more, as even an empty one takes memory.
 enum { MOST_WAITING = 200000, LEAST_GRAPH_SIZE = 10 };
 
+static bool is_file(struct span name)
+{
+    return name.size && !span_is(name, "???");
+}
+
 // By node.
 static uint32_t *make_frames(const struct unfolding *unfolding, const struct call_graph *graph)
 {
@@ -25,7 +30,7 @@ static uint32_t *make_frames(const struct unfolding *unfolding, const struct cal
                             call_graph_name(graph, function[PREFETCH_AHEAD].name));
         struct span file = call_graph_name(graph, function->file);
         struct span name = call_graph_name(graph, function->name);
-        if (unfolding->files && file.size && !span_is(file, "???"))
+        if (unfolding->files && is_file(file))
             frames[i] = frames_add_position(&unfolding->tree->frames, name, file, function->line);
         else
             frames[i] = frames_add(&unfolding->tree->frames, name);
@@ -35,6 +40,28 @@ static uint32_t *make_frames(const struct unfolding *unfolding, const struct cal
         by_node[node] = frames[graph->nodes.at[node].function];
     free(frames);
     return by_node;
+}
+
+// By call, or NULL without lines. `frames` is by node.
+static uint32_t *make_call_frames(struct unfolding *unfolding, const struct call_graph *graph,
+                                  const uint32_t *frames)
+{
+    if (!unfolding->lines)
+        return NULL;
+    uint32_t *by_call = mem_alloc(graph->calls.count, sizeof *by_call);
+    for (size_t i = 0; i < graph->calls.count; i++) {
+        struct graph_call call = graph->calls.at[i];
+        struct span file = call_graph_name(graph, call.file);
+        by_call[i] = frames[call.caller];
+        // One of PHP's own functions has no source, and the line of its caller.
+        if (!call.line || !is_file(file) || span_is(file, "php:internal"))
+            continue;
+        uint32_t name = graph->functions.at[graph->nodes.at[call.caller].function].name;
+        by_call[i] = frames_add_position(&unfolding->tree->frames, call_graph_name(graph, name),
+                                         file, call.line);
+        unfolding->found_lines = true;
+    }
+    return by_call;
 }
 
 // Such as "shop pid=4242". A run that states no pid has its number, as in "shop.php run=2".
@@ -78,6 +105,7 @@ static void free_planting(struct planting *planting)
 {
     free(planting->frames);
     free(planting->bases);
+    free(planting->call_frames);
 }
 
 static bool replay_stacks(const struct call_graph *graph, const struct planting *planting)
@@ -91,6 +119,9 @@ static bool replay_stacks(const struct call_graph *graph, const struct planting 
         uint32_t node = replay.top->node;
         uint32_t parent =
             replay.depth ? id_table_get(&path, replay.depth - 1) : planting->bases[node];
+        if (planting->call_frames && replay.depth)
+            parent = stack_tree_child(planting->tree, planting->tree->nodes.at[parent].parent,
+                                      planting->call_frames[replay.top->invocation->call]);
         uint32_t stack = stack_tree_child(planting->tree, parent, planting->frames[node]);
         id_table_set(&path, replay.depth, stack);
         ok = stack_tree_add(planting->tree, stack, replay.top->invocation->self, planting->place);
@@ -141,6 +172,7 @@ bool unfold_graph(const struct call_graph *graph, struct place place, void *cont
     unfolding->total += (double)graph->total;
     struct planting planting = {unfolding->tree, make_frames(unfolding, graph),
                                 make_bases(unfolding, graph, place), place};
+    planting.call_frames = make_call_frames(unfolding, graph, planting.frames);
     size_t size =
         unfolding->waiting_size + graph->nodes.count + graph->calls.count + LEAST_GRAPH_SIZE;
     if (!graph->exact && size < MOST_WAITING) {
@@ -162,6 +194,9 @@ bool unfold_finish(struct unfolding *unfolding)
 {
     if (!estimate_waiting(unfolding))
         return false;
+    if (unfolding->lines && !unfolding->found_lines)
+        diag_note("--lines finds no lines of calls; Xdebug records them, and so does Callgrind for "
+                  "code built with -g, but cg-record does not");
     double total = (double)unfolding->tree->total;
     double in_cycles = (double)unfolding->guesswork.in_cycles;
     if (in_cycles > total / NOTED_FROM_ONE_IN)

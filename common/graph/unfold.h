@@ -10,15 +10,17 @@ struct unfolding_graph {
     struct planting planting;
 };
 
-// The caller sets the first five fields and zeroes the rest.
+// The caller sets the first six fields and zeroes the rest.
 struct unfolding {
     struct stack_tree *tree;
     bool threads;    // begin each stack with a frame for its thread
     bool processes;  // or for its process; with both, one frame names both
     bool files;      // end each frame with its file and line
+    bool lines;      // end each calling frame with the position of its call
     uint64_t budget; // bytes of text that the estimates, together, aim under
 
     uint64_t runs;
+    bool found_lines;
     double total; // of those
     VEC(struct unfolding_graph) waiting;
     size_t waiting_size;        // their nodes and calls

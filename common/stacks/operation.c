@@ -6,7 +6,8 @@
 #include "stacks/trim.h"
 
 #define PATTERN_ADVICE                                                                             \
-    "each option sees only what those before it leave, and collapsed-report --top 0 lists the names"
+    "each option sees only what those before it leave, and collapsed-report --top 0 lists the "    \
+    "names"
 
 void stack_operation_check(struct stack_operation operation)
 {

@@ -14,7 +14,8 @@
 
 #define LEAN(names) "^(" names ")" PARAMETERS CLONE "$"
 // A namesake in another module is the program's own.
-#define NIM(names) "^(system::)?(" names ")(__system_u?[0-9]+)?" PARAMETERS "( \\[system])?" CLONE "$"
+#define NIM(names)                                                                                 \
+    "^(system::)?(" names ")(__system_u?[0-9]+)?" PARAMETERS "( \\[system])?" CLONE "$"
 
 static const struct runtime {
     const char *passing; // these lead on to the program's own code
@@ -26,11 +27,12 @@ static const struct runtime {
                            "lean_mark_(mt|persistent)|lean::(de)?alloc")},
     [STACK_RUNTIME_NIM] =
         {NIM("nimFrame|popFrame|nimErrorFlag|nimDestroyAndDispose"),
-         NIM(C_ALLOCATION "|(de|re)?alloc(Shared)?0?(Impl)?|(raw|aligned)(Alloc|Dealloc|Realloc)0?|"
-                          "(newObj|nimNewObj|rawNewObj|newSeqPayload|rawNewString)[A-Za-z1]*|growObj|"
-                          "mnewString|nimRawDispose|(nimInc|nimDec|inc|dec|asgn|unsureAsgn)Ref[A-Za-z]*|"
-                          "nimGC(un)?ref[A-Za-z1]*|(rtlAdd|add|collect)ZCT|collect(CT|Cycles)[A-Za-z]*|"
-                          "(remember|register|unregister)Cycle")},
+         NIM(C_ALLOCATION
+             "|(de|re)?alloc(Shared)?0?(Impl)?|(raw|aligned)(Alloc|Dealloc|Realloc)0?|"
+             "(newObj|nimNewObj|rawNewObj|newSeqPayload|rawNewString)[A-Za-z1]*|growObj|"
+             "mnewString|nimRawDispose|(nimInc|nimDec|inc|dec|asgn|unsureAsgn)Ref[A-Za-z]*|"
+             "nimGC(un)?ref[A-Za-z1]*|(rtlAdd|add|collect)ZCT|collect(CT|Cycles)[A-Za-z]*|"
+             "(remember|register|unregister)Cycle")},
     [STACK_RUNTIME_R] =
         {"^(base::)?(try|tryCatch(List|One)?|doTryCatch|withCallingHandlers|withRestarts|"
          "withRestartList|withOneRestart|doWithOneRestart|suppress(Warnings|Messages)|eval|evalq|"
@@ -61,7 +63,7 @@ static bool unbox(void *unused, struct span label, struct buf *out)
     (void)unused;
     static const struct {
         const char *boxed, *plain;
-    } spellings[] = {{" [boxed]", ""},   {" [boxed, ", " ["}, {", boxed]", "]"},
+    } spellings[] = {{" [boxed]", ""},    {" [boxed, ", " ["}, {", boxed]", "]"},
                      {", boxed, ", ", "}, {"___boxed", ""},    {"._boxed", ""}};
     for (size_t i = 0; i < COUNT_OF(spellings) && span_contains(label, "boxed"); i++) {
         size_t at = span_find(label, spellings[i].boxed);

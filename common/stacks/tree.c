@@ -47,6 +47,19 @@ uint32_t stack_tree_thread(struct stack_tree *tree, struct span name, uint64_t t
     return stack_tree_child(tree, STACK_ROOT, frames_add_thread(&tree->frames, name, tid));
 }
 
+uint32_t *stack_tree_include(struct stack_tree *tree, const struct stack_tree *other)
+{
+    uint32_t *frames = mem_alloc(frames_count(&other->frames), sizeof *frames);
+    for (uint32_t frame = 0; frame < frames_count(&other->frames); frame++)
+        frames[frame] = frames_add(&tree->frames, frames_label(&other->frames, frame));
+    uint32_t *images = mem_alloc(other->nodes.count, sizeof *images);
+    for (size_t node = 1; node < other->nodes.count; node++)
+        images[node] = stack_tree_child(tree, images[other->nodes.at[node].parent],
+                                        frames[other->nodes.at[node].frame]);
+    free(frames);
+    return images;
+}
+
 bool stack_tree_check_depth(size_t depth, struct place place)
 {
     if (depth > LIMIT_DEPTH)

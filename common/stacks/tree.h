@@ -44,6 +44,10 @@ uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t fra
 // The child of the root for a thread.
 uint32_t stack_tree_thread(struct stack_tree *tree, struct span name, uint64_t tid);
 
+// Makes a node for each of another tree's, and adds no weight. Returns them by the other's node, in
+// an array that the caller frees.
+uint32_t *stack_tree_include(struct stack_tree *tree, const struct stack_tree *other);
+
 // Adds weight to a stack other than the root. Fails, blaming `place`, past the limits on the total
 // and on depth.
 bool stack_tree_add(struct stack_tree *tree, uint32_t node, uint64_t weight, struct place place);

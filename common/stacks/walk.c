@@ -26,7 +26,8 @@ static void make_name_keys(struct sibling *siblings, size_t count)
 }
 
 // For each node, how many nodes of its earlier siblings' subtrees come before it.
-static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uint32_t *sizes, const uint64_t *ranks)
+static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uint32_t *sizes,
+                                        const uint64_t *ranks)
 {
     uint32_t *offsets = mem_alloc(tree->nodes.count, sizeof *offsets);
     VEC(struct sibling) siblings = {0};
@@ -36,7 +37,8 @@ static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uin
         bool only_child = sizes[node] + 1 == sizes[parent];
         if (sizes[node] && !only_child) {
             uint32_t family = idmap_add(&families, (struct idmap_key){0, parent}, families.count);
-            VEC_PUSH(siblings, (struct sibling){ranks ? ~ranks[node] : 0, stack_tree_label(tree, node), node, family});
+            VEC_PUSH(siblings, (struct sibling){ranks ? ~ranks[node] : 0,
+                                                stack_tree_label(tree, node), node, family});
         }
     }
     struct groups groups = GROUPS_BY(siblings, struct sibling, family, families.count);

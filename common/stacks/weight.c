@@ -78,8 +78,9 @@ static bool check_comparable(const struct stack_tree trees[2], const char *const
     bool ok = unit_equal(trees[0].unit, trees[1].unit) ||
               (trees[0].unit.nanoseconds && trees[1].unit.nanoseconds);
     if (!ok && units[0].size && units[1].size) {
-        diag_print_error(NOWHERE, "%s is in %.*s and %s in %.*s, which cannot be compared", names[0],
-                         SPAN_SHOW(buf_span(&units[0])), names[1], SPAN_SHOW(buf_span(&units[1])));
+        diag_print_error(NOWHERE, "%s is in %.*s and %s in %.*s, which cannot be compared",
+                         names[0], SPAN_SHOW(buf_span(&units[0])), names[1],
+                         SPAN_SHOW(buf_span(&units[1])));
     } else if (!ok) {
         int known = units[1].size > 0;
         diag_warn(NOWHERE,

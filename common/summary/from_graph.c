@@ -64,7 +64,8 @@ static void add_links_past_proxies(const struct summarizer *s)
             uint32_t line = s->graph->calls.at[caller[1].invocation->call].line;
             summary_add_link(s->summary,
                              (struct graph_call){member_of(s, caller->node)->id, member->id, line,
-                                                 replay_calls(&replay), replay_cost(&replay)});
+                                                 .count = replay_calls(&replay),
+                                                 .cost = replay_cost(&replay)});
         }
     }
     replay_end(&replay);

@@ -13,10 +13,10 @@ enum { CHAIN_ROWS = 4 };
 // A node that is heavy enough to be shown.
 struct outline_item {
     uint32_t node;
-    uint32_t parent; // an item, or NO_ID
-    uint32_t rank;   // among all items, by cost; a caller's is less than its callees'
-    uint32_t callees; // that are shown
-    uint32_t level;   // of those
+    uint32_t parent;   // an item, or NO_ID
+    uint32_t rank;     // among all items, by cost; a caller's is less than its callees'
+    uint32_t callees;  // that are shown
+    uint32_t level;    // of those
     double prominence; // as a landmark
 };
 
@@ -29,9 +29,9 @@ struct outliner {
     const struct stack_tree *tree;
     const uint64_t *totals;
     struct outline_options options;
-    VEC(struct outline_item) items;  // callers first
-    struct outline_weight *by_rank;  // with one more, for the heaviest node that is no item
-    VEC(uint32_t) chain;             // items
+    VEC(struct outline_item) items; // callers first
+    struct outline_weight *by_rank; // with one more, for the heaviest node that is no item
+    VEC(uint32_t) chain;            // items
     struct outline outline;
 };
 
@@ -85,8 +85,9 @@ static uint64_t find_items(struct outliner *o)
         if (o->totals[walk.node] < o->options.least) {
             heaviest = MAX(heaviest, o->totals[walk.node]);
         } else if (step == STACK_ENTER) {
-            VEC_PUSH(o->items, (struct outline_item){walk.node, inside,
-                                                     .prominence = prominence_of(o, &w, walk.node)});
+            VEC_PUSH(o->items,
+                     (struct outline_item){walk.node, inside,
+                                           .prominence = prominence_of(o, &w, walk.node)});
             inside = (uint32_t)o->items.count - 1;
             ++*on_path;
         } else {
@@ -145,8 +146,8 @@ static void add_chain(struct outliner *o, bool shorten)
         count = choose_in_chain(o, shown);
     for (size_t i = 0, next = 0; i < count; i++) {
         size_t place = shorten ? shown[count - 1 - i] : i;
-        VEC_PUSH(o->outline.rows, (struct outline_row){o->items.at[o->chain.at[place]].node, level++,
-                                                       (uint32_t)(place - next)});
+        VEC_PUSH(o->outline.rows, (struct outline_row){o->items.at[o->chain.at[place]].node,
+                                                       level++, (uint32_t)(place - next)});
         next = place + 1;
     }
     o->items.at[VEC_LAST(o->chain)].level = level;

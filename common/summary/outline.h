@@ -20,9 +20,9 @@
 #include "stacks/tree.h"
 
 struct outline_options {
-    uint64_t least; // cost of a node
-    size_t room; // for rows; chains are shortened if the nodes are more, unless it is 0
-    bool keeps_least; // otherwise the lightest nodes go until the rows fit
+    uint64_t least;        // cost of a node
+    size_t room;           // for rows; chains are shortened if the nodes are more, unless it is 0
+    bool keeps_least;      // otherwise the lightest nodes go until the rows fit
     const uint64_t *ranks; // for siblings, as stack_walk_begin_ranked takes them
 };
 

@@ -15,7 +15,8 @@ static int compare_candidates(const void *left, const void *right)
     const struct candidate *a = left, *b = right;
     if (a->key != b->key)
         return compare_numbers(b->key, a->key);
-    int order = a->second_key != b->second_key ? compare_numbers(b->second_key, a->second_key) : span_compare(a->name, b->name);
+    int order = a->second_key != b->second_key ? compare_numbers(b->second_key, a->second_key)
+                                               : span_compare(a->name, b->name);
     return order ? order : compare_numbers(a->id, b->id);
 }
 
@@ -40,7 +41,8 @@ static enum pattern_fit pick(const struct report *report, bool demangled, bool *
     struct buf label = {0};
     for (size_t id = 0; id < summary->functions.count; id++, label.size = 0) {
         const struct summary_function *function = &summary->functions.at[id];
-        struct span name = summary_name(summary, function->name), file = summary_name(summary, function->file);
+        struct span name = summary_name(summary, function->name),
+                    file = summary_name(summary, function->file);
         subjects[id] = (struct pattern_subject){name, name.size};
         if (demangled && options->demangle(options->demangler, name, &label))
             subjects[id].name_size = label.size;
@@ -49,7 +51,8 @@ static enum pattern_fit pick(const struct report *report, bool demangled, bool *
         if (label.size)
             subjects[id].label = arena_copy(&labels, buf_span(&label));
     }
-    enum pattern_fit fit = pattern_pick(options->pattern, subjects, summary->functions.count, picked);
+    enum pattern_fit fit =
+        pattern_pick(options->pattern, subjects, summary->functions.count, picked);
     buf_free(&label);
     arena_free(&labels);
     free(subjects);
@@ -105,8 +108,9 @@ bool report_make(struct report *report, const struct summary *summary,
         const struct summary_function *function = &summary->functions.at[id];
         // Most lines only call, and so have no self cost to tell them apart.
         bool by_both = summary->by_line && options->sort == REPORT_BY_SELF;
-        candidates[id] = (struct candidate){sort_key(function, options->sort), by_both ? function->inclusive : 0,
-                                            summary_name(summary, function->name), id};
+        candidates[id] =
+            (struct candidate){sort_key(function, options->sort), by_both ? function->inclusive : 0,
+                               summary_name(summary, function->name), id};
     }
     report->matches = options->pattern ? keep_matches(report, candidates, count) : count;
     size_t shown = report_shown(options, report->matches);

@@ -9,7 +9,7 @@ enum report_sort { REPORT_BY_SELF, REPORT_BY_INCLUSIVE, REPORT_BY_CALLS, REPORT_
 
 struct report_options {
     enum report_sort sort;
-    uint64_t top;          // functions, and in text the links of each; 0 for all
+    uint64_t top;        // functions, and in text the links of each; 0 for all
     const char *pattern; // picks functions, and in text shows their links; or NULL
     bool percent;        // of the total
     bool raw;            // no time units
@@ -26,11 +26,28 @@ struct report_options {
 #define REPORT_TOP_UNSET UINT64_MAX
 
 // The rows of a command's options that all reports have.
-#define REPORT_FUNCTION_OPTION(report) {'f', "function", "PATTERN", "show these functions, with callers and callees", .text = &(report).pattern}
-#define REPORT_TOP_OPTION(report) {'n', "top", "N", "show N functions; 0 for all (default: a screenful)", .number = &(report).top, .most = UINT32_MAX}
-#define REPORT_PERCENT_OPTION(report) {'p', "percent", NULL, "show costs in percent of the total", .flag = &(report).percent}
-#define REPORT_RAW_OPTION(report) {'r', "raw", NULL, "show times as the profile counts them", .flag = &(report).raw}
-#define REPORT_JSON_OPTION(report) {'j', "json", NULL, "write JSON, of all functions unless --top", .flag = &(report).json}
+#define REPORT_FUNCTION_OPTION(report)                                                             \
+    {                                                                                              \
+        'f', "function", "PATTERN", "show these functions, with callers and callees",              \
+            .text = &(report).pattern                                                              \
+    }
+#define REPORT_TOP_OPTION(report)                                                                  \
+    {                                                                                              \
+        'n', "top", "N", "show N functions; 0 for all (default: a screenful)",                     \
+            .number = &(report).top, .most = UINT32_MAX                                            \
+    }
+#define REPORT_PERCENT_OPTION(report)                                                              \
+    {                                                                                              \
+        'p', "percent", NULL, "show costs in percent of the total", .flag = &(report).percent      \
+    }
+#define REPORT_RAW_OPTION(report)                                                                  \
+    {                                                                                              \
+        'r', "raw", NULL, "show times as the profile counts them", .flag = &(report).raw           \
+    }
+#define REPORT_JSON_OPTION(report)                                                                 \
+    {                                                                                              \
+        'j', "json", NULL, "write JSON, of all functions unless --top", .flag = &(report).json     \
+    }
 
 // How many of `count` rows are shown. Unless `top` is set, that is a screenful, or all in JSON.
 size_t report_shown(const struct report_options *options, size_t count);

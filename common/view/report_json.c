@@ -45,9 +45,11 @@ static json_t *json_function(const struct report *report, uint32_t id)
 {
     const struct summary *summary = report->summary;
     const struct summary_function *function = &summary->functions.at[id];
-    return json_pack("{so so so* so so so* so so}", "name", json_name(report, function->name), "file",
-                     json_name(report, function->file), "line", summary->by_line ? json_integer(function->line) : NULL, "self", json_cost(summary, function->self),
-                     "inclusive", json_cost(summary, function->inclusive), "calls",
+    return json_pack("{so so so* so so so* so so}", "name", json_name(report, function->name),
+                     "file", json_name(report, function->file), "line",
+                     summary->by_line ? json_integer(function->line) : NULL, "self",
+                     json_cost(summary, function->self), "inclusive",
+                     json_cost(summary, function->inclusive), "calls",
                      json_calls(summary, function->calls), "callers", json_links(report, id, true),
                      "callees", json_links(report, id, false));
 }

@@ -14,7 +14,8 @@ struct unit_scale report_scale(const struct summary *summary, const struct repor
     return (struct unit_scale){options->raw ? 0 : summary->nanoseconds, summary->decimals};
 }
 
-void report_add_cost(const struct summary *summary, const struct report_options *options, struct table *table, uint64_t cost)
+void report_add_cost(const struct summary *summary, const struct report_options *options,
+                     struct table *table, uint64_t cost)
 {
     if (options->percent)
         buf_printf(&table->cells, "%.2f%%", 100 * (double)cost / (double)MAX(summary->total, 1));
@@ -106,7 +107,8 @@ static void print_links(const struct report *report, uint32_t function, bool cal
     free(links);
 }
 
-void report_add_event(const struct summary *summary, const struct report_options *options, struct buf *out)
+void report_add_event(const struct summary *summary, const struct report_options *options,
+                      struct buf *out)
 {
     bool unit_is_shown = summary->from_stacks && summary->nanoseconds && !options->raw;
     if (summary->event.size && !unit_is_shown) {
@@ -115,7 +117,8 @@ void report_add_event(const struct summary *summary, const struct report_options
     }
 }
 
-void report_write_heading(const struct summary *summary, const struct report_options *options, struct output *out)
+void report_write_heading(const struct summary *summary, const struct report_options *options,
+                          struct output *out)
 {
     bool has_command = false;
     for (uint32_t i = 0; i < intern_count(&summary->headers); i++) {
@@ -130,8 +133,8 @@ void report_write_heading(const struct summary *summary, const struct report_opt
     buf_add_string(&out->buf, "total: ");
     unit_add_amount(&out->buf, summary->total, report_scale(summary, options));
     report_add_event(summary, options, &out->buf);
-    buf_printf(&out->buf, " in %zu %s%s", summary->functions.count, summary->by_line ? "line" : "function",
-               plural(summary->functions.count));
+    buf_printf(&out->buf, " in %zu %s%s", summary->functions.count,
+               summary->by_line ? "line" : "function", plural(summary->functions.count));
     if (summary->run_totals.count > 1)
         buf_printf(&out->buf, " and %zu runs", summary->run_totals.count);
     buf_add_char(&out->buf, '\n');

@@ -10,14 +10,17 @@ void report_write_text(const struct report *report, struct output *out);
 // The parts that the tree and the difference share with it.
 
 // The command, if it is known, and the total.
-void report_write_heading(const struct summary *summary, const struct report_options *options, struct output *out);
+void report_write_heading(const struct summary *summary, const struct report_options *options,
+                          struct output *out);
 
 struct unit_scale report_scale(const struct summary *summary, const struct report_options *options);
 
 // Adds a cell.
-void report_add_cost(const struct summary *summary, const struct report_options *options, struct table *table, uint64_t cost);
+void report_add_cost(const struct summary *summary, const struct report_options *options,
+                     struct table *table, uint64_t cost);
 
 // Adds what is counted, as in " of Ir", unless the amounts show it.
-void report_add_event(const struct summary *summary, const struct report_options *options, struct buf *out);
+void report_add_event(const struct summary *summary, const struct report_options *options,
+                      struct buf *out);
 
 #endif

@@ -75,8 +75,8 @@ static void write_omissions(const struct outline *outline, uint64_t total, struc
 }
 
 void report_write_tree(const struct stack_tree *tree, const struct summary *summary,
-                       const struct report_options *options, struct report_tree_options tree_options,
-                       struct output *out)
+                       const struct report_options *options,
+                       struct report_tree_options tree_options, struct output *out)
 {
     uint64_t *totals = stack_tree_totals(tree);
     struct outline outline = outline_of(tree, totals, options, tree_options.share);

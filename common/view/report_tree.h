@@ -15,7 +15,7 @@ struct report_tree_options {
 
 // Writes the tree's outline. `summary` is that of the tree.
 void report_write_tree(const struct stack_tree *tree, const struct summary *summary,
-                       const struct report_options *options, struct report_tree_options tree_options,
-                       struct output *out);
+                       const struct report_options *options,
+                       struct report_tree_options tree_options, struct output *out);
 
 #endif

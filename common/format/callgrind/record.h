@@ -75,8 +75,9 @@ static inline uint32_t add_call(struct callgrind_run *run, uint32_t object, uint
     uint32_t callee = call_graph_node(&run->graph, object, file, name, run->part.thread);
     run->context.next_object = run->context.next_file = run->context.callee_object =
         run->context.callee_file = NO_ID;
-    struct graph_call call = {run->record.node, callee, graph_line(line), run->context.call_count,
-                              cost};
+    struct graph_call call = {run->record.node,        callee,
+                              graph_line(line),        run->context.inlined_file,
+                              run->context.call_count, cost};
     if (run->graph.exact)
         VEC_PUSH(run->record.calls, call);
     else

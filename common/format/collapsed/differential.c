@@ -57,7 +57,8 @@ bool differential_check(const struct differential *seen, const struct stack_tree
         diag_warn(place, "the only stack ends in " DOUBT);
     else
         return diag_error(place, "every line has two counts, as in a differential from "
-                                 "difffolded.pl; convert the two profiles apart, or, if the first "
+                                 "collapsed-diff --stacks or difffolded.pl; "
+                                 "give the two profiles apart, or, if the first "
                                  "number is part of a name, put a tab before the second");
     return true;
 }

@@ -32,7 +32,20 @@ static bool escape(void *context, struct span label, struct buf *out)
     return !span_equal(span_from(buf_span(out), start), label);
 }
 
-static void add_stacks(const struct stack_tree *tree, struct output *out)
+// The two counts of a differential, by node.
+struct count_pair {
+    uint64_t old, new;
+};
+
+static void add_weight(const struct stack_tree *tree, uint64_t weight, struct output *out)
+{
+    buf_add_char(&out->buf, ' ');
+    decimal_add(&out->buf, weight, tree->decimals);
+}
+
+// `pairs`, unless it is NULL, stands in for the weights.
+static void add_stacks(const struct stack_tree *tree, const struct count_pair *pairs,
+                       struct output *out)
 {
     struct buf line = {0};
     struct stack_walk walk = stack_walk_begin(tree);
@@ -46,8 +59,9 @@ static void add_stacks(const struct stack_tree *tree, struct output *out)
         buf_add(&line, label);
         if (self) {
             buf_add(&out->buf, buf_span(&line));
-            buf_add_char(&out->buf, ' ');
-            decimal_add(&out->buf, self, tree->decimals);
+            if (pairs)
+                add_weight(tree, pairs[walk.node].old, out);
+            add_weight(tree, pairs ? pairs[walk.node].new : self, out);
             buf_add_char(&out->buf, '\n');
             output_step(out);
         }
@@ -57,6 +71,15 @@ static void add_stacks(const struct stack_tree *tree, struct output *out)
     buf_free(&line);
 }
 
+static void add_header(const struct stack_tree *tree, struct output *out)
+{
+    if (unit_is_known(tree->unit)) {
+        buf_add_string(&out->buf, "# " COLLAPSED_UNIT_KEY ": ");
+        unit_add(&out->buf, tree->unit);
+        buf_add_char(&out->buf, '\n');
+    }
+}
+
 bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *options,
                      struct output *out)
 {
@@ -64,13 +87,32 @@ bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *op
         return false;
     stack_shape_rename(tree, escape, tree);
     size_t start = out->buf.size;
-    if (options->header && unit_is_known(tree->unit)) {
-        buf_add_string(&out->buf, "# " COLLAPSED_UNIT_KEY ": ");
-        unit_add(&out->buf, tree->unit);
-        buf_add_char(&out->buf, '\n');
-    }
+    if (options->header)
+        add_header(tree, out);
     if (options->budget)
         stack_budget_apply(tree, options->threads, options->budget, out->buf.size - start);
-    add_stacks(tree, out);
+    add_stacks(tree, NULL, out);
     return true;
+}
+
+void collapsed_write_differential(struct stack_tree trees[2], struct scaler scaler, bool header,
+                                  struct output *out)
+{
+    struct stack_tree *old = &trees[0], *both = &trees[1];
+    stack_shape_rename(old, escape, old);
+    stack_shape_rename(both, escape, both);
+    uint32_t *images = stack_tree_include(both, old);
+    struct count_pair *pairs = mem_alloc(both->nodes.count, sizeof *pairs);
+    for (size_t node = 1; node < old->nodes.count; node++)
+        pairs[images[node]].old = old->nodes.at[node].self;
+    for (size_t node = 1; node < both->nodes.count; node++) {
+        pairs[node].new = scaler_next(&scaler, both->nodes.at[node].self);
+        // The walk only asks whether there is any weight.
+        both->nodes.at[node].self = MAX(pairs[node].old, pairs[node].new);
+    }
+    if (header)
+        add_header(both, out);
+    add_stacks(both, pairs, out);
+    free(pairs);
+    free(images);
 }

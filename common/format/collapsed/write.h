@@ -31,4 +31,9 @@ struct collapsed_options {
 bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *options,
                      struct output *out);
 
+// Writes each stack of either tree with its weights in both, of which the second is scaled. The
+// trees have one unit and as many decimals. Both are changed, and only fit to be freed.
+void collapsed_write_differential(struct stack_tree trees[2], struct scaler scaler, bool header,
+                                  struct output *out);
+
 #endif

@@ -1,0 +1,194 @@
+#include "summary/gate.h"
+
+#include "base/pattern.h"
+
+// Of the functions that pass one limit. With the report, more would push the first off the screen.
+enum { MOST_NAMED = 20 };
+
+// False, in silence, on text that is no amount.
+static bool parse_amount(struct span text, struct gate_amount *amount)
+{
+    *amount = (struct gate_amount){.text = text};
+    if (span_chop(&text, "%"))
+        amount->kind = GATE_PERCENT;
+    if (decimal_parse(text, &amount->number))
+        return true;
+    amount->kind = GATE_NANOSECONDS;
+    amount->number = (struct decimal){unit_parse_duration(amount->text)};
+    return amount->number.digits && !is_alpha(text.data[0]);
+}
+
+void gate_add_limit(struct gate *gate, const char *text, bool scaled)
+{
+    struct span rest = span_of(text);
+    struct gate_limit limit;
+    bool valid = parse_amount(span_split(&rest, ':'), &limit.amount);
+    limit.pattern = text[limit.amount.text.size] ? rest.data : NULL;
+    if (!valid || (limit.pattern && !*limit.pattern))
+        diag_exit(EXIT_USAGE,
+                  "--limit takes an amount and perhaps a pattern, as in 2%%, 500, 20ms or "
+                  "10%%:tax, not '%s'",
+                  text);
+    if (scaled && !limit.pattern)
+        diag_exit(EXIT_USAGE,
+                  "--scale makes the totals equal, so --limit %s would always hold; name a "
+                  "function, as in %s:tax",
+                  text, text);
+    VEC_PUSH(gate->limits, limit);
+}
+
+void gate_set_least(struct gate *gate, const char *text)
+{
+    if (!parse_amount(span_of(text), &gate->least))
+        diag_exit(EXIT_USAGE, "--min-change takes an amount such as 1%%, 500 or 20ms, not '%s'",
+                  text);
+}
+
+static bool check_amount(struct gate_amount amount, const struct difference *difference)
+{
+    if (amount.kind == GATE_NANOSECONDS && !difference->summaries[DIFFERENCE_OLD].nanoseconds)
+        return diag_error(NOWHERE,
+                          "%.*s is a time, and the weights are not known to be; write the stacks "
+                          "with --header, or give --unit",
+                          SPAN_SHOW(amount.text));
+    return true;
+}
+
+// The amount as a whole cost, where a share is one of `old`. It is rounded down, or else up.
+static uint64_t cost_of(struct gate_amount amount, const struct difference *difference,
+                        uint64_t old, bool up)
+{
+    const struct summary *summary = &difference->summaries[DIFFERENCE_OLD];
+    struct decimal cost = amount.number;
+    if (amount.kind != GATE_NANOSECONDS)
+        cost = decimal_multiply(cost, amount.kind == GATE_PERCENT ? old : difference->old_weight);
+    cost.exponent += amount.kind == GATE_PERCENT ? -2 : (int)summary->decimals;
+    wide_t units = cost.digits,
+           divisor = amount.kind == GATE_NANOSECONDS ? summary->nanoseconds : 1;
+    if (cost.exponent >= 0)
+        units = decimal_in_units(cost, 0);
+    else
+        divisor = power_of_ten((unsigned)MIN(-cost.exponent, 20));
+    return (uint64_t)MIN(units / divisor + (up && units % divisor), UINT64_MAX);
+}
+
+static bool is_breach(const struct gate *gate, const struct difference *difference,
+                      struct gate_amount amount, const uint64_t costs[2])
+{
+    uint64_t growth = difference_growth(costs);
+    return growth >= gate->least_change &&
+           growth > cost_of(amount, difference, costs[DIFFERENCE_OLD], false);
+}
+
+static void add_cost(struct gate *gate, const struct difference *difference, const char *before,
+                     uint64_t cost)
+{
+    const struct summary *summary = &difference->summaries[DIFFERENCE_OLD];
+    buf_add_string(&gate->breaches, before);
+    unit_add_amount(&gate->breaches, cost,
+                    (struct unit_scale){summary->nanoseconds, summary->decimals});
+}
+
+// Begins a line.
+static void add_breach(struct gate *gate, const struct difference *difference,
+                       struct gate_amount amount, struct span name, const uint64_t costs[2])
+{
+    buf_printf(&gate->breaches, "over the limit of %.*s: %.*s", SPAN_SHOW(amount.text),
+               SPAN_SHOW(name));
+    add_cost(gate, difference, " grew by ", difference_growth(costs));
+    buf_add_string(&gate->breaches, " (");
+    difference_add_percent(&gate->breaches, costs);
+    add_cost(gate, difference, "), from ", costs[DIFFERENCE_OLD]);
+    add_cost(gate, difference, " to ", costs[DIFFERENCE_NEW]);
+}
+
+// A total has grown only if some function's self cost has.
+static void check_total(struct gate *gate, const struct difference *difference,
+                        struct gate_amount amount)
+{
+    if (!is_breach(gate, difference, amount, difference->totals))
+        return;
+    const struct difference_function *worst = difference->functions.at;
+    for (size_t i = 1; i < difference->functions.count; i++)
+        if (difference_growth(difference->functions.at[i].self) > difference_growth(worst->self))
+            worst = &difference->functions.at[i];
+    add_breach(gate, difference, amount, span_of("the total"), difference->totals);
+    buf_printf(&gate->breaches, "; most in %.*s", SPAN_SHOW(worst->name));
+    add_cost(gate, difference, ", by ", difference_growth(worst->self));
+    buf_add_char(&gate->breaches, '\n');
+}
+
+// For each function, whether the pattern picks it. The caller frees the array.
+static bool *pick_functions(const struct difference *difference, const char *pattern)
+{
+    size_t count = difference->functions.count;
+    bool *picked = mem_alloc(count, sizeof *picked);
+    struct pattern_subject *subjects = mem_alloc(count, sizeof *subjects);
+    for (size_t i = 0; i < count; i++) {
+        struct span name = difference->functions.at[i].name;
+        subjects[i] = (struct pattern_subject){name, name.size};
+    }
+    pattern_pick(pattern, subjects, count, picked);
+    free(subjects);
+    return picked;
+}
+
+static bool check_functions(struct gate *gate, const struct difference *difference,
+                            struct gate_limit limit)
+{
+    bool *picked = pick_functions(difference, limit.pattern), any = false, any_new = false;
+    size_t breaches = 0;
+    for (size_t i = 0; i < difference->functions.count; i++) {
+        const struct difference_function *function = &difference->functions.at[i];
+        if (!picked[i])
+            continue;
+        any = true;
+        any_new |= function->inclusive[DIFFERENCE_NEW] > 0;
+        if (is_breach(gate, difference, limit.amount, function->inclusive) &&
+            breaches++ < MOST_NAMED) {
+            add_breach(gate, difference, limit.amount, function->name, function->inclusive);
+            buf_add_char(&gate->breaches, '\n');
+        }
+    }
+    free(picked);
+    if (breaches > MOST_NAMED)
+        buf_printf(&gate->breaches, "over the limit of %.*s: %zu more that match '%s'\n",
+                   SPAN_SHOW(limit.amount.text), breaches - MOST_NAMED, limit.pattern);
+    if (any && !any_new)
+        diag_note("'%s' matches only in the old profile; if it was renamed or inlined, its limit "
+                  "guards nothing",
+                  limit.pattern);
+    return any ||
+           pattern_refuse(limit.pattern, "function of either profile", "--top 0 lists them all");
+}
+
+bool gate_check(struct gate *gate, const struct difference *difference)
+{
+    if (!check_amount(gate->least, difference))
+        return false;
+    gate->least_change = cost_of(gate->least, difference, difference->totals[DIFFERENCE_OLD], true);
+    for (size_t i = 0; i < gate->limits.count; i++) {
+        struct gate_limit limit = gate->limits.at[i];
+        if (!check_amount(limit.amount, difference) ||
+            (limit.pattern && !check_functions(gate, difference, limit)))
+            return false;
+        if (!limit.pattern)
+            check_total(gate, difference, limit.amount);
+    }
+    return true;
+}
+
+bool gate_print_breaches(const struct gate *gate)
+{
+    for (struct span rest = buf_span(&gate->breaches); rest.size;) {
+        struct span line = span_split(&rest, '\n');
+        diag_print_error(NOWHERE, "%.*s", (int)line.size, line.data);
+    }
+    return gate->breaches.size > 0;
+}
+
+void gate_free(struct gate *gate)
+{
+    free(gate->limits.at);
+    buf_free(&gate->breaches);
+}

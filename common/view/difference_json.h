@@ -1,0 +1,14 @@
+// A difference as one JSON object.
+#ifndef VIEW_DIFFERENCE_JSON_H
+#define VIEW_DIFFERENCE_JSON_H
+
+#include "summary/difference.h"
+#include "view/report.h"
+
+// Has the functions that difference_write_text would have. Fails, and writes nothing, if a total is
+// too large for a JSON integer.
+bool difference_write_json(const struct difference *difference,
+                           const struct report_options *options, uint64_t least,
+                           struct output *out);
+
+#endif
