@@ -4,11 +4,11 @@
 #include "stacks/operation.h"
 
 // The table of options begins with a row for each kind of operation.
-static struct stack_operation operation_of(struct cli_step step, const struct cli_option *options)
+static struct stack_operation operation_at(const struct cli_steps *steps, size_t index, const struct cli_option *options)
 {
-    return (struct stack_operation){(enum stack_operation_kind)step.option,
-                                    options[step.option].name, step.text,
-                                    (enum stack_runtime)step.choice, step.number};
+    struct cli_step step = steps->at[index];
+    return (struct stack_operation){.kind = (enum stack_operation_kind)step.option, .option = options[step.option].name, .text = step.text,
+                                    .runtime = (enum stack_runtime)step.choice, .share = step.number, .follows = index > 0};
 }
 
 int main(int argc, char **argv)
@@ -54,14 +54,14 @@ int main(int argc, char **argv)
         "collapsed-filter --hide-runtime lean --from Shop.tax x.folded", options};
     struct cli_words files = cli_parse(&command, argc, argv);
     for (size_t i = 0; i < steps.count; i++)
-        stack_operation_check(operation_of(steps.at[i], options));
+        stack_operation_check(operation_at(&steps, i, options));
 
     struct stack_tree tree = stack_tree_make();
     struct collapsed_reader reader = {&tree, unit_of_option(unit, false)};
     struct output out = output_open(OUTPUT_TEXT);
     bool ok = cli_read_files(files, collapsed_read, &reader) && stack_tree_check_weight(&tree);
     for (size_t i = 0; ok && i < steps.count; i++)
-        ok = stack_operation_apply(&tree, operation_of(steps.at[i], options));
+        ok = stack_operation_apply(&tree, operation_at(&steps, i, options));
     ok = ok && collapsed_write(&tree, &collapsed, &out);
     stack_tree_free(&tree);
     free(steps.at);

@@ -35,6 +35,14 @@ static bool parse_position(struct span label, struct frame_parts *parts)
     return false;
 }
 
+struct span frame_without_position(struct span label)
+{
+    struct frame_parts parts;
+    while (parse_position(label, &parts))
+        label.size = parts.name_size;
+    return label;
+}
+
 // `id` is that of a label just interned.
 static uint32_t parse_if_new(struct frames *frames, uint32_t id)
 {

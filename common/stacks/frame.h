@@ -77,6 +77,9 @@ uint32_t *frames_functions(const struct frames *frames);
 
 void frames_free(struct frames *frames);
 
+// A label less any positions at its end.
+struct span frame_without_position(struct span label);
+
 // Adds the label of a name at a position.
 void frame_add_position_label(struct buf *out, struct span name, struct span file, uint64_t line);
 

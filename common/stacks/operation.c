@@ -5,10 +5,6 @@
 #include "stacks/shape.h"
 #include "stacks/trim.h"
 
-#define PATTERN_ADVICE                                                                             \
-    "each option sees only what those before it leave, and collapsed-report --top 0 lists the "    \
-    "names"
-
 void stack_operation_check(struct stack_operation operation)
 {
     // As from a variable that is not set.
@@ -19,6 +15,13 @@ void stack_operation_check(struct stack_operation operation)
         pattern_compile(&expression, operation.text, operation.option);
         regfree(&expression);
     }
+}
+
+static bool refuse(struct stack_operation operation)
+{
+    return pattern_refuse(operation.text, "frame",
+                          operation.follows ? "an option sees only what those before it leave"
+                                            : "collapsed-report --top 0 lists the names");
 }
 
 // For each frame, whether the pattern picks it, or NULL if it picks none. The caller frees that.
@@ -61,7 +64,7 @@ static bool apply_pattern(struct stack_tree *tree, struct stack_operation operat
                                             [STACK_OPERATION_UNTIL] = STACK_UNTIL};
     bool *picked = pick_frames(tree, operation.text);
     if (!picked)
-        return pattern_refuse(operation.text, "frame", PATTERN_ADVICE);
+        return refuse(operation);
     uint64_t before = tree->total;
     if (operation.kind == STACK_OPERATION_HIDE)
         stack_trim_hide(tree, (struct stack_hiding){picked, FRAME_HIDDEN});
@@ -78,7 +81,7 @@ static bool strip(struct stack_tree *tree, struct stack_operation operation)
     pattern_compile(&expression, operation.text, operation.option);
     bool any = stack_shape_rename(tree, pattern_strip, &expression);
     regfree(&expression);
-    return any || pattern_refuse(operation.text, "frame", PATTERN_ADVICE);
+    return any || refuse(operation);
 }
 
 bool stack_operation_apply(struct stack_tree *tree, struct stack_operation operation)

@@ -39,18 +39,22 @@ static bool skip_shown_clones(struct span *text)
     return true;
 }
 
-static bool is_plain(char c)
+// Takes all before the next byte that could begin something unstable. A NUL comes after the text.
+static struct span skip_plain(struct span *text)
 {
-    return c != ' ' && c != '.' && c != '0';
+    size_t size = strcspn(text->data, " .0");
+    struct span plain = span_head(*text, MIN(size, text->size));
+    *text = span_from(*text, plain.size);
+    return plain;
 }
 
-static bool stabilize(void *context, struct span label, struct buf *out)
+static bool stabilize(void *unused, struct span label, struct buf *out)
 {
-    const struct frames *frames = context;
-    struct span name = frame_function(frames_get(frames, intern_find(&frames->labels, label)));
+    (void)unused;
+    struct span name = frame_without_position(label);
     bool is_root = span_starts(name, "[");
     size_t start = out->size;
-    for (struct span rest = name; buf_add(out, span_skip_while(&rest, is_plain)), rest.size;) {
+    for (struct span rest = name; buf_add(out, skip_plain(&rest)), rest.size;) {
         if (skip_shown_clones(&rest) || (is_root && (skip_numbered(&rest, " pid=", is_digit) ||
                                                      skip_numbered(&rest, " tid=", is_digit))))
             continue;
@@ -67,5 +71,5 @@ static bool stabilize(void *context, struct span label, struct buf *out)
 
 void stack_stable_rename(struct stack_tree *tree)
 {
-    stack_shape_rename(tree, stabilize, &tree->frames);
+    stack_shape_rename(tree, stabilize, NULL);
 }
