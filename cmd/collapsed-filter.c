@@ -4,11 +4,16 @@
 #include "stacks/operation.h"
 
 // The table of options begins with a row for each kind of operation.
-static struct stack_operation operation_at(const struct cli_steps *steps, size_t index, const struct cli_option *options)
+static struct stack_operation operation_at(const struct cli_steps *steps, size_t index,
+                                           const struct cli_option *options)
 {
     struct cli_step step = steps->at[index];
-    return (struct stack_operation){.kind = (enum stack_operation_kind)step.option, .option = options[step.option].name, .text = step.text,
-                                    .runtime = (enum stack_runtime)step.choice, .share = step.number, .follows = index > 0};
+    return (struct stack_operation){.kind = (enum stack_operation_kind)step.option,
+                                    .option = options[step.option].name,
+                                    .text = step.text,
+                                    .runtime = (enum stack_runtime)step.choice,
+                                    .share = step.number,
+                                    .follows = index > 0};
 }
 
 int main(int argc, char **argv)

@@ -25,7 +25,7 @@ struct stack_operation {
     const char *text;   // a pattern, an expression, or the name of the runtime
     enum stack_runtime runtime;
     uint64_t share; // of the total, as number.h counts shares
-    bool follows; // another
+    bool follows;   // another
 };
 
 // Exits with a usage error if no input could make the operation right.

@@ -24,7 +24,7 @@ static const struct runtime {
     [STACK_RUNTIME_LEAN] =
         {LEAN("<apply/.*>|lean_apply_[0-9mn]+|lean::(curry|fix_args)|lean_[a-z0-9]+_once_cold"),
          LEAN(C_ALLOCATION "|lean_(alloc|free|del|dec|inc|box|unbox)(_[a-z0-9_]+)?|"
-                           "lean_mark_(mt|persistent)|lean::(de)?alloc")},
+                           "lean_(runtime_)?mark_(mt|multi_threaded|persistent)|lean::(de)?alloc")},
     [STACK_RUNTIME_NIM] =
         {NIM("nimFrame|popFrame|nimErrorFlag|nimDestroyAndDispose"),
          NIM(C_ALLOCATION

@@ -1,29 +1,10 @@
 #!/usr/bin/env bats
-# Runs the examples of the README and the manuals as typed. In an example, "$ " begins a command,
-# deeper lines continue it, and any others are its output. Windows and browsers are stood in for.
+# Runs the examples of the README and the manuals as typed. Windows and browsers are stood in for.
 # Each program has one known slow function or line, and every profile that an example leaves must
 # show it.
 load ../helpers
+load pages
 load producers
-
-# The examples of a page, as a script of check commands.
-examples() {
-    awk -v quote="'" '
-        function quoted(text) { gsub(quote, quote "\\" quote quote, text); return quote text quote }
-        function flush() {
-            if (command != "") print "check", quoted(command), quoted(expected)
-            command = expected = ""
-        }
-        /^\.\\" file: / { file = $3; next }
-        /^(```console|\.Bd -literal -offset indent)$/ { inside = 1; next }
-        /^(```|\.Ed)$/ { flush(); inside = 0; file = ""; next }
-        !inside { next }
-        FILENAME !~ /md$/ { gsub(/\\&/, ""); gsub(/\\e/, "\\") }
-        file != "" { print "printf \"%s\\n\"", quoted($0), ">>" file; next }
-        /^\$ / { flush(); command = substr($0, 3); next }
-        command ~ /[|\\]$/ { command = command "\n" $0; next }
-        { expected = expected (expected == "" ? "" : "\n") $0 }' "$1"
-}
 
 # The function with the most self cost, of the stacks on stdin.
 hottest_leaf() {
@@ -38,8 +19,7 @@ hottest() {
     *.nps) nps2collapsed "$1" | hottest_leaf ;;
     *.pb.gz) go tool pprof -top -lines "$1" | awk '/flat%/ { getline; $1 = $2 = $3 = $4 = $5 = ""; sub(/^ +/, ""); print }' ;;
     *.folded | *.svg | stacks.*) hottest_leaf <"$1" ;;
-    R.out) rprof2collapsed --lines "$1" | hottest_leaf ;;
-    *.cg | *.webgrind | callgrind.out.* | php.out*) cg-report -q --json --top 1 "$1" | jq -r '.functions[0].name' ;;
+    *.cg | *.webgrind | callgrind.out.*) cg-report -q --json --top 1 "$1" | jq -r '.functions[0].name' ;;
     esac
 }
 
@@ -99,15 +79,18 @@ finds() {
 }
 
 @test "the examples work, and find what is slow" {
-    finds README.md 'x.nps: tax' 'x.nps: tax' 'x.svg: fib' 'profile.json.gz: Shop.total' 'php.nps: credit' 'R.pb.gz: sum'
+    finds README.md 'x.nps: tax' 'x.nps: tax' 'x.svg: fib' 'profile.json.gz: Shop.total' 'php.nps: credit' 'R.pb.gz: sum' \
+        'new.folded: tax'
     finds profpipe.7 'x.nps: tax' 'x.nps: tax' 'prog.nps: tax' 'x.folded: fib' 'x.svg: fib' \
-        'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'R.out: tax (slow.R:5)' 'R.pb.gz: tax slow.R:5' \
-        'php.out*: php::usleep' 'php.nps: php::usleep' 'stacks.*1: fib' 'stacks.*2: fib' 'all.nps: fib'
+        'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'stacks.*1: fib' 'stacks.*2: fib' 'all.nps: fib'
     finds profpipe-collapsed.5
     finds cg-record.1 'x.nps: tax' 'callgrind.out.both: tax' 'x.folded: tax'
     finds cg-report.1
     finds cg2collapsed.1 'x.folded: tax' 'x.folded: tax' 'x.folded: tax'
     finds cg2webgrind.1 'x.webgrind: credit'
+    finds collapsed-diff.1
+    finds collapsed-filter.1
+    finds collapsed-report.1
     finds collapsed2nps.1 'x.nps: credit'
     finds collapsed2pprof.1 'profile.pb.gz: sum'
     finds fxprof-demangle.1 'readable.json.gz: Shop.total ?boxed?'

@@ -1,0 +1,74 @@
+#!/usr/bin/env bats
+# The recipes of profpipe(7) that answer a question, as typed, on programs whose answer is known.
+load ../helpers
+load pages
+load producers
+
+# check COMMAND: leaves its stdout in ./answer.
+check() {
+    piped "$1" </dev/null >answer
+}
+
+# do_job JOB PROGRAM
+do_job() {
+    cp "$DATA/programs/$2" .
+    examples "$ROOT/man/profpipe.7" "$1" >script
+    # shellcheck disable=SC1091 # it has just been made
+    source ./script
+}
+
+@test "R: the first row is the line that grows a data frame" {
+    do_job r grow.R
+    cat answer
+    sed -n 4p answer | grep -E ' grow.R:12 +ledger$'
+    # Hiding the runtime takes the cost of no line away.
+    same "$(sed -E 's/ +[^ ]+$//' answer)" \
+        "$(rprof2collapsed -H -l -w time R.out | collapsed-filter -X r | collapsed-report -l | sed -E 's/ +[^ ]+$//')"
+}
+
+@test "PHP: the first row is the line of the slow call" {
+    do_job php twice.php
+    same "$(rows twice.php:12 twice.php:11)" "$(grep -o 'twice.php:[0-9]*' answer)"
+    sed -n 4p answer | grep -F twice.php:12
+}
+
+@test "C: Callgrind's lines tell two calls of one function apart" {
+    build_shop prog
+    callgrind out ./prog
+    same "$(rows 16 21 47 34)" "$(cg2collapsed -q --lines out | collapsed-filter -q --keep tax |
+        collapsed-report --lines --json --top 4 | jq '.functions[].line')"
+}
+
+@test "Lean: the slow tactic is in the first rows of a tree that fits a screen" {
+    command -v lean || command -v micromamba || skip 'needs lean, or micromamba to install it'
+    find_program lean lean4
+    # The recipe's own filter also leaves its stacks, so that one recording serves twice.
+    mkdir bin
+    printf '#!/bin/bash\n%q "$@" | tee stacks\n' "$(command -v collapsed-filter)" >bin/collapsed-filter
+    chmod +x bin/collapsed-filter
+    COLUMNS=80 PATH=$PWD/bin:$PATH do_job lean Tactics.lean
+    COLUMNS=80 collapsed-report --tree stacks >whole
+    cat answer whole
+    head -n 7 answer | grep -E '^ ?9[0-9]\.[0-9]% .*Omega\.evalOmega$'
+    grep -E 'evalOmega$' whole
+    for tree in answer whole; do
+        (($(wc -l <$tree) <= 23 && $(LC_ALL=C.UTF-8 wc -L <$tree) <= 80))
+        run -1 grep -E 'apply/|boxed|malloc' $tree
+    done
+}
+
+@test "Nim: the gate passes ten times in another folder, and names the function that gets 20% slower" {
+    mkdir -p good ci/build/number-2
+    cd good
+    do_job gate till.nim
+    make baseline
+    cp Makefile till.nim baseline.folded ../ci/build/number-2
+    cd ../ci/build/number-2
+    for round in {1..10}; do PADDING=$(repeat x $((round * 999))) make perf-check; done
+    sed -i 's/50_000/60_000/' till.nim
+    run -2 --separate-stderr make -s perf-check
+    [[ ${lines[2]} == *' +20.00%  tax [till]' ]]
+    # shellcheck disable=SC2154 # bats sets it
+    same 'tax [till]' "$(sed -n 's/^collapsed-diff: over the limit of 10%: \(.*\) grew by .*/\1/p' <<<"$stderr")"
+    [[ $stderr == *'Error 3' ]]
+}
