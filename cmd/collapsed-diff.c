@@ -64,11 +64,11 @@ static void parse_options(struct job *job, int argc, char **argv, struct cli_wor
         "Compare two files of collapsed stacks, and fail if cost has grown.",
         "collapsed-diff --limit 2% --limit 10%:Shop.tax baseline.folded new.folded", options};
     *files = cli_parse(&command, argc, argv);
+    job->unit = unit_of_option(unit, false);
     if (files->count != 2 || (strcmp(files->at[0], "-") == 0 && strcmp(files->at[1], "-") == 0))
         diag_exit(EXIT_USAGE, "give two profiles, OLD and NEW, of which one may be - for stdin");
     if (job->stacks && job->report.json)
         diag_exit(EXIT_USAGE, "give --stacks or --json, not both");
-    job->unit = unit_of_option(unit, false);
     job->difference.by_inclusive = sort == REPORT_BY_INCLUSIVE;
     gate_set_least(&job->gate, least);
     for (size_t i = 0; i < limits.count; i++)

@@ -55,6 +55,18 @@ self  inclusive  calls  file    function
     refuses 1 "no function matches 'rent'" cg-report -f rent "$DATA/shop.xdebug"
 }
 
+@test "a pattern also takes readable Lean and Nim names, and loses no match by it" {
+    (echo 'events: t' && printf 'fn=%s\n1 1\n' l_Shop_index_x27 l_Shop_tax l_Shop_taxRate l_Shop_net__price X5BX5Deq___cart_u7 fee__cart_u9 l_main main) >in
+    translates xargs -d '\n' -n 1 sh -c 'cg-report --json --function "$0" in | jq -j "[.functions[].name] | join(\" \")"; echo' <<'END'
+Shop.index' => l_Shop_index_x27
+Shop.net_price => l_Shop_net__price
+[]= => X5BX5Deq___cart_u7
+fee [cart] => fee__cart_u9
+Shop.tax => l_Shop_tax l_Shop_taxRate
+main => main
+END
+}
+
 @test "recursion counts once, for Xdebug, for Valgrind, and where nothing marks it" {
     gives '[60,60,3]' json '.functions[0] | [.self, .inclusive, .calls]' -f fib "$DATA/shop.xdebug"
     gives '[50,[50,50]]' json '.functions[0] | [.inclusive, [.callers[].cost]]' -f fib "$DATA/shop.cg"

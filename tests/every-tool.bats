@@ -20,6 +20,7 @@ prepare() {
     esac >sample
     case $1 in
     fxprof-symbolicate) tool=("$1" --query) ;;
+    collapsed-diff) tool=("$1" "$DATA/shop.folded" -) ;;
     fxprof-demangle) tool=("$1" --no-gzip --quiet) ;;
     *) tool=("$1") ;;
     esac
@@ -73,7 +74,8 @@ opening() {
 }
 
 @test "every writer of stacks has --header and --budget, and every reader --unit" {
-    for name in $(users_of format/collapsed/write.h); do
+    # Those that also read stacks have no unit of their own to write.
+    for name in $(users_of format/collapsed/write.h | grep -vxF "$(readers_of collapsed)"); do
         prepare "$name"
         "${tool[@]}" --header <sample >headed
         [[ $(head -n 1 headed) == '# unit: '?* ]]
@@ -131,9 +133,10 @@ opening() {
 
 @test "other formats are named even if they begin with lines that could be stacks" {
     for name in $(readers_of collapsed); do
-        refuses 1 'a callgrind profile' "$name" "$DATA/shop.xdebug"
-        refuses 1 'a VisualVM snapshot' "$name" < <(collapsed2nps "$DATA/shop.folded")
-        refuses 1 'JSON' "$name" < <(rows '{' '"interval": 1' '}')
+        prepare "$name"
+        refuses 1 'a callgrind profile' "${tool[@]}" <"$DATA/shop.xdebug"
+        refuses 1 'a VisualVM snapshot' "${tool[@]}" < <(collapsed2nps "$DATA/shop.folded")
+        refuses 1 'JSON' "${tool[@]}" < <(rows '{' '"interval": 1' '}')
     done
 }
 
@@ -386,6 +389,7 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
     shown='a?[2J?b?c??ₙ'
     for name in "${CONVERTERS[@]}"; do
         prepare "$name"
+        [[ ${tool[-1]} != - ]] || unset 'tool[-1]'
         refuses 1 "$shown: cannot open" "${tool[@]}" "$STEERING"
     done
     refuses 2 "not '$shown'" cg2webgrind --format "$STEERING"
@@ -416,7 +420,8 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
     for weight in 18446744073709551616 18446744073709551619 018446744073709551616 18446744073709551616.0 \
         1.8446744073709551616e19 184467440737095516160e-1 18446744073709551615.9 1e99999999999999999999; do
         for name in $(readers_of collapsed); do
-            refuses 1 'stdin:1: the costs pass the limit' "$name" <<<"a $weight"
+            prepare "$name"
+            refuses 1 'stdin:1: the costs pass the limit' "${tool[@]}" <<<"a $weight"
         done
     done
     for weight in 18446744073709551615 18446744073709551615.0 1.8446744073709551615e19; do
@@ -426,7 +431,8 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
 
 @test "a differential is refused by name" {
     for name in $(readers_of collapsed); do
-        refuses 1 'stdin: every line has two counts' "$name" < <(rows 'main;buy 10 30' 'main;sell 0 5' 'main 7 0')
+        prepare "$name"
+        refuses 1 'stdin: every line has two counts' "${tool[@]}" < <(rows 'main;buy 10 30' 'main;sell 0 5' 'main 7 0')
     done
     for lines in $'a 1.5 2.5\nb 0.5 1' $'a\t1\t2\r\nb\t3\t4\r' $' 0 0\nGC 1;a 1 2\nGC 2;a 1 2' $'step 1 5 6\nstep 2 5 6'; do
         refuses 1 'two counts' collapsed2nps "$DATA/shop.folded" - <<<"$lines"
@@ -446,7 +452,8 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
 
 @test "the raw output of tracers is refused by name" {
     for name in $(readers_of collapsed); do
-        refuses 1 "DTrace's raw output; fold it with FlameGraph's stackcollapse.pl" "$name" \
+        prepare "$name"
+        refuses 1 "DTrace's raw output; fold it with FlameGraph's stackcollapse.pl" "${tool[@]}" \
             < <(rows 'CPU     ID     FUNCTION:NAME' '  1  7     :END ' '' '    libc.so`read+0x15' '    shop`main+0x2f' '      12')
     done
     refuses 1 DTrace collapsed2nps < <(printf '%s\r\n' '    0x7f01' '      12' '  shop   3')

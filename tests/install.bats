@@ -94,7 +94,7 @@ runs_the_main_pipe() {
     source "$BUILD/completions/profpipe.bash"
     COMP_WORDS=(cg2collapsed --li) COMP_CWORD=1
     _profpipe cg2collapsed
-    same --list-events "${COMPREPLY[*]}"
+    same '--list-events --lines' "${COMPREPLY[*]}"
     COMP_WORDS=(cg-report --sort '=' i) COMP_CWORD=3
     _profpipe cg-report
     same inclusive "${COMPREPLY[*]}"

@@ -46,6 +46,10 @@ load helpers
     gives '' "$BUILD/tests/unit/summary_test"
 }
 
+@test "unit: each operation on random stacks agrees with a naive one; so do the outline and the difference" {
+    gives '' "$BUILD/tests/unit/operation_test"
+}
+
 @test "unit: the base modules" {
     run -0 "$BUILD/tests/unit/base_test"
     same "$(seq 0 39)" "$(sed -n 's/^test: kind; \.*//p' <<<"$output")"

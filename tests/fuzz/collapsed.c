@@ -4,6 +4,11 @@
 #include "format/nps/read.h"
 #include "format/nps/write.h"
 #include "format/pprof/write.h"
+#include "stacks/operation.h"
+#include "summary/from_stacks.h"
+#include "view/difference_text.h"
+#include "view/report_tree.h"
+#include "view/report_write.h"
 
 static void check_writers(struct stack_tree *tree, size_t choice)
 {
@@ -25,6 +30,42 @@ static void check_writers(struct stack_tree *tree, size_t choice)
     buf_free(&out.buf);
 }
 
+static struct stack_tree read_again(struct span input)
+{
+    struct stack_tree tree = stack_tree_make();
+    CHECK(check_read(input, collapsed_read, &(struct collapsed_reader){&tree}));
+    return tree;
+}
+
+// The input is compared with what the operations that keep the total make of it.
+static void check_questions(struct span input)
+{
+    struct stack_tree trees[2] = {read_again(input), read_again(input)};
+    struct stack_operation operations[] = {
+        {STACK_OPERATION_HIDE_RUNTIME, "", "", (enum stack_runtime)(input.size % 3)},
+        {STACK_OPERATION_PRUNE, .share = input.size % 7 * SHARE_PERCENT},
+        {input.size % 2 ? STACK_OPERATION_FOLD_RECURSION : STACK_OPERATION_INVERT}};
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
+        CHECK(stack_operation_apply(&trees[1], operations[i]) && trees[1].total == trees[0].total);
+    check_outline(&trees[0], input.size % 9, 0);
+
+    struct output out = {0};
+    struct report_options options = {.width = input.size % 50};
+    struct summary summary = {.by_line = input.size % 2};
+    CHECK(summarize_stacks(&trees[0], &summary) && report_write(&summary, &options, &out));
+    report_write_tree(&trees[0], &summary, &options,
+                      (struct report_tree_options){0, summary.by_line}, &out);
+    struct difference difference = {0};
+    CHECK(difference_make(&difference, trees, (const char *[]){"old", "new"}));
+    CHECK(difference_change(difference.totals) == 0);
+    difference_write_text(&difference, &options, 0, &out);
+    difference_free(&difference);
+    summary_free(&summary);
+    buf_free(&out.buf);
+    stack_tree_free(&trees[0]);
+    stack_tree_free(&trees[1]);
+}
+
 void fuzz(struct span input)
 {
     struct stack_tree tree = stack_tree_make();
@@ -34,6 +75,7 @@ void fuzz(struct span input)
         free(totals);
         check_collapsed_output(&tree);
         check_writers(&tree, input.size);
+        check_questions(input);
     }
     stack_tree_free(&tree);
 }

@@ -11,6 +11,7 @@
 #include "graph/unfold.h"
 #include "stacks/budget.h"
 #include "summary/from_graph.h"
+#include "summary/outline.h"
 
 void check_failed(const char *condition, const char *file, int line)
 {
@@ -69,6 +70,34 @@ void check_collapsed_output(struct stack_tree *tree)
     stack_tree_free(&again);
     buf_free(&first.buf);
     buf_free(&second.buf);
+}
+
+void check_outline(const struct stack_tree *tree, size_t room, uint64_t least)
+{
+    uint64_t *totals = stack_tree_totals(tree);
+    struct outline outline =
+        outline_make(tree, totals, (struct outline_options){least, room, false, totals});
+    CHECK(room == 0 || outline.rows.count <= room);
+    bool *covered = mem_alloc(tree->nodes.count, sizeof *covered);
+    struct id_table above = {0}; // by level, the node that its rows stand on
+    id_table_set(&above, 0, STACK_ROOT);
+    for (size_t i = 0; i < outline.rows.count; i++) {
+        struct outline_row row = outline.rows.at[i];
+        uint32_t node = row.node;
+        for (uint32_t step = 0; step <= row.skipped; step++, node = tree->nodes.at[node].parent) {
+            CHECK(!covered[node] && totals[node] >= MAX(least, outline.heaviest_left_out));
+            CHECK(step == 0 || tree->nodes.at[node].self <= MAX(least, outline.heaviest_left_out));
+            covered[node] = true;
+        }
+        CHECK(node == id_table_get(&above, row.level));
+        id_table_set(&above, row.level + 1, row.node);
+    }
+    for (size_t node = 1; node < tree->nodes.count; node++)
+        CHECK(covered[node] || totals[node] <= outline.heaviest_left_out);
+    free(above.at);
+    free(covered);
+    free(outline.rows.at);
+    free(totals);
 }
 
 bool check_fxprof_total(struct span profile, bool threads, uint64_t *total)

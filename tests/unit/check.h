@@ -38,6 +38,10 @@ void check_text_of(struct stack_tree *tree, const char *text);
 // The tree's text has the tree's total, and reads back as the same text. Its labels are escaped.
 void check_collapsed_output(struct stack_tree *tree);
 
+// The outline fits its room, each row stands where it says it does, and all that is heavier than
+// what was left out is in a row or is counted as skipped.
+void check_outline(const struct stack_tree *tree, size_t room, uint64_t least);
+
 // The frame that a node of the graph has in the tree.
 uint32_t check_frame_of(struct stack_tree *tree, const struct call_graph *graph, uint32_t node);
 

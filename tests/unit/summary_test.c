@@ -2,25 +2,19 @@
 #include "check.h"
 
 #include "summary/from_stacks.h"
-#include "view/report_json.h"
-#include "view/report_text.h"
+#include "view/report_write.h"
 
 static void check_report(const char *stacks, struct report_options options, bool json,
                          const char *expected)
 {
     struct stack_tree tree = check_tree_of(stacks);
     struct summary summary = {.without_links = !json && !options.pattern};
-    struct report report;
+    options.json = json;
     struct output out = {0};
     CHECK(summarize_stacks(&tree, &summary) && summary_finish(&summary));
-    CHECK(report_make(&report, &summary, &options));
-    if (json)
-        CHECK(report_write_json(&report, &out));
-    else
-        report_write_text(&report, &out);
+    CHECK(report_write(&summary, &options, &out));
     CHECK_TEXT(&out.buf, expected);
     buf_free(&out.buf);
-    report_free(&report);
     summary_free(&summary);
     stack_tree_free(&tree);
 }

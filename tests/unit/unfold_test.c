@@ -57,7 +57,7 @@ static void test_cyclic_graph(uint64_t seed)
     buf_free(&text);
 }
 
-enum { FUNCTIONS = 200, DEEPEST = 200 };
+enum { FUNCTIONS = 200, DEEPEST = 200, FIRST_CALL_LINE = 10 };
 
 // How a profiler writes a return down.
 enum profiler { XDEBUG, VALGRIND, UNMARKED };
@@ -84,7 +84,7 @@ static void start(struct program *p, enum profiler profiler)
 {
     static const char *const creators[] = {"xdebug 3", "callgrind-3", "another"};
     *p = (struct program){profiler, .truth = stack_tree_make()};
-    buf_printf(&p->text, "creator: %s\nevents: Ir\n", creators[profiler]);
+    buf_printf(&p->text, "creator: %s\nevents: Ir\nfl=a.c\n", creators[profiler]);
 }
 
 static void call(struct program *p, unsigned function)
@@ -113,8 +113,8 @@ static void return_after(struct program *p, uint64_t self)
     if (p->depth) {
         struct running *caller = &p->stack[p->depth - 1];
         caller->cost += done.cost;
-        buf_printf(&caller->calls, "cfn=f%u%s\ncalls=1 0 0\n1 %" PRIu64 "\n", done.function, mark,
-                   done.cost);
+        buf_printf(&caller->calls, "cfn=f%u%s\ncalls=1 0 0\n%u %" PRIu64 "\n", done.function, mark,
+                   FIRST_CALL_LINE + done.function, done.cost);
     }
 }
 
@@ -154,6 +154,32 @@ static void test_xdebug_gives_the_call_tree(uint64_t seed)
     CHECK(collapsed_write(&p.truth, &(struct collapsed_options){0}, &expected));
     check_text_of(&tree, buf_string(&expected.buf));
     buf_free(&expected.buf);
+    finish(&p);
+}
+
+// Each function calls from a line that tells its callee, so any stack shows whether its lines are
+// right, even an estimated one.
+static void test_calling_frames_have_the_line_of_their_call(uint64_t seed, enum profiler profiler)
+{
+    struct program p;
+    start(&p, profiler);
+    run_at_random(&p, seed);
+    struct stack_tree tree = stack_tree_make();
+    unfold_profile(&p.text, &(struct unfolding){.tree = &tree,
+                                                .lines = true,
+                                                .budget = 1 + check_random(&seed, 50000)});
+    uint64_t *totals = stack_tree_totals(&tree);
+    for (uint32_t node = 1; node < tree.nodes.count; node++) {
+        struct frame frame = stack_tree_frame(&tree, node);
+        uint32_t caller = tree.nodes.at[node].parent;
+        CHECK(tree.nodes.at[node].self == 0 || frame.line == 0);
+        if (totals[node] && caller != STACK_ROOT)
+            CHECK(stack_tree_frame(&tree, caller).line ==
+                  FIRST_CALL_LINE + strtoul(frame.name.data + 1, NULL, 10));
+    }
+    CHECK(tree.total == p.truth.total);
+    free(totals);
+    stack_tree_free(&tree);
     finish(&p);
 }
 
@@ -257,6 +283,7 @@ int main(void)
         test_cyclic_graph(seed);
         test_xdebug_gives_the_call_tree(seed);
         test_inclusive_costs(seed, (enum profiler)(seed % 3));
+        test_calling_frames_have_the_line_of_their_call(seed, (enum profiler)(seed % 3));
     }
     for (uint64_t seed = 1; seed <= 3; seed++)
         test_walks_steer_to_inclusive_costs(seed);

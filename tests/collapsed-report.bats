@@ -1,0 +1,128 @@
+#!/usr/bin/env bats
+load helpers
+
+# json FILTER ARGUMENT ...
+json() {
+    collapsed-report --json "${@:2}" | jq -c "$1"
+}
+
+# tree ARGUMENT ...: the last column, and what follows the table.
+tree() {
+    collapsed-report -q --tree --percent "$@" | sed -E '1,3d; s/^ *[0-9.]+% +[0-9.]+%  //'
+}
+
+script_r() {
+    rows '# unit: ms' 'f (/src/a.R:3);g (/src/a.R:18);rbind;match 7' 'f (/src/a.R:3);g (/src/a.R:18) 1' \
+        'f (/src/a.R:3);g (/src/a.R:19);eval (/src/a.R:19) 2' 'f (/src/a.R:4);g 4' '<GC> 0.5'
+}
+
+@test "the table is cg-report's without calls; a function's lines merge, and times are readable" {
+    gives 'total: 14.50 ms in 6 functions
+
+   self  inclusive  file  function
+7.00 ms    7.00 ms  -     match
+5.00 ms   14.00 ms  a.R   g
+2.00 ms    2.00 ms  a.R   eval
+... and 3 more; --top 0 shows all' collapsed-report --top 3 < <(script_r)
+}
+
+@test "it agrees with cg-report on an exact profile" {
+    costs='[.total, (.functions[] | [.name, .self, .inclusive])]'
+    gives "$(cg-report --json "$DATA/shop.xdebug" | jq -c "$costs")" json "$costs" < <(cg2collapsed "$DATA/shop.xdebug")
+}
+
+@test "namesakes in two files stay apart, and one without a file joins neither" {
+    gives '[["",4],["b.c",2],["a.c",1]]' json '[.functions[] | [.file, .self]]' < <(rows 'init (a.c:1) 1' 'init (b.c:1) 2' 'init 4')
+}
+
+@test "--sort, --percent, --raw and --unit" {
+    gives '["<GC>","eval","f","g","match","rbind"]' json '[.functions[].name]' --sort name < <(script_r)
+    gives '["f","g"]' json '[.functions[].name]' --sort inclusive --top 2 < <(script_r)
+    script_r | collapsed-report --percent | grep -Fx '34.48%     96.55%  a.R   g'
+    script_r | collapsed-report --raw | grep -Fx ' 0.5        0.5  -     <GC>'
+    collapsed-report --unit 10ms <<<'a 150' | grep -Fx 'total: 1.50 s in 1 function'
+    refuses 2 "not 'calls'" collapsed-report --sort calls
+}
+
+@test "--function gives callers with their lines, and callees" {
+    gives '[[["f",3,10],["f",4,4]],[["rbind",18,7],["eval",19,2]]]' \
+        json '.functions[] | [.callers, .callees | map([.name, .line, .cost])]' --function g < <(script_r)
+    refuses 1 "no function matches 'rent'" collapsed-report --function rent < <(script_r)
+}
+
+@test "--lines charges the innermost frame that has a line, and loses no cost" {
+    gives 'total: 14.50 ms in 5 lines
+
+     self  inclusive  line    function
+  8.00 ms    8.00 ms  a.R:18  g
+  4.00 ms    4.00 ms  a.R:4   f
+  2.00 ms    2.00 ms  a.R:19  g
+500.00 us  500.00 us  -       [no line]
+     0 ns   10.00 ms  a.R:3   f' collapsed-report --lines < <(script_r)
+    gives '["/src/a.R",18,8]' json '.functions[] | [.file, .line, .self]' --lines --function a.R:18 < <(script_r)
+    refuses 1 'no frame has a line; give --lines to' collapsed-report --lines <<<'main;f 1'
+}
+
+@test "a small tree is shown whole, the heaviest callee first" {
+    gives 'total: 14.50 ms in 6 functions
+
+share  inclusive       self  function
+96.6%   14.00 ms       0 ns  f
+96.6%   14.00 ms    5.00 ms    g
+48.3%    7.00 ms       0 ns      rbind
+48.3%    7.00 ms    7.00 ms        match
+13.8%    2.00 ms    2.00 ms      eval
+ 3.4%  500.00 us  500.00 us  <GC>' collapsed-report --tree < <(script_r)
+}
+
+@test "the tree takes --lines, --function, --sort and --min" {
+    gives "$(rows 'g (a.R:18)' '  rbind' '    match' g 'g (a.R:19)' '  eval (a.R:19)')" tree --lines --function g < <(script_r)
+    gives "$(rows a b)" tree --sort name < <(rows 'a 1' 'b 2')
+    gives "$(rows b '  c' '... and calls of up to 10%; --min sets the share')" tree --min 20% < <(rows 'a 1' 'b;c 2' 'b 7')
+    refuses 2 'give --tree or --json' collapsed-report --tree --json
+    refuses 2 '--min goes with --tree' collapsed-report --min 5
+    refuses 2 "--min takes a number from 0 to 100, not 'half'" collapsed-report --tree --min half
+}
+
+@test "a long chain keeps its ends, what its dispatcher chose, and any frame with self cost" {
+    way="main;$(repeat 'eval;wrap;' 10)eval"
+    rows "$way;evalOmega;evalOmega [λ];$(repeat 'wrap;' 8)solve 90" >in
+    skips='(+N) skips N frames; --top 0 shows them'
+    gives "$(rows main '  (+21) evalOmega' '    (+9) solve' "$skips")" tree in
+    gives "$(rows main '  (+3) wrap' '    eval' '      (+16) evalOmega' '        (+9) solve' "$skips")" \
+        tree in - <<<'main;eval;wrap;eval;wrap 10'
+    same 33 "$(tree --top 0 in | wc -l)"
+}
+
+@test "the lightest calls go until the tree fits, unless --min alone is given" {
+    for weight in {10..39}; do echo "main;f$weight $weight"; done >in
+    gives "$(echo main && seq -f '  f%.0f' 39 -1 23 && echo '... and calls of up to 2.99%; --min sets the share')" tree in
+    same 31 "$(tree --min 1% in | wc -l)"
+    same 6 "$(tree --min 1% --top 5 in | wc -l)"
+}
+
+@test "a table fits the terminal: spare columns go, and a name keeps its telling part" {
+    rows 'Lean.Elab.Tactic.Omega.evalOmega 3' 'Shop.tax [private] spec at Shop.total 2' 'lean::environment::find(lean::name) 1' >in
+    narrow=$(rows 'total: 6 in 3 functions' '' 'self  inclusive  function' '   3          3  ...ctic.Omega.evalOmega' \
+        '   2          2  Shop.tax [private] s...' '   1          1  ...environment::find...')
+    COLUMNS=40 gives "$narrow" collapsed-report in
+    gives "$narrow" piped "env -u COLUMNS script -qec 'stty cols 40; collapsed-report in' /dev/null </dev/null | tr -d '\r'"
+    env -u COLUMNS collapsed-report in | grep -Fx '   2          2  -     Shop.tax [private] spec at Shop.total'
+}
+
+@test "control characters in a name are blanks in every table" {
+    for option in --raw --tree --lines; do
+        collapsed-report $option <<<$'a\e[2J\tb (x\e.c:1) 1' >out
+        grep -F 'a [2J b' out
+        run -1 grep $'[\e\t]' out
+    done
+}
+
+@test "a million frames deep, and a million children" {
+    (repeat 'f;g;' 499999 && echo 'h;leaf 5') >deep
+    gives '[5,5,5,5]' json '[.functions[].inclusive]' deep
+    gives "$(rows f '  (+999997) h' '    leaf' '(+N) skips N frames; --top 0 shows them')" tree deep
+    tree --top 0 <<<"$(repeat 'f;' 99)g 1" | tail -n 1 | grep -Ex ' {64}\[99\] g'
+    seq -f 'main;f%.0f 1' 1000000 >wide
+    collapsed-report wide | grep -Fx 'total: 1000000 in 1000001 functions'
+}

@@ -1,0 +1,195 @@
+// Seeded random stacks. Each operation, the outline and the difference are held against the same
+// thing done a line at a time, on frames that are letters.
+#include "check.h"
+
+#include "format/collapsed/write.h"
+#include "stacks/operation.h"
+#include "summary/difference.h"
+
+enum { LETTERS = 5, DEEPEST = 12, MOST_LINES = 40 };
+
+struct line {
+    char frames[DEEPEST + 1]; // 'H' stands for [hidden], and 'O' for [other]
+    uint64_t weight;          // 0 once it is dropped
+};
+
+struct lines {
+    struct line at[MOST_LINES];
+    size_t count;
+    uint64_t total;
+};
+
+static struct lines random_lines(uint64_t *seed)
+{
+    struct lines lines = {.count = 1 + check_random(seed, MOST_LINES)};
+    for (size_t i = 0; i < lines.count; i++) {
+        // Lines that share a start make a tree that branches at every depth.
+        size_t depth = 1 + check_random(seed, DEEPEST);
+        size_t shared = i ? check_random(seed, strlen(lines.at[i - 1].frames) + 1) : 0;
+        for (size_t at = 0; at < depth; at++)
+            lines.at[i].frames[at] = (char)(at < shared ? lines.at[i - 1].frames[at]
+                                                        : 'a' + (int)check_random(seed, LETTERS));
+        lines.total += lines.at[i].weight = 1 + check_random(seed, 100);
+    }
+    return lines;
+}
+
+static struct stack_tree tree_of(const struct lines *lines)
+{
+    struct stack_tree tree = stack_tree_make();
+    for (const struct line *line = lines->at; line < lines->at + lines->count; line++) {
+        uint32_t node = STACK_ROOT;
+        for (const char *c = line->frames; *c; c++) {
+            struct span label = *c == 'H'   ? span_of("[hidden]")
+                                : *c == 'O' ? span_of("[other]")
+                                            : (struct span){c, 1};
+            node = stack_tree_child(&tree, node, frames_add(&tree.frames, label));
+        }
+        CHECK(stack_tree_add(&tree, node, line->weight, NOWHERE));
+    }
+    return tree;
+}
+
+static uint64_t weight_under(const struct lines *lines, const char *frames, size_t depth)
+{
+    uint64_t weight = 0;
+    for (size_t i = 0; i < lines->count; i++)
+        weight += strncmp(lines->at[i].frames, frames, depth) == 0 ? lines->at[i].weight : 0;
+    return weight;
+}
+
+static struct line naively(const struct lines *lines, struct line old, struct stack_operation op)
+{
+    enum stack_operation_kind kind = op.kind;
+    const char *match = strchr(old.frames, op.text[0]);
+    bool needs_match = kind == STACK_OPERATION_KEEP || kind == STACK_OPERATION_FROM;
+    bool dropped = match ? kind == STACK_OPERATION_DROP : needs_match;
+    struct line new = {.weight = dropped ? 0 : old.weight};
+    size_t depth = 0, old_depth = strlen(old.frames);
+    for (size_t at = 0; at < old_depth; at++) {
+        const char *c = &old.frames[kind == STACK_OPERATION_INVERT ? old_depth - 1 - at : at];
+        const char *repeated = memchr(new.frames, *c, depth);
+        bool light =
+            weight_under(lines, old.frames, at + 1) * SHARE_WHOLE < op.share * lines->total;
+        if (kind == STACK_OPERATION_FOLD_RECURSION && repeated)
+            depth = (size_t)(repeated - new.frames);
+        if (!(kind == STACK_OPERATION_FROM && match && c < match) &&
+            !(kind == STACK_OPERATION_UNTIL && match && c > match) &&
+            !(kind == STACK_OPERATION_HIDE && *c == op.text[0]) &&
+            !(kind == STACK_OPERATION_PRUNE && light))
+            new.frames[depth++] = *c;
+    }
+    if (depth == 0)
+        new.frames[depth++] = kind == STACK_OPERATION_HIDE ? 'H' : 'O';
+    new.frames[depth] = '\0';
+    return new;
+}
+
+static void test_operation(uint64_t seed, enum stack_operation_kind kind)
+{
+    struct lines lines = random_lines(&seed), expected = {.count = lines.count};
+    const char *some = lines.at[check_random(&seed, lines.count)].frames;
+    char pattern[] = {some[check_random(&seed, strlen(some))], '\0'};
+    struct stack_operation op = {kind, "test", pattern,
+                                 .share = check_random(&seed, SHARE_WHOLE / 2)};
+    for (size_t i = 0; i < lines.count; i++) {
+        expected.at[i] = naively(&lines, lines.at[i], op);
+        expected.total += expected.at[i].weight;
+    }
+    if (expected.total == 0)
+        return;
+    struct stack_tree tree = tree_of(&lines), truth = tree_of(&expected);
+    struct output text = {0};
+    CHECK(stack_operation_apply(&tree, op) && tree.total == expected.total);
+    CHECK(kind <= STACK_OPERATION_FROM || tree.total == lines.total);
+    CHECK(collapsed_write(&truth, &(struct collapsed_options){0}, &text));
+    check_text_of(&tree, buf_string(&text.buf));
+    buf_free(&text.buf);
+    stack_tree_free(&truth);
+}
+
+// These have no naive twin, but must keep the total, with lines and without.
+static void test_total_is_kept(uint64_t seed)
+{
+    static const char *const labels[] = {"f",         "f [boxed]", "g___boxed",    "<apply/1>",
+                                         "free",      "eval",      "eval (a.R:2)", "f (a.R:1)",
+                                         "[t tid=1]", "nimFrame"};
+    struct buf text = {0};
+    buf_add_string(&text, "f (a.R:1) 1\n");
+    for (uint64_t frames = check_random(&seed, 100); frames; frames--)
+        buf_printf(&text, "%s%s", labels[check_random(&seed, COUNT_OF(labels))],
+                   frames > 1 && check_random(&seed, 4) ? ";" : "\t2.5\n");
+    struct stack_tree tree = check_tree_of(buf_string(&text));
+    uint64_t total = tree.total;
+    struct stack_operation hide = {STACK_OPERATION_HIDE_RUNTIME, "test", "",
+                                   (enum stack_runtime)(seed % 3)};
+    CHECK(stack_operation_apply(&tree, hide) && tree.total == total);
+    CHECK(stack_operation_apply(&tree,
+                                (struct stack_operation){STACK_OPERATION_STRIP, "test", "f|val"}));
+    CHECK(tree.total == total);
+    check_collapsed_output(&tree);
+    stack_tree_free(&tree);
+    tree = check_tree_of(buf_string(&text));
+    CHECK(stack_operation_keep_lines(&tree) && tree.total == total);
+    stack_tree_free(&tree);
+    buf_free(&text);
+}
+
+static void test_outline(uint64_t seed)
+{
+    struct lines lines = random_lines(&seed);
+    struct stack_tree tree = tree_of(&lines);
+    check_outline(&tree, check_random(&seed, 20), check_random(&seed, 1 + tree.total / 10));
+    stack_tree_free(&tree);
+}
+
+// Takes what the lines cost off the difference, which must then be left with nothing.
+static void take_off(struct difference *difference, int side, const struct lines *lines)
+{
+    difference->totals[side] -= lines->total;
+    for (size_t i = 0; i < difference->functions.count; i++) {
+        struct difference_function *function = &difference->functions.at[i];
+        for (const struct line *line = lines->at; line < lines->at + lines->count; line++) {
+            const char *last = strrchr(line->frames, function->name.data[0]);
+            function->inclusive[side] -= last ? line->weight : 0;
+            function->self[side] -= last && !last[1] ? line->weight : 0;
+        }
+        CHECK(function->self[side] == 0 && function->inclusive[side] == 0);
+    }
+    CHECK(difference->totals[side] == 0);
+}
+
+static void test_difference(uint64_t seed)
+{
+    struct lines old = random_lines(&seed), new = random_lines(&seed);
+    struct stack_tree trees[2] = {tree_of(&old), tree_of(&new)};
+    struct difference difference = {0};
+    CHECK(difference_make(&difference, trees, (const char *[]){"old", "new"}));
+    uint64_t self = 0, change = UINT64_MAX;
+    for (size_t i = 0; i < difference.functions.count; i++) {
+        const uint64_t *costs = difference.functions.at[i].self;
+        CHECK(difference_change(costs) <= change);
+        change = difference_change(costs);
+        self += costs[DIFFERENCE_OLD] + costs[DIFFERENCE_NEW];
+    }
+    CHECK(self == old.total + new.total);
+    take_off(&difference, DIFFERENCE_OLD, &old);
+    take_off(&difference, DIFFERENCE_NEW, &new);
+    difference_free(&difference);
+    stack_tree_free(&trees[DIFFERENCE_OLD]);
+    stack_tree_free(&trees[DIFFERENCE_NEW]);
+}
+
+int main(void)
+{
+    diag_setup("test", true, false);
+    for (uint64_t seed = 1; seed <= 500; seed++) {
+        for (int kind = 0; kind <= STACK_OPERATION_INVERT; kind++)
+            if (kind != STACK_OPERATION_HIDE_RUNTIME && kind != STACK_OPERATION_STRIP)
+                test_operation(seed, (enum stack_operation_kind)kind);
+        test_total_is_kept(seed);
+        test_outline(seed);
+        test_difference(seed);
+    }
+    return 0;
+}
