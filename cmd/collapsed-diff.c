@@ -15,6 +15,9 @@ struct job {
 
 static bool compare(struct job *job, const char **files, struct stack_tree trees[2])
 {
+    // Cost that damage has taken from a profile would pass for a gain.
+    if (job->gate.limits.count)
+        diag_make_strict("the limits were not checked, since that takes two sound profiles");
     const char *names[2];
     for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++) {
         names[side] = strcmp(files[side], "-") == 0 ? "stdin" : files[side];
@@ -22,8 +25,10 @@ static bool compare(struct job *job, const char **files, struct stack_tree trees
         if (!cli_read_files((struct cli_words){&files[side], 1}, collapsed_read, &reader))
             return false;
     }
-    return difference_make(&job->difference, trees, names) && diag_flush() &&
-           gate_check(&job->gate, &job->difference);
+    if (!difference_make(&job->difference, trees, names) || !diag_flush())
+        return false;
+    diag_make_strict(NULL);
+    return gate_check(&job->gate, &job->difference);
 }
 
 static bool show(const struct job *job, struct stack_tree trees[2], struct output *out)
@@ -73,9 +78,6 @@ static void parse_options(struct job *job, int argc, char **argv, struct cli_wor
     gate_set_least(&job->gate, least);
     for (size_t i = 0; i < limits.count; i++)
         gate_add_limit(&job->gate, limits.at[i], job->difference.scaled);
-    // Cost that damage has taken from a profile would pass for a gain.
-    if (limits.count)
-        diag_make_strict("the limits were not checked, since that takes two sound profiles");
     free(limits.at);
 }
 

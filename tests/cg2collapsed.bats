@@ -86,7 +86,7 @@ valgrind_file() {
 
 @test "--lines gives PHP's own functions no line, and notes a profile without any" {
     cg2collapsed --lines "$DATA/shop.xdebug" >out
-    grep -E '^\{main\} \(/srv/shop.php:[0-9]+\);php::call_user_func:\{[^}]*\};sell \(' out
+    grep -E '^\{main\} \(/srv/shop.php:[0-9]+\);php::call_user_func:\{[^}]*\};route \(' out
     same "$(cg2collapsed "$DATA/shop.xdebug")" "$(collapsed-filter --strip ' \(.*\)$' out)"
     warns 'main;tax 6' '--lines finds no lines of calls' cg2collapsed --lines \
         < <(rows 'events: t' fl=a.c fn=main cfn=tax 'calls=1 1' '0 6' fn=tax '1 6')

@@ -88,7 +88,8 @@ old self  new self  self +/-  old incl.  new incl.  incl. +/-     in %  function
 @test "times are compared in any units, and a bare amount is in the old one" {
     rows '# unit: ms' 'a 2.5' >old
     rows '# unit: 10us' 'a 300' >new
-    holds --limit 0.5 --limit 500us --limit 20% old new
+    holds --limit 0ms old old
+    holds --limit 0.5 --limit 0.0005s --limit 500us --limit 20% old new
     breaks "$(rows '0.49: a grew by 500.00 us (+20.00%), from 2.50 ms to 3.00 ms' \
         '499us: a grew by 500.00 us (+20.00%), from 2.50 ms to 3.00 ms')" --limit 0.49:a --limit 499us:a old new
     gives '["10us",250,300]' json '[.event, .old, .new]' old new
@@ -142,9 +143,10 @@ END
     done
 }
 
-@test "a limit on a function that has gone gives a note" {
+@test "a limit on a function that has gone gives a warning" {
     run -0 --separate-stderr collapsed-diff --limit 5%:tax old - <<<'main;buy 500'
     said "'tax' matches only in the old profile"
+    refuses 1 'only in the old profile' collapsed-diff --strict --limit 5%:tax old - <<<'main;buy 500'
 }
 
 @test "a wrong limit, amount or number of files is named" {

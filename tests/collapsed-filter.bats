@@ -43,6 +43,12 @@ filtered() {
     gives 112 piped 'collapsed-filter -qk "^a.b" in | total'
 }
 
+@test "brackets that pick more as an expression than as text give a note" {
+    rows 'main;f [boxed] 1' 'main;tax 2' >in
+    warns 'main 3' "'[boxed]' matches 1 name as text, and 1 more as an expression" collapsed-filter --hide '[boxed]' in
+    gives "$(rows 'main 1' 'main;tax 2')" collapsed-filter --hide '\[boxed]' in
+}
+
 @test "a frame without weight is no whole name" {
     gives 'syntax 1' filtered --keep tax < <(rows 'tax 0' 'syntax 1' 'b 1')
 }
@@ -104,6 +110,7 @@ END
 @test "a boxed wrapper that has its function inlined stays, under that name" {
     gives 'fold;Shop.sum [λ] 9|fold;Shop.sum [λ];tax 1' filtered -X lean \
         < <(rows 'fold;<apply/2>;Shop.sum [boxed, λ] 9' 'fold;<apply/2>;Shop.sum [boxed, λ];tax 1')
+    gives 'tax 9|tax;tax.go 1|tax;taxRate 1' filtered -X lean < <(rows 'tax [boxed] 9' 'tax [boxed];taxRate 1' 'tax [boxed];tax.go 1')
 }
 
 @test "Nim's runtime goes in each spelling, and namesakes in other modules stay" {
@@ -127,7 +134,7 @@ END
 
 @test "every name that the manual lists under a runtime is hidden" {
     for runtime in lean nim r; do
-        sed -n "/^\.It Cm $runtime\$/,/^\.It\|^\.El\|^A namesake/s/^\.Ql \([a-zA-Z][a-zA-Z_:.]*[a-zA-Z]\)\*\{0,1\}\( .\)\{0,1\}$/\1/p" \
+        sed -n "/^\.It Cm $runtime\$/,/^\.It\|^\.El\|^A namesake/s/^\.Ql \([a-zA-Z][a-zA-Z0-9_:.]*[a-zA-Z0-9]\)\*\{0,1\}\( .\)\{0,1\}$/\1/p" \
             "$ROOT/man/collapsed-filter.1" | grep -vxE 'Shared|Impl|raw|aligned' | sed 's/_N$/_3/; s/.*/f;& 1/' >in
         (($(wc -l <in) > 10))
         gives "f $(wc -l <in)" collapsed-filter -X $runtime in

@@ -31,8 +31,11 @@ script_r() {
     gives "$(cg-report --json "$DATA/shop.xdebug" | jq -c "$costs")" json "$costs" < <(cg2collapsed "$DATA/shop.xdebug")
 }
 
-@test "namesakes in two files stay apart, and one without a file joins neither" {
-    gives '[["",4],["b.c",2],["a.c",1]]' json '[.functions[] | [.file, .self]]' < <(rows 'init (a.c:1) 1' 'init (b.c:1) 2' 'init 4')
+@test "namesakes in two files stay apart, unless one has no file, as where calls are inlined" {
+    gives '[["b.c",2],["a.c",1]]' json '[.functions[] | [.file, .self]]' < <(rows 'init (a.c:1) 1' 'init (b.c:1) 2')
+    rows 'main (a.c:1);f 1' 'main (b.h:1);f 2' 'main 4' >in
+    gives '[["main","",7],["f","",3]]' json '[.functions[] | [.name, .file, .inclusive]]' in
+    gives "$(rows main '  f')" tree in
 }
 
 @test "--sort, --percent, --raw and --unit" {
@@ -41,12 +44,14 @@ script_r() {
     script_r | collapsed-report --percent | grep -Fx '34.48%     96.55%  a.R   g'
     script_r | collapsed-report --raw | grep -Fx ' 0.5        0.5  -     <GC>'
     collapsed-report --unit 10ms <<<'a 150' | grep -Fx 'total: 1.50 s in 1 function'
+    collapsed-report --json <<<'a 0.35' | grep -F '"self":0.35,'
     refuses 2 "not 'calls'" collapsed-report --sort calls
 }
 
 @test "--function gives callers with their lines, and callees" {
     gives '[[["f",3,10],["f",4,4]],[["rbind",18,7],["eval",19,2]]]' \
         json '.functions[] | [.callers, .callees | map([.name, .line, .cost])]' --function g < <(script_r)
+    gives '["g"]' json '[.functions[].name]' --function 'g (/src/a.R:19)' < <(script_r)
     refuses 1 "no function matches 'rent'" collapsed-report --function rent < <(script_r)
 }
 
@@ -57,7 +62,7 @@ script_r() {
   8.00 ms    8.00 ms  a.R:18  g
   4.00 ms    4.00 ms  a.R:4   f
   2.00 ms    2.00 ms  a.R:19  g
-500.00 us  500.00 us  -       [no line]
+500.00 us  500.00 us  -       <GC>
      0 ns   10.00 ms  a.R:3   f' collapsed-report --lines < <(script_r)
     gives '["/src/a.R",18,8]' json '.functions[] | [.file, .line, .self]' --lines --function a.R:18 < <(script_r)
     refuses 1 'no frame has a line; give --lines to' collapsed-report --lines <<<'main;f 1'

@@ -115,7 +115,8 @@ END
 }
 
 @test "units that cannot be added are both named" {
-    for name in $(readers_of collapsed); do
+    # collapsed-diff does not add its files up.
+    for name in $(readers_of collapsed | grep -vx collapsed-diff); do
         refuses 1 'stdin:3: weights in bytes do not add up with those in 10ns' "$name" < <(rows '# unit: 10ns' 'a 1' '# unit: bytes' 'a 1')
         refuses 1 'in us do not add up with those in Ir' "$name" <(rows '# unit: Ir' 'a 1') <(rows '# unit: us' 'a 1')
         refuses 1 'in Dr do not add up with those in Ir' "$name" < <(rows '# unit: Ir' 'a 1' '# unit: Dr' 'a 1')

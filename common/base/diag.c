@@ -33,8 +33,12 @@ void diag_setup(const char *tool, bool quiet, bool strict)
 
 void diag_make_strict(const char *reason)
 {
-    state.strict = true;
     state.strict_reason = reason;
+}
+
+static bool is_strict(void)
+{
+    return state.strict || state.strict_reason;
 }
 
 // Messages quote the input and the command line, which must not steer the terminal.
@@ -100,7 +104,7 @@ static void compose_loss(char *text, struct loss loss)
 
 static void print_held(void)
 {
-    for (size_t i = 0; i < state.held_count && (state.strict || !state.quiet); i++) {
+    for (size_t i = 0; i < state.held_count && (is_strict() || !state.quiet); i++) {
         const struct warning *warning = &state.held[i];
         char loss[MESSAGE_SIZE] = "", repeats[64] = "";
         if (warning->loss.text)
@@ -150,7 +154,7 @@ void diag_warn_loss(struct place place, struct loss loss, const char *format, ..
 
 bool diag_flush(void)
 {
-    bool fatal = state.strict && state.held_count > 0;
+    bool fatal = is_strict() && state.held_count > 0;
     print_held();
     if (fatal && state.strict_reason)
         print(state.strict_reason, "", "");

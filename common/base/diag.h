@@ -22,7 +22,7 @@ struct place {
 void diag_setup(const char *tool, bool quiet, bool strict);
 
 // Turns warnings into errors although the user did not ask for that. `reason`, a literal, is
-// printed after them.
+// printed after them. NULL ends that.
 void diag_make_strict(const char *reason);
 
 // Tells the user something that is no fault, such as a change of scale.

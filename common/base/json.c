@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include <float.h>
+
 #include "base/mem.h"
 #include "base/number.h"
 #include "base/utf8.h"
@@ -58,10 +60,15 @@ static int add_to_output(const char *bytes, size_t size, void *context)
     return 0;
 }
 
+static void write_new(json_t *value, size_t flags, struct output *out)
+{
+    json_dump_callback(value, add_to_output, out, JSON_COMPACT | JSON_ENCODE_ANY | flags);
+    json_decref(value);
+}
+
 void json_write_new(json_t *value, struct output *out)
 {
-    json_dump_callback(value, add_to_output, out, JSON_COMPACT | JSON_ENCODE_ANY);
-    json_decref(value);
+    write_new(value, 0, out);
 }
 
 static bool is_before_delete(char c)
@@ -72,7 +79,7 @@ static bool is_before_delete(char c)
 void json_write_for_people(json_t *value, struct output *out)
 {
     struct output json = {0};
-    json_write_new(value, &json);
+    write_new(value, JSON_REAL_PRECISION(DBL_DIG), &json);
     for (struct span rest = buf_span(&json.buf); rest.size;) {
         buf_add(&out->buf, span_skip_while(&rest, is_before_delete));
         if (rest.size == 0)

@@ -32,7 +32,8 @@ size_t json_index(const json_t *value);
 // Writes any value, without spaces, and releases it.
 void json_write_new(json_t *value, struct output *out);
 
-// The same, but that DEL and the C1 controls are escaped too, since they would steer a terminal.
+// The same, but that DEL and the C1 controls are escaped too, since they would steer a terminal,
+// and that a fraction has 15 digits, so that 0.35 stays 0.35.
 void json_write_for_people(json_t *value, struct output *out);
 
 #endif

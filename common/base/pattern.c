@@ -34,18 +34,28 @@ enum pattern_fit pattern_pick(const char *pattern, const struct pattern_subject 
     regex_t expression;
     bool is_expression = strpbrk(pattern, EXPRESSION_SIGNS) &&
                          regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB) == 0;
-    bool any = false;
+    size_t as_text = 0, as_expression = 0;
     struct buf name = {0};
     for (size_t i = 0; i < count; i++) {
-        if (subjects[i].label.data &&
-            (!*pattern || span_contains(subjects[i].label, pattern) ||
-             (is_expression && is_expressed(&expression, subjects[i], &name))))
-            any = picked[i] = true;
+        if (!subjects[i].label.data)
+            continue;
+        if (!*pattern || span_contains(subjects[i].label, pattern))
+            as_text++;
+        else if (is_expression && is_expressed(&expression, subjects[i], &name))
+            as_expression++;
+        else
+            continue;
+        picked[i] = true;
     }
     buf_free(&name);
     if (is_expression)
         regfree(&expression);
-    return any ? PATTERN_PART : PATTERN_NONE;
+    // Tags such as [boxed] are classes of characters too, which match nearly all.
+    if (as_text && as_expression && strchr(pattern, '['))
+        diag_note("'%s' matches %zu name%s as text, and %zu more as an expression; for the text "
+                  "alone, write \\[ for [",
+                  pattern, as_text, plural(as_text), as_expression);
+    return as_text || as_expression ? PATTERN_PART : PATTERN_NONE;
 }
 
 bool pattern_refuse(const char *pattern, const char *what, const char *advice)

@@ -21,6 +21,7 @@ struct pattern_subject {
 enum pattern_fit { PATTERN_NONE, PATTERN_PART, PATTERN_WHOLE };
 
 // Sets `picked[i]` for each subject that the pattern picks, and leaves the others as they are.
+// Notes where brackets, which seem meant as text, pick more.
 enum pattern_fit pattern_pick(const char *pattern, const struct pattern_subject *subjects,
                               size_t count, bool *picked);
 

@@ -122,29 +122,40 @@ struct frame frames_get(const struct frames *frames, uint32_t id)
     return frame;
 }
 
+// The frame whose label is just the name of `frame`, or NO_ID.
+static uint32_t find_bare(const struct frames *frames, struct frame frame)
+{
+    uint32_t bare = intern_find(&frames->labels, frame.name);
+    return bare != NO_ID && frames->parts.at[bare].kind == FRAME_NAME ? bare : NO_ID;
+}
+
 uint32_t *frames_functions(const struct frames *frames)
 {
-    uint32_t *functions = mem_alloc(frames_count(frames), sizeof *functions);
+    uint32_t count = frames_count(frames), *functions = mem_alloc(count, sizeof *functions);
+    for (uint32_t id = 0; id < count; id++)
+        functions[id] = id;
+    uint32_t *bares = mem_alloc_ids(count);
+    uint8_t *files = mem_alloc(count, 1); // by bare frame, those of its namesakes, up to 2
     struct intern texts = {0};
     struct idmap firsts = {0};
-    for (uint32_t id = 0; id < frames_count(frames); id++)
-        functions[id] = id;
-    uint8_t *namesakes = mem_alloc(frames_count(frames), 1); // by frame without a file, up to 2
-    for (uint32_t id = 0; id < frames_count(frames); id++) {
+    for (uint32_t id = 0; id < count; id++) {
         struct frame frame = frames_get(frames, id);
         if (frame.kind != FRAME_POSITION)
             continue;
         struct idmap_key key = {intern_add(&texts, frame.name)};
         key.a = intern_add(&texts, frame.file);
         functions[id] = idmap_add(&firsts, key, id);
-        uint32_t bare = intern_find(&frames->labels, frame.name);
-        if (functions[id] == id && bare != NO_ID && frames->parts.at[bare].kind == FRAME_NAME &&
-            namesakes[bare] < 2)
-            functions[bare] = ++namesakes[bare] == 1 ? id : bare;
+        uint32_t bare = bares[id] = find_bare(frames, frame);
+        if (functions[id] == id && bare != NO_ID && files[bare] < 2)
+            functions[bare] = ++files[bare] == 1 ? id : bare;
     }
-    free(namesakes);
+    for (uint32_t id = 0; id < count; id++)
+        if (bares[id] != NO_ID)
+            functions[id] = functions[bares[id]];
     idmap_free(&firsts);
     intern_free(&texts);
+    free(files);
+    free(bares);
     return functions;
 }
 

@@ -70,9 +70,9 @@ static inline uint32_t frames_count(const struct frames *frames)
     return intern_count(&frames->labels);
 }
 
-// For each frame, the first that has a position in the same function, or else itself. A function is
-// a name in a file. A name without a file, as R leaves the leaf of a stack, is that of its namesake
-// if it has only one. The caller frees the array.
+// For each frame, the one that stands for its function, which is a name in a file. A name that also
+// comes without a position is one function in all files: such a frame could be any of them, and
+// one function's lines are in several where it has inlined code. The caller frees the array.
 uint32_t *frames_functions(const struct frames *frames);
 
 void frames_free(struct frames *frames);

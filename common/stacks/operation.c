@@ -1,6 +1,7 @@
 #include "stacks/operation.h"
 
 #include "base/pattern.h"
+#include "stacks/pick.h"
 #include "stacks/reorder.h"
 #include "stacks/shape.h"
 #include "stacks/trim.h"
@@ -24,26 +25,6 @@ static bool refuse(struct stack_operation operation)
                                             : "collapsed-report --top 0 lists the names");
 }
 
-// For each frame, whether the pattern picks it, or NULL if it picks none. The caller frees that.
-static bool *pick_frames(const struct stack_tree *tree, const char *pattern)
-{
-    uint32_t count = frames_count(&tree->frames);
-    bool *used = stack_tree_used_frames(tree), *picked = mem_alloc(count, sizeof *picked);
-    struct pattern_subject *subjects = mem_alloc(count, sizeof *subjects);
-    for (uint32_t id = 0; id < count; id++) {
-        struct frame frame = frames_get(&tree->frames, id);
-        if (used[id])
-            subjects[id] = (struct pattern_subject){frame.label, frame_function(frame).size};
-    }
-    enum pattern_fit fit = pattern_pick(pattern, subjects, count, picked);
-    free(subjects);
-    free(used);
-    if (fit != PATTERN_NONE)
-        return picked;
-    free(picked);
-    return NULL;
-}
-
 static bool account_for_drop(const struct stack_tree *tree, struct stack_operation operation,
                              uint64_t before)
 {
@@ -62,7 +43,7 @@ static bool apply_pattern(struct stack_tree *tree, struct stack_operation operat
                                             [STACK_OPERATION_DROP] = STACK_DROP,
                                             [STACK_OPERATION_FROM] = STACK_FROM,
                                             [STACK_OPERATION_UNTIL] = STACK_UNTIL};
-    bool *picked = pick_frames(tree, operation.text);
+    bool *picked = stack_pick_frames(tree, operation.text);
     if (!picked)
         return refuse(operation);
     uint64_t before = tree->total;
@@ -115,7 +96,7 @@ bool stack_operation_keep_lines(struct stack_tree *tree)
         any |= marked[frame] && has_line;
         marked[frame] = !has_line;
     }
-    stack_trim_hide(tree, (struct stack_hiding){marked, "[no line]"});
+    stack_trim_hide(tree, (struct stack_hiding){marked, NULL});
     free(marked);
     return any || diag_error(NOWHERE, "no frame has a line; give --lines to rprof2collapsed or "
                                       "cg2collapsed too");

@@ -35,7 +35,7 @@ void stack_operation_check(struct stack_operation operation);
 // matches no frame of the stacks as they now are.
 bool stack_operation_apply(struct stack_tree *tree, struct stack_operation operation);
 
-// Leaves only the frames that have a line. A stack without any becomes "[no line]". Fails if that
+// Leaves only the frames that have a line. A stack without any keeps its leaf. Fails if that
 // is all of them.
 bool stack_operation_keep_lines(struct stack_tree *tree);
 

@@ -10,7 +10,7 @@
 
 // Parameters, a symbol's version, and the suffix of a clone.
 #define PARAMETERS "(\\(.*\\)|@.*)?"
-#define CLONE "(( | \\[clone )?\\.(part|isra|constprop|llvm|lto_priv|cold).*)?"
+#define CLONE "(( | \\[clone )?\\.([a-z_]+\\.[0-9]|cold).*)?"
 
 #define LEAN(names) "^(" names ")" PARAMETERS CLONE "$"
 // A namesake in another module is the program's own.
@@ -30,6 +30,8 @@ static const struct runtime {
          NIM(C_ALLOCATION
              "|(de|re)?alloc(Shared)?0?(Impl)?|(raw|aligned)(Alloc|Dealloc|Realloc)0?|"
              "(newObj|nimNewObj|rawNewObj|newSeqPayload|rawNewString)[A-Za-z1]*|growObj|"
+             "newSeq(RC1)?|nimNewSeqOfCap|incrSeqV[23]|setLength(Str|Seq)(V2)?|"
+             "resizeString|prepare(Seq)?Add(Uninit)?|"
              "mnewString|nimRawDispose|(nimInc|nimDec|inc|dec|asgn|unsureAsgn)Ref[A-Za-z]*|"
              "nimGC(un)?ref[A-Za-z1]*|(rtlAdd|add|collect)ZCT|collect(CT|Cycles)[A-Za-z]*|"
              "(remember|register|unregister)Cycle")},
@@ -78,6 +80,16 @@ static bool unbox(void *unused, struct span label, struct buf *out)
     return false;
 }
 
+// Whether a label is that of the function, with or without what the compiler adds to a name.
+static bool is_form_of(struct span label, struct span function)
+{
+    if (span_shared_prefix(label, function) < function.size)
+        return false;
+    struct span rest = span_from(label, function.size);
+    return rest.size == 0 || span_starts(rest, " ") || span_starts(rest, "___") ||
+           span_starts(rest, "._");
+}
+
 // Marks the wrappers that are seen to call their function, and says whether there is any wrapper.
 // The others have it inlined, as most lambdas' have, and hiding them would hide the program's work.
 static bool mark_wrappers(const struct stack_tree *tree, bool *marked)
@@ -95,8 +107,8 @@ static bool mark_wrappers(const struct stack_tree *tree, bool *marked)
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
         uint32_t caller = tree->nodes.at[node].parent, frame = tree->nodes.at[caller].frame;
         if (caller != STACK_ROOT && stems[frame] && !marked[frame])
-            marked[frame] = span_shared_prefix(stack_tree_label(tree, caller),
-                                               stack_tree_label(tree, node)) >= stems[frame];
+            marked[frame] = is_form_of(stack_tree_label(tree, node),
+                                       span_head(stack_tree_label(tree, caller), stems[frame]));
     }
     buf_free(&plain);
     free(stems);

@@ -30,12 +30,14 @@ void stack_trim(struct stack_tree *tree, enum stack_trim trim, const bool *marke
 }
 
 // The image of a node that is gone. A stack without frames is none, so it gets a stand-in.
-static struct stack_image image_in_caller(struct stack_tree *tree, uint32_t base,
-                                          const char *stand_in)
+static struct stack_image image_in_caller(const struct stack_rewrite *rewrite, uint32_t node,
+                                          uint32_t base, const char *stand_in)
 {
     if (base != STACK_ROOT)
         return stack_image_at(base);
-    uint32_t frame = frames_add(&tree->frames, span_of(stand_in));
+    struct stack_tree *tree = rewrite->tree;
+    uint32_t frame =
+        stand_in ? frames_add(&tree->frames, span_of(stand_in)) : rewrite->old[node].frame;
     return (struct stack_image){stack_tree_child(tree, base, frame), base};
 }
 
@@ -62,7 +64,7 @@ static struct stack_image map_hidden(const struct stack_rewrite *rewrite, uint32
         return stack_image_at(stack_tree_child(tree, base, frame));
     if (hiding->hands_up_lines && frames_get(&tree->frames, frame).line)
         base = hand_up_line(tree, base, frames_get(&tree->frames, frame), hiding->stand_in);
-    return image_in_caller(tree, base, hiding->stand_in);
+    return image_in_caller(rewrite, node, base, hiding->stand_in);
 }
 
 void stack_trim_hide(struct stack_tree *tree, struct stack_hiding hiding)
@@ -75,7 +77,7 @@ static struct stack_image map_pruned(const struct stack_rewrite *rewrite, uint32
 {
     const uint64_t *least = rewrite->context;
     if (rewrite->totals[node] < *least)
-        return image_in_caller(rewrite->tree, base, FRAME_OTHER);
+        return image_in_caller(rewrite, node, base, FRAME_OTHER);
     return stack_image_at(stack_tree_child(rewrite->tree, base, rewrite->old[node].frame));
 }
 

@@ -19,7 +19,7 @@ void stack_trim(struct stack_tree *tree, enum stack_trim trim, const bool *marke
 
 struct stack_hiding {
     const bool *marked;
-    const char *stand_in; // the label of a stack that has no other left
+    const char *stand_in; // the label of a stack that has no other left; NULL for its leaf
     bool hands_up_lines;  // a hidden frame's position replaces that of its caller
 };
 

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "stacks/pick.h"
 #include "stacks/walk.h"
 
 struct stack_summarizer {
@@ -23,7 +24,7 @@ static uint32_t add_function(struct stack_summarizer *s, uint32_t id)
     struct graph_function function = {.line = graph_line(frame.line)};
     function.file = intern_add(&summary->names, frame.file);
     function.name = intern_add(&summary->names, frame_function(frame));
-    if (summary->by_line) {
+    if (summary->by_line && frame.line) {
         size_t count = summary->functions.count;
         function.object = idmap_add(&s->lines, idmap_wide_key(function.file, frame.line), count);
         if (function.object < count)
@@ -79,6 +80,15 @@ static void add_nodes(struct stack_summarizer *s)
     stack_walk_end(&walk);
 }
 
+static void pick_functions(const struct stack_summarizer *s)
+{
+    bool *picked = stack_pick_frames(s->tree, s->summary->pattern);
+    for (uint32_t frame = 0; picked && frame < frames_count(&s->tree->frames); frame++)
+        if (picked[frame])
+            s->summary->functions.at[s->functions[frame]].picked = true;
+    free(picked);
+}
+
 bool summarize_stacks(const struct stack_tree *tree, struct summary *summary)
 {
     assert(summary->run_totals.count == 0);
@@ -104,6 +114,8 @@ bool summarize_stacks(const struct stack_tree *tree, struct summary *summary)
         .link_uses = mem_alloc(links, sizeof(uint32_t)),
     };
     add_nodes(&s);
+    if (summary->pattern)
+        pick_functions(&s);
     free(s.totals);
     free(s.functions);
     free(s.firsts);

@@ -5,17 +5,26 @@
 // Of the functions that pass one limit. With the report, more would push the first off the screen.
 enum { MOST_NAMED = 20 };
 
+static bool is_in_suffix(char c)
+{
+    return !is_digit(c);
+}
+
 // False, in silence, on text that is no amount.
 static bool parse_amount(struct span text, struct gate_amount *amount)
 {
     *amount = (struct gate_amount){.text = text};
-    if (span_chop(&text, "%"))
-        amount->kind = GATE_PERCENT;
-    if (decimal_parse(text, &amount->number))
+    struct span suffix = span_chop_while(&text, is_in_suffix);
+    if (!decimal_parse(text, &amount->number))
+        return false;
+    if (suffix.size == 0 || span_is(suffix, "%")) {
+        amount->kind = suffix.size ? GATE_PERCENT : GATE_WEIGHT;
         return true;
+    }
+    uint64_t nanoseconds = unit_parse_duration(suffix);
     amount->kind = GATE_NANOSECONDS;
-    amount->number = (struct decimal){unit_parse_duration(amount->text)};
-    return amount->number.digits && !is_alpha(text.data[0]);
+    amount->number = decimal_multiply(amount->number, nanoseconds);
+    return nanoseconds > 0;
 }
 
 void gate_add_limit(struct gate *gate, const char *text, bool scaled)
@@ -54,6 +63,11 @@ static bool check_amount(struct gate_amount amount, const struct difference *dif
     return true;
 }
 
+static wide_t divide(wide_t number, wide_t divisor, bool up)
+{
+    return number / divisor + (up && number % divisor);
+}
+
 // The amount as a whole cost, where a share is one of `old`. It is rounded down, or else up.
 static uint64_t cost_of(struct gate_amount amount, const struct difference *difference,
                         uint64_t old, bool up)
@@ -63,13 +77,10 @@ static uint64_t cost_of(struct gate_amount amount, const struct difference *diff
     if (amount.kind != GATE_NANOSECONDS)
         cost = decimal_multiply(cost, amount.kind == GATE_PERCENT ? old : difference->old_weight);
     cost.exponent += amount.kind == GATE_PERCENT ? -2 : (int)summary->decimals;
-    wide_t units = cost.digits,
-           divisor = amount.kind == GATE_NANOSECONDS ? summary->nanoseconds : 1;
-    if (cost.exponent >= 0)
-        units = decimal_in_units(cost, 0);
-    else
-        divisor = power_of_ten((unsigned)MIN(-cost.exponent, 20));
-    return (uint64_t)MIN(units / divisor + (up && units % divisor), UINT64_MAX);
+    wide_t units = cost.exponent < 0 ? cost.digits : decimal_in_units(cost, 0);
+    units = divide(units, power_of_ten((unsigned)MIN(MAX(-cost.exponent, 0), 20)), up);
+    units = divide(units, amount.kind == GATE_NANOSECONDS ? summary->nanoseconds : 1, up);
+    return (uint64_t)MIN(units, UINT64_MAX);
 }
 
 static bool is_breach(const struct gate *gate, const struct difference *difference,
@@ -155,11 +166,13 @@ static bool check_functions(struct gate *gate, const struct difference *differen
         buf_printf(&gate->breaches, "over the limit of %.*s: %zu more that match '%s'\n",
                    SPAN_SHOW(limit.amount.text), breaches - MOST_NAMED, limit.pattern);
     if (any && !any_new)
-        diag_note("'%s' matches only in the old profile; if it was renamed or inlined, its limit "
+        diag_warn(NOWHERE,
+                  "'%s' matches only in the old profile; if it was renamed or inlined, its limit "
                   "guards nothing",
                   limit.pattern);
     return any ||
-           pattern_refuse(limit.pattern, "function of either profile", "--top 0 lists them all");
+           pattern_refuse(limit.pattern, "function of either profile",
+                          "--top 0 lists the names, which have no clone's suffix and no position");
 }
 
 bool gate_check(struct gate *gate, const struct difference *difference)

@@ -10,18 +10,20 @@
 struct summary_function {
     uint32_t file, name, line;
     bool recursive;
+    bool picked; // by the summary's pattern
     uint64_t self;
     uint64_t inclusive; // recursion counted once
     uint64_t calls;
 };
 
-// The caller sets `proxies`, `without_links` and `by_line`, and zeroes the rest.
+// The caller sets the first four fields, and zeroes the rest.
 struct summary {
     // Functions to look through, by name or family: their callers are linked straight to their
     // callees.
     struct intern proxies;
-    bool without_links; // saves time if no one will ask for them
-    bool by_line;       // of stacks: each source line stands for a function
+    bool without_links;  // saves time if no one will ask for them
+    bool by_line;        // of stacks: each source line stands for a function
+    const char *pattern; // of stacks: picks the functions of the frames that it matches; or NULL
 
     struct intern names;
     VEC(struct summary_function) functions;

@@ -68,5 +68,7 @@ void difference_write_text(const struct difference *difference,
     }
     write_totals(difference, options, &out->buf);
     table_write(&table, out);
+    if (count == 0)
+        buf_add_string(&out->buf, "no function changed by as much as --min-change\n");
     table_write_rest(count - MIN(count, most), 0, out);
 }

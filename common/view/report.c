@@ -1,7 +1,6 @@
 #include "view/report.h"
 
 #include "base/pattern.h"
-#include "stacks/frame.h"
 #include "view/table.h"
 
 struct candidate {
@@ -31,30 +30,26 @@ static uint64_t sort_key(const struct summary_function *function, enum report_so
     return keys[sort];
 }
 
-// Tries the pattern on each function's label, as stacks would have it, or on its demangled name.
+// Tries the pattern on the functions' names, or on those that demangling changes.
 static enum pattern_fit pick(const struct report *report, bool demangled, bool *picked)
 {
     const struct summary *summary = report->summary;
     const struct report_options *options = report->options;
     struct pattern_subject *subjects = mem_alloc(summary->functions.count, sizeof *subjects);
-    struct arena labels = {0};
-    struct buf label = {0};
-    for (size_t id = 0; id < summary->functions.count; id++, label.size = 0) {
-        const struct summary_function *function = &summary->functions.at[id];
-        struct span name = summary_name(summary, function->name),
-                    file = summary_name(summary, function->file);
-        subjects[id] = (struct pattern_subject){name, name.size};
-        if (demangled && options->demangle(options->demangler, name, &label))
-            subjects[id].name_size = label.size;
-        else if (summary->from_stacks && file.size)
-            frame_add_position_label(&label, name, file, function->line);
-        if (label.size)
-            subjects[id].label = arena_copy(&labels, buf_span(&label));
+    struct arena names = {0};
+    struct buf readable = {0};
+    for (size_t id = 0; id < summary->functions.count; id++, readable.size = 0) {
+        struct span name = summary_name(summary, summary->functions.at[id].name);
+        if (!demangled)
+            subjects[id] = (struct pattern_subject){name, name.size};
+        else if (options->demangle(options->demangler, name, &readable))
+            subjects[id] =
+                (struct pattern_subject){arena_copy(&names, buf_span(&readable)), readable.size};
     }
     enum pattern_fit fit =
         pattern_pick(options->pattern, subjects, summary->functions.count, picked);
-    buf_free(&label);
-    arena_free(&labels);
+    buf_free(&readable);
+    arena_free(&names);
     free(subjects);
     return fit;
 }
@@ -64,11 +59,12 @@ static enum pattern_fit pick(const struct report *report, bool demangled, bool *
 static size_t keep_matches(const struct report *report, struct candidate *candidates, size_t count)
 {
     bool *picked = mem_alloc(count, sizeof *picked), *readable = mem_alloc(count, sizeof *readable);
-    enum pattern_fit fit = pick(report, false, picked);
-    bool fit_better = report->options->demangle && pick(report, true, readable) > fit;
+    enum pattern_fit fit = report->summary->pattern ? PATTERN_WHOLE : pick(report, false, picked);
+    bool fit_better =
+        fit != PATTERN_WHOLE && report->options->demangle && pick(report, true, readable) > fit;
     size_t kept = 0;
     for (size_t id = 0; id < count; id++)
-        if (picked[id] || (fit_better && readable[id]))
+        if (report->summary->functions.at[id].picked || picked[id] || (fit_better && readable[id]))
             candidates[kept++] = candidates[id];
     free(picked);
     free(readable);

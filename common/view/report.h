@@ -61,7 +61,8 @@ struct report {
     struct summary_links links;
 };
 
-// Fails if there is a pattern, and it picks no function. Either way, call report_free.
+// A summary that has a pattern has picked the functions already. Fails if there is a pattern, and
+// it picks none. Either way, call report_free.
 bool report_make(struct report *report, const struct summary *summary,
                  const struct report_options *options);
 

@@ -57,4 +57,5 @@ make_inputs() {
     once R.out record_r
     once samply.json record_samply
     cg2collapsed -q lean.cg >lean.folded
+    collapsed2pprof lean.folded >lean.pb.gz
 }

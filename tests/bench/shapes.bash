@@ -4,6 +4,7 @@
 #
 #   symbol      a Lean symbol with N escapes; nim-symbol is the same for Nim
 #   siblings    stacks of N functions side by side
+#   tower       one stack of N functions
 #   stacks      N random stacks of up to 20 frames; samples is the same from R
 #   children    a callgrind file in which one function calls N others
 #   strays      the same, where the calls spell each name in another way than its record
@@ -86,6 +87,7 @@ shape() {
             srand(1)
             if (shape ~ /symbol/) symbol()
             else if (shape == "siblings") while (i++ < n) print "main;f" i, 1
+            else if (shape == "tower") while (i++ < n) printf "f%d%s", i, i < n ? ";" : " 1\n"
             else if (shape == "stacks" || shape == "samples") stacks()
             else if (shape == "runs") while (i++ < n) ladder(i)
             else if (shape == "fibers") fibers()

@@ -8,7 +8,8 @@ static void check_report(const char *stacks, struct report_options options, bool
                          const char *expected)
 {
     struct stack_tree tree = check_tree_of(stacks);
-    struct summary summary = {.without_links = !json && !options.pattern};
+    struct summary summary = {.without_links = !json && !options.pattern,
+                              .pattern = options.pattern};
     options.json = json;
     struct output out = {0};
     CHECK(summarize_stacks(&tree, &summary) && summary_finish(&summary));
