@@ -57,7 +57,10 @@ self  inclusive  calls  file    function
 
 @test "a pattern also takes readable Lean and Nim names, and loses no match by it" {
     (echo 'events: t' && printf 'fn=%s\n1 1\n' l_Shop_index_x27 l_Shop_tax l_Shop_taxRate l_Shop_net__price X5BX5Deq___cart_u7 fee__cart_u9 l_main main) >in
-    translates xargs -d '\n' -n 1 sh -c 'cg-report --json --function "$0" in | jq -j "[.functions[].name] | join(\" \")"; echo' <<'END'
+    matches() {
+        while read -r pattern; do json '[.functions[].name] | join(" ")' -f "$pattern" in | tr -d '"'; done
+    }
+    translates matches <<'END'
 Shop.index' => l_Shop_index_x27
 Shop.net_price => l_Shop_net__price
 []= => X5BX5Deq___cart_u7

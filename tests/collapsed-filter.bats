@@ -10,6 +10,11 @@ filtered() {
     collapsed-filter -q "$@" | paste -sd '|'
 }
 
+# without_runtime LANGUAGE: of each stack on stdin, apart and with no weight.
+without_runtime() {
+    while read -r stack; do collapsed-filter -qX "$1" <<<"$stack 1"; done | sed 's/ 1$//'
+}
+
 @test "without options it merges and sorts, and keeps the unit and decimals" {
     gives "$(rows '# unit: ms' 'a 2.75' 'b 7')" collapsed-filter < <(rows '# unit: ms' 'b 7' 'a 2.5' 'a .25')
     gives "$(rows '# unit: us' 'a 1')" collapsed-filter --unit us <<<'a 1'
@@ -95,7 +100,7 @@ filtered() {
 }
 
 @test "Lean's runtime goes, demangled or not, with all that allocation calls" {
-    translates xargs -d '\n' -n 1 sh -c 'echo "$0 1" | collapsed-filter -qX lean | sed "s/ 1$//"' <<'END'
+    translates without_runtime lean <<'END'
 f;<apply/2>;g [boxed];g;lean_dec_ref_cold;free;_int_free => f;g
 l_f;lean_apply_12;l_g___boxed;l_g___redArg;lean_alloc_object;malloc;sysmalloc;brk => l_f;l_g___redArg
 f;g [boxed, λ] (pkg);g [λ] (pkg);mi_malloc_small => f;g [λ] (pkg)
@@ -114,7 +119,7 @@ END
 }
 
 @test "Nim's runtime goes in each spelling, and namesakes in other modules stay" {
-    translates xargs -d '\n' -n 1 sh -c 'echo "$0 1" | collapsed-filter -qX nim | sed "s/ 1$//"' <<'END'
+    translates without_runtime nim <<'END'
 f;nimNewObj;rawAlloc [system];getBigChunk [system] => f
 f;rawAlloc__system_u6922;mmap => f
 f;system::rawDealloc(var<system::MemRegion>, pointer) => f

@@ -1,5 +1,7 @@
 #include "summary/outline.h"
 
+#include <assert.h>
+
 #include "stacks/walk.h"
 
 // Both ends, and two more.
@@ -91,6 +93,7 @@ static uint64_t find_items(struct outliner *o)
             inside = (uint32_t)o->items.count - 1;
             ++*on_path;
         } else {
+            assert(inside != NO_ID);
             inside = o->items.at[inside].parent;
             --*on_path;
         }
