@@ -20,7 +20,7 @@ static bool compare(struct job *job, const char **files, struct stack_tree trees
         diag_make_strict("the limits were not checked, since that takes two sound profiles");
     const char *names[2];
     for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++) {
-        names[side] = strcmp(files[side], "-") == 0 ? "stdin" : files[side];
+        names[side] = input_name(files[side]);
         struct collapsed_reader reader = {&trees[side], job->unit};
         if (!cli_read_files((struct cli_words){&files[side], 1}, collapsed_read, &reader))
             return false;
@@ -28,17 +28,20 @@ static bool compare(struct job *job, const char **files, struct stack_tree trees
     if (!difference_make(&job->difference, trees, names) || !diag_flush())
         return false;
     diag_make_strict(NULL);
-    return gate_check(&job->gate, &job->difference);
+    if (!gate_check(&job->gate, &job->difference))
+        return false;
+    difference_drop_under(&job->difference, job->gate.least_change);
+    return true;
 }
 
 static bool show(const struct job *job, struct stack_tree trees[2], struct output *out)
 {
     if (job->report.json)
-        return difference_write_json(&job->difference, &job->report, job->gate.least_change, out);
+        return difference_write_json(&job->difference, &job->report, out);
     if (job->stacks)
         collapsed_write_differential(trees, difference_scaler(&job->difference), job->header, out);
     else
-        difference_write_text(&job->difference, &job->report, job->gate.least_change, out);
+        difference_write_text(&job->difference, &job->report, out);
     return true;
 }
 

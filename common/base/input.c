@@ -19,7 +19,7 @@ static void pad(struct input *in)
 
 bool input_open(struct input *in, const char *path)
 {
-    *in = (struct input){.place.file = strcmp(path, "-") == 0 ? "stdin" : path};
+    *in = (struct input){.place.file = input_name(path)};
     in->source = source_open(path, in->place.file);
     if (in->source)
         pad(in);

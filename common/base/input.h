@@ -33,6 +33,12 @@ struct input {
     struct span block;
 };
 
+// What messages call the input with this path.
+static inline const char *input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "stdin" : path;
+}
+
 // Opens a file, or stdin for "-". `path` must outlive the input.
 bool input_open(struct input *in, const char *path);
 

@@ -49,6 +49,11 @@ static inline bool is_alnum(char c)
     return (int)is_alpha(c) | is_digit(c);
 }
 
+static inline bool is_symbol_char(char c)
+{
+    return (int)is_alnum(c) | (c == '_');
+}
+
 static inline bool is_blank(char c)
 {
     return c == ' ' || c == '\t';

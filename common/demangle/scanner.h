@@ -32,9 +32,4 @@ bool scanner_rewrite(void *scanner, struct span text, struct buf *out);
 // ".localalias" is passed over, since it names the same function.
 struct span symbol_next_clone(struct span *clones);
 
-static inline bool is_symbol_char(char c)
-{
-    return (int)is_alnum(c) | (c == '_');
-}
-
 #endif

@@ -47,8 +47,7 @@ void climb_enter(struct climb *climb, uint32_t node, uint32_t call, uint64_t wei
     if (is_new)
         function->account.paid += (double)weight;
     function->outermost_held += !climb->graph->nodes.at[node].recursive;
-    VEC_PUSH(climb->path,
-             (struct climb_step){node, planting_frame(climb->planting, node, call), is_new});
+    VEC_PUSH(climb->path, (struct climb_step){node, call, is_new});
     climb->effort++;
 }
 
@@ -93,8 +92,11 @@ static bool plant_below(struct climb *climb, uint32_t stack, bool in_cycle, uint
     const struct planting *planting = climb->planting;
     if (list_without_idle_loops(climb) || in_cycle)
         climb->cost_in_cycles += weight;
-    for (size_t i = climb->scratch.count; i-- > 0;)
-        stack = stack_tree_child(planting->tree, stack, climb->path.at[climb->scratch.at[i]].frame);
+    for (size_t i = climb->scratch.count; i-- > 0;) {
+        struct climb_step step = climb->path.at[climb->scratch.at[i]];
+        stack =
+            stack_tree_child(planting->tree, stack, planting_frame(planting, step.node, step.call));
+    }
     return stack_tree_add(planting->tree, stack, weight, planting->place);
 }
 

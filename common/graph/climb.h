@@ -37,7 +37,7 @@ struct climb_function {
 };
 
 struct climb_step {
-    uint32_t node, frame;
+    uint32_t node, call;
     bool new_function;
 };
 

@@ -14,7 +14,7 @@ struct stack_rewrite {
     struct stack_tree *tree;      // being grown anew, with the frames that it had
     const struct stack_node *old; // the nodes that it had
     void *context;
-    const uint64_t *totals; // of those, as stack_tree_totals gives them
+    const uint64_t *totals; // by old node, as stack_tree_totals gives them
 };
 
 // What becomes of an old node, in nodes of the new tree.

@@ -4,30 +4,31 @@
 
 #include "stacks/rewrite.h"
 
-// The context gives the new frame for each old one.
+struct renaming {
+    const uint32_t *renamed; // by frame
+    bool changed;            // some stack
+};
+
 static struct stack_image map_frame(const struct stack_rewrite *rewrite, uint32_t node,
                                     uint32_t base)
 {
-    const uint32_t *renamed = rewrite->context;
-    return stack_image_at(stack_tree_child(rewrite->tree, base, renamed[rewrite->old[node].frame]));
+    struct renaming *renaming = rewrite->context;
+    uint32_t old = rewrite->old[node].frame, frame = renaming->renamed[old];
+    renaming->changed |= frame != old;
+    return stack_image_at(stack_tree_child(rewrite->tree, base, frame));
 }
 
 // Frees `renamed`, which gives the new frame for each of `count`. Says whether any stack changed.
 static bool replace_frames(struct stack_tree *tree, uint32_t *renamed, uint32_t count)
 {
-    bool *used = NULL, any = false;
-    for (uint32_t frame = 0; frame < count && !any; frame++) {
-        if (renamed[frame] == frame)
-            continue;
-        if (!used)
-            used = stack_tree_used_frames(tree);
-        any = used[frame];
-    }
-    free(used);
-    if (any)
-        stack_rewrite(tree, map_frame, renamed);
+    struct renaming renaming = {renamed};
+    uint32_t unchanged = 0;
+    while (unchanged < count && renamed[unchanged] == unchanged)
+        unchanged++;
+    if (unchanged < count)
+        stack_rewrite(tree, map_frame, &renaming);
     free(renamed);
-    return any;
+    return renaming.changed;
 }
 
 bool stack_shape_rename(struct stack_tree *tree, text_rewriter *relabel, void *context)
@@ -142,8 +143,7 @@ struct stack_folding stack_shape_fold(struct stack_tree *tree, uint32_t most,
         for (uint32_t node = 1; node < tree->nodes.count; node++)
             if (renamed[tree->nodes.at[node].frame] == other)
                 folding.self += tree->nodes.at[node].self;
-        stack_rewrite(tree, map_frame, renamed);
-        free(renamed);
+        replace_frames(tree, renamed, count);
     }
     free(ranks);
     return folding;

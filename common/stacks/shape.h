@@ -1,4 +1,4 @@
-// Rewrites that keep the total, and say nothing. Node ids change if any stack does.
+// Rewrites that keep the total, and say nothing. Node ids may change.
 #ifndef STACKS_SHAPE_H
 #define STACKS_SHAPE_H
 

@@ -4,7 +4,7 @@
 
 static bool ends_word(struct span rest)
 {
-    return rest.size == 0 || !(is_alnum(rest.data[0]) || rest.data[0] == '_');
+    return rest.size == 0 || !is_symbol_char(rest.data[0]);
 }
 
 // Takes `key` and a number that ends a word off the front, if they are there.

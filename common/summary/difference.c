@@ -75,6 +75,17 @@ bool difference_make(struct difference *difference, struct stack_tree trees[2],
     return true;
 }
 
+void difference_drop_under(struct difference *difference, uint64_t least)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < difference->functions.count; i++) {
+        struct difference_function function = difference->functions.at[i];
+        if (MAX(difference_change(function.self), difference_change(function.inclusive)) >= least)
+            difference->functions.at[kept++] = function;
+    }
+    difference->functions.count = kept;
+}
+
 void difference_free(struct difference *difference)
 {
     free(difference->functions.at);

@@ -30,6 +30,9 @@ struct difference {
 bool difference_make(struct difference *difference, struct stack_tree trees[2],
                      const char *const names[2]);
 
+// Leaves out the functions whose self and inclusive costs both changed by less than `least`.
+void difference_drop_under(struct difference *difference, uint64_t least);
+
 void difference_free(struct difference *difference);
 
 // From a cost of the new tree to one of the difference.
@@ -50,12 +53,6 @@ static inline uint64_t difference_growth(const uint64_t costs[2])
 static inline uint64_t difference_change(const uint64_t costs[2])
 {
     return MAX(costs[0], costs[1]) - MIN(costs[0], costs[1]);
-}
-
-// Whether its self or its inclusive cost has changed by at least this much.
-static inline bool difference_reaches(const struct difference_function *function, uint64_t least)
-{
-    return MAX(difference_change(function->self), difference_change(function->inclusive)) >= least;
 }
 
 // Adds the change in percent of the old cost, as in "+2.5%", or "new" or "gone".

@@ -10,7 +10,7 @@ struct stack_summarizer {
     struct summary *summary;
     uint64_t *totals;    // by node
     uint32_t *functions; // by frame; NO_ID until it is met
-    uint32_t *firsts;    // by frame, from frames_functions
+    uint32_t *firsts;    // by frame, from frames_functions; NULL `by_line`
     struct idmap lines;  // functions by file and line
     uint32_t *links;     // by node, from its caller
     // How often each is on the path.
@@ -108,7 +108,7 @@ bool summarize_stacks(const struct stack_tree *tree, struct summary *summary)
         .summary = summary,
         .totals = stack_tree_totals(tree),
         .functions = mem_alloc_ids(frames),
-        .firsts = frames_functions(&tree->frames),
+        .firsts = summary->by_line ? NULL : frames_functions(&tree->frames),
         .links = mem_alloc(links, sizeof(uint32_t)),
         .function_uses = mem_alloc(frames, sizeof(uint32_t)),
         .link_uses = mem_alloc(links, sizeof(uint32_t)),

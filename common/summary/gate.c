@@ -182,11 +182,12 @@ bool gate_check(struct gate *gate, const struct difference *difference)
     gate->least_change = cost_of(gate->least, difference, difference->totals[DIFFERENCE_OLD], true);
     for (size_t i = 0; i < gate->limits.count; i++) {
         struct gate_limit limit = gate->limits.at[i];
-        if (!check_amount(limit.amount, difference) ||
-            (limit.pattern && !check_functions(gate, difference, limit)))
+        if (!check_amount(limit.amount, difference))
             return false;
         if (!limit.pattern)
             check_total(gate, difference, limit.amount);
+        else if (!check_functions(gate, difference, limit))
+            return false;
     }
     return true;
 }

@@ -11,7 +11,7 @@ static json_t *json_pair(const uint64_t costs[2], unsigned decimals)
 }
 
 bool difference_write_json(const struct difference *difference,
-                           const struct report_options *options, uint64_t least, struct output *out)
+                           const struct report_options *options, struct output *out)
 {
     const uint64_t *totals = difference->totals;
     unsigned decimals = difference->summaries[DIFFERENCE_OLD].decimals;
@@ -26,12 +26,10 @@ bool difference_write_json(const struct difference *difference,
     buf_add_string(&out->buf, ",\"new\":");
     json_write_for_people(json_from_decimal(totals[DIFFERENCE_NEW], decimals), out);
     buf_add_string(&out->buf, ",\"functions\":[");
-    size_t most = report_shown(options, difference->functions.count), count = 0;
-    for (size_t i = 0; i < difference->functions.count && count < most; i++) {
+    size_t shown = report_shown(options, difference->functions.count);
+    for (size_t i = 0; i < shown; i++) {
         const struct difference_function *function = &difference->functions.at[i];
-        if (!difference_reaches(function, least))
-            continue;
-        buf_add_string(&out->buf, count++ ? ",\n" : "\n");
+        buf_add_string(&out->buf, i ? ",\n" : "\n");
         json_write_for_people(json_pack("{so so so}", "name", json_from_span(function->name),
                                         "self", json_pair(function->self, decimals), "inclusive",
                                         json_pair(function->inclusive, decimals)),

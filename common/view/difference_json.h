@@ -5,10 +5,8 @@
 #include "summary/difference.h"
 #include "view/report.h"
 
-// Has the functions that difference_write_text would have. Fails, and writes nothing, if a total is
-// too large for a JSON integer.
+// Fails, and writes nothing, if a total is too large for a JSON integer.
 bool difference_write_json(const struct difference *difference,
-                           const struct report_options *options, uint64_t least,
-                           struct output *out);
+                           const struct report_options *options, struct output *out);
 
 #endif

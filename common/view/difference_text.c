@@ -43,7 +43,7 @@ static void write_totals(const struct difference *difference, const struct repor
 }
 
 void difference_write_text(const struct difference *difference,
-                           const struct report_options *options, uint64_t least, struct output *out)
+                           const struct report_options *options, struct output *out)
 {
     struct unit_scale scale = report_scale(difference->summaries, options);
     struct table table = {options->width};
@@ -55,11 +55,9 @@ void difference_write_text(const struct difference *difference,
     table_add_column(&table, "incl. +/-", TABLE_NUMBER);
     table_add_column(&table, "in %", TABLE_NUMBER);
     table_add_column(&table, "function", TABLE_TEXT);
-    size_t most = report_shown(options, difference->functions.count), count = 0;
-    for (size_t i = 0; i < difference->functions.count; i++) {
+    size_t count = difference->functions.count, shown = report_shown(options, count);
+    for (size_t i = 0; i < shown; i++) {
         const struct difference_function *function = &difference->functions.at[i];
-        if (!difference_reaches(function, least) || count++ >= most)
-            continue;
         add_cells(&table, function->self, scale);
         add_cells(&table, function->inclusive, scale);
         difference_add_percent(&table.cells, function->inclusive);
@@ -70,5 +68,5 @@ void difference_write_text(const struct difference *difference,
     table_write(&table, out);
     if (count == 0)
         buf_add_string(&out->buf, "no function changed by as much as --min-change\n");
-    table_write_rest(count - MIN(count, most), 0, out);
+    table_write_rest(count - shown, 0, out);
 }

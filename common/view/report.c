@@ -54,20 +54,31 @@ static enum pattern_fit pick(const struct report *report, bool demangled, bool *
     return fit;
 }
 
-// Moves those that match to the front, and returns how many they are. Demangled names add to what
-// the profile's own spelling picks only where they fit better.
+// Demangled names add to what the profile's own spelling picks only where they fit better.
+static void pick_by_name(const struct report *report, bool *picked)
+{
+    enum pattern_fit fit = pick(report, false, picked);
+    if (fit == PATTERN_WHOLE || !report->options->demangle)
+        return;
+    size_t count = report->summary->functions.count;
+    bool *readable = mem_alloc(count, sizeof *readable);
+    if (pick(report, true, readable) > fit)
+        for (size_t id = 0; id < count; id++)
+            picked[id] |= readable[id];
+    free(readable);
+}
+
+// Moves those that match to the front, and returns how many they are.
 static size_t keep_matches(const struct report *report, struct candidate *candidates, size_t count)
 {
-    bool *picked = mem_alloc(count, sizeof *picked), *readable = mem_alloc(count, sizeof *readable);
-    enum pattern_fit fit = report->summary->pattern ? PATTERN_WHOLE : pick(report, false, picked);
-    bool fit_better =
-        fit != PATTERN_WHOLE && report->options->demangle && pick(report, true, readable) > fit;
+    bool *picked = mem_alloc(count, sizeof *picked);
+    if (!report->summary->pattern)
+        pick_by_name(report, picked);
     size_t kept = 0;
     for (size_t id = 0; id < count; id++)
-        if (report->summary->functions.at[id].picked || picked[id] || (fit_better && readable[id]))
+        if (picked[id] || report->summary->functions.at[id].picked)
             candidates[kept++] = candidates[id];
     free(picked);
-    free(readable);
     return kept;
 }
 

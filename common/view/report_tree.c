@@ -37,28 +37,27 @@ static void add_frame(struct table *table, struct frame frame, bool lines)
     buf_free(&label);
 }
 
-// By node, or NULL for the order of names. The caller frees the array.
-static uint64_t *ranks_of(const struct stack_tree *tree, enum report_sort sort)
+// By node. The caller frees the array.
+static uint64_t *self_costs(const struct stack_tree *tree)
 {
-    if (sort == REPORT_BY_NAME)
-        return NULL;
-    uint64_t *ranks = stack_tree_totals(tree);
-    for (size_t node = 0; sort == REPORT_BY_SELF && node < tree->nodes.count; node++)
-        ranks[node] = tree->nodes.at[node].self;
-    return ranks;
+    uint64_t *costs = mem_alloc(tree->nodes.count, sizeof *costs);
+    for (size_t node = 0; node < tree->nodes.count; node++)
+        costs[node] = tree->nodes.at[node].self;
+    return costs;
 }
 
 static struct outline outline_of(const struct stack_tree *tree, const uint64_t *totals,
                                  const struct report_options *options, uint64_t share)
 {
     bool share_is_set = share != REPORT_SHARE_UNSET, top_is_set = options->top != REPORT_TOP_UNSET;
-    uint64_t *ranks = ranks_of(tree, options->sort);
+    uint64_t *selves = options->sort == REPORT_BY_SELF ? self_costs(tree) : NULL;
+    const uint64_t *ranks = options->sort == REPORT_BY_INCLUSIVE ? totals : selves;
     struct outline outline = outline_make(
         tree, totals,
         (struct outline_options){share_at_least(tree->total, share_is_set ? share : SHARE_PERCENT),
                                  top_is_set ? options->top : TABLE_SCREENFUL,
                                  share_is_set && !top_is_set, ranks});
-    free(ranks);
+    free(selves);
     return outline;
 }
 

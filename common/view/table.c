@@ -33,14 +33,14 @@ static struct span skip_width(struct span *text, size_t width)
     return span_between(start, text->data);
 }
 
-static struct span end_of(struct span text, size_t width, struct buf *out)
+static void add_end_of(struct buf *out, struct span text, size_t width)
 {
     size_t whole = width_of(text);
     if (whole > width) {
         buf_add_string(out, CUT_MARK);
         skip_width(&text, whole - width + CUT_MARK_WIDTH);
     }
-    return text;
+    buf_add_printable(out, text);
 }
 
 void table_add_column(struct table *table, const char *heading, unsigned kind)
@@ -58,7 +58,7 @@ void table_add_text(struct table *table, struct span text)
 
 void table_add_end_of(struct table *table, struct span text, size_t width)
 {
-    buf_add_printable(&table->cells, end_of(text, width, &table->cells));
+    add_end_of(&table->cells, text, width);
 }
 
 static bool is_in_first_word(char c)
@@ -80,7 +80,7 @@ static void add_name(struct buf *out, struct span name, size_t room)
         buf_add(out, skip_width(&name, room - CUT_MARK_WIDTH));
         buf_add_string(out, CUT_MARK);
     } else {
-        buf_add(out, end_of(word, room - (rest.size ? CUT_MARK_WIDTH : 0), out));
+        add_end_of(out, word, room - (rest.size ? CUT_MARK_WIDTH : 0));
         buf_add_string(out, rest.size ? CUT_MARK : "");
     }
 }

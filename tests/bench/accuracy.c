@@ -9,6 +9,7 @@
 #include "format/callgrind/read.h"
 #include "format/collapsed/read.h"
 #include "graph/unfold.h"
+#include "stacks/reorder.h"
 #include "stacks/rewrite.h"
 #include "stacks/walk.h"
 
@@ -30,35 +31,16 @@ static struct stack_image hide_unnamed(const struct stack_rewrite *rewrite, uint
     return stack_image_at(unnamed ? base : stack_tree_child(tree, base, frame));
 }
 
-// Copies the stacks to `into`, each recursion cut back to its first frame. Returns their weights by
-// node of `into`, in an array of `room`.
-static uint64_t *without_loops(const struct stack_tree *tree, struct stack_tree *into, size_t room)
+// Folds the recursion of both trees.
+static double overlap(struct stack_tree *stacks, struct stack_tree *truth)
 {
-    uint64_t *weights = mem_alloc(room, sizeof *weights);
-    uint32_t *copies = mem_alloc(tree->nodes.count, sizeof *copies);
-    for (uint32_t node = 1; node < tree->nodes.count; node++) {
-        uint32_t frame = frames_add(&into->frames, stack_tree_label(tree, node));
-        uint32_t parent = copies[tree->nodes.at[node].parent], earlier = parent;
-        while (earlier != STACK_ROOT && into->nodes.at[earlier].frame != frame)
-            earlier = into->nodes.at[earlier].parent;
-        copies[node] = earlier != STACK_ROOT ? earlier : stack_tree_child(into, parent, frame);
-        weights[copies[node]] += tree->nodes.at[node].self;
-    }
-    free(copies);
-    return weights;
-}
-
-static double overlap(const struct stack_tree *stacks, const struct stack_tree *truth)
-{
-    struct stack_tree both = stack_tree_make();
-    size_t room = stacks->nodes.count + truth->nodes.count;
-    uint64_t *ours = without_loops(stacks, &both, room);
-    uint64_t *theirs = without_loops(truth, &both, room), shared = 0;
-    for (size_t node = 0; node < room; node++)
-        shared += MIN(ours[node], theirs[node]);
-    free(ours);
-    free(theirs);
-    stack_tree_free(&both);
+    stack_reorder_fold_recursion(stacks);
+    stack_reorder_fold_recursion(truth);
+    uint32_t *images = stack_tree_include(truth, stacks);
+    uint64_t shared = 0;
+    for (size_t node = 1; node < stacks->nodes.count; node++)
+        shared += MIN(stacks->nodes.at[node].self, truth->nodes.at[images[node]].self);
+    free(images);
     return (double)shared / (double)MAX(stacks->total, truth->total);
 }
 
@@ -156,7 +138,8 @@ static bool print_against_truth(struct stack_tree *stacks, const char *path)
     if (ok) {
         stack_rewrite(stacks, hide_unnamed, NULL);
         stack_rewrite(&truth, hide_unnamed, NULL);
-        printf("%.1f%% %.1f%%\n", 100 * overlap(stacks, &truth), 100 * pair_error(stacks, &truth));
+        double error = pair_error(stacks, &truth);
+        printf("%.1f%% %.1f%%\n", 100 * overlap(stacks, &truth), 100 * error);
     }
     callgrind_reader_free(&reader);
     stack_tree_free(&truth);

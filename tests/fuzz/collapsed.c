@@ -58,7 +58,7 @@ static void check_questions(struct span input)
     struct difference difference = {0};
     CHECK(difference_make(&difference, trees, (const char *[]){"old", "new"}));
     CHECK(difference_change(difference.totals) == 0);
-    difference_write_text(&difference, &options, 0, &out);
+    difference_write_text(&difference, &options, &out);
     difference_free(&difference);
     summary_free(&summary);
     buf_free(&out.buf);
