@@ -18,6 +18,7 @@ without_runtime() {
 @test "without options it merges and sorts, and keeps the unit and decimals" {
     gives "$(rows '# unit: ms' 'a 2.75' 'b 7')" collapsed-filter < <(rows '# unit: ms' 'b 7' 'a 2.5' 'a .25')
     gives "$(rows '# unit: us' 'a 1')" collapsed-filter --unit us <<<'a 1'
+    gives "$(rows '# unit: us' 'a 1')" collapsed-filter --header < <(rows '# unit: us' 'a 1')
 }
 
 @test "--keep, --drop and --from note the share that is left" {

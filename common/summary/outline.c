@@ -8,7 +8,7 @@
 enum { CHAIN_ROWS = 4 };
 
 // Of the landmarks with this part of the best one's prominence, the innermost are shown: the outer
-// ones are the way in. In Lean checking proofs by omega, decide and simp, a dozen come near the
+// ones are the way in. In Lean checking proofs by omega, decide and simp, several come near the
 // best, and the last of them is the tactic.
 #define NEARLY_BEST 0.85
 
