@@ -20,7 +20,7 @@ struct stack_summarizer {
 static uint32_t add_function(struct stack_summarizer *s, uint32_t id)
 {
     struct summary *summary = s->summary;
-    struct frame frame = frames_get(&s->tree->frames, summary->by_line ? id : s->firsts[id]);
+    struct frame frame = frames_get(&s->tree->frames, s->firsts ? s->firsts[id] : id);
     struct graph_function function = {.line = graph_line(frame.line)};
     function.file = intern_add(&summary->names, frame.file);
     function.name = intern_add(&summary->names, frame_function(frame));
