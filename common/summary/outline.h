@@ -1,7 +1,7 @@
 // The few nodes of a stack tree that show where its cost goes.
 //
 // Light subtrees are left out. What remains of a large tree is mostly chains, in which each node
-// has one callee left. A long chain is shown by its two ends and its landmarks:
+// has one callee left. A long chain is shown by its two ends and by what landmark.h picks:
 //
 //     main                    main
 //       run                     (+4) evalOmega
@@ -11,9 +11,6 @@
 //               evalOmega
 //                 withContext
 //                   solve
-//
-// A landmark is a function that runs nowhere but here, called by one that runs all over, as a
-// handler is by its dispatcher. That is where a chain shows what it is for.
 #ifndef SUMMARY_OUTLINE_H
 #define SUMMARY_OUTLINE_H
 
