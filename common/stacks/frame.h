@@ -15,6 +15,9 @@
 #define FRAME_UNKNOWN "[unknown]"
 // Stands for all the frames that there was no room for.
 #define FRAME_OTHER "[other]"
+// In a differential, the weight of this callee is what its caller's stack weighed before. No label
+// in collapsed stacks can hold a semicolon.
+#define FRAME_BEFORE ";"
 
 enum frame_kind { FRAME_NAME, FRAME_POSITION, FRAME_THREAD };
 

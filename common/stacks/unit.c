@@ -98,20 +98,26 @@ static const struct time_unit *largest_within(uint64_t nanoseconds)
     return symbol;
 }
 
+struct unit_multiple unit_as_multiple(struct unit unit)
+{
+    if (!unit.nanoseconds)
+        return (struct unit_multiple){1, unit.name};
+    const struct time_unit *symbol = largest_within(unit.nanoseconds);
+    return (struct unit_multiple){unit.nanoseconds / symbol->nanoseconds, span_of(symbol->name)};
+}
+
 void unit_add_duration(struct buf *out, uint64_t nanoseconds)
 {
-    const struct time_unit *symbol = largest_within(nanoseconds);
-    buf_add_number(out, nanoseconds / symbol->nanoseconds);
-    buf_add_string(out, symbol->name);
+    struct unit_multiple time = unit_as_multiple((struct unit){nanoseconds});
+    buf_add_number(out, time.count);
+    buf_add(out, time.of);
 }
 
 void unit_add(struct buf *out, struct unit unit)
 {
-    const struct time_unit *symbol = largest_within(unit.nanoseconds);
-    if (!unit.nanoseconds)
-        buf_add_one_line(out, unit.name);
-    else if (unit.nanoseconds == symbol->nanoseconds)
-        buf_add_string(out, symbol->name);
+    struct unit_multiple multiple = unit_as_multiple(unit);
+    if (multiple.count == 1)
+        buf_add_one_line(out, multiple.of);
     else
         unit_add_duration(out, unit.nanoseconds);
 }

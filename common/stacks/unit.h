@@ -57,6 +57,14 @@ void unit_add_amount(struct buf *out, uint64_t cost, struct unit_scale scale);
 // The nanoseconds in a time that has a symbol in lower case, such as "ms" or "10ns"; else 0.
 uint64_t unit_parse_duration(struct span text);
 
+// A unit as a whole number of something that can stand after any figure: 10ns is 10 of "ns".
+struct unit_multiple {
+    uint64_t count;
+    struct span of; // a symbol of time, or the unit's own name
+};
+
+struct unit_multiple unit_as_multiple(struct unit unit);
+
 // Adds a time with a number in front, such as "1ms".
 void unit_add_duration(struct buf *out, uint64_t nanoseconds);
 

@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-#include "format/collapsed/differential.h"
-#include "format/collapsed/line.h"
 #include "format/sniff.h"
 #include "stacks/weight.h"
 
@@ -75,10 +73,15 @@ static bool use_unit(struct collapsed_parser *parser, struct unit unit)
     return true;
 }
 
+// Of the unit that the input has given last, or 0.
+static uint64_t nanoseconds_now(const struct collapsed_parser *parser)
+{
+    return parser->factor * parser->reader->tree->unit.nanoseconds;
+}
+
 static bool state_unit(struct collapsed_parser *parser, struct unit unit)
 {
-    uint64_t earlier = parser->factor * parser->reader->tree->unit.nanoseconds;
-    if (parser->unit_is_idle && earlier != unit.nanoseconds)
+    if (parser->unit_is_idle && nanoseconds_now(parser) != unit.nanoseconds)
         diag_warn(parser->in->place, "this unit follows another that has no stacks; if files were "
                                      "sorted together, some stacks now have the wrong unit");
     parser->unit_is_idle = true;
@@ -124,14 +127,21 @@ static bool read_stack(struct collapsed_parser *parser, struct collapsed_line li
     parser->found = true;
     parser->unit_is_idle = false;
     uint32_t node = find_stack(parser, line.stack);
+    if (node == NO_ID)
+        return false;
     // Other collapsers write a sample without frames as " 12".
     if (node == STACK_ROOT)
         node = stack_tree_child(tree, node, frames_add(&tree->frames, span_of(FRAME_UNKNOWN)));
-    if (!parser->differential.ruled_out)
-        differential_see(&parser->differential, line, node);
+    if (differential_is_open(&parser->differential) &&
+        !differential_see(&parser->differential, line, node, nanoseconds_now(parser),
+                          parser->in->place) &&
+        parser->reader->counts == COLLAPSED_TWO) {
+        diag_warn(parser->in->place, "left out a line that has one count, not two");
+        return true;
+    }
     if (parser->factor > 1)
         line.weight = decimal_multiply(line.weight, parser->factor);
-    return node != NO_ID && stack_weight_add(tree, node, line.weight, parser->in->place);
+    return stack_weight_add(tree, node, line.weight, parser->in->place);
 }
 
 static bool refuse(const struct collapsed_parser *parser)
@@ -171,10 +181,24 @@ static bool read_line(struct collapsed_parser *parser, struct span text)
     return line.kind == COLLAPSED_COMMENT || leave_out(parser, line, span_trim(text));
 }
 
+static bool settle_counts(const struct collapsed_parser *parser)
+{
+    struct collapsed_reader *reader = parser->reader;
+    struct place file = {parser->in->place.file};
+    bool two;
+    if (!differential_judge(&parser->differential, reader->tree, file, &two))
+        return false;
+    if (reader->has_read && two != reader->has_differential)
+        return diag_error(file, "a differential and plain stacks do not add up; draw them apart");
+    reader->has_read = true;
+    reader->has_differential = two;
+    return !two || differential_take_apart(&parser->differential, reader->tree, file);
+}
+
 bool collapsed_read(struct input *in, void *context)
 {
     struct collapsed_reader *reader = context;
-    struct collapsed_parser parser = {in, reader, sniff_keep(in)};
+    struct collapsed_parser parser = {in, reader, sniff_keep(in), .differential = {reader->counts}};
     VEC_PUSH(parser.prefixes, (struct collapsed_prefix){0, STACK_ROOT});
     bool ok = !unit_is_known(reader->unit) || use_unit(&parser, reader->unit);
     for (struct span line; ok && input_line(in, &line); parser.offset += line.size + 1) {
@@ -184,8 +208,7 @@ bool collapsed_read(struct input *in, void *context)
         else
             ok = read_line(&parser, line);
     }
-    ok = ok && (parser.found || refuse(&parser)) && !in->failed &&
-         differential_check(&parser.differential, reader->tree, (struct place){in->place.file, 0});
+    ok = ok && (parser.found || refuse(&parser)) && !in->failed && settle_counts(&parser);
     differential_free(&parser.differential);
     buf_free(&parser.previous);
     free(parser.prefixes.at);

@@ -3,14 +3,16 @@
 #define FORMAT_COLLAPSED_READ_H
 
 #include "base/input.h"
-#include "stacks/tree.h"
+#include "format/collapsed/differential.h"
 
-// The caller sets the first two fields and zeroes the rest.
+// The caller sets the first three fields and zeroes the rest.
 struct collapsed_reader {
     struct stack_tree *tree;
     struct unit unit; // if it is known, that of all weights, whatever the input says
+    enum collapsed_counts counts;
 
-    char overridden[64]; // the first unit that the input gave all the same
+    bool has_read, has_differential; // in any input so far
+    char overridden[64];             // the first unit that the input gave all the same
 };
 
 // The row of a command's options that stores the text for unit_of_option.
@@ -22,7 +24,8 @@ struct collapsed_reader {
 
 // Adds the stacks of `in` for `reader`, a struct collapsed_reader. A "# unit:" line holds up to the
 // next, or to the end of the input. Bad lines give a warning. Fails on another format, on a
-// differential, on input without a stack, on units that cannot be added, and past a limit.
+// differential that is not wanted or comes with plain stacks, on input without a stack, on units
+// that cannot be added, and past a limit.
 bool collapsed_read(struct input *in, void *reader);
 
 #endif
