@@ -60,6 +60,20 @@ $(READERS): cmd $(COMMANDS) Makefile
 
 $(BUILD)/obj/common/format/sniff.o: $(READERS)
 
+# The flame graph's style and script, as bytes for C. main.js says how its modules become one script.
+FLAME = common/view/flame
+FLAME_SCRIPTS = $(filter-out %/main.js,$(sort $(wildcard $(FLAME)/script/*.js))) $(FLAME)/script/main.js
+EMBEDDED = $(BUILD)/gen/flame_style.inc $(BUILD)/gen/flame_script.inc
+
+$(BUILD)/gen/flame_style.inc: $(FLAME)/style.css
+$(BUILD)/gen/flame_script.inc: $(FLAME_SCRIPTS) $(FLAME)/script
+$(EMBEDDED): Makefile
+	@mkdir -p $(@D)
+	LC_ALL=C sed -e 's/^ *//; s/^export //; /^import /d; /^\/\//d; /^$$/d; /^\/\*.*\*\/$$/d' \
+		-e '/^\/\*/,/\*\/$$/d' $(filter %.css %.js,$^) | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' >$@
+
+$(BUILD)/obj/$(FLAME)/write.o: $(EMBEDDED)
+
 # Changes when Valgrind comes or goes.
 $(BUILD)/gen/platform: always
 	@mkdir -p $(@D)
@@ -159,7 +173,7 @@ interop: programs ## install and run the real producers and consumers
 	@scripts/deps build test interop
 	tests/run $(BUILD) tests/interop
 
-lint: $(READERS) ## check the format, run the linters, and build with warnings as errors
+lint: $(READERS) $(EMBEDDED) ## check the format, run the linters, and build with warnings as errors
 	@scripts/deps build lint
 	clang-format --dry-run --Werror $(C_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | \

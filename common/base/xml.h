@@ -1,0 +1,17 @@
+// Any bytes as text in an XML document.
+#ifndef BASE_XML_H
+#define BASE_XML_H
+
+#include "base/buf.h"
+
+// Adds text on one line, in characters that XML allows. A control character becomes a space, and
+// whatever else is not allowed U+FFFD.
+void xml_add_clean(struct buf *out, struct span text);
+
+// Adds text that is clean, escaped for an element or for an attribute in double quotes.
+void xml_add_escaped(struct buf *out, struct span clean);
+
+// Does both.
+void xml_add_text(struct buf *out, struct span text);
+
+#endif

@@ -1,0 +1,188 @@
+#include "view/flame/data.h"
+
+#include "base/xml.h"
+
+enum { RISES = 1, HAS_SELF = 2, FOLDED = 4, FLAG_BITS = 3 };
+
+struct data_name {
+    struct span text;
+    uint32_t id;
+};
+
+struct data_writer {
+    struct buf *out;
+    const struct flame *flame;
+    struct data_name *sorted;
+    bool *kept;             // by frame
+    uint32_t *lines;        // by name; 0 if no frame that is kept has it
+    uint32_t *last_callees; // by line
+    VEC(uint32_t) path;     // the lines of the frame before and of its callers
+};
+
+static void add_number(struct buf *out, uint64_t number)
+{
+    for (; number >= 32; number /= 32)
+        buf_add_char(out, (char)('?' + 32 + number % 32));
+    buf_add_char(out, (char)('?' + number));
+}
+
+static size_t utf16_size(struct span text)
+{
+    size_t units = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
+        units += byte >= 0xf0 ? 2 : (byte & 0xc0) != 0x80;
+    }
+    return units;
+}
+
+static void add_name(struct buf *out, struct flame_name name, struct span previous)
+{
+    size_t shared = span_shared_prefix(name.text, previous);
+    while (shared < name.text.size && (name.text.data[shared] & 0xc0) == 0x80)
+        shared--;
+    add_number(out, utf16_size(span_head(name.text, shared)));
+    add_number(out, name.hue * FLAME_SHADES + name.shade);
+    add_number(out, utf16_size(span_from(name.text, name.text.size - name.tail)));
+    add_number(out, utf16_size(span_from(name.text, name.text.size - name.position)));
+    xml_add_escaped(out, span_from(name.text, shared));
+    buf_add_char(out, '\n');
+}
+
+static void add_names(struct data_writer *w)
+{
+    for (uint32_t i = 0; i < w->flame->count; i++)
+        w->lines[w->kept[i] ? w->flame->frames[i].name : FLAME_NAME_LEFT_OUT] = true;
+    struct span previous = span_of("");
+    uint32_t line = 0;
+    for (size_t i = 0; i < w->flame->names.list.count; i++) {
+        struct data_name name = w->sorted[i];
+        if (w->lines[name.id]) {
+            w->lines[name.id] = ++line;
+            add_name(w->out, w->flame->names.list.at[name.id], previous);
+            previous = name.text;
+        }
+    }
+}
+
+static void add_frame(struct data_writer *w, struct flame_frame frame, struct flame_cost self)
+{
+    uint64_t line = w->lines[frame.name], rise = w->path.count - frame.depth;
+    w->path.count = frame.depth;
+    uint32_t *last_callee = &w->last_callees[frame.depth ? VEC_LAST(w->path) : 0];
+    unsigned flags = (rise ? RISES : 0) | (self.before || self.after ? HAS_SELF : 0) |
+                     (frame.folded ? FOLDED : 0);
+    add_number(w->out, (line == *last_callee ? 0 : line << FLAG_BITS) | flags);
+    if (rise)
+        add_number(w->out, rise);
+    if ((flags & HAS_SELF) && w->flame->differential)
+        add_number(w->out, self.before);
+    if (flags & HAS_SELF)
+        add_number(w->out, self.after);
+    *last_callee = (uint32_t)line;
+    VEC_PUSH(w->path, (uint32_t)line);
+}
+
+static struct flame_cut add_frames(struct data_writer *w)
+{
+    const struct flame_frame *frames = w->flame->frames;
+    struct flame_cut cut = {0};
+    for (uint32_t i = 0; i < w->flame->count; i++) {
+        cut.frames += !w->kept[i];
+        if (!w->kept[i])
+            continue;
+        struct flame_cost self = frames[i].total, left_out = {0};
+        for (uint32_t callee = i + 1; callee < frames[i].end; callee = frames[callee].end) {
+            self.before -= frames[callee].total.before;
+            self.after -= frames[callee].total.after;
+            if (!w->kept[callee]) {
+                flame_cost_add(&left_out, frames[callee].total);
+                cut.width += frames[callee].width;
+            }
+        }
+        add_frame(w, frames[i], self);
+        if (left_out.before || left_out.after)
+            add_frame(
+                w, (struct flame_frame){.name = FLAME_NAME_LEFT_OUT, .depth = frames[i].depth + 1},
+                left_out);
+    }
+    return cut;
+}
+
+static struct flame_cut add_kept(struct data_writer w)
+{
+    w.lines = mem_alloc(w.flame->names.list.count, sizeof *w.lines);
+    w.last_callees = mem_alloc(w.flame->names.list.count + 1, sizeof *w.last_callees);
+    add_names(&w);
+    struct flame_cut cut = add_frames(&w);
+    free(w.lines);
+    free(w.last_callees);
+    free(w.path.at);
+    return cut;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    const struct data_name *a = left, *b = right;
+    int order = span_compare(a->text, b->text);
+    return order ? order : compare_numbers(a->id, b->id);
+}
+
+static struct data_name *sort_names(const struct flame_names *names)
+{
+    struct data_name *sorted = mem_alloc(names->list.count, sizeof *sorted);
+    for (uint32_t id = 0; id < names->list.count; id++)
+        sorted[id] = (struct data_name){names->list.at[id].text, id};
+    mem_sort(sorted, names->list.count, sizeof *sorted, compare_names);
+    return sorted;
+}
+
+struct data_rank {
+    uint64_t width;
+    uint32_t frame;
+};
+
+// A caller comes before its callees, even if they are as wide.
+static int compare_ranks(const void *left, const void *right)
+{
+    const struct data_rank *a = left, *b = right;
+    return a->width != b->width ? compare_numbers(b->width, a->width)
+                                : compare_numbers(a->frame, b->frame);
+}
+
+// Writes again what stands in `out` from `start` on, with ever fewer frames, until it fits.
+static struct flame_cut cut_to_fit(struct data_writer w, size_t start, size_t room)
+{
+    VEC(struct data_rank) minor = {0};
+    for (uint32_t i = 0; i < w.flame->count; i++)
+        if (!flame_is_major(w.flame, i))
+            VEC_PUSH(minor, (struct data_rank){w.flame->frames[i].width, i});
+    mem_sort(minor.at, minor.count, sizeof *minor.at, compare_ranks);
+    struct flame_cut cut = {0};
+    while (minor.count && w.out->size - start > room) {
+        // Aims a little low, since each try costs as much as the first.
+        size_t fewer =
+            (size_t)(0.97 * (double)minor.count * (double)room / (double)(w.out->size - start));
+        while (minor.count > fewer)
+            w.kept[minor.at[--minor.count].frame] = false;
+        w.out->size = start;
+        cut = add_kept(w);
+    }
+    free(minor.at);
+    return cut;
+}
+
+struct flame_cut flame_add_data(struct buf *out, const struct flame *flame, size_t room)
+{
+    struct data_writer w = {out, flame, sort_names(&flame->names),
+                            mem_alloc(flame->count, sizeof(bool))};
+    for (uint32_t i = 0; i < flame->count; i++)
+        w.kept[i] = true;
+    size_t start = out->size;
+    struct flame_cut cut = add_kept(w);
+    if (out->size - start > room)
+        cut = cut_to_fit(w, start, room);
+    free(w.sorted);
+    free(w.kept);
+    return cut;
+}

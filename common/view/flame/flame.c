@@ -1,0 +1,89 @@
+#include "view/flame/flame.h"
+
+#include "stacks/walk.h"
+#include "summary/landmark.h"
+
+enum { MAJOR_SHARE = SHARE_PERCENT / 2 };
+
+// Returns the total costs by node, and leaves each stack with its width for a weight.
+static struct flame_cost *take_costs(struct stack_tree *tree, uint32_t frame_before)
+{
+    struct flame_cost *totals = mem_alloc(tree->nodes.count, sizeof *totals);
+    struct stack_node *nodes = tree->nodes.at;
+    for (size_t node = 1; node < tree->nodes.count; node++) {
+        if (nodes[node].frame != frame_before) {
+            totals[node].after = nodes[node].self;
+            continue;
+        }
+        struct stack_node *stack = &nodes[nodes[node].parent];
+        totals[nodes[node].parent].before = nodes[node].self;
+        tree->total -= MIN(stack->self, nodes[node].self);
+        stack->self = MAX(stack->self, nodes[node].self);
+        nodes[node].self = 0;
+    }
+    for (size_t node = tree->nodes.count; node-- > 1;)
+        flame_cost_add(&totals[nodes[node].parent], totals[node]);
+    return totals;
+}
+
+static void list_frames(struct flame *flame, const struct stack_tree *tree,
+                        const struct flame_cost *totals)
+{
+    uint64_t *widths = stack_tree_totals(tree);
+    struct stack_walk walk = stack_walk_begin_ranked(tree, widths);
+    struct landmarks landmarks = landmarks_make(tree, widths);
+    struct flame_frame *frames = flame->frames = mem_alloc(walk.count + 1, sizeof *frames);
+    VEC(uint32_t) path = {0};
+    frames[flame->count++] = (struct flame_frame){totals[STACK_ROOT], widths[STACK_ROOT],
+                                                  FLAME_NAME_ALL, 0, (uint32_t)walk.count + 1};
+    for (enum stack_step step; (step = stack_walk_next(&walk));) {
+        const struct stack_node *node = &tree->nodes.at[walk.node];
+        if (step == STACK_ENTER) {
+            VEC_RESERVE(path, node->depth + 1);
+            path.at[node->depth] = flame->count;
+            frames[flame->count++] = (struct flame_frame){
+                totals[walk.node], widths[walk.node], FLAME_NAME_FIRST + node->frame, node->depth,
+                .prominence = (float)landmarks_enter(&landmarks, walk.node)};
+        } else if (path.at) {
+            frames[path.at[node->depth]].end = flame->count;
+            landmarks_leave(&landmarks, walk.node);
+        }
+    }
+    free(path.at);
+    landmarks_free(&landmarks);
+    stack_walk_end(&walk);
+    free(widths);
+}
+
+struct flame flame_make(struct stack_tree *tree)
+{
+    uint32_t frame_before = intern_find(&tree->frames.labels, span_of(FRAME_BEFORE));
+    struct flame flame = {
+        .names = flame_names_make(&tree->frames),
+        .differential = frame_before != NO_ID,
+        .unit = unit_as_multiple(unit_is_known(tree->unit) ? tree->unit : unit_named("units")),
+        .decimals = tree->decimals,
+    };
+    struct flame_cost *totals = take_costs(tree, frame_before);
+    list_frames(&flame, tree, totals);
+    free(totals);
+    return flame;
+}
+
+void flame_free(struct flame *flame)
+{
+    free(flame->frames);
+    flame_names_free(&flame->names);
+}
+
+static bool has_major_share(uint64_t part, uint64_t whole)
+{
+    return part && (wide_t)part * SHARE_WHOLE >= (wide_t)whole * MAJOR_SHARE;
+}
+
+bool flame_is_major(const struct flame *flame, uint32_t index)
+{
+    const struct flame_frame *all = flame->frames, *frame = &flame->frames[index];
+    return has_major_share(frame->width, all->width) ||
+           has_major_share(frame->total.after, all->total.after);
+}

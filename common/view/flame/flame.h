@@ -1,0 +1,56 @@
+// What a flame graph shows: the frames in the order in which they are drawn. Each comes before its
+// callees, and the widest callee first.
+//
+//     main;buy 2           index   0     1      2     3
+//     main;tax 30          name    all   main   tax   buy
+//                          width   32    32     30    2
+//                          end     4     4      3     4
+//
+// In a differential each stack is as wide as the greater of its two costs, so that what has come
+// and what has gone both have room.
+#ifndef VIEW_FLAME_FLAME_H
+#define VIEW_FLAME_FLAME_H
+
+#include "view/flame/name.h"
+
+// A plain profile has only `after`.
+struct flame_cost {
+    uint64_t before, after;
+};
+
+struct flame_frame {
+    struct flame_cost total;
+    uint64_t width;
+    uint32_t name;    // in `names`
+    uint32_t depth;   // 0 for the first frame, which stands for all
+    uint32_t end;     // the index after its last descendant
+    float prominence; // as a landmark
+    bool folded;      // see fold.h
+};
+
+struct flame {
+    struct flame_frame *frames;
+    uint32_t count;
+    struct flame_names names;
+    bool differential;
+    struct unit_multiple unit; // with a name in any case
+    unsigned decimals;
+};
+
+// Takes the weights of FRAME_BEFORE out of the tree, which has weight, and must outlive the result.
+// That is for flame_free to free.
+struct flame flame_make(struct stack_tree *tree);
+
+void flame_free(struct flame *flame);
+
+// Whether a frame has at least 0.5% of the width or of the cost, and so must always be drawn. Its
+// caller then has too.
+bool flame_is_major(const struct flame *flame, uint32_t index);
+
+static inline void flame_cost_add(struct flame_cost *sum, struct flame_cost more)
+{
+    sum->before += more.before;
+    sum->after += more.after;
+}
+
+#endif

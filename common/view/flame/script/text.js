@@ -1,0 +1,143 @@
+// The words and figures on the graph. ../text.c writes the same for the picture.
+
+/** @import { Cost, Name } from './profile.js' */
+
+const LEAST_CELLS = 3;
+
+/**
+ * @param {string} character
+ * @returns {number}
+ */
+function cellsOfOne(character) {
+    return character < '\u0900' || (character >= '\u1d00' && character < '\u2300') ? 1 : 2;
+}
+
+/**
+ * @param {string} text
+ * @returns {number}
+ */
+function cellsOf(text) {
+    let cells = 0;
+    for (const character of text)
+        cells += cellsOfOne(character);
+    return cells;
+}
+
+/**
+ * @param {Name} name
+ * @param {number} cells of a monospaced font
+ * @returns {string} as much as fits, with the telling end
+ */
+export function label(name, cells) {
+    if (cellsOf(name.text) <= cells)
+        return name.text;
+    const core = name.text.slice(0, name.text.length - name.tail);
+    let needed = cellsOf(core), start = 0;
+    if (needed <= cells)
+        return needed < cells ? `${core}…` : core;
+    if (cells < LEAST_CELLS)
+        return '';
+    for (const character of core) {
+        if (needed < cells)
+            break;
+        needed -= cellsOfOne(character);
+        start += character.length;
+    }
+    return `…${core.slice(start)}`;
+}
+
+/**
+ * @param {bigint} number in units of 10^-decimals
+ * @param {number} decimals
+ * @returns {string}
+ */
+function grouped(number, decimals) {
+    const digits = String(number).padStart(decimals + 1, '0'), point = digits.length - decimals;
+    const whole = digits.slice(0, point).replace(/\B(?=(...)+$)/g, ',');
+    return decimals ? `${whole}.${digits.slice(point)}` : whole;
+}
+
+/**
+ * @param {bigint} part
+ * @param {bigint} whole
+ * @returns {string}
+ */
+export function percent(part, whole) {
+    return `${grouped((part * 10000n + whole / 2n) / (whole || 1n), 2)}%`;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ * @returns {string}
+ */
+export function counted(count, noun) {
+    return `${grouped(BigInt(count), 0)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export class Figures {
+    /**
+     * @param {import('./profile.js').Profile} profile
+     * @param {DOMStringMap} unit
+     */
+    constructor(profile, { unit = '', multiple = '1', decimals = '0' }) {
+        this.profile = profile;
+        this.unit = unit;
+        this.multiple = BigInt(multiple);
+        this.decimals = Number(decimals);
+    }
+
+    /**
+     * @param {bigint} cost
+     * @returns {string}
+     */
+    amount(cost) {
+        const number = grouped(cost * this.multiple, this.decimals);
+        return `${this.decimals ? number.replace(/\.?0*$/, '') : number} ${this.unit}`;
+    }
+
+    /**
+     * @param {Cost} cost
+     * @returns {string}
+     */
+    share({ after }) {
+        return `${this.amount(after)}, ${percent(after, this.profile.total.after)}`;
+    }
+
+    /**
+     * @param {Cost} cost
+     * @returns {string}
+     */
+    change({ before, after }) {
+        if (before === after)
+            return 'no change';
+        if (!before || !after)
+            return after ? 'new' : 'gone';
+        const sign = after > before ? '+' : '-', change = after > before ? after - before : before - after;
+        return `${sign}${this.amount(change)}, ${sign}${percent(change, before)}`;
+    }
+
+    /**
+     * @param {string} name
+     * @param {Cost} cost
+     * @returns {string}
+     */
+    title(name, cost) {
+        const title = `${name} (${this.share(cost)})`;
+        if (!this.profile.differential)
+            return title;
+        return `${title}\nbefore: ${this.amount(cost.before)}; ${this.change(cost)}`;
+    }
+
+    /**
+     * @param {Cost} cost
+     * @returns {string} all that there is to say of it, on one line
+     */
+    line(cost) {
+        if (!this.profile.differential)
+            return this.share(cost);
+        if (cost.before === cost.after)
+            return `${this.share(cost)} (no change)`;
+        return `${this.amount(cost.before)} before, ${this.amount(cost.after)} after (${this.change(cost)})`;
+    }
+}

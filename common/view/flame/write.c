@@ -1,0 +1,96 @@
+#include "view/flame/write.h"
+
+#include <inttypes.h>
+
+#include "base/xml.h"
+#include "view/flame/data.h"
+#include "view/flame/fold.h"
+#include "view/flame/picture.h"
+
+// The Makefile makes these from style.css and script/.
+static const unsigned char style[] = {
+#include "flame_style.inc"
+};
+static const unsigned char script[] = {
+#include "flame_script.inc"
+};
+
+#define BEFORE_SCRIPT "</metadata>\n<script><![CDATA[\n(() => {\n'use strict';\n"
+#define AFTER_SCRIPT "})();\n]]></script>\n"
+#define END "</svg>\n"
+
+// The picture may take a quarter of the budget, and gains nothing from more than this. Frames that
+// narrow cannot be read, and a browser takes longer to open the file.
+enum { PICTURE_PARTS = 4, MOST_PICTURE = 1000000 };
+
+static void add_opening(struct buf *out, const struct flame *flame,
+                        const struct flame_options *options, const char *title, uint64_t height)
+{
+    static const char *const themes[] = {"auto", "light", "dark"};
+    buf_printf(out,
+               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+               "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"%s%s\" width=\"%" PRIu64
+               "\" height=\"%" PRIu64 "\" viewBox=\"0 0 %" PRIu64 " %" PRIu64 "\">\n<title>",
+               themes[options->theme], flame->differential ? " differential" : "", options->width,
+               height, options->width, height);
+    xml_add_text(out, span_of(title));
+    buf_add_string(out, "</title>\n<style><![CDATA[\n");
+    buf_add(out, (struct span){(const char *)style, sizeof style});
+    buf_add_string(out, "]]></style>\n"
+                        "<defs><pattern id=\"hatch\" width=\"4\" height=\"4\" "
+                        "patternUnits=\"userSpaceOnUse\"><path d=\"M1 0v4\"/></pattern></defs>\n"
+                        "<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n");
+}
+
+static void add_data_and_script(struct buf *out, const struct flame *flame,
+                                const struct flame_options *options)
+{
+    buf_add_string(out, "<metadata data-unit=\"");
+    xml_add_text(out, flame->unit.of);
+    buf_printf(out, "\" data-multiple=\"%" PRIu64 "\" data-decimals=\"%u\"%s", flame->unit.count,
+               flame->decimals, options->unfolded ? " data-unfolded=\"\"" : "");
+    flame_add_measures(out);
+    buf_add_char(out, '>');
+    size_t taken = out->size + sizeof script + strlen(BEFORE_SCRIPT AFTER_SCRIPT END);
+    struct flame_cut cut =
+        flame_add_data(out, flame, options->budget - MIN(taken, options->budget));
+    if (cut.frames)
+        diag_note("to keep the file small, %" PRIu32 " of %" PRIu32 " frames, with %.2g%% of the "
+                  "cost, are drawn as [left out]; all totals are kept, and a larger --budget "
+                  "keeps more",
+                  cut.frames, flame->count - 1,
+                  100 * (double)cut.width / (double)flame->frames->width);
+    buf_add_string(out, BEFORE_SCRIPT);
+    buf_add(out, (struct span){(const char *)script, sizeof script});
+    buf_add_string(out, AFTER_SCRIPT);
+}
+
+bool flame_write(struct stack_tree *tree, const struct flame_options *options, struct output *out)
+{
+    if (!stack_tree_check_weight(tree))
+        return false;
+    struct flame flame = flame_make(tree);
+    flame_fold(&flame);
+    const char *title = flame.differential ? "Differential flame graph" : "Flame graph";
+    if (options->title)
+        title = options->title;
+
+    struct buf picture = {0};
+    uint64_t height =
+        flame_add_picture(&picture, &flame,
+                          (struct flame_picture_options){
+                              title, options->width, !options->picture_only, options->unfolded,
+                              MIN(options->budget / PICTURE_PARTS, MOST_PICTURE)});
+    add_opening(&out->buf, &flame, options, title, height);
+    buf_add(&out->buf, buf_span(&picture));
+    buf_free(&picture);
+    if (!options->picture_only)
+        add_data_and_script(&out->buf, &flame, options);
+    buf_add_string(&out->buf, END);
+    if (out->buf.size > options->budget)
+        diag_note("the file has %.1f MB, over the budget, since every frame of 0.5%% is drawn; "
+                  "collapsed-filter --fold-recursion makes stacks shorter",
+                  (double)out->buf.size / 1e6);
+    flame_free(&flame);
+    return true;
+}
