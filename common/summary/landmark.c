@@ -9,12 +9,18 @@ struct landmarks landmarks_make(const struct stack_tree *tree, const uint64_t *t
 {
     uint32_t count = frames_count(&tree->frames);
     struct landmarks l = {tree, totals, .word_of = mem_alloc(count, sizeof(uint32_t)),
-                          .on_path = mem_alloc(count, sizeof(uint32_t)),
+                          .on_path = mem_alloc(2 * (size_t)count, sizeof(uint32_t)),
                           .through = mem_alloc(count, sizeof(double))};
+    struct intern others = {0};
     for (uint32_t frame = 0; frame < count; frame++) {
-        struct span label = frames_label(&tree->frames, frame);
-        l.word_of[frame] = intern_add(&l.words, span_split(&label, ' '));
+        struct span label = frames_label(&tree->frames, frame), word = span_split(&label, ' ');
+        // Most words are labels, and have an id already.
+        uint32_t id = label.size ? intern_find(&tree->frames.labels, word) : frame;
+        l.word_of[frame] = id == NO_ID ? count + intern_add(&others, word) : id;
+        // An address tells nothing, as if it had been seen before.
+        l.on_path[l.word_of[frame]] = frame_is_address(word);
     }
+    intern_free(&others);
     for (size_t node = 1; node < tree->nodes.count; node++)
         l.through[tree->nodes.at[node].frame] += (double)totals[node];
     return l;
@@ -33,7 +39,7 @@ double landmarks_enter(struct landmarks *landmarks, uint32_t node)
     const struct stack_node *entered = &landmarks->tree->nodes.at[node];
     uint32_t word = landmarks->word_of[entered->frame];
     // A lambda or a specialization is named after a function, and so is not news beneath it.
-    if (landmarks->on_path[word]++ || frame_is_address(intern_get(&landmarks->words, word)))
+    if (landmarks->on_path[word]++)
         return -1;
     return exclusiveness(landmarks, node) - exclusiveness(landmarks, entered->parent);
 }
@@ -45,7 +51,6 @@ void landmarks_leave(struct landmarks *landmarks, uint32_t node)
 
 void landmarks_free(struct landmarks *landmarks)
 {
-    intern_free(&landmarks->words);
     free(landmarks->word_of);
     free(landmarks->on_path);
     free(landmarks->through);

@@ -11,10 +11,9 @@
 struct landmarks {
     const struct stack_tree *tree;
     const uint64_t *totals;
-    struct intern words; // with which labels begin
-    uint32_t *word_of;   // by frame
-    uint32_t *on_path;   // by word, how often
-    double *through;     // by frame, the cost of all its nodes
+    uint32_t *word_of; // by frame, an id of the first word of its label
+    uint32_t *on_path; // by word, how often
+    double *through;   // by frame, the cost of all its nodes
 };
 
 // `totals` is from stack_tree_totals. Both must outlive the result, which landmarks_free frees.

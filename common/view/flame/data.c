@@ -65,13 +65,14 @@ static void add_names(struct data_writer *w)
     }
 }
 
-static void add_frame(struct data_writer *w, struct flame_frame frame, struct flame_cost self)
+static void add_frame(struct data_writer *w, uint32_t name, uint32_t depth, bool folded,
+                      struct flame_cost self)
 {
-    uint64_t line = w->lines[frame.name], rise = w->path.count - frame.depth;
-    w->path.count = frame.depth;
-    uint32_t *last_callee = &w->last_callees[frame.depth ? VEC_LAST(w->path) : 0];
-    unsigned flags = (rise ? RISES : 0) | (self.before || self.after ? HAS_SELF : 0) |
-                     (frame.folded ? FOLDED : 0);
+    uint64_t line = w->lines[name], rise = w->path.count - depth;
+    w->path.count = depth;
+    uint32_t *last_callee = &w->last_callees[depth ? VEC_LAST(w->path) : 0];
+    unsigned flags =
+        (rise ? RISES : 0) | (self.before || self.after ? HAS_SELF : 0) | (folded ? FOLDED : 0);
     add_number(w->out, (line == *last_callee ? 0 : line << FLAG_BITS) | flags);
     if (rise)
         add_number(w->out, rise);
@@ -91,20 +92,19 @@ static struct flame_cut add_frames(struct data_writer *w)
         cut.frames += !w->kept[i];
         if (!w->kept[i])
             continue;
-        struct flame_cost self = frames[i].total, left_out = {0};
+        struct flame_cost self = flame_total(w->flame, i), left_out = {0};
         for (uint32_t callee = i + 1; callee < frames[i].end; callee = frames[callee].end) {
-            self.before -= frames[callee].total.before;
-            self.after -= frames[callee].total.after;
+            struct flame_cost total = flame_total(w->flame, callee);
+            self.before -= total.before;
+            self.after -= total.after;
             if (!w->kept[callee]) {
-                flame_cost_add(&left_out, frames[callee].total);
+                flame_cost_add(&left_out, total);
                 cut.width += frames[callee].width;
             }
         }
-        add_frame(w, frames[i], self);
+        add_frame(w, frames[i].name, frames[i].depth, frames[i].folded, self);
         if (left_out.before || left_out.after)
-            add_frame(
-                w, (struct flame_frame){.name = FLAME_NAME_LEFT_OUT, .depth = frames[i].depth + 1},
-                left_out);
+            add_frame(w, FLAME_NAME_LEFT_OUT, frames[i].depth + 1U, false, left_out);
     }
     return cut;
 }

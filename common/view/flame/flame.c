@@ -26,6 +26,7 @@ static struct flame_cost *take_costs(struct stack_tree *tree, uint32_t frame_bef
     return totals;
 }
 
+// `totals` is by node, or NULL.
 static void list_frames(struct flame *flame, const struct stack_tree *tree,
                         const struct flame_cost *totals)
 {
@@ -33,23 +34,29 @@ static void list_frames(struct flame *flame, const struct stack_tree *tree,
     struct stack_walk walk = stack_walk_begin_ranked(tree, widths);
     struct landmarks landmarks = landmarks_make(tree, widths);
     struct flame_frame *frames = flame->frames = mem_alloc(walk.count + 1, sizeof *frames);
-    VEC(uint32_t) path = {0};
-    frames[flame->count++] = (struct flame_frame){totals[STACK_ROOT], widths[STACK_ROOT],
-                                                  FLAME_NAME_ALL, 0, (uint32_t)walk.count + 1};
+    frames[0] = (struct flame_frame){widths[STACK_ROOT], FLAME_NAME_ALL, (uint32_t)walk.count + 1};
+    uint32_t count = 1, inside = 0, depth = 0;
     for (enum stack_step step; (step = stack_walk_next(&walk));) {
-        const struct stack_node *node = &tree->nodes.at[walk.node];
+        // Until a frame is left, its `end` holds the index of its caller.
         if (step == STACK_ENTER) {
-            VEC_RESERVE(path, node->depth + 1);
-            path.at[node->depth] = flame->count;
-            frames[flame->count++] = (struct flame_frame){
-                totals[walk.node], widths[walk.node], FLAME_NAME_FIRST + node->frame, node->depth,
-                .prominence = (float)landmarks_enter(&landmarks, walk.node)};
-        } else if (path.at) {
-            frames[path.at[node->depth]].end = flame->count;
+            frames[count] = (struct flame_frame){
+                widths[walk.node], FLAME_NAME_FIRST + tree->nodes.at[walk.node].frame, inside,
+                (float)landmarks_enter(&landmarks, walk.node), ++depth & INT32_MAX};
+            inside = count++;
+        } else {
+            uint32_t caller = frames[inside].end;
+            frames[inside].end = count;
+            inside = caller;
+            depth--;
             landmarks_leave(&landmarks, walk.node);
         }
     }
-    free(path.at);
+    flame->count = count;
+    if (totals) {
+        flame->totals = mem_alloc(count, sizeof *totals);
+        for (uint32_t i = 0; i < count; i++)
+            flame->totals[i] = totals[i ? walk.order[i - 1] : STACK_ROOT];
+    }
     landmarks_free(&landmarks);
     stack_walk_end(&walk);
     free(widths);
@@ -64,7 +71,7 @@ struct flame flame_make(struct stack_tree *tree)
         .unit = unit_as_multiple(unit_is_known(tree->unit) ? tree->unit : unit_named("units")),
         .decimals = tree->decimals,
     };
-    struct flame_cost *totals = take_costs(tree, frame_before);
+    struct flame_cost *totals = flame.differential ? take_costs(tree, frame_before) : NULL;
     list_frames(&flame, tree, totals);
     free(totals);
     return flame;
@@ -73,6 +80,7 @@ struct flame flame_make(struct stack_tree *tree)
 void flame_free(struct flame *flame)
 {
     free(flame->frames);
+    free(flame->totals);
     flame_names_free(&flame->names);
 }
 
@@ -83,7 +91,6 @@ static bool has_major_share(uint64_t part, uint64_t whole)
 
 bool flame_is_major(const struct flame *flame, uint32_t index)
 {
-    const struct flame_frame *all = flame->frames, *frame = &flame->frames[index];
-    return has_major_share(frame->width, all->width) ||
-           has_major_share(frame->total.after, all->total.after);
+    return has_major_share(flame->frames[index].width, flame->frames[0].width) ||
+           has_major_share(flame_total(flame, index).after, flame_total(flame, 0).after);
 }

@@ -19,17 +19,17 @@ struct flame_cost {
 };
 
 struct flame_frame {
-    struct flame_cost total;
     uint64_t width;
-    uint32_t name;    // in `names`
-    uint32_t depth;   // 0 for the first frame, which stands for all
-    uint32_t end;     // the index after its last descendant
-    float prominence; // as a landmark
-    bool folded;      // see fold.h
+    uint32_t name;       // in `names`
+    uint32_t end;        // the index after its last descendant
+    float prominence;    // as a landmark
+    unsigned depth : 31; // 0 for the first frame, which stands for all
+    bool folded : 1;     // see fold.h
 };
 
 struct flame {
     struct flame_frame *frames;
+    struct flame_cost *totals; // of those, in a differential
     uint32_t count;
     struct flame_names names;
     bool differential;
@@ -46,6 +46,12 @@ void flame_free(struct flame *flame);
 // Whether a frame has at least 0.5% of the width or of the cost, and so must always be drawn. Its
 // caller then has too.
 bool flame_is_major(const struct flame *flame, uint32_t index);
+
+static inline struct flame_cost flame_total(const struct flame *flame, uint32_t index)
+{
+    return flame->totals ? flame->totals[index]
+                         : (struct flame_cost){0, flame->frames[index].width};
+}
 
 static inline void flame_cost_add(struct flame_cost *sum, struct flame_cost more)
 {

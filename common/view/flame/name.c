@@ -21,67 +21,44 @@ static bool chop_group(struct span *text, char open, char close)
     return false;
 }
 
-// A tag such as " [boxed]" follows a blank, unlike the brackets of "operator[]".
-static bool chop_tag(struct span *text, struct span *tag)
+// Less its tags, parameters and template arguments. The brackets of "operator[]" are no tag, since
+// no blank comes before them.
+static struct span core_of(struct span name)
 {
-    struct span rest = *text;
-    if (!chop_group(&rest, '[', ']') || text->data[rest.size] != ' ')
-        return false;
-    *tag = span_trim(span_from(*text, rest.size));
-    *text = rest;
-    return true;
+    chop_group(&name, '(', ')');
+    for (struct span rest = name; chop_group(&rest, '[', ']') && name.data[rest.size] == ' ';)
+        name = rest;
+    if (span_ends(name, ") const"))
+        span_chop(&name, " const");
+    chop_group(&name, '(', ')');
+    chop_group(&name, '<', '>');
+    return name;
 }
 
-// Less its tags, parameters and template arguments. Sets `tag` to the first of the tags, if any.
-static struct span core_of(struct span name, struct span *tag)
-{
-    struct span core = name;
-    while (chop_tag(&core, tag))
-        continue;
-    if (span_ends(core, ") const"))
-        span_chop(&core, " const");
-    chop_group(&core, '(', ')');
-    chop_group(&core, '<', '>');
-    return core;
-}
-
-static bool is_qualifying(char c)
-{
-    return c == '.' || c == ':' || c == '/' || c == '\\' || c == '-' || c == '>' || c == '`';
-}
-
-static bool is_in_path(char c)
-{
-    return c != ' ' && c != '(' && c != '<';
-}
-
-// What stands before the last separator, but no more than `most` parts of that.
-static struct span qualifier_of(struct span path, bool (*separates)(char), int most)
+// The first parts of a path, up to `most` of them, and never its last. A NUL follows the path
+// sooner or later.
+static struct span qualifier_of(struct span path, const char *separators, int most)
 {
     size_t end = 0;
-    for (size_t at = 1; at + 1 < path.size && most; at++) {
-        if (separates(path.data[at]) && !separates(path.data[at - 1])) {
-            end = at;
-            most--;
-        }
+    for (size_t at = strspn(path.data, separators); most-- > 0;) {
+        size_t part_end = at + strcspn(path.data + at, separators);
+        at = part_end + strspn(path.data + part_end, separators);
+        if (at >= path.size)
+            break;
+        end = part_end;
     }
     return span_head(path, end);
 }
 
-static bool is_underscore(char c)
-{
-    return c == '_';
-}
-
 static struct span module_of(struct span core)
 {
-    struct span path = span_skip_while(&core, is_in_path);
+    struct span path = span_head(core, MIN(strcspn(core.data, " (<"), core.size));
     // One part would make all of Lean, or of java.*, one module.
-    struct span module = qualifier_of(path, is_qualifying, 2);
+    struct span module = qualifier_of(path, ".:/\\->`", 2);
     if (module.size)
         return module;
     // Lean's mangled names all begin with l_.
-    return qualifier_of(path, is_underscore, span_starts(path, "l_") ? 3 : 1);
+    return qualifier_of(path, "_", span_starts(path, "l_") ? 3 : 1);
 }
 
 // Unlike the tables' hashes, this is the same on every machine and in every version.
@@ -92,19 +69,17 @@ static uint32_t checksum(struct span text)
 
 // The hues at which the style's warm ones end. Names without a module get those.
 enum { WARM_HUES = 4 };
+// Of the end of a name, which pick its shade. More would only take longer.
+enum { TELLING_BYTES = 16 };
 
-// `frame` is from before `text` was cleaned.
+// `text` has a NUL after it. `frame` is from before it was cleaned.
 static struct flame_name describe(struct span text, struct frame frame)
 {
-    struct span name = frame_without_position(text), tag = {0}, core = core_of(name, &tag);
-    struct span module = module_of(core);
-    if (frame_is_address(core) && tag.size) {
-        module = tag;
-        core = name;
-    }
+    struct span name = frame_without_position(text), core = core_of(name);
+    struct span module = frame_is_address(core) ? span_from(name, core.size) : module_of(core);
     if (frame.file.size)
         module = span_basename(frame.file);
-    uint32_t own = checksum(core);
+    uint32_t own = checksum(span_from(core, core.size - MIN(core.size, TELLING_BYTES)));
     uint32_t hue = module.size ? checksum(module) % FLAME_HUES : own / FLAME_SHADES % WARM_HUES;
     if (span_starts(name, "[") && span_ends(name, "]"))
         hue = FLAME_HUES;

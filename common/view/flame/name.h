@@ -4,7 +4,7 @@
 //     Lean.Meta.whnf [boxed]      Lean.Meta   " [boxed]"
 //     shop::Cart::add(int) const  shop::Cart  "(int) const"
 //     tax (shop.R:2)              shop.R      " (shop.R:2)"
-//     0x1ab70 [libz.so.1]         libz.so.1
+//     0x1ab70 [libz.so.1]         libz.so.1   " [libz.so.1]"
 //     png_read_row                png
 #ifndef VIEW_FLAME_NAME_H
 #define VIEW_FLAME_NAME_H

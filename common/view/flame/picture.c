@@ -98,18 +98,17 @@ static bool is_folded(const struct picture *p, uint32_t index)
 
 static void add_frame(struct picture *p, uint32_t index, struct picture_box box)
 {
-    const struct flame_frame *frame = &p->flame->frames[index];
-    struct flame_name name = p->flame->names.list.at[frame->name];
+    struct flame_name name = p->flame->names.list.at[p->flame->frames[index].name];
     struct buf *out = p->out;
     buf_printf(out, "<g class=\"%s", is_folded(p, index) ? "strip " : "");
     if (p->flame->differential)
-        add_change_class(out, frame->total);
+        add_change_class(out, flame_total(p->flame, index));
     else
         buf_printf(out, "h%" PRIu32 " s%" PRIu32, name.hue, name.shade);
     buf_add_string(out, "\"><title>");
     xml_add_escaped(out, name.text);
     buf_add_char(out, ' ');
-    flame_add_figures(out, p->flame, frame->total);
+    flame_add_figures(out, p->flame, flame_total(p->flame, index));
     buf_add_string(out, "</title>");
     add_rect(p, box);
     if (!is_folded(p, index) && cells_in(p, box)) {
@@ -127,7 +126,7 @@ static uint32_t label_band(struct picture *p, uint32_t first, struct picture_box
     while (is_folded(p, first + length))
         length++;
     struct buf label = {0};
-    buf_printf(&label, "%" PRIu32 " frames", length);
+    buf_printf(&label, "%" PRIu32 " folded frames", length);
     if (label.size <= cells_in(p, box)) {
         box.top += (MAX(length, ROW) - ROW) / 2;
         open_text(&p->band_labels, p, box);
@@ -220,7 +219,7 @@ static uint64_t add_legend(struct picture *p, uint64_t top)
 static uint64_t add_heading(struct picture *p)
 {
     struct buf *out = p->out;
-    struct flame_cost total = p->flame->frames->total;
+    struct flame_cost total = flame_total(p->flame, 0);
     uint64_t y = MARGIN + BASELINE;
     buf_printf(out, "<text class=\"title\" x=\"%d\" y=\"%" PRIu64 "\">", MARGIN, y);
     flame_add_start(out, span_of(p->options.title),

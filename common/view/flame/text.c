@@ -5,8 +5,8 @@
 
 #define ELLIPSIS "\u2026"
 
-// An ellipsis and two letters.
-enum { LEAST_CELLS = 3 };
+// An ellipsis and three letters.
+enum { LEAST_CELLS = 4 };
 
 // Errs towards two, which costs a letter, where one too few would overlap the next frame.
 static size_t take_character(struct span *text)
@@ -99,7 +99,7 @@ void flame_add_figures(struct buf *out, const struct flame *flame, struct flame_
     buf_add_char(out, '(');
     flame_add_amount(out, flame, cost.after);
     buf_add_string(out, ", ");
-    add_percent(out, cost.after, flame->frames->total.after);
+    add_percent(out, cost.after, flame_total(flame, 0).after);
     buf_add_char(out, ')');
     if (flame->differential) {
         buf_add_string(out, "\nbefore: ");

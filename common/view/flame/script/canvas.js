@@ -173,7 +173,7 @@ export class Canvas {
         if (kind === 'frame')
             return cells > 0 ? label(this.scene.tree.profile.names[frames[0].name], cells) : '';
         const text = counted(frames.length, kind === 'band' ? 'folded frame' : 'narrow frame');
-        return [text, text.replace(/ \w+ /, ' '), text.split(' ')[0]].find(it => it.length <= cells) ?? '';
+        return [text, text.replace(/ \w+ /, ' ')].find(it => it.length <= cells) ?? '';
     }
 
     /**

@@ -2,7 +2,7 @@
 
 /** @import { Cost, Name } from './profile.js' */
 
-const LEAST_CELLS = 3;
+const LEAST_CELLS = 4;
 
 /**
  * @param {string} character
