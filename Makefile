@@ -34,7 +34,7 @@ TEST_PROGRAMS = $(HARNESSES:%=$(BUILD)/tests/fuzz/%) $(BUILD)/tests/bench/accura
 	$(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] common/*/*.[ch] common/*/*/*.[ch] tests/*/*.[ch] \
 	tests/data/programs/*.c tests/data/programs/scenes/*)
-SHELL_FILES = .ci/run $(filter-out %.zsh,$(wildcard scripts/*)) \
+SHELL_FILES = .ci/run $(filter-out %.zsh scripts/node,$(wildcard scripts/*)) \
 	tests/run tests/fuzz/run tests/bench/run \
 	$(wildcard tests/*.bats tests/*.bash tests/*/*.bats tests/*/*.bash tests/mocks/*)
 
@@ -169,11 +169,21 @@ sanitize: ## run the tests under ASan and UBSan
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' programs
 	tests/run $(BUILD)/sanitize --filter-tags '!plain-build' tests
 
-interop: programs ## install and run the real producers and consumers
+# What lints the flame graph's script, and drives a browser. Building needs none of it.
+NODE_MODULES = $(BUILD)/node/node_modules
+
+$(BUILD)/node/installed: scripts/node/package.json scripts/node/package-lock.json
+	@scripts/deps node
+	@mkdir -p $(@D)
+	cp $^ $(@D)
+	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
+
+interop: programs $(BUILD)/node/installed ## install and run the real producers and consumers
 	@scripts/deps build test interop
 	tests/run $(BUILD) tests/interop
 
-lint: $(READERS) $(EMBEDDED) ## check the format, run the linters, and build with warnings as errors
+lint: $(READERS) $(EMBEDDED) $(BUILD)/node/installed ## check the format, run the linters, and build with warnings as errors
 	@scripts/deps build lint
 	clang-format --dry-run --Werror $(C_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | \
@@ -181,6 +191,9 @@ lint: $(READERS) $(EMBEDDED) ## check the format, run the linters, and build wit
 	clang-tidy --quiet $(filter %.cc,$(C_FILES)) --
 	scripts/check-includes common
 	shellcheck -x $(SHELL_FILES)
+	NODE_PATH=$(NODE_MODULES) $(NODE_MODULES)/.bin/eslint --config scripts/node/eslint.config.js \
+		--max-warnings 0 common scripts tests
+	$(NODE_MODULES)/.bin/tsc --project scripts/node
 	zsh -n scripts/profpipe.zsh
 	mandoc -T lint -W warning $(MANUALS)
 	$(MAKE) BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror' programs
@@ -196,7 +209,7 @@ fuzzers:
 $(HARNESSES:%=fuzz-%): fuzz-%: fuzzers
 	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $*
 
-bench: programs ## time each tool beside its peer; see tests/bench/README.md
+bench: programs $(BUILD)/node/installed ## time each tool beside its peer; see tests/bench/README.md
 	@scripts/deps build interop bench
 	tests/bench/run $(BUILD)
 

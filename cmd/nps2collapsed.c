@@ -17,7 +17,7 @@ int main(int argc, char **argv)
     const struct cli_command command = {
         "nps2collapsed", "[file ...]",
         "Turn VisualVM's CPU snapshots into collapsed stacks, in microseconds.",
-        "nps2collapsed snapshot.nps | flamegraph.pl > snapshot.svg", options};
+        "nps2collapsed snapshot.nps | collapsed2svg > snapshot.svg", options};
     struct cli_words files = cli_parse(&command, argc, argv);
 
     struct output out = output_open(OUTPUT_TEXT);

@@ -27,6 +27,17 @@ static bool skip_clones(struct span *text)
     return text->size < size;
 }
 
+struct span stack_stable_without_clones(struct span name)
+{
+    for (struct span rest = name; rest.size; span_skip(&rest, ".")) {
+        rest = span_from(rest, MIN(span_index(rest, '.'), rest.size));
+        size_t size = name.size - rest.size;
+        if (size > 0 && skip_clones(&rest) && rest.size == 0)
+            return span_head(name, size);
+    }
+    return name;
+}
+
 // As the linker, lean-demangle, and c++filt or nim-demangle spell them.
 static bool skip_shown_clones(struct span *text)
 {

@@ -13,4 +13,7 @@
 // Gives each frame such a label, and merges the stacks that meet.
 void stack_stable_rename(struct stack_tree *tree);
 
+// A name less suffixes such as ".isra.0" at its end.
+struct span stack_stable_without_clones(struct span name);
+
 #endif

@@ -9,6 +9,7 @@ enum { MOST_LEAVES = 4096 };
 enum { OVERWHELMING = 16 };
 
 #define DOUBT "two numbers, as in a differential; took the first for part of a name"
+#define SETTLE "; --counts settles it"
 
 bool differential_see(struct differential *seen, struct collapsed_line line, uint32_t node,
                       uint64_t nanoseconds, struct place place)
@@ -68,8 +69,7 @@ static bool doubt_the_others(const struct differential *seen)
         return diag_error(seen->first_other,
                           "this line has one count, and nearly all others two, as in a damaged "
                           "differential; mend it, or give --counts");
-    diag_warn(seen->first_other,
-              "this line has one count, but most end in " DOUBT "; --counts settles it");
+    diag_warn(seen->first_other, "this line has one count, but most end in " DOUBT SETTLE);
     return true;
 }
 
@@ -95,7 +95,8 @@ bool differential_judge(const struct differential *seen, const struct stack_tree
     size_t leaves = MIN(seen->lines.count, MOST_LEAVES);
     if (count_numbered(seen, tree, leaves) > leaves / 10) {
         if (!seen->others)
-            diag_note("%s: every line ends in " DOUBT, place.file);
+            diag_note("%s: every line ends in " DOUBT "%s", place.file,
+                      seen->counts == COLLAPSED_GUESS ? SETTLE : "");
         return true;
     }
     if (seen->others)

@@ -16,7 +16,7 @@ struct data_writer {
     bool *kept;             // by frame
     uint32_t *lines;        // by name; 0 if no frame that is kept has it
     uint32_t *last_callees; // by line
-    VEC(uint32_t) path;     // the lines of the frame before and of its callers
+    VEC(uint32_t) path;     // 0, and the lines from the root to the frame before
 };
 
 static void add_number(struct buf *out, uint64_t number)
@@ -68,9 +68,9 @@ static void add_names(struct data_writer *w)
 static void add_frame(struct data_writer *w, uint32_t name, uint32_t depth, bool folded,
                       struct flame_cost self)
 {
-    uint64_t line = w->lines[name], rise = w->path.count - depth;
-    w->path.count = depth;
-    uint32_t *last_callee = &w->last_callees[depth ? VEC_LAST(w->path) : 0];
+    uint64_t line = w->lines[name], rise = w->path.count - 1 - depth;
+    w->path.count -= rise;
+    uint32_t *last_callee = &w->last_callees[VEC_LAST(w->path)];
     unsigned flags =
         (rise ? RISES : 0) | (self.before || self.after ? HAS_SELF : 0) | (folded ? FOLDED : 0);
     add_number(w->out, (line == *last_callee ? 0 : line << FLAG_BITS) | flags);
@@ -113,6 +113,7 @@ static struct flame_cut add_kept(struct data_writer w)
 {
     w.lines = mem_alloc(w.flame->names.list.count, sizeof *w.lines);
     w.last_callees = mem_alloc(w.flame->names.list.count + 1, sizeof *w.last_callees);
+    VEC_PUSH(w.path, 0);
     add_names(&w);
     struct flame_cut cut = add_frames(&w);
     free(w.lines);

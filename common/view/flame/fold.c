@@ -3,7 +3,8 @@
 #include "summary/landmark.h"
 
 enum {
-    SCREEN_ROWS = 40,
+    // Two screens, which take less to scroll than to unfold.
+    SHORT_DEPTH = 80,
     // Folding fewer frames into one row gains too little.
     LEAST_RUN = 3,
 };
@@ -13,10 +14,10 @@ enum {
 #define LEAST_OF_CALLER 0.9
 #define LEAST_OF_FIRST 0.75
 
-static bool fits_screen(const struct flame *flame)
+static bool is_short(const struct flame *flame)
 {
     for (uint32_t i = 0; i < flame->count; i++)
-        if (flame->frames[i].depth > SCREEN_ROWS && flame_is_major(flame, i))
+        if (flame->frames[i].depth > SHORT_DEPTH && flame_is_major(flame, i))
             return false;
     return true;
 }
@@ -44,7 +45,7 @@ static void fold_chain(struct flame_frame *chain, const double *prominences, siz
 
 void flame_fold(struct flame *flame)
 {
-    if (fits_screen(flame))
+    if (is_short(flame))
         return;
     VEC(double) prominences = {0};
     for (uint32_t first = 1, length; first < flame->count; first += length) {

@@ -6,7 +6,7 @@
 
 #include "view/flame/flame.h"
 
-// Does nothing to a graph that fits a screen.
+// Does nothing to a graph that is short already.
 void flame_fold(struct flame *flame);
 
 #endif

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "base/xml.h"
+#include "stacks/stable.h"
 
 // Takes a group such as "(int, f(x))" off the end, unless that would leave nothing.
 static bool chop_group(struct span *text, char open, char close)
@@ -21,10 +22,11 @@ static bool chop_group(struct span *text, char open, char close)
     return false;
 }
 
-// Less its tags, parameters and template arguments. The brackets of "operator[]" are no tag, since
-// no blank comes before them.
+// Less its tags, parameters and template arguments, and less the places that Lean has specialized
+// it for. The brackets of "operator[]" are no tag, since no blank comes before them.
 static struct span core_of(struct span name)
 {
+    name.size = MIN(span_find(name, " spec at "), name.size);
     chop_group(&name, '(', ')');
     for (struct span rest = name; chop_group(&rest, '[', ']') && name.data[rest.size] == ' ';)
         name = rest;
@@ -32,7 +34,7 @@ static struct span core_of(struct span name)
         span_chop(&name, " const");
     chop_group(&name, '(', ')');
     chop_group(&name, '<', '>');
-    return name;
+    return stack_stable_without_clones(name);
 }
 
 // The first parts of a path, up to `most` of them, and never its last. A NUL follows the path

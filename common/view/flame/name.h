@@ -3,6 +3,7 @@
 //     text                        module      tail
 //     Lean.Meta.whnf [boxed]      Lean.Meta   " [boxed]"
 //     shop::Cart::add(int) const  shop::Cart  "(int) const"
+//     List.map spec at Shop.tax   List        " spec at Shop.tax"
 //     tax (shop.R:2)              shop.R      " (shop.R:2)"
 //     0x1ab70 [libz.so.1]         libz.so.1   " [libz.so.1]"
 //     png_read_row                png

@@ -5,8 +5,8 @@
 
 #define ELLIPSIS "\u2026"
 
-// An ellipsis and three letters.
-enum { LEAST_CELLS = 4 };
+// An ellipsis and three letters; and " …R:123)".
+enum { LEAST_CELLS = 4, LEAST_TAIL = 8 };
 
 // Errs towards two, which costs a letter, where one too few would overlap the next frame.
 static size_t take_character(struct span *text)
@@ -23,22 +23,32 @@ static size_t cells_of(struct span text)
     return cells;
 }
 
+// Adds an ellipsis, and as much of the end of the text as fits with it.
+static void add_end(struct buf *out, struct span text, size_t cells)
+{
+    for (size_t needed = cells_of(text); needed >= cells;)
+        needed -= take_character(&text);
+    span_skip(&text, ".");
+    buf_add_string(out, ELLIPSIS);
+    xml_add_escaped(out, text);
+}
+
 void flame_add_label(struct buf *out, struct flame_name name, size_t cells)
 {
-    if (cells_of(name.text) <= cells) {
-        xml_add_escaped(out, name.text);
-        return;
-    }
     struct span core = span_head(name.text, name.text.size - name.tail);
     size_t needed = cells_of(core);
-    if (needed <= cells) {
+    if (cells_of(name.text) <= cells) {
+        xml_add_escaped(out, name.text);
+    } else if (needed <= cells) {
         xml_add_escaped(out, core);
-        buf_add_string(out, needed < cells ? ELLIPSIS : "");
+        if (name.text.data[core.size] == ' ' && needed + LEAST_TAIL <= cells) {
+            buf_add_char(out, ' ');
+            add_end(out, span_from(name.text, core.size), cells - needed - 1);
+        } else if (needed < cells) {
+            buf_add_string(out, ELLIPSIS);
+        }
     } else if (cells >= LEAST_CELLS) {
-        while (needed >= cells)
-            needed -= take_character(&core);
-        buf_add_string(out, ELLIPSIS);
-        xml_add_escaped(out, core);
+        add_end(out, core, cells);
     }
 }
 

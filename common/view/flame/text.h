@@ -7,7 +7,7 @@
 
 // Adds as much of a name as fits `cells` of a monospaced font, keeping its telling end:
 //
-//     Shop.Cart.total (cart.R:12)    Shop.Cart.total…    …Cart.total    …tal
+//     Shop.Cart.total (cart.R:12)   Shop.Cart.total …t.R:12)   Shop.Cart.total…   …total
 void flame_add_label(struct buf *out, struct flame_name name, size_t cells);
 
 // Adds as much of the start of any text as fits.

@@ -9,14 +9,13 @@
 
 // The Makefile makes these from style.css and script/.
 static const unsigned char style[] = {
-#include "flame_style.inc"
+#include <flame_style.inc>
 };
 static const unsigned char script[] = {
-#include "flame_script.inc"
+#include <flame_script.inc>
 };
 
-#define BEFORE_SCRIPT "</metadata>\n<script><![CDATA[\n(() => {\n'use strict';\n"
-#define AFTER_SCRIPT "})();\n]]></script>\n"
+#define AFTER_DATA "</metadata>\n"
 #define END "</svg>\n"
 
 // The picture may take a quarter of the budget, and gains nothing from more than this. Frames that
@@ -29,10 +28,10 @@ static void add_opening(struct buf *out, const struct flame *flame,
     static const char *const themes[] = {"auto", "light", "dark"};
     buf_printf(out,
                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-               "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"%s%s\" width=\"%" PRIu64
+               "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"%s %s\" width=\"%" PRIu64
                "\" height=\"%" PRIu64 "\" viewBox=\"0 0 %" PRIu64 " %" PRIu64 "\">\n<title>",
-               themes[options->theme], flame->differential ? " differential" : "", options->width,
-               height, options->width, height);
+               themes[options->theme], flame->differential ? "differential" : "plain",
+               options->width, height, options->width, height);
     xml_add_text(out, span_of(title));
     buf_add_string(out, "</title>\n<style><![CDATA[\n");
     buf_add(out, (struct span){(const char *)style, sizeof style});
@@ -42,8 +41,15 @@ static void add_opening(struct buf *out, const struct flame *flame,
                         "<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n");
 }
 
-static void add_data_and_script(struct buf *out, const struct flame *flame,
-                                const struct flame_options *options)
+static void add_script(struct buf *out)
+{
+    buf_add_string(out, "<script><![CDATA[\n(() => {\n'use strict';\n");
+    buf_add(out, (struct span){(const char *)script, sizeof script});
+    buf_add_string(out, "})();\n]]></script>\n");
+}
+
+static void add_data(struct buf *out, const struct flame *flame,
+                     const struct flame_options *options)
 {
     buf_add_string(out, "<metadata data-unit=\"");
     xml_add_text(out, flame->unit.of);
@@ -51,7 +57,7 @@ static void add_data_and_script(struct buf *out, const struct flame *flame,
                flame->decimals, options->unfolded ? " data-unfolded=\"\"" : "");
     flame_add_measures(out);
     buf_add_char(out, '>');
-    size_t taken = out->size + sizeof script + strlen(BEFORE_SCRIPT AFTER_SCRIPT END);
+    size_t taken = out->size + strlen(AFTER_DATA END);
     struct flame_cut cut =
         flame_add_data(out, flame, options->budget - MIN(taken, options->budget));
     if (cut.frames)
@@ -60,9 +66,7 @@ static void add_data_and_script(struct buf *out, const struct flame *flame,
                   "keeps more",
                   cut.frames, flame->count - 1,
                   100 * (double)cut.width / (double)flame->frames->width);
-    buf_add_string(out, BEFORE_SCRIPT);
-    buf_add(out, (struct span){(const char *)script, sizeof script});
-    buf_add_string(out, AFTER_SCRIPT);
+    buf_add_string(out, AFTER_DATA);
 }
 
 bool flame_write(struct stack_tree *tree, const struct flame_options *options, struct output *out)
@@ -82,10 +86,12 @@ bool flame_write(struct stack_tree *tree, const struct flame_options *options, s
                               title, options->width, !options->picture_only, options->unfolded,
                               MIN(options->budget / PICTURE_PARTS, MOST_PICTURE)});
     add_opening(&out->buf, &flame, options, title, height);
+    if (!options->picture_only)
+        add_script(&out->buf);
     buf_add(&out->buf, buf_span(&picture));
     buf_free(&picture);
     if (!options->picture_only)
-        add_data_and_script(&out->buf, &flame, options);
+        add_data(&out->buf, &flame, options);
     buf_add_string(&out->buf, END);
     if (out->buf.size > options->budget)
         diag_note("the file has %.1f MB, over the budget, since every frame of 0.5%% is drawn; "

@@ -1,14 +1,11 @@
-// Draws the rows that are in sight, as ../picture.c draws all, and keeps the keyboard's cursor.
+// The part of the page that scrolls. It draws only the rows in sight, a tile of them at a time.
 
 import { html, svg } from './dom.js';
 import { layOut } from './layout.js';
-import { counted, label } from './text.js';
-import { costOfBox, nameOfBox } from './words.js';
 
-/** @import { Box } from './layout.js' */
-/** @import { Cost } from './profile.js' */
+/** @import { Brush } from './brush.js' */
+/** @import { Box, Layout } from './layout.js' */
 /** @import { Search } from './search.js' */
-/** @import { Figures } from './text.js' */
 /** @import { Frame, Tree } from './tree.js' */
 
 /**
@@ -19,10 +16,13 @@ import { costOfBox, nameOfBox } from './words.js';
  * @property {boolean} unfolded
  */
 
-// Rows that are drawn out of sight at each end, and callers that a zoom leaves in sight.
-const SPARE_ROWS = 8, CALLERS_IN_SIGHT = 5;
-// Rows are laid out this many at a time, as scrolling comes near them.
-const ROWS_AHEAD = 150;
+const TILE_ROWS = 12;
+// Only this many boxes of a tile get an element each, and all that are wide enough for a label.
+const CROWD = 240, LABEL_PIXELS = 35;
+// The callers that a zoom leaves in sight.
+const CALLERS_IN_SIGHT = 5;
+// The rows that are laid out beyond those in sight. More follow as scrolling comes near them.
+const ROWS_AHEAD = 60;
 
 /**
  * @param {Tree} tree
@@ -39,186 +39,126 @@ function runFrom(tree, focus) {
 export class Canvas {
     /**
      * @param {Scene} scene
-     * @param {Figures} figures
-     * @param {DOMStringMap} measures
+     * @param {Brush} brush
      */
-    constructor(scene, figures, measures) {
+    constructor(scene, brush) {
         this.scene = scene;
-        this.figures = figures;
-        this.margin = Number(measures.margin);
-        this.row = Number(measures.row);
-        this.baseline = Number(measures.baseline);
-        this.inset = Number(measures.inset);
-        this.narrowest = Number(measures.narrowest);
-        this.cell = Number(measures.cell);
-        this.shades = Number(measures.shades);
-        this.steps = String(measures.steps).split(' ').map(BigInt);
-
+        this.brush = brush;
         this.frames = svg('g', { class: 'frames' });
-        this.sheet = svg('svg', { id: 'canvas', width: '100%' }, this.frames);
+        this.marks = { focus: svg('path', { id: 'focus' }), pointer: svg('path', { id: 'pointer' }) };
+        this.sheet = svg('svg', { id: 'canvas', width: '100%' }, this.frames, ...Object.values(this.marks));
         this.element = html('div', { id: 'scroller', tabindex: 0 }, this.sheet);
         this.element.addEventListener('scroll', () => this.paint());
-        /** @type {ReturnType<layOut>} */
+        /** @type {Layout} */
         this.layout = { rows: [], focusRow: 0, isWhole: true };
-        /** @type {Map<Box, SVGGElement>} */
-        this.drawn = new Map();
-        /** @type {Box | undefined} */
-        this.cursor = undefined;
+        /** @type {Map<number, SVGGElement>} by their first row */
+        this.tiles = new Map();
+        /** @type {WeakMap<object, Box>} by element */
+        this.boxes = new WeakMap();
+        /** @type {Box | undefined} where the mouse or the arrow keys are */
+        this.pointer = undefined;
     }
 
     /** @returns {number} */
     rowsInSight() {
-        return Math.ceil(this.element.clientHeight / this.row);
+        return Math.ceil(this.element.clientHeight / this.brush.row);
     }
 
     /** @param {number} reach the rows beneath the callers that must be there */
     arrange(reach) {
         const { tree, focus, search, unfolded } = this.scene, open = runFrom(tree, focus[0]);
         /** @type {(frame: Frame) => boolean} */
-        const mayFold = frame =>
+        const folds = frame =>
             frame.folded && !unfolded && !open.has(frame) && !search?.picked[frame.name];
-        const width = Math.max(this.element.clientWidth - 2 * this.margin, 100);
-        const view = { tree, focus, width, narrowest: this.narrowest };
+        const width = Math.max(this.element.clientWidth - 2 * this.brush.margin, 100);
+        const view = { tree, focus, width, narrowest: this.brush.narrowest, folds };
         // Nothing beneath the focus is folded if all of it is in sight anyway.
-        this.layout = layOut({ ...view, folds: frame => frame.depth < focus[0].depth && mayFold(frame) },
-            this.rowsInSight() - CALLERS_IN_SIGHT);
+        this.layout = layOut({ ...view, folds: frame => frame.depth < focus[0].depth && folds(frame) },
+            Math.max(this.rowsInSight() - CALLERS_IN_SIGHT, 1));
         if (!this.layout.isWhole)
-            this.layout = layOut({ ...view, folds: mayFold }, reach + ROWS_AHEAD);
-        this.sheet.setAttribute('height', String((this.layout.rows.length + 1) * this.row));
-        this.frames.replaceChildren();
-        this.drawn.clear();
-        const { row, frames: [frame] } = this.cursor ?? { row: 0, frames: [] };
-        this.cursor = this.layout.rows[row]?.find(box => box.frames[0] === frame);
+            this.layout = layOut(view, reach + ROWS_AHEAD);
+        this.sheet.setAttribute('height', String((this.layout.rows.length + 1) * this.brush.row));
     }
 
-    /**
-     * @param {Scene} scene
-     */
+    /** @param {Scene} scene */
     show(scene) {
         const hasMoved = scene.focus[0] !== this.scene.focus[0] ||
             scene.focus.length !== this.scene.focus.length || this.layout.rows.length === 0;
-        const before = hasMoved ? 0 : this.element.scrollTop / this.row - this.layout.focusRow;
+        const scrolled = hasMoved ? -CALLERS_IN_SIGHT
+            : this.element.scrollTop / this.brush.row - this.layout.focusRow;
+        const wasAtTop = !hasMoved && this.element.scrollTop === 0;
         this.scene = scene;
-        this.arrange(Math.max(before, 0) + this.rowsInSight());
-        const { rows, focusRow } = this.layout;
-        const top = hasMoved ? focusRow - CALLERS_IN_SIGHT : focusRow + before;
-        this.element.scrollTop = top * this.row;
-        if (hasMoved && this.cursor)
-            this.cursor = rows[focusRow]?.[0];
+        this.frames.replaceChildren();
+        this.tiles.clear();
+        this.arrange(Math.max(scrolled, 0) + this.rowsInSight());
+        const row = this.layout.focusRow, width = this.layout.rows[0][0].width;
+        this.element.scrollTop = wasAtTop ? 0 : (row + scrolled) * this.brush.row;
+        this.marks.focus.setAttribute('d', row ? this.brush.outline({ x: 0, row, width }) : '');
+        this.point(undefined);
         this.paint();
     }
 
     paint() {
-        const top = Math.floor(this.element.scrollTop / this.row);
-        const first = Math.max(top - SPARE_ROWS, 0), end = top + this.rowsInSight() + SPARE_ROWS;
-        if (!this.layout.isWhole && end > this.layout.rows.length)
-            this.arrange(2 * end);
-        for (const [box, element] of this.drawn) {
-            if (box.row < first || box.row >= end) {
-                element.remove();
-                this.drawn.delete(box);
+        const top = Math.floor(this.element.scrollTop / this.brush.row);
+        const first = Math.max(top - 1 - (top - 1) % TILE_ROWS, 0), end = top + this.rowsInSight() + 2;
+        if (!this.layout.isWhole && end + TILE_ROWS > this.layout.rows.length)
+            this.arrange(4 * end);
+        for (const [row, tile] of this.tiles) {
+            if (row < first - TILE_ROWS || row >= end + TILE_ROWS) {
+                tile.remove();
+                this.tiles.delete(row);
             }
         }
-        for (const box of this.layout.rows.slice(first, end).flat())
-            if (!this.drawn.has(box))
-                this.drawn.set(box, this.frames.appendChild(this.draw(box)));
+        for (let row = first; row < end; row += TILE_ROWS)
+            if (!this.tiles.has(row))
+                this.tiles.set(row, this.frames.appendChild(this.drawTile(row)));
     }
 
     /**
-     * @param {Cost} cost
-     * @returns {string}
-     */
-    changeClass({ before, after }) {
-        if (before === after || !before || !after)
-            return before === after ? 'same' : after ? 'new' : 'gone';
-        const [most, change] = after > before ? [after, after - before] : [before, before - after];
-        const strength = this.steps.filter(step => change * 100n >= most * step).length;
-        return `${after > before ? 'more' : 'less'} c${strength}`;
-    }
-
-    /**
-     * @param {Box} box
-     * @returns {string}
-     */
-    colourClass({ kind, frames: [frame] }) {
-        const { differential, names } = this.scene.tree.profile, { colour } = names[frame.name];
-        if (kind === 'rest')
-            return '';
-        if (differential)
-            return this.changeClass(frame.total);
-        return `h${Math.floor(colour / this.shades)} s${colour % this.shades}`;
-    }
-
-    /**
-     * @param {Box} box
-     * @returns {string}
-     */
-    searchClass({ kind, frames }) {
-        const { search } = this.scene;
-        if (!search?.count)
-            return '';
-        if (kind === 'frame' && search.picked[frames[0].name])
-            return 'hit';
-        if (!frames.some(frame => search.touches(frame)))
-            return 'aside';
-        return kind === 'rest' && !search.covers(frames[0].parent) ? 'holds' : '';
-    }
-
-    /**
-     * @param {Box} box
-     * @returns {string}
-     */
-    labelOf({ kind, frames, width }) {
-        const cells = Math.floor((width - 2 * this.inset) / this.cell);
-        if (kind === 'frame')
-            return cells > 0 ? label(this.scene.tree.profile.names[frames[0].name], cells) : '';
-        const text = counted(frames.length, kind === 'band' ? 'folded frame' : 'narrow frame');
-        return [text, text.replace(/ \w+ /, ' ')].find(it => it.length <= cells) ?? '';
-    }
-
-    /**
-     * @param {Box} box
+     * @param {number} row
      * @returns {SVGGElement}
      */
-    draw(box) {
-        const x = this.margin + box.x, y = box.row * this.row, text = this.labelOf(box);
-        const classes = [box.kind, this.colourClass(box), this.searchClass(box),
-            box.row === this.layout.focusRow && box.row > 0 && 'focus', box === this.cursor && 'cursor'];
-        const name = nameOfBox(this.scene.tree.profile, box);
-        const element = svg('g', { class: classes.filter(Boolean).join(' ') },
-            svg('title', {}, this.figures.title(name, costOfBox(box))),
-            svg('rect', { x: x.toFixed(2), y, width: box.width.toFixed(2), height: this.row }));
-        if (text)
-            element.append(svg('text', { x: (x + this.inset).toFixed(2), y: y + this.baseline }, text));
-        return element;
+    drawTile(row) {
+        const { search } = this.scene, boxes = this.layout.rows.slice(row, row + TILE_ROWS).flat();
+        const least = Math.min(boxes.map(box => box.width).sort((a, b) => b - a)[CROWD] ?? 0, LABEL_PIXELS);
+        const tile = svg('g', {}, ...this.brush.drawSlivers(boxes.filter(box => box.width <= least), search));
+        for (const box of boxes.filter(it => it.width > least))
+            this.boxes.set(tile.appendChild(this.brush.draw(box, search)), box);
+        return tile;
     }
 
     /**
-     * @param {Event} event
+     * @param {MouseEvent} event
      * @returns {Box | undefined} the one that it happened to
      */
-    boxOf({ target }) {
-        return [...this.drawn].find(([, element]) => element.firstChild?.nextSibling === target)?.[0];
+    boxOf({ target, clientX, clientY }) {
+        const element = target instanceof Element && target.closest('g');
+        const { left, top } = this.sheet.getBoundingClientRect(), x = clientX - left - this.brush.margin;
+        return (element && this.boxes.get(element)) ||
+            this.layout.rows[Math.floor((clientY - top) / this.brush.row)]
+                ?.find(box => x >= box.x && x < box.x + box.width);
+    }
+
+    /** @param {Box | undefined} box */
+    point(box) {
+        this.pointer = box;
+        this.marks.pointer.setAttribute('d', box ? this.brush.outline(box) : '');
     }
 
     /**
      * @param {number} down rows
      * @param {number} right boxes
      */
-    moveCursor(down, right) {
-        const { rows, focusRow } = this.layout, from = this.cursor;
-        const row = rows[from ? from.row + down : focusRow] ?? [];
-        // A box begins where its parent does, or within it. The pixel allows for rounding.
-        const to = !from ? row[0]
-            : down === 0 ? row[row.indexOf(from) + right]
+    movePointer(down, right) {
+        const { rows, focusRow } = this.layout, from = this.pointer ?? rows[focusRow][0];
+        const row = rows[from.row + down] ?? [];
+        // The pixels allow for rounding.
+        const to = down === 0 ? row[row.findIndex(box => box.x === from.x) + right]
             : row.find(box => box.x + box.width > from.x + 1 && box.x + 1 < from.x + from.width);
-        if (!to)
-            return;
-        this.cursor = to;
-        const y = to.row * this.row, lowest = y + 2 * this.row - this.element.clientHeight;
+        this.point(to ?? from);
+        const y = (to ?? from).row * this.brush.row;
+        const lowest = y + 3 * this.brush.row - this.element.clientHeight;
         this.element.scrollTop = Math.min(Math.max(this.element.scrollTop, lowest), y);
         this.paint();
-        for (const [box, element] of this.drawn)
-            element.classList.toggle('cursor', box === this.cursor);
     }
 }

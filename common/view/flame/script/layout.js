@@ -25,6 +25,13 @@
  * @property {(frame: Frame) => boolean} folds
  */
 
+/**
+ * @typedef {object} Layout
+ * @property {Box[][]} rows each from the left
+ * @property {number} focusRow
+ * @property {boolean} isWhole whether no row is missing at the end
+ */
+
 // A block of the rest is at most this part of the width, so that a click on it always gains.
 const MOST_REST = 1 / 8;
 
@@ -103,7 +110,7 @@ function boxChildren(view, box, scale) {
 /**
  * @param {View} view
  * @param {number} mostRows beneath the callers
- * @returns {{rows: Box[][], focusRow: number, isWhole: boolean}} each row from the left
+ * @returns {Layout}
  */
 export function layOut(view, mostRows) {
     const rows = boxCallers(view).map(box => [box]), focusRow = rows.length;

@@ -1,10 +1,11 @@
 // Puts a page that can be clicked in the place of the picture.
 //
-//     profile   reads the data               layout    places frames in rows
-//     tree      frames, forward or inverted  canvas    draws the rows in sight
-//     search    matches a pattern            page      the controls; dom makes elements
-//     address   the state in the URL         text, words   labels and figures; sentences
-//     viewer    the actions                  main      binds them to the mouse and keys
+//     profile  reads the data                 layout  places frames in rows
+//     tree     frames, forward or inverted    brush   makes elements of them, with dom
+//     search   matches a pattern              canvas  scrolls, and draws the rows in sight
+//     address  the state in the URL           page    the controls
+//     viewer   the actions                    text    labels and figures
+//     main     binds them to mouse and keys   words   sentences of those
 //
 // The Makefile joins the files into one, this one last, without their imports, exports and comments.
 // So an import takes one line, a name is declared in one file only, and no other file runs code
@@ -24,7 +25,8 @@ function switchTheme() {
 function bindPointer(viewer) {
     const { canvas, page } = viewer, { buttons } = page;
     canvas.element.addEventListener('click', event => viewer.zoom(canvas.boxOf(event)));
-    canvas.element.addEventListener('pointerover', event => viewer.describe(canvas.boxOf(event)));
+    canvas.sheet.addEventListener('selectstart', event => event.preventDefault());
+    canvas.element.addEventListener('mousemove', event => viewer.hover(canvas.boxOf(event)));
     page.search.addEventListener('input', () => viewer.change({ search: page.search.value }, false));
     page.widths.addEventListener('change', () => viewer.change({ widths: page.widths.value }));
     buttons.next.addEventListener('click', () => viewer.nextMatch());
@@ -66,7 +68,7 @@ function bindKeys(viewer) {
     /** @type {typeof inSearch} */
     const inGraph = {
         ...elsewhere,
-        Enter: () => (canvas.cursor ? viewer.zoom(canvas.cursor) : viewer.nextMatch()),
+        Enter: () => viewer.zoom(canvas.pointer),
         ArrowUp: () => viewer.move(-1, 0),
         ArrowDown: () => viewer.move(1, 0),
         ArrowLeft: () => viewer.move(0, -1),
@@ -104,4 +106,13 @@ function start() {
         viewer.canvas.element.focus();
 }
 
-start();
+// The picture comes after the script, and the browser is spared laying it out. If the script fails,
+// the picture is still there.
+document.documentElement.classList.add('waiting');
+document.addEventListener('DOMContentLoaded', () => {
+    try {
+        start();
+    } finally {
+        document.documentElement.classList.remove('waiting');
+    }
+});

@@ -3,11 +3,11 @@
 import { html, svg } from './dom.js';
 
 const HELP = [
-    ['Click', 'Zoom to a frame, or open folded or narrow ones'],
+    ['Click', 'Zoom, also into folded or narrow frames'],
     ['Arrows', 'Move from frame to frame; Enter zooms'],
     ['Esc', 'Reset the zoom, and then the search'],
     ['/ or Ctrl-F', 'Search for text or a regular expression'],
-    ['Enter, n', 'Zoom to the next match, widest first'],
+    ['n', 'Zoom to the next match; so does Enter in the search'],
     ['i', 'Invert: start from where the cost is spent'],
     ['u', 'Unfold long chains of calls'],
     ['t', 'Switch between light and dark'],

@@ -2,7 +2,7 @@
 
 /** @import { Cost, Name } from './profile.js' */
 
-const LEAST_CELLS = 4;
+const LEAST_CELLS = 4, LEAST_TAIL = 8;
 
 /**
  * @param {string} character
@@ -24,26 +24,35 @@ function cellsOf(text) {
 }
 
 /**
- * @param {Name} name
- * @param {number} cells of a monospaced font
- * @returns {string} as much as fits, with the telling end
+ * @param {string} text
+ * @param {number} cells
+ * @returns {string} an ellipsis, and as much of the end of the text as fits with it
  */
-export function label(name, cells) {
-    if (cellsOf(name.text) <= cells)
-        return name.text;
-    const core = name.text.slice(0, name.text.length - name.tail);
-    let needed = cellsOf(core), start = 0;
-    if (needed <= cells)
-        return needed < cells ? `${core}…` : core;
-    if (cells < LEAST_CELLS)
-        return '';
-    for (const character of core) {
+function endOf(text, cells) {
+    let needed = cellsOf(text), start = 0;
+    for (const character of text) {
         if (needed < cells)
             break;
         needed -= cellsOfOne(character);
         start += character.length;
     }
-    return `…${core.slice(start)}`;
+    return `…${text.slice(text[start] === '.' ? start + 1 : start)}`;
+}
+
+/**
+ * @param {Name} name
+ * @param {number} cells of a monospaced font
+ * @returns {string} as much as fits, with the telling end
+ */
+export function label({ text, tail }, cells) {
+    if (cellsOf(text) <= cells)
+        return text;
+    const core = text.slice(0, text.length - tail), spare = cells - cellsOf(core);
+    if (spare < 0)
+        return cells < LEAST_CELLS ? '' : endOf(core, cells);
+    if (text[core.length] === ' ' && spare >= LEAST_TAIL)
+        return `${core} ${endOf(text.slice(core.length), spare - 1)}`;
+    return spare ? `${core}…` : core;
 }
 
 /**

@@ -1,6 +1,7 @@
 // What the user can do. Each action changes the state, and all that is shown follows from that.
 
 import { focusOfState, readAddress, stateOfFocus, writeAddress } from './address.js';
+import { Brush } from './brush.js';
 import { Canvas } from './canvas.js';
 import { Page } from './page.js';
 import { Search } from './search.js';
@@ -29,7 +30,7 @@ export class Viewer {
         this.scene = { tree, focus: [tree.root], search: null, unfolded: false };
         /** @type {Iterator<Frame, undefined> | undefined} */
         this.matches = undefined;
-        this.canvas = new Canvas(this.scene, this.figures, settings);
+        this.canvas = new Canvas(this.scene, new Brush(profile, this.figures, settings));
         this.page = new Page(document.title, document.getElementById('legend'), this.canvas.element);
         this.page.buttons.unfold.hidden = !profile.folded.some(Boolean);
     }
@@ -57,7 +58,7 @@ export class Viewer {
         const { page } = this, { buttons } = page;
         if (page.search.value !== (state.search ?? ''))
             page.search.value = state.search ?? '';
-        page.found.title = page.found.textContent = search ? describeSearch(search, this.figures, focus)
+        page.found.textContent = search ? describeSearch(search, this.figures, focus)
             : tree.inverted ? 'Inverted: functions by self cost, with their callers beneath.'
             : 'Click a frame to zoom. Callees are beneath their callers.';
         page.widths.value = tree.measure;
@@ -120,7 +121,15 @@ export class Viewer {
      * @param {number} right
      */
     move(down, right) {
-        this.canvas.moveCursor(down, right);
-        this.describe(this.canvas.cursor);
+        this.canvas.movePointer(down, right);
+        this.describe(this.canvas.pointer);
+    }
+
+    /** @param {Box | undefined} box */
+    hover(box) {
+        if (box !== this.canvas.pointer) {
+            this.canvas.point(box);
+            this.describe(box);
+        }
     }
 }

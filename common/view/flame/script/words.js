@@ -49,8 +49,8 @@ export function nameOfBox({ names }, { kind, frames }) {
  */
 function everywhere({ profile }, figures, { name }) {
     return [
-        `In all stacks, total: ${figures.line(profile.costOf(profile.stacksWith(it => it === name)))}`,
-        `self: ${figures.line(profile.costOf(profile.stacksEndingIn(name)))}`,
+        `Total anywhere: ${figures.line(profile.costOf(profile.stacksWith(it => it === name)))}`,
+        `Self anywhere: ${figures.line(profile.costOf(profile.stacksEndingIn(name)))}`,
     ];
 }
 

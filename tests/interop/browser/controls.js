@@ -1,0 +1,110 @@
+// Keys, the URL, the window, and graphs that are deeper than it.
+'use strict';
+const assert = require('node:assert/strict');
+const { painted } = require('./chromium.js');
+const { tangle } = require('./count.js');
+const { draw, inBrowser } = require('./harness.js');
+
+const SHOP = 'main;buy;tax 50\nmain;buy;log 10\nmain;sell;tax 30\nmain;rest 10\n';
+
+// The path of the deepest frame that fills the width.
+async function widest(graph) {
+    const frames = await graph.frames();
+    return frames.findLast(frame => frame.width > frames[0].width - 0.02).path;
+}
+
+async function seen(graph) {
+    const frames = await graph.frames();
+    return [await graph.text('#found'), ...frames.map(it => [it.title, it.x, it.y, it.width, it.classes])];
+}
+
+inBrowser('the keys do all that the mouse does', async open => {
+    const graph = await open(draw(SHOP));
+    await graph.press('ArrowDown', 'ArrowDown', 'ArrowRight');
+    assert.match(await graph.text('#status'), /^sellTotal: 30 units/);
+    await graph.press('ArrowLeft', 'ArrowDown', 'ArrowRight', 'ArrowUp', 'Enter');
+    assert.equal(await widest(graph), 'main;buy');
+    await graph.press('/', 't', 'a', 'x', 'Enter');
+    assert.equal(await widest(graph), 'main;buy;tax');
+    await graph.press('Enter');
+    assert.equal(await widest(graph), 'main;sell;tax');
+    await graph.press('ArrowDown', 'n');
+    assert.equal(await widest(graph), 'main;buy;tax');
+    await graph.press('Escape');
+    assert.equal(await widest(graph), 'main');
+    assert.match(await graph.text('#found'), /^Matched: 80 units/);
+    await graph.press('Escape');
+    assert.match(await graph.text('#found'), /^Click/);
+    assert.equal(await graph.page.isVisible('#help'), false);
+    await graph.press('?');
+    assert.equal(await graph.page.isVisible('#help'), true);
+});
+
+inBrowser('the URL keeps the view, and Back undoes a zoom', async open => {
+    const graph = await open(draw(tangle(400)));
+    await graph.press('i');
+    const before = await seen(graph);
+    await graph.click('parse;parse');
+    await graph.search('[]= &#%|tax');
+    assert.deepEqual(await seen(await open(graph.page.url())), await seen(graph));
+    await graph.page.goBack();
+    assert.deepEqual(await seen(graph), before);
+});
+
+inBrowser('a URL that is typed, stale or mangled shows what it can', async open => {
+    const url = draw(SHOP);
+    for (const [hash, path] of [
+        ['zoom=tax', 'main;buy;tax'], ['zoom=sell&at=0.2', 'main;sell;tax'], ['zoom=buy&at=x.-1.y', 'main;buy'],
+        ['zoom=buy&at=9.99999999999', 'main;buy'], ['zoom=gone&at=0.2', 'main'], ['%&=&widths=before', 'main'],
+    ])
+        assert.equal(await widest(await open(`${url}#${hash}`)), path, hash);
+});
+
+inBrowser('the width follows the window, and the controls stay inside it', async open => {
+    const graph = await open(draw('a;b 1 2\na;c 30000000000 1\n', '--title', 'A long title. '.repeat(20)));
+    await graph.search('c');
+    for (const width of [1900, 700, 380]) {
+        await graph.page.setViewportSize({ width, height: 600 });
+        await painted(graph.page);
+        assert.equal((await graph.frame('all')).width, width - 20);
+        const edges = await graph.page.$$eval('#bar > *, #bar div > *, #status *',
+            elements => elements.map(it => it.getBoundingClientRect().right));
+        assert.ok(Math.max(...edges) <= width, `${width}: ${edges}`);
+    }
+});
+
+// A dispatcher that runs all over leads, 1,200 frames down, to one handler.
+const WAY = Array.from({ length: 300 }, () => 'run;step;apply;next').join(';');
+const DEEP = `main;${WAY};handler;${WAY};leaf 900\nmain;${WAY.slice(0, 400)};side 30\nmain;other 70\n`;
+
+inBrowser('a deep graph opens on its roots, with what matters in sight', async open => {
+    const graph = await open(draw(DEEP)), frames = await graph.frames();
+    assert.equal(frames[1].name, 'main');
+    for (const name of ['handler', 'leaf', 'other'])
+        assert.ok(frames.find(frame => frame.name === name).y < 400, name);
+    const chain = frames.filter(frame => frame.x === frames[0].x);
+    const lengths = chain.map(({ name }) => name.match(/^([\d,]+) folded/)?.[1].replace(',', '') ?? 1);
+    assert.equal(lengths.reduce((sum, length) => sum + Number(length), 0), 2404);
+
+    await graph.search('side');
+    assert.ok((await graph.frame(/^side /)).classes.includes('hit'));
+    await graph.click(/folded frames/);
+    assert.ok((await graph.frames()).filter(frame => frame.name === 'step').length > 5);
+});
+
+inBrowser('only the rows in sight are drawn, and the controls do not scroll away', async open => {
+    const graph = await open(draw(DEEP, '--unfold'));
+    await graph.page.mouse.move(600, 400);
+    for (let turns = 0; !(await graph.frames()).some(frame => frame.name === 'leaf'); turns++) {
+        assert.ok(turns < 50 && (await graph.frames()).length < 200);
+        await graph.page.mouse.wheel(0, 20000);
+        await painted(graph.page);
+    }
+    assert.ok((await graph.page.locator('#search').boundingBox()).y > 0);
+    await graph.search('handler');
+    await graph.press('Enter');
+    const { y } = await graph.frame(/^handler /);
+    assert.ok(y > 60 && y < 200);
+    await graph.page.click('#unfold');
+    assert.ok((await graph.frame(/^leaf /)).y < 400);
+});
