@@ -429,8 +429,8 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
     done
 }
 
-@test "a differential is refused by name" {
-    for name in $(readers_of collapsed); do
+@test "a differential is refused by name, by all but the tool that draws it" {
+    for name in $(readers_of collapsed | grep -vx collapsed2svg); do
         prepare "$name"
         refuses 1 'stdin: every line has two counts' "${tool[@]}" < <(rows 'main;buy 10 30' 'main;sell 0 5' 'main 7 0')
     done

@@ -131,6 +131,12 @@ pprof_values() {
         }'
 }
 
+# The titles of the frames of the flame graph on stdin, in order and as they are escaped.
+frame_titles() {
+    tr '\n' '\t' | sed 's/<g class="[^"]*"><title>/\n/g' | sed '1d; s/<\/title>.*//' | tr '\t' ' '
+    echo
+}
+
 # patch_bytes FILE OFFSET BYTES: overwrites in place; BYTES is as printf's %b reads it.
 patch_bytes() {
     printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null
@@ -141,4 +147,4 @@ repeat() {
     awk -v text="$1" -v count="$2" 'BEGIN { while (count-- > 0) printf "%s", text }'
 }
 
-export -f pprof_values total self_costs
+export -f frame_titles pprof_values total self_costs

@@ -68,6 +68,8 @@ runs_the_main_pipe() {
     grep -F 'Shop.tally (shop)' log
     run -1 grep installing log
     nps2collapsed clone/build/demo/live.nps | grep ';main;buy;tax '
+    grep -F 'The flame graph is build/demo/lean.svg' log
+    frame_titles <clone/build/demo/lean.svg | grep -F 'Shop.tally (shop) ('
     same '!! build/' "$(git -C clone status --porcelain --ignored)"
     rm -rf clone
     runs_the_main_pipe "$PWD/usr/bin"

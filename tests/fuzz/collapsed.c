@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include "base/utf8.h"
 #include "format/collapsed/read.h"
 #include "format/nps/read.h"
 #include "format/nps/write.h"
@@ -7,6 +8,7 @@
 #include "stacks/operation.h"
 #include "summary/from_stacks.h"
 #include "view/difference_text.h"
+#include "view/flame/write.h"
 #include "view/report_tree.h"
 #include "view/report_write.h"
 
@@ -66,8 +68,35 @@ static void check_questions(struct span input)
     stack_tree_free(&trees[1]);
 }
 
+// No input may add markup, or a character that XML does not allow.
+static void check_flame(struct span input)
+{
+    struct stack_tree tree = stack_tree_make();
+    struct collapsed_reader reader = {&tree, .counts = COLLAPSED_GUESS + input.size % 3};
+    struct flame_options options = {.width = FLAME_LEAST_WIDTH, .budget = input.size % 2 << 20};
+    struct output out = {0};
+    if (check_read(input, collapsed_read, &reader) && tree.total) {
+        CHECK(flame_write(&tree, &options, &out));
+        struct span rest = buf_span(&out.buf);
+        rest = span_from(rest, span_find(rest, "<g id=\"picture\">"));
+        size_t opened = 1, closed = 0;
+        while (rest.size) {
+            opened += span_starts(rest, "<") && !span_starts(rest, "</");
+            closed += span_starts(rest, "</") || span_starts(rest, "\"/>");
+            size_t size = rest.size;
+            uint32_t code = utf8_next(&rest);
+            CHECK((code >= ' ' || code == '\n') && code != 0xfffe && code != 0xffff);
+            CHECK(code != UTF8_REPLACEMENT || size - rest.size == 3);
+        }
+        CHECK(opened == closed);
+    }
+    buf_free(&out.buf);
+    stack_tree_free(&tree);
+}
+
 void fuzz(struct span input)
 {
+    check_flame(input);
     struct stack_tree tree = stack_tree_make();
     if (check_read(input, collapsed_read, &(struct collapsed_reader){&tree}) && tree.total) {
         uint64_t *totals = stack_tree_totals(&tree);

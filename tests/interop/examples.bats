@@ -11,6 +11,14 @@ hottest_leaf() {
     self_costs | awk '$NF > most { most = $NF; sub(/ [0-9]+$/, ""); name = $0 } END { print name }'
 }
 
+# The same for the frames of a flame graph: each has its width, less that of those beneath it.
+widest_self() {
+    tr '\n' ' ' | sed 's/<g class="[^"]*"><title>/\n/g' |
+        sed -n 's/^\([^<]*\) ([^(<]*%)[^<]*<.title><rect x="[^"]*" y="\([0-9]*\)" width="\([^"]*\)".*/\2 \3 \1/p' |
+        awk '{ y = $1; width = $2; sub(/^[^ ]* [^ ]* /, ""); at[y] = $0; self[$0] += width; self[at[y - 18]] -= width }
+            END { for (name in self) if (self[name] > most) { most = self[name]; widest = name }; print widest }'
+}
+
 # What a profile has at the top, or nothing for a file that is none, or is of no program of ours.
 hottest() {
     case $1 in
@@ -18,7 +26,8 @@ hottest() {
     *.json | *.json.gz) fxprof2collapsed -q "$1" | hottest_leaf ;;
     *.nps) nps2collapsed "$1" | hottest_leaf ;;
     *.pb.gz) go tool pprof -top -lines "$1" | awk '/flat%/ { getline; $1 = $2 = $3 = $4 = $5 = ""; sub(/^ +/, ""); print }' ;;
-    *.folded | *.svg | stacks.*) hottest_leaf <"$1" ;;
+    *.svg) widest_self <"$1" ;;
+    *.folded | stacks.*) hottest_leaf <"$1" ;;
     *.cg | *.webgrind | callgrind.out.*) cg-report -q --json --top 1 "$1" | jq -r '.functions[0].name' ;;
     esac
 }
@@ -43,7 +52,7 @@ stand_in() {
 
 furnish() {
     mkdir bin stand-ins
-    for viewer in visualvm kcachegrind speedscope flamegraph.pl; do stand_in "$viewer"; done
+    for viewer in visualvm kcachegrind speedscope; do stand_in "$viewer"; done
     chmod +x stand-ins/*
     PATH=$PWD/stand-ins:$ROOT/tests/mocks:$PATH
     build_shop prog
@@ -79,8 +88,8 @@ finds() {
 }
 
 @test "the examples work, and find what is slow" {
-    finds README.md 'x.nps: tax' 'x.nps: tax' 'x.svg: fib' 'profile.json.gz: Shop.total' 'php.nps: credit' 'R.pb.gz: sum' \
-        'new.folded: tax'
+    finds README.md 'x.nps: tax' 'x.nps: tax' 'prog.svg: tax' 'x.svg: fib' \
+        'profile.json.gz: Shop.total' 'php.nps: credit' 'R.pb.gz: sum' 'new.folded: tax'
     finds profpipe.7 'x.nps: tax' 'x.nps: tax' 'prog.nps: tax' 'x.folded: fib' 'x.svg: fib' \
         'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'stacks.*1: fib' 'stacks.*2: fib' 'all.nps: fib'
     finds profpipe-collapsed.5
@@ -93,6 +102,7 @@ finds() {
     finds collapsed-report.1
     finds collapsed2nps.1 'x.nps: credit'
     finds collapsed2pprof.1 'profile.pb.gz: sum'
+    finds collapsed2svg.1 'prog.svg: tax' 'change.svg: tax'
     finds fxprof-demangle.1 'readable.json.gz: Shop.total ?boxed?'
     finds fxprof-symbolicate.1 'readable.json: Shop.total'
     finds nim-demangle.1 'callgrind.out.readable: fib'
