@@ -73,13 +73,15 @@ hues() {
     gives '…operator[]' label 'Shop::Cart::operator[](int)' 11
     gives '…foldl' label 'List.foldl [boxed] spec at Shop.total (shop)' 6
     gives '…write' label 'do_sock_write.isra.10' 6
+    gives '…drop' label 'core::ptr::drop::h0123456789abcdef' 5
     gives '…計算' label '価格.合計を計算' 5
 }
 
 @test "a module has one hue, whatever else the profile holds" {
     gives 1 hues Lean.Meta.whnf 'Lean.Meta.Simp.simp [boxed]' 'Lean.Meta.run spec at List.map'
     gives 1 hues 'buy (a/shop.R:1)' 'Shop.sell (shop.R:9)'
-    gives 1 hues '0x10 [libz.so.1]' '0x2f0 [libz.so.1]'
+    gives 1 hues '0x10 [libz.so.1]' '0x2f0 [libz.so.1]' 'deflate [libz.so.1]' 'crc32_z [libz.so.1]'
+    gives 2 hues github.com/a/cart.Add github.com/a/cart.Drop github.com/a/till.Add
     gives 1 hues 'shop::add(int)' 'shop::drop(a::b)'
     gives 1 hues png_read_row png_free png_write.isra.0
     gives 4 hues Lean.Meta.whnf Lean.Elab.run Lean.Parser.many Std.Data.find
@@ -137,7 +139,14 @@ hues() {
     titles pairs pairs | grep -F 'all (14,000 ns, 100.00%) before: 18,000 ns'
     titles < <(rows 'step 2 5 6' 'step 1 7' ' 1 1' 'a; 2 3') | cut -d '(' -f 1 >names
     same "$(rows 'all ' 'step ' 'step 2 ' 'a ' '[unknown] ')" "$(<names)"
-    titles <<<'only 3 0' | grep -Fx 'only (0 units, 0.00%) before: 3 units; gone'
+    warns 'only (0 units, 0.00%) before: 3 units; gone' 'took the only stack for a differential' \
+        piped 'collapsed2svg | frame_titles | sed -n 2p' <<<'only 3 0'
+}
+
+@test "a chain is not folded where its change changes" {
+    way=$(repeat 'f;' 50)
+    rows "${way}g 0 8" "$way${way}h 100 92" >pairs
+    gives "$(rows same 'strip same' same 'less c1' 'strip less c1' 'less c1' new)" piped "$(declare -f classes); classes pairs | uniq"
 }
 
 @test "a differential in which a frame has 0.5% of the new cost draws it" {
@@ -157,7 +166,8 @@ hues() {
     warns 'all (40 units, 100.00%) before: 20 units; +20 units, +100.00%' 'pairs:21: left out a line that has one count' \
         piped 'collapsed2svg --counts 2 pairs | frame_titles | sed -n 1p'
     refuses 1 'stdin:3: this line has one count, but most' collapsed2svg --strict < <(tail -n 3 pairs)
-    refuses 1 'a differential and plain stacks do not add up' collapsed2svg "$DATA/shop.folded" - <<<'a 1 2'
+    refuses 1 'a differential and plain stacks do not add up' collapsed2svg -q "$DATA/shop.folded" - <<<'a 1 2'
+    refuses 1 'no line has two counts' collapsed2svg --counts 2 "$DATA/shop.folded"
     refuses 1 'every cost in the profile is zero' collapsed2svg < <(rows 'a 0 0' 'b 0 0')
     refuses 1 'limit of 2^64 - 1' collapsed2svg < <(rows 'a 18446744073709551615 1' 'b 0 1')
 }

@@ -88,6 +88,8 @@ bool differential_judge(const struct differential *seen, const struct stack_tree
                         struct place place, bool *found)
 {
     *found = seen->counts == COLLAPSED_TWO;
+    if (*found && seen->lines.count == 0)
+        return diag_error(place, "no line has two counts; leave out --counts");
     if (*found || !differential_is_open(seen) || !seen->not_ours ||
         seen->others >= seen->lines.count)
         return true;
@@ -103,6 +105,9 @@ bool differential_judge(const struct differential *seen, const struct stack_tree
         return doubt_the_others(seen);
     if (seen->counts == COLLAPSED_REFUSE_TWO)
         return refuse(seen, place);
+    if (seen->lines.count == 1)
+        diag_note("%s: took the only stack for a differential, as it ends in two numbers" SETTLE,
+                  place.file);
     *found = true;
     return true;
 }

@@ -9,6 +9,11 @@ struct data_name {
     uint32_t id;
 };
 
+struct data_self {
+    struct flame_cost cost;
+    uint64_t width;
+};
+
 struct data_writer {
     struct buf *out;
     const struct flame *flame;
@@ -66,20 +71,22 @@ static void add_names(struct data_writer *w)
 }
 
 static void add_frame(struct data_writer *w, uint32_t name, uint32_t depth, bool folded,
-                      struct flame_cost self)
+                      struct data_self self)
 {
     uint64_t line = w->lines[name], rise = w->path.count - 1 - depth;
     w->path.count -= rise;
     uint32_t *last_callee = &w->last_callees[VEC_LAST(w->path)];
-    unsigned flags =
-        (rise ? RISES : 0) | (self.before || self.after ? HAS_SELF : 0) | (folded ? FOLDED : 0);
+    unsigned flags = (rise ? RISES : 0) | (self.width ? HAS_SELF : 0) | (folded ? FOLDED : 0);
     add_number(w->out, (line == *last_callee ? 0 : line << FLAG_BITS) | flags);
     if (rise)
         add_number(w->out, rise);
-    if ((flags & HAS_SELF) && w->flame->differential)
-        add_number(w->out, self.before);
+    if (self.width && w->flame->differential) {
+        add_number(w->out, self.cost.before);
+        add_number(w->out, self.cost.after);
+        self.width -= MAX(self.cost.before, self.cost.after);
+    }
     if (flags & HAS_SELF)
-        add_number(w->out, self.after);
+        add_number(w->out, self.width);
     *last_callee = (uint32_t)line;
     VEC_PUSH(w->path, (uint32_t)line);
 }
@@ -92,18 +99,20 @@ static struct flame_cut add_frames(struct data_writer *w)
         cut.frames += !w->kept[i];
         if (!w->kept[i])
             continue;
-        struct flame_cost self = flame_total(w->flame, i), left_out = {0};
+        struct data_self self = {flame_total(w->flame, i), frames[i].width}, left_out = {0};
         for (uint32_t callee = i + 1; callee < frames[i].end; callee = frames[callee].end) {
             struct flame_cost total = flame_total(w->flame, callee);
-            self.before -= total.before;
-            self.after -= total.after;
+            self.cost.before -= total.before;
+            self.cost.after -= total.after;
+            self.width -= frames[callee].width;
             if (!w->kept[callee]) {
-                flame_cost_add(&left_out, total);
-                cut.width += frames[callee].width;
+                flame_cost_add(&left_out.cost, total);
+                left_out.width += frames[callee].width;
             }
         }
+        cut.width += left_out.width;
         add_frame(w, frames[i].name, frames[i].depth, frames[i].folded, self);
-        if (left_out.before || left_out.after)
+        if (left_out.width)
             add_frame(w, FLAME_NAME_LEFT_OUT, frames[i].depth + 1U, false, left_out);
     }
     return cut;
@@ -151,7 +160,17 @@ static int compare_ranks(const void *left, const void *right)
                                 : compare_numbers(a->frame, b->frame);
 }
 
-// Writes again what stands in `out` from `start` on, with ever fewer frames, until it fits.
+// Writes again what stands in `out` from `start` on, with the first `count` of the minor frames.
+static struct flame_cut rewrite(struct data_writer w, size_t start, const struct data_rank *minor,
+                                size_t minor_count, size_t count)
+{
+    for (size_t i = 0; i < minor_count; i++)
+        w.kept[minor[i].frame] = i < count;
+    w.out->size = start;
+    return add_kept(w);
+}
+
+// Searches by halves, until the count that fits is known to a few percent.
 static struct flame_cut cut_to_fit(struct data_writer w, size_t start, size_t room)
 {
     VEC(struct data_rank) minor = {0};
@@ -159,16 +178,16 @@ static struct flame_cut cut_to_fit(struct data_writer w, size_t start, size_t ro
         if (!flame_is_major(w.flame, i))
             VEC_PUSH(minor, (struct data_rank){w.flame->frames[i].width, i});
     mem_sort(minor.at, minor.count, sizeof *minor.at, compare_ranks);
-    struct flame_cut cut = {0};
-    while (minor.count && w.out->size - start > room) {
-        // Aims a little low, since each try costs as much as the first.
-        size_t fewer =
-            (size_t)(0.97 * (double)minor.count * (double)room / (double)(w.out->size - start));
-        while (minor.count > fewer)
-            w.kept[minor.at[--minor.count].frame] = false;
-        w.out->size = start;
-        cut = add_kept(w);
+    size_t fitting = 0, too_many = minor.count;
+    while (too_many > fitting + 1 + fitting / 32) {
+        size_t middle = fitting + (too_many - fitting) / 2;
+        rewrite(w, start, minor.at, minor.count, middle);
+        if (w.out->size - start <= room)
+            fitting = middle;
+        else
+            too_many = middle;
     }
+    struct flame_cut cut = rewrite(w, start, minor.at, minor.count, fitting);
     free(minor.at);
     return cut;
 }

@@ -12,7 +12,8 @@
 //     name x 8 + flags   The name is its line, from 1. It is 0 if the last frame whose caller had
 //                        this caller's name had this name too, as most do.
 //     rise               If flag 1: by how much it is less deep than a callee of the frame before.
-//     before, after      If flag 2: its self cost. Only a differential has the first.
+//     self               If flag 2: its self cost. A differential has three numbers: before, after,
+//                        and the width, less the greater of those.
 //
 // Flag 4 says that it is folded.
 #ifndef VIEW_FLAME_DATA_H

@@ -94,3 +94,17 @@ bool flame_is_major(const struct flame *flame, uint32_t index)
     return has_major_share(flame->frames[index].width, flame->frames[0].width) ||
            has_major_share(flame_total(flame, index).after, flame_total(flame, 0).after);
 }
+
+const char *flame_change_class(struct flame_cost cost)
+{
+    static const unsigned steps[] = {FLAME_CHANGE_STEPS};
+    static const char *const more[] = {"more c0", "more c1", "more c2", "more c3"};
+    static const char *const less[] = {"less c0", "less c1", "less c2", "less c3"};
+    uint64_t most = MAX(cost.before, cost.after), change = most - MIN(cost.before, cost.after);
+    if (change == 0 || change == most)
+        return change == 0 ? "same" : cost.after ? "new" : "gone";
+    size_t strength = 0;
+    while (strength < COUNT_OF(steps) && (wide_t)change * 100 >= (wide_t)most * steps[strength])
+        strength++;
+    return cost.after > cost.before ? more[strength] : less[strength];
+}

@@ -47,6 +47,13 @@ void flame_free(struct flame *flame);
 // caller then has too.
 bool flame_is_major(const struct flame *flame, uint32_t index);
 
+// The percentages of the greater cost at which a change counts as stronger.
+#define FLAME_CHANGE_STEPS 2, 10, 33
+
+// The classes that the style has for a frame's change, as a literal: "same", "new", "gone", or
+// "more" or "less" with a strength, as in "more c3".
+const char *flame_change_class(struct flame_cost cost);
+
 static inline struct flame_cost flame_total(const struct flame *flame, uint32_t index)
 {
     return flame->totals ? flame->totals[index]

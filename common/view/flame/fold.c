@@ -22,12 +22,19 @@ static bool is_short(const struct flame *flame)
     return true;
 }
 
+// A band has one colour, so it must not hide where that changes.
+static bool changes_alike(const struct flame *flame, uint32_t a, uint32_t b)
+{
+    return !flame->differential || strcmp(flame_change_class(flame_total(flame, a)),
+                                          flame_change_class(flame_total(flame, b))) == 0;
+}
+
 // The widest callee comes next in the array, so a chain is a run of it.
 static uint32_t chain_length(const struct flame *flame, uint32_t first)
 {
     const struct flame_frame *frames = flame->frames;
     uint32_t next = first + 1;
-    while (next < frames[next - 1].end &&
+    while (next < frames[next - 1].end && changes_alike(flame, first, next) &&
            (double)frames[next].width >= LEAST_OF_CALLER * (double)frames[next - 1].width &&
            (double)frames[next].width >= LEAST_OF_FIRST * (double)frames[first].width)
         next++;

@@ -34,6 +34,10 @@ static struct span core_of(struct span name)
         span_chop(&name, " const");
     chop_group(&name, '(', ')');
     chop_group(&name, '<', '>');
+    // Rust's older mangling ends each name with a hash.
+    struct span path = name;
+    if (span_chop_while(&path, is_hex_digit).size == 16 && span_chop(&path, "::h") && path.size)
+        return path;
     return stack_stable_without_clones(name);
 }
 
@@ -52,13 +56,17 @@ static struct span qualifier_of(struct span path, const char *separators, int mo
     return span_head(path, end);
 }
 
-static struct span module_of(struct span core)
+static struct span module_of(struct span core, struct span tail)
 {
     struct span path = span_head(core, MIN(strcspn(core.data, " (<"), core.size));
-    // One part would make all of Lean, or of java.*, one module.
-    struct span module = qualifier_of(path, ".:/\\->`", 2);
+    // One part would make all of Lean one module, and two all of github.com.
+    int parts = span_index(path, '/') == SPAN_NONE ? 2 : 4;
+    struct span module = qualifier_of(path, ".:/\\->`", parts);
     if (module.size)
         return module;
+    // The tag of a plain name is its library, or its module in Nim.
+    if (span_skip(&tail, " ["))
+        return span_split(&tail, ']');
     // Lean's mangled names all begin with l_.
     return qualifier_of(path, "_", span_starts(path, "l_") ? 3 : 1);
 }
@@ -78,7 +86,7 @@ enum { TELLING_BYTES = 16 };
 static struct flame_name describe(struct span text, struct frame frame)
 {
     struct span name = frame_without_position(text), core = core_of(name);
-    struct span module = frame_is_address(core) ? span_from(name, core.size) : module_of(core);
+    struct span module = module_of(core, span_from(name, core.size));
     if (frame.file.size)
         module = span_basename(frame.file);
     uint32_t own = checksum(span_from(core, core.size - MIN(core.size, TELLING_BYTES)));

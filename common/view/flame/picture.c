@@ -19,9 +19,6 @@ enum {
 #define CELL 7.25
 #define TITLE_CELL 10.5
 
-// The percentages of the greater cost at which the colour of a change gets stronger.
-static const unsigned change_steps[] = {2, 10, 33};
-
 // What the callees of a frame need to know of it.
 struct picture_level {
     uint32_t frame;
@@ -48,24 +45,8 @@ void flame_add_measures(struct buf *out)
 {
     buf_printf(out,
                " data-margin=\"%d\" data-row=\"%d\" data-baseline=\"%d\" data-inset=\"%d\""
-               " data-narrowest=\"%d\" data-cell=\"%g\" data-shades=\"%d\" data-steps=\"",
-               MARGIN, ROW, BASELINE, INSET, NARROWEST, CELL, FLAME_SHADES);
-    for (size_t i = 0; i < COUNT_OF(change_steps); i++)
-        buf_printf(out, "%s%u", i ? " " : "", change_steps[i]);
-    buf_add_char(out, '"');
-}
-
-static void add_change_class(struct buf *out, struct flame_cost cost)
-{
-    uint64_t most = MAX(cost.before, cost.after), change = most - MIN(cost.before, cost.after);
-    if (change == 0 || change == most) {
-        buf_add_string(out, change == 0 ? "same" : cost.after ? "new" : "gone");
-        return;
-    }
-    int strength = 0;
-    for (size_t i = 0; i < COUNT_OF(change_steps); i++)
-        strength += (wide_t)change * 100 >= (wide_t)most * change_steps[i];
-    buf_printf(out, "%s c%d", cost.after > cost.before ? "more" : "less", strength);
+               " data-narrowest=\"%d\" data-cell=\"%g\" data-shades=\"%d\" data-steps=\"%d %d %d\"",
+               MARGIN, ROW, BASELINE, INSET, NARROWEST, CELL, FLAME_SHADES, FLAME_CHANGE_STEPS);
 }
 
 static double pixels(const struct picture *p, uint64_t cost)
@@ -102,7 +83,7 @@ static void add_frame(struct picture *p, uint32_t index, struct picture_box box)
     struct buf *out = p->out;
     buf_printf(out, "<g class=\"%s", is_folded(p, index) ? "strip " : "");
     if (p->flame->differential)
-        add_change_class(out, flame_total(p->flame, index));
+        buf_add_string(out, flame_change_class(flame_total(p->flame, index)));
     else
         buf_printf(out, "h%" PRIu32 " s%" PRIu32, name.hue, name.shade);
     buf_add_string(out, "\"><title>");

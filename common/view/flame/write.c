@@ -61,11 +61,11 @@ static void add_data(struct buf *out, const struct flame *flame,
     struct flame_cut cut =
         flame_add_data(out, flame, options->budget - MIN(taken, options->budget));
     if (cut.frames)
-        diag_note("to keep the file small, %" PRIu32 " of %" PRIu32 " frames, with %.2g%% of the "
-                  "cost, are drawn as [left out]; all totals are kept, and a larger --budget "
-                  "keeps more",
-                  cut.frames, flame->count - 1,
-                  100 * (double)cut.width / (double)flame->frames->width);
+        diag_note(
+            "to keep the file small, %" PRIu32 " of %" PRIu32 " frames, with %.3g%% of the "
+            "cost, are drawn as [left out]; their callers keep their totals, and a larger --budget "
+            "keeps more",
+            cut.frames, flame->count - 1, 100 * (double)cut.width / (double)flame->frames->width);
     buf_add_string(out, AFTER_DATA);
 }
 

@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const { painted } = require('./chromium.js');
 const { tangle } = require('./count.js');
-const { draw, inBrowser } = require('./harness.js');
+const { draw, inBrowser, save } = require('./harness.js');
 
 const SHOP = 'main;buy;tax 50\nmain;buy;log 10\nmain;sell;tax 30\nmain;rest 10\n';
 
@@ -38,6 +38,13 @@ inBrowser('the keys do all that the mouse does', async open => {
     assert.equal(await graph.page.isVisible('#help'), false);
     await graph.press('?');
     assert.equal(await graph.page.isVisible('#help'), true);
+    await graph.press('Escape');
+    assert.equal(await graph.page.isVisible('#help'), false);
+    await graph.click('main;sell');
+    await graph.search('tax');
+    await graph.press('Enter');
+    assert.match(await graph.url(), /zoom=tax/);
+    assert.equal(await widest(graph), 'main;sell;tax');
 });
 
 inBrowser('the URL keeps the view, and Back undoes a zoom', async open => {
@@ -46,7 +53,7 @@ inBrowser('the URL keeps the view, and Back undoes a zoom', async open => {
     const before = await seen(graph);
     await graph.click('parse;parse');
     await graph.search('[]= &#%|tax');
-    assert.deepEqual(await seen(await open(graph.page.url())), await seen(graph));
+    assert.deepEqual(await seen(await open(await graph.url())), await seen(graph));
     await graph.page.goBack();
     assert.deepEqual(await seen(graph), before);
 });
@@ -107,4 +114,27 @@ inBrowser('only the rows in sight are drawn, and the controls do not scroll away
     assert.ok(y > 60 && y < 200);
     await graph.page.click('#unfold');
     assert.ok((await graph.frame(/^leaf /)).y < 400);
+});
+
+inBrowser('the last row in sight takes a click, and Back returns to it', async open => {
+    const pairs = `${Array.from({ length: 70 }, (_, i) => `${'long.'.repeat(20)}f${i}`).join(';')} 1000000 3000000`;
+    const graph = await open(draw(`${pairs}\nother 1 1\n`), { viewport: { width: 420, height: 700 } });
+    const top = () => graph.page.$eval('#scroller', it => it.scrollTop);
+    await graph.page.$eval('#scroller', it => { it.scrollTop = 180; });
+    await graph.page.mouse.move(100, 300);
+    await painted(graph.page);
+    await graph.page.mouse.move(100, 645);
+    const name = await graph.text('#name');
+    await graph.page.mouse.click(100, 645);
+    assert.equal((await graph.url()).match(/zoom=([^&]*)/)?.[1], name);
+    assert.ok(await top() > 180);
+    await graph.page.goBack();
+    assert.equal(await top(), 180);
+});
+
+inBrowser('an <object> keeps the size of the picture, and works', async open => {
+    const url = draw(tangle(40)), { page } = await open(save(`<object data="${url}"></object>`, 'html'));
+    await page.frames()[1].click('#invert');
+    assert.match(await page.frames()[1].textContent('#found'), /^Inverted/);
+    assert.equal(await page.$eval('object', it => it.clientWidth), 1200);
 });

@@ -93,6 +93,11 @@ class Graph {
         return this.text('#found');
     }
 
+    // page.url() lags behind the history.
+    url() {
+        return this.page.evaluate(() => location.href);
+    }
+
     async text(selector) {
         await painted(this.page);
         return this.page.$eval(selector, element => element.textContent.trim());

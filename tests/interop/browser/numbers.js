@@ -79,6 +79,13 @@ inBrowser('hovering gives self and total, here and anywhere', async open => {
         'gOn this path: 40 units, 40.00% Total anywhere: 70 units, 70.00% Self anywhere: 30 units, 30.00%');
 });
 
+inBrowser('a name has one cost anywhere, whatever its line', async open => {
+    const graph = await open(draw('f (a.R:1) 30\nf (a.R:2) 30\ng [a] 40\n'));
+    assert.match(await graph.hover('f (a.R:1)'), /Self: 30 units.*Self anywhere: 60 units/);
+    assert.match(await graph.search('[a]'), /^Matched: 100 units.*write \\\[ for the text alone$/);
+    assert.match(await graph.search('\\[a]'), /^Matched: 40 units.*1 name$/);
+});
+
 inBrowser('costs near 2^64 are exact', async open => {
     const graph = await open(`${draw('a 18446744073709551612\nb;c 1\nb;d 2\n')}#zoom=b`);
     await check(graph, parse('a 18446744073709551612\nb;c 1\nb;d 2\n'), ['b']);
@@ -100,6 +107,13 @@ inBrowser('zooming reaches the smallest of many frames', async open => {
     await check(graph, parse(`main;big 9000000000\n${many}`), ['main', 'many', 'f0']);
 });
 
+inBrowser('a callee that is too narrow even in a zoom can still be clicked', async open => {
+    const graph = await open(draw('main;work;big 100000\nmain;work;rare 1\nmain;idle 100\n'));
+    await graph.click('main;work');
+    await graph.click(/^rare /);
+    assert.equal((await graph.frame('main;work;rare')).width, 1180);
+});
+
 inBrowser('frames in a crowd answer the mouse, although they share an element', async open => {
     const graph = await open(draw(Array.from({ length: 400 }, (_, i) => `f${1000 + i} 1\n`).join('')));
     const all = await graph.frame('all');
@@ -118,6 +132,7 @@ inBrowser('data that is cut keeps every total, and shows where', async open => {
         assert.ok(beneath.some(frame => frame.name === '[left out]'));
         assert.match(await graph.hover(path), /Self: 0 units/);
     }
+    assert.match(await graph.hover('main;g0'), /Total anywhere, at least/);
     assert.match(await graph.hover('main;g0;[left out]'), /--budget keeps more/);
     assert.match(await graph.search(name(39999)), /^Matched: 40,000 units.* may hold more$/);
     assert.match(await graph.search(name(1)), /^No match.* may hold more$/);
@@ -147,4 +162,12 @@ inBrowser('a differential is coloured by inclusive change, and shows what came a
     await graph.press('i');
     assert.deepEqual((await graph.frames()).slice(1, 5).map(({ name, cost }) => `${name} ${cost}`).sort(),
         ['grew 300', 'same 100', 'x 100', 'y 50']);
+});
+
+inBrowser('a differential that is cut keeps its widths', async open => {
+    const churn = Array.from({ length: 30000 }, (_, i) =>
+        `churn;${(i * 2654435761 % 2 ** 32).toString(36).repeat(8)} ${i % 2} ${1 - i % 2}\n`).join('');
+    const graph = await open(draw(`${churn}still 10000 10000\n`, '--budget', '1'));
+    assert.ok((await graph.frame('churn;[left out]')).width > 100);
+    assert.equal((await graph.frame('churn')).width, 1180 * 3 / 4);
 });

@@ -26,12 +26,15 @@ export function readAddress() {
 
 /**
  * @param {State} state
- * @param {boolean} isStep whether Back should return to the state before
+ * @param {number | undefined} scrolled if Back is to return to the state before, how far that was
  */
-export function writeAddress(state, isStep) {
+export function writeAddress(state, scrolled) {
     const hash = `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
-    if (hash !== (location.hash || '#'))
-        history[isStep ? 'pushState' : 'replaceState'](null, '', hash);
+    if (hash === (location.hash || '#'))
+        return;
+    if (scrolled !== undefined)
+        history.replaceState(scrolled, '');
+    history[scrolled === undefined ? 'replaceState' : 'pushState'](null, '', hash);
 }
 
 /**
@@ -57,7 +60,7 @@ export function focusOfState(tree, { zoom, at = '' }) {
         return [tree.root];
     const [stack, depth, count] = at.split('.').map(Number), frame = tree.find(stack, depth);
     if (!frame?.parent || tree.profile.names[frame.name].text !== zoom)
-        return [new Search(tree.profile, zoom).matches(tree).next().value ?? tree.root];
+        return [new Search(tree.profile, zoom).matches(tree, [tree.root]).next().value ?? tree.root];
     const neighbours = tree.childrenOf(frame.parent), first = neighbours.indexOf(frame);
     return neighbours.slice(first, first + (count > 1 ? count : 1));
 }

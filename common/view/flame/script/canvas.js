@@ -49,6 +49,8 @@ export class Canvas {
         this.sheet = svg('svg', { id: 'canvas', width: '100%' }, this.frames, ...Object.values(this.marks));
         this.element = html('div', { id: 'scroller', tabindex: 0 }, this.sheet);
         this.element.addEventListener('scroll', () => this.paint());
+        this.width = 0;
+        new ResizeObserver(() => this.resize()).observe(this.element);
         /** @type {Layout} */
         this.layout = { rows: [], focusRow: 0, isWhole: true };
         /** @type {Map<number, SVGGElement>} by their first row */
@@ -70,7 +72,8 @@ export class Canvas {
         /** @type {(frame: Frame) => boolean} */
         const folds = frame =>
             frame.folded && !unfolded && !open.has(frame) && !search?.picked[frame.name];
-        const width = Math.max(this.element.clientWidth - 2 * this.brush.margin, 100);
+        this.width = this.element.clientWidth;
+        const width = Math.max(this.width - 2 * this.brush.margin, 100);
         const view = { tree, focus, width, narrowest: this.brush.narrowest, folds };
         // Nothing beneath the focus is folded if all of it is in sight anyway.
         this.layout = layOut({ ...view, folds: frame => frame.depth < focus[0].depth && folds(frame) },
@@ -80,22 +83,35 @@ export class Canvas {
         this.sheet.setAttribute('height', String((this.layout.rows.length + 1) * this.brush.row));
     }
 
-    /** @param {Scene} scene */
-    show(scene) {
+    /** @returns {number} the rows from the focus to the top of what is in sight, or less if that is the root */
+    scrolled() {
+        return this.element.scrollTop ? this.element.scrollTop / this.brush.row - this.layout.focusRow : -Infinity;
+    }
+
+    /**
+     * @param {Scene} scene
+     * @param {number | null} scrolled or else as it is, unless the focus has moved
+     */
+    show(scene, scrolled) {
         const hasMoved = scene.focus[0] !== this.scene.focus[0] ||
             scene.focus.length !== this.scene.focus.length || this.layout.rows.length === 0;
-        const scrolled = hasMoved ? -CALLERS_IN_SIGHT
-            : this.element.scrollTop / this.brush.row - this.layout.focusRow;
-        const wasAtTop = !hasMoved && this.element.scrollTop === 0;
+        scrolled ??= hasMoved ? -CALLERS_IN_SIGHT : this.scrolled();
         this.scene = scene;
         this.frames.replaceChildren();
         this.tiles.clear();
         this.arrange(Math.max(scrolled, 0) + this.rowsInSight());
         const row = this.layout.focusRow, width = this.layout.rows[0][0].width;
-        this.element.scrollTop = wasAtTop ? 0 : (row + scrolled) * this.brush.row;
+        this.element.scrollTop = Math.max(row + scrolled, 0) * this.brush.row;
         this.marks.focus.setAttribute('d', row ? this.brush.outline({ x: 0, row, width }) : '');
         this.point(undefined);
         this.paint();
+    }
+
+    resize() {
+        if (this.element.clientWidth === this.width)
+            this.paint();
+        else
+            this.show(this.scene, null);
     }
 
     paint() {

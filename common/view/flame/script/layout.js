@@ -34,6 +34,8 @@
 
 // A block of the rest is at most this part of the width, so that a click on it always gains.
 const MOST_REST = 1 / 8;
+// The pixels of the rest of the focus, however little it holds, since no other zoom would show it.
+const LEAST_REST = 8;
 
 /**
  * @param {View} view
@@ -73,6 +75,9 @@ function boxNeighbours(view, frames, { row, x, scale }) {
         }
         x += width;
     }
+    const last = boxes.at(-1), { focus } = view;
+    if (last?.kind === 'rest' && (frames === focus || (focus.length === 1 && frames[0].parent === focus[0])))
+        last.width = Math.max(last.width, LEAST_REST);
     return boxes.filter(box => box.width >= view.narrowest);
 }
 

@@ -24,11 +24,15 @@ function switchTheme() {
 /** @param {Viewer} viewer */
 function bindPointer(viewer) {
     const { canvas, page } = viewer, { buttons } = page;
-    canvas.element.addEventListener('click', event => viewer.zoom(canvas.boxOf(event)));
+    canvas.element.addEventListener('click', event => {
+        // By the second of a double click, another frame is under the mouse.
+        if (event.detail < 2)
+            viewer.zoom(canvas.boxOf(event));
+    });
     canvas.sheet.addEventListener('selectstart', event => event.preventDefault());
     canvas.element.addEventListener('mousemove', event => viewer.hover(canvas.boxOf(event)));
     page.search.addEventListener('input', () => viewer.change({ search: page.search.value }, false));
-    page.widths.addEventListener('change', () => viewer.change({ widths: page.widths.value }));
+    page.widths.addEventListener('change', () => viewer.measure(page.widths.value));
     buttons.next.addEventListener('click', () => viewer.nextMatch());
     buttons.reset.addEventListener('click', () => viewer.reset(true));
     buttons.invert.addEventListener('click', () => viewer.invert());
@@ -59,7 +63,7 @@ function bindKeys(viewer) {
             page.search.select();
         },
         '?': () => page.toggleHelp(),
-        Escape: () => viewer.reset(false),
+        Escape: () => (page.help.hidden ? viewer.reset(false) : page.toggleHelp()),
         n: () => viewer.nextMatch(),
         i: () => viewer.invert(),
         u: () => viewer.unfold(),
@@ -95,24 +99,24 @@ function start() {
     const viewer = new Viewer(profile, data.dataset);
     document.getElementById('picture')?.replaceWith(viewer.page.element);
     root.removeAttribute('viewBox');
-    root.setAttribute('width', '100%');
-    root.setAttribute('height', '100%');
+    root.classList.add('live');
     bindPointer(viewer);
     bindKeys(viewer);
-    window.addEventListener('popstate', () => viewer.show(readAddress()));
-    window.addEventListener('resize', () => viewer.canvas.show(viewer.scene));
-    viewer.show(readAddress());
+    window.addEventListener('popstate', () => viewer.show(readAddress(), history.state));
+    viewer.show(readAddress(), null);
     if (window === window.top)
         viewer.canvas.element.focus();
 }
 
 // The picture comes after the script, and the browser is spared laying it out. If the script fails,
-// the picture is still there.
-document.documentElement.classList.add('waiting');
-document.addEventListener('DOMContentLoaded', () => {
-    try {
-        start();
-    } finally {
-        document.documentElement.classList.remove('waiting');
-    }
-});
+// the picture is still there. Pasted into a page of HTML, it stays a picture.
+if (document.documentElement instanceof SVGSVGElement) {
+    document.documentElement.classList.add('waiting');
+    document.addEventListener('DOMContentLoaded', () => {
+        try {
+            start();
+        } finally {
+            document.documentElement.classList.remove('waiting');
+        }
+    });
+}

@@ -61,7 +61,7 @@ export class Page {
             html('h1', { title }, title), html('div', {}, ...Object.values(others)), second);
         this.element = svg('foreignObject', { width: '100%', height: '100%' },
             html('div', { id: 'page' }, bar, this.help, graph,
-                html('div', { id: 'status' }, this.name, this.figures)));
+                html('div', { id: 'status' }, html('div', {}, this.name, this.figures))));
     }
 
     /**

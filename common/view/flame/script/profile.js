@@ -5,7 +5,7 @@
  * @property {string} text
  * @property {number} colour hue x shades + shade
  * @property {number} tail the size of the end that is the first to go when room is short
- * @property {number} position how much of that is a source position
+ * @property {string} bare less its source position
  */
 
 /**
@@ -17,6 +17,8 @@
 
 /** @type {Cost} */
 export const NO_COST = { before: 0n, after: 0n, both: 0n };
+
+export const LEFT_OUT = '[left out]';
 
 const RISES = 1, HAS_SELF = 2, FOLDED = 4, FLAG_BITS = 3;
 
@@ -56,7 +58,7 @@ function readNames(lines) {
         const shared = reader.number(), colour = reader.number();
         const tail = reader.number(), position = reader.number();
         text = text.slice(0, shared) + line.slice(reader.at);
-        return { text, colour, tail, position };
+        return { text, colour, tail, bare: text.slice(0, text.length - position) };
     });
 }
 
@@ -73,6 +75,7 @@ export class Profile {
         const lines = text.split('\n'), nodes = lines.pop() ?? '';
         this.differential = differential;
         this.names = readNames(lines);
+        this.isCut = this.names.some(name => name.text === LEFT_OUT);
 
         // By node, which takes a character at least.
         this.name = new Int32Array(nodes.length);
@@ -106,7 +109,7 @@ export class Profile {
             this.caller[node] = caller;
             this.folded[node] = head & FOLDED;
             if (head & HAS_SELF)
-                this.addStack(node, this.differential ? reader.cost() : 0n, reader.cost());
+                this.readStack(node, reader);
             this.firstStack[node + 1] = this.leaves.length;
         }
         for (; caller >= 0; caller = this.caller[caller])
@@ -115,16 +118,16 @@ export class Profile {
 
     /**
      * @param {number} node
-     * @param {bigint} before
-     * @param {bigint} after
+     * @param {Reader} reader
      */
-    addStack(node, before, after) {
+    readStack(node, reader) {
+        const before = this.differential ? reader.cost() : 0n, after = reader.cost();
         const sum = this.sums[this.leaves.length];
         this.leaves.push(node);
         this.sums.push({
             before: sum.before + before,
             after: sum.after + after,
-            both: sum.both + (before > after ? before : after),
+            both: sum.both + (before > after ? before : after) + (this.differential ? reader.cost() : 0n),
         });
     }
 
@@ -176,10 +179,10 @@ export class Profile {
     }
 
     /**
-     * @param {number} name
-     * @returns {Int32Array} the stacks that end in it
+     * @param {(name: number) => boolean} picks
+     * @returns {Int32Array} the stacks that end in such a name
      */
-    stacksEndingIn(name) {
-        return this.stacks.filter(stack => this.name[this.leaves[stack]] === name);
+    stacksEndingIn(picks) {
+        return this.stacks.filter(stack => picks(this.name[this.leaves[stack]]));
     }
 }

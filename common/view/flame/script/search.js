@@ -19,19 +19,19 @@ function compile(pattern) {
  * The rule of base/pattern.h, in any letter case.
  * @param {Name[]} names
  * @param {string} pattern
- * @returns {{picked: boolean[], isWhole: boolean}}
+ * @returns {{picked: boolean[], isWhole: boolean, asText: number}}
  */
 function pick(names, pattern) {
-    const text = pattern.toLowerCase(), expression = compile(pattern);
-    const bare = names.map(name => name.text.slice(0, name.text.length - name.position));
-    const lower = names.map(name => name.text.toLowerCase());
-    const whole = bare.map((name, i) =>
-        lower[i] === text || (name.length === pattern.length && name.toLowerCase() === text));
+    const lower = pattern.toLowerCase(), expression = compile(pattern);
+    /** @type {(text: string) => boolean} */
+    const equals = text => text.length === pattern.length && text.toLowerCase() === lower;
+    const whole = names.map(({ text, bare }) => equals(text) || equals(bare));
     if (whole.includes(true))
-        return { picked: whole, isWhole: true };
-    const picked = names.map((name, i) => lower[i].includes(text) || (expression !== null &&
-        (expression.test(name.text) || (name.position > 0 && expression.test(bare[i])))));
-    return { picked, isWhole: false };
+        return { picked: whole, isWhole: true, asText: 0 };
+    const holding = names.map(({ text }) => text.toLowerCase().includes(lower));
+    const picked = names.map(({ text, bare }, i) => holding[i] ||
+        (expression !== null && (expression.test(text) || (bare !== text && expression.test(bare)))));
+    return { picked, isWhole: false, asText: holding.filter(Boolean).length };
 }
 
 export class Search {
@@ -42,13 +42,15 @@ export class Search {
     constructor(profile, pattern) {
         // The name of the frame that stands for all is no function's.
         const own = profile.name[0];
-        const { picked, isWhole } = pick(profile.names.filter((_, i) => i !== own), pattern);
+        const { picked, isWhole, asText } = pick(profile.names.filter((_, i) => i !== own), pattern);
         picked.splice(own, 0, false);
         this.profile = profile;
         this.pattern = pattern;
         this.picked = picked;
         this.isWhole = isWhole;
         this.count = picked.filter(Boolean).length;
+        // Tags such as [boxed] are classes of characters too, which match nearly all.
+        this.strays = pattern.includes('[') && asText > 0 && this.count > asText;
         const stacks = profile.stacksWith(name => picked[name]);
         this.cost = profile.costOf(stacks);
         this.marks = new Uint8Array(profile.stacks.length);
@@ -85,10 +87,11 @@ export class Search {
 
     /**
      * @param {Tree} tree
+     * @param {Frame[]} within neighbours
      * @returns {Generator<Frame, undefined>} the matches that lie beneath no other, widest first
      */
-    *matches(tree) {
-        const waiting = [tree.root]; // the widest last
+    *matches(tree, within) {
+        const waiting = [...within].reverse(); // the widest last
         for (let frame; (frame = waiting.pop());) {
             if (this.picked[frame.name]) {
                 yield frame;

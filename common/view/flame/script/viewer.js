@@ -7,7 +7,7 @@ import { Page } from './page.js';
 import { Search } from './search.js';
 import { Figures } from './text.js';
 import { Tree } from './tree.js';
-import { describeBox, describeSearch, nameOfBox } from './words.js';
+import { describeBox, describeSearch, describeView, nameOfBox } from './words.js';
 
 /** @import { State } from './address.js' */
 /** @import { Scene } from './canvas.js' */
@@ -51,16 +51,18 @@ export class Viewer {
         return { tree, search, focus: focusOfState(tree, this.state), unfolded };
     }
 
-    /** @param {State} state */
-    show(state) {
+    /**
+     * @param {State} state
+     * @param {number | null} scrolled as the canvas counts it, if that is known
+     */
+    show(state, scrolled) {
         this.state = state;
         const { tree, search, focus, unfolded } = this.scene = this.makeScene();
         const { page } = this, { buttons } = page;
         if (page.search.value !== (state.search ?? ''))
             page.search.value = state.search ?? '';
         page.found.textContent = search ? describeSearch(search, this.figures, focus)
-            : tree.inverted ? 'Inverted: functions by self cost, with their callers beneath.'
-            : 'Click a frame to zoom. Callees are beneath their callers.';
+            : describeView(tree, focus[0].parent ? undefined : state.zoom);
         page.widths.value = tree.measure;
         buttons.next.disabled = !search?.count;
         buttons.reset.disabled = !search && !focus[0].parent;
@@ -68,7 +70,7 @@ export class Viewer {
         buttons.invert.setAttribute('aria-pressed', String(tree.inverted));
         buttons.unfold.setAttribute('aria-pressed', String(unfolded));
         this.describe(undefined);
-        this.canvas.show(this.scene);
+        this.canvas.show(this.scene, scrolled);
     }
 
     /**
@@ -76,8 +78,9 @@ export class Viewer {
      * @param {boolean} isStep
      */
     change(changes, isStep = true) {
-        this.show({ ...this.state, ...changes });
-        writeAddress(this.state, isStep);
+        const scrolled = this.canvas.scrolled();
+        this.show({ ...this.state, ...changes }, null);
+        writeAddress(this.state, isStep ? scrolled : undefined);
     }
 
     /** @param {Pick<Box, 'kind' | 'frames'> | undefined} box or else the focus */
@@ -89,13 +92,22 @@ export class Viewer {
 
     /** @param {Box | undefined} box */
     zoom(box) {
+        this.matches = undefined;
         if (box)
             this.change(stateOfFocus(this.scene.tree, box.kind === 'rest' ? box.frames : [box.frames[0]]));
     }
 
+    // Goes through the matches beneath the zoom, if there are any, and then through all.
     nextMatch() {
-        const { tree, search } = this.scene;
-        const match = this.matches?.next().value ?? (this.matches = search?.matches(tree))?.next().value;
+        const { tree, search, focus } = this.scene;
+        let match = this.matches?.next().value;
+        if (search && !match) {
+            const isBeneath = !search.covers(focus[0]) && focus.some(frame => search.touches(frame));
+            this.matches = search.matches(tree, isBeneath ? focus : [tree.root]);
+            match = this.matches.next().value;
+            if (match === focus[0])
+                match = this.matches.next().value;
+        }
         if (match)
             this.change(stateOfFocus(tree, [match]));
     }
@@ -109,6 +121,13 @@ export class Viewer {
 
     invert() {
         this.change({ zoom: '', at: '', invert: this.scene.tree.inverted ? '' : '1' });
+    }
+
+    /** @param {string} widths */
+    measure(widths) {
+        const { before, after } = this.scene.focus[0].total;
+        const vanishes = (widths === 'before' && !before) || (widths === 'after' && !after);
+        this.change(vanishes ? { widths, zoom: '', at: '' } : { widths });
     }
 
     unfold() {

@@ -1,5 +1,6 @@
 // What the page says of a box and of a search.
 
+import { LEFT_OUT } from './profile.js';
 import { counted, percent } from './text.js';
 
 /** @import { Box } from './layout.js' */
@@ -7,8 +8,6 @@ import { counted, percent } from './text.js';
 /** @import { Search } from './search.js' */
 /** @import { Figures } from './text.js' */
 /** @import { Frame, Tree } from './tree.js' */
-
-const LEFT_OUT = '[left out]';
 
 /**
  * @param {Frame[]} frames
@@ -45,12 +44,14 @@ export function nameOfBox({ names }, { kind, frames }) {
  * @param {Tree} tree
  * @param {Figures} figures
  * @param {Frame} frame
- * @returns {string[]} the costs of its function in all stacks
+ * @returns {string[]} the costs of its name in all stacks, at any line
  */
 function everywhere({ profile }, figures, { name }) {
+    const same = profile.names.map(({ bare }) => bare === profile.names[name].bare);
+    const where = profile.isCut ? 'anywhere, at least' : 'anywhere';
     return [
-        `Total anywhere: ${figures.line(profile.costOf(profile.stacksWith(it => it === name)))}`,
-        `Self anywhere: ${figures.line(profile.costOf(profile.stacksEndingIn(name)))}`,
+        `Total ${where}: ${figures.line(profile.costOf(profile.stacksWith(it => same[it])))}`,
+        `Self ${where}: ${figures.line(profile.costOf(profile.stacksEndingIn(it => same[it])))}`,
     ];
 }
 
@@ -83,13 +84,29 @@ export function describeBox(tree, figures, box, focus) {
  * @returns {string}
  */
 export function describeSearch(search, figures, focus) {
-    const { profile } = search, isCut = profile.names.some(name => name.text === LEFT_OUT);
+    const { profile } = search;
     const parts = [search.count ? `Matched: ${figures.line(search.cost)}` : 'No match'];
     if (search.count && focus[0].parent && !profile.differential)
         parts.push(`${percent(search.costIn(focus).after, totalOf(focus).after)} of the zoom`);
     if (search.count)
         parts.push(counted(search.count, search.isWhole ? 'exact name' : 'name'));
-    if (isCut)
+    if (search.strays)
+        parts.push('write \\[ for the text alone');
+    if (profile.isCut)
         parts.push(`${LEFT_OUT} frames may hold more`);
     return parts.join(' · ');
+}
+
+/**
+ * @param {Tree} tree
+ * @param {string | undefined} missing a name that the URL asks for in vain
+ * @returns {string}
+ */
+export function describeView({ inverted, profile }, missing) {
+    if (missing)
+        return `There is no ${missing} here to zoom to.`;
+    if (!inverted)
+        return 'Click a frame to zoom. Callees are beneath their callers.';
+    const caveat = profile.isCut ? ` Each may have more in ${LEFT_OUT}.` : '';
+    return `Inverted: frames by self cost, with their callers beneath.${caveat}`;
 }
