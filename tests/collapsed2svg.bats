@@ -93,6 +93,9 @@ hues() {
     printf 'a<b>&"]]>;\033[2J\0\302\205;\377\357\277\277 1\n' >stacks
     gives "$(rows 'all (1 &lt;u&gt;, 100.00%)' 'a&lt;b&gt;&amp;&quot;]]&gt; (1 &lt;u&gt;, 100.00%)' \
         ' [2J   (1 &lt;u&gt;, 100.00%)' '�� (1 &lt;u&gt;, 100.00%)')" titles --unit '<u>' stacks
+    for byte in '\037' '\177' '\200' '\377'; do
+        printf 'abc%bdefghijkl 1\n' "$byte" | titles | grep -aE '^abc( |�)defghijkl '
+    done
     collapsed2svg --title $'<&\n\xff' stacks | grep -Fx '<title>&lt;&amp; �</title>'
 }
 

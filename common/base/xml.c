@@ -1,10 +1,22 @@
 #include "base/xml.h"
 
+#include "base/hash.h"
 #include "base/utf8.h"
 
 static bool is_printable_ascii(char c)
 {
     return c >= ' ' && c <= '~';
+}
+
+bool xml_is_plain(struct span text)
+{
+    // Eight bytes at a time: one that is under a space or over a tilde sets a high bit.
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t bits = 0;
+    for (; text.size >= 8; text = span_from(text, 8))
+        bits |= (load_word(text.data) - ones * ' ') | (load_word(text.data) + ones);
+    span_skip_while(&text, is_printable_ascii);
+    return text.size == 0 && !(bits & ones * 0x80);
 }
 
 void xml_add_clean(struct buf *out, struct span text)
@@ -22,17 +34,14 @@ void xml_add_clean(struct buf *out, struct span text)
     }
 }
 
-static bool is_no_markup(char c)
-{
-    return c != '&' && c != '<' && c != '>' && c != '"';
-}
-
 void xml_add_escaped(struct buf *out, struct span clean)
 {
     for (;; clean = span_from(clean, 1)) {
-        buf_add(out, span_skip_while(&clean, is_no_markup));
-        if (clean.size == 0)
+        size_t plain = strcspn(clean.data, "&<>\"");
+        buf_add(out, span_head(clean, plain < clean.size ? plain : clean.size));
+        if (plain >= clean.size)
             return;
+        clean = span_from(clean, plain);
         char c = clean.data[0];
         buf_add_string(out, c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&quot;");
     }
@@ -42,6 +51,6 @@ void xml_add_text(struct buf *out, struct span text)
 {
     struct buf clean = {0};
     xml_add_clean(&clean, text);
-    xml_add_escaped(out, buf_span(&clean));
+    xml_add_escaped(out, span_of(buf_string(&clean)));
     buf_free(&clean);
 }

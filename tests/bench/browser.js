@@ -1,6 +1,7 @@
 // usage: node browser.js FILE.svg
 // Prints the milliseconds that Chromium takes to open a flame graph, and to zoom to the widest frame
-// that has under half the cost. Each is the least of three, up to the next painted frame.
+// that has under half the cost. Each is up to the next painted frame, and the least of three, unless
+// opening takes over 20 s.
 'use strict';
 const { pathToFileURL } = require('node:url');
 const { launch, painted } = require('../interop/browser/chromium.js');
@@ -28,7 +29,7 @@ async function timed(page, action) {
 
 async function main(file) {
     const browser = await launch(), opens = [], zooms = [];
-    for (let run = 0; run < 3; run++) {
+    for (let run = 0; run < 3 && !(opens[0] > 20000); run++) {
         const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
         opens.push(await timed(page, () => page.goto(pathToFileURL(file).href, { timeout: 0 })));
         await page.mouse.move(...await page.evaluate(findTarget));

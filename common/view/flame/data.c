@@ -17,25 +17,30 @@ struct data_self {
 struct data_writer {
     struct buf *out;
     const struct flame *flame;
-    struct data_name *sorted;
-    bool *kept;             // by frame
-    uint32_t *lines;        // by name; 0 if no frame that is kept has it
-    uint32_t *last_callees; // by line
-    VEC(uint32_t) path;     // 0, and the lines from the root to the frame before
+    struct data_name *names; // in the order of their lines
+    bool *kept;              // by frame
+    uint32_t *lines;         // by name; 0 if no frame that is kept has it
+    uint32_t *last_callees;  // by line
+    VEC(uint32_t) path;      // 0, and the lines from the root to the frame before
 };
 
-static void add_number(struct buf *out, uint64_t number)
+static inline void add_number(struct buf *out, uint64_t number)
 {
+    char *next = buf_room(out, 64 / 5 + 1);
     for (; number >= 32; number /= 32)
-        buf_add_char(out, (char)('?' + 32 + number % 32));
-    buf_add_char(out, (char)('?' + number));
+        *next++ = (char)('?' + 32 + number % 32);
+    *next++ = (char)('?' + number);
+    out->size = (size_t)(next - out->data);
 }
 
-static size_t utf16_size(struct span text)
+// Of the bytes of a name from `start` up to `end`.
+static size_t utf16_size(const struct flame_name *name, size_t start, size_t end)
 {
+    if (name->is_ascii)
+        return end - start;
     size_t units = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
+    for (size_t i = start; i < end; i++) {
+        unsigned char byte = (unsigned char)name->text.data[i];
         units += byte >= 0xf0 ? 2 : (byte & 0xc0) != 0x80;
     }
     return units;
@@ -46,10 +51,10 @@ static void add_name(struct buf *out, struct flame_name name, struct span previo
     size_t shared = span_shared_prefix(name.text, previous);
     while (shared < name.text.size && (name.text.data[shared] & 0xc0) == 0x80)
         shared--;
-    add_number(out, utf16_size(span_head(name.text, shared)));
+    add_number(out, utf16_size(&name, 0, shared));
     add_number(out, name.hue * FLAME_SHADES + name.shade);
-    add_number(out, utf16_size(span_from(name.text, name.text.size - name.tail)));
-    add_number(out, utf16_size(span_from(name.text, name.text.size - name.position)));
+    add_number(out, utf16_size(&name, name.text.size - name.tail, name.text.size));
+    add_number(out, utf16_size(&name, name.text.size - name.position, name.text.size));
     xml_add_escaped(out, span_from(name.text, shared));
     buf_add_char(out, '\n');
 }
@@ -61,7 +66,7 @@ static void add_names(struct data_writer *w)
     struct span previous = span_of("");
     uint32_t line = 0;
     for (size_t i = 0; i < w->flame->names.list.count; i++) {
-        struct data_name name = w->sorted[i];
+        struct data_name name = w->names[i];
         if (w->lines[name.id]) {
             w->lines[name.id] = ++line;
             add_name(w->out, w->flame->names.list.at[name.id], previous);
@@ -138,15 +143,6 @@ static int compare_names(const void *left, const void *right)
     return order ? order : compare_numbers(a->id, b->id);
 }
 
-static struct data_name *sort_names(const struct flame_names *names)
-{
-    struct data_name *sorted = mem_alloc(names->list.count, sizeof *sorted);
-    for (uint32_t id = 0; id < names->list.count; id++)
-        sorted[id] = (struct data_name){names->list.at[id].text, id};
-    mem_sort(sorted, names->list.count, sizeof *sorted, compare_names);
-    return sorted;
-}
-
 struct data_rank {
     uint64_t width;
     uint32_t frame;
@@ -194,15 +190,23 @@ static struct flame_cut cut_to_fit(struct data_writer w, size_t start, size_t ro
 
 struct flame_cut flame_add_data(struct buf *out, const struct flame *flame, size_t room)
 {
-    struct data_writer w = {out, flame, sort_names(&flame->names),
-                            mem_alloc(flame->count, sizeof(bool))};
+    uint32_t name_count = (uint32_t)flame->names.list.count;
+    struct data_writer w = {out, flame, mem_alloc(name_count, sizeof *w.names),
+                            mem_alloc(flame->count, sizeof *w.kept)};
+    for (uint32_t id = 0; id < name_count; id++)
+        w.names[id] = (struct data_name){flame->names.list.at[id].text, id};
     for (uint32_t i = 0; i < flame->count; i++)
         w.kept[i] = true;
     size_t start = out->size;
     struct flame_cut cut = add_kept(w);
+    if (out->size - start > room) {
+        // Sorted names share more. On Lean that saves a quarter of the file, for a tenth more time.
+        mem_sort(w.names, name_count, sizeof *w.names, compare_names);
+        cut = rewrite(w, start, NULL, 0, 0);
+    }
     if (out->size - start > room)
         cut = cut_to_fit(w, start, room);
-    free(w.sorted);
+    free(w.names);
     free(w.kept);
     return cut;
 }

@@ -3,7 +3,7 @@
 // A number is written five bits to a character, lowest first, as '?' + bits, plus 32 if more
 // follow. None of those characters needs escaping.
 //
-// The names come sorted, one a line. Four numbers begin each: how many characters it shares with
+// The names come first, one a line. Four numbers begin each: how many characters it shares with
 // the start of the name before; hue x FLAME_SHADES + shade; and the sizes of its tail and of its
 // position. Sizes are in UTF-16 units, as the script counts. The rest of the name follows.
 //

@@ -16,9 +16,12 @@ enum {
 
 static bool is_short(const struct flame *flame)
 {
-    for (uint32_t i = 0; i < flame->count; i++)
-        if (flame->frames[i].depth > SHORT_DEPTH && flame_is_major(flame, i))
+    for (uint32_t i = 0; i < flame->count;) {
+        if (!flame_is_major(flame, i))
+            i = flame->frames[i].end;
+        else if (flame->frames[i++].depth > SHORT_DEPTH)
             return false;
+    }
     return true;
 }
 

@@ -105,12 +105,15 @@ struct flame_names flame_names_make(const struct frames *frames)
     struct buf clean = {0};
     for (uint32_t id = 0; id < frames_count(frames); id++) {
         struct frame frame = frames_get(frames, id);
-        clean.size = 0;
-        xml_add_clean(&clean, frame.label);
-        struct span text = span_equal(buf_span(&clean), frame.label)
-                               ? frame.label
-                               : arena_copy(&names.cleaned, buf_span(&clean));
+        struct span text = frame.label;
+        bool is_plain = xml_is_plain(text);
+        if (!is_plain) {
+            clean.size = 0;
+            xml_add_clean(&clean, text);
+            text = arena_copy(&names.cleaned, buf_span(&clean));
+        }
         VEC_PUSH(names.list, describe(text, frame));
+        VEC_LAST(names.list).is_ascii = is_plain;
     }
     buf_free(&clean);
     return names;

@@ -16,11 +16,12 @@
 enum { FLAME_HUES = 20, FLAME_SHADES = 3 };
 
 struct flame_name {
-    struct span text;  // as xml_add_clean leaves it
+    struct span text;  // as xml_add_clean leaves it, with a NUL after it
     uint32_t tail;     // bytes at its end that are the first to go when room is short
     uint32_t position; // those of them that are a source position
     uint32_t hue;      // or FLAME_HUES, if it stands for no function
     uint32_t shade;
+    bool is_ascii;
 };
 
 // The names of the tree's frames follow two of the graph's own.
