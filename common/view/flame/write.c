@@ -62,9 +62,8 @@ static void add_data(struct buf *out, const struct flame *flame,
         flame_add_data(out, flame, options->budget - MIN(taken, options->budget));
     if (cut.frames)
         diag_note(
-            "to keep the file small, %" PRIu32 " of %" PRIu32 " frames, with %.3g%% of the "
-            "cost, are drawn as [left out]; their callers keep their totals, and a larger --budget "
-            "keeps more",
+            "to keep the file small, %" PRIu32 " of %" PRIu32 " frames, with %.3g%% of the cost, "
+            "are drawn as [left out]; their callers keep their totals, and --budget allows more",
             cut.frames, flame->count - 1, 100 * (double)cut.width / (double)flame->frames->width);
     buf_add_string(out, AFTER_DATA);
 }
