@@ -38,9 +38,11 @@ void xml_add_escaped(struct buf *out, struct span clean)
 {
     for (;; clean = span_from(clean, 1)) {
         size_t plain = strcspn(clean.data, "&<>\"");
-        buf_add(out, span_head(clean, plain < clean.size ? plain : clean.size));
-        if (plain >= clean.size)
+        if (plain >= clean.size) {
+            buf_add(out, clean);
             return;
+        }
+        buf_add(out, span_head(clean, plain));
         clean = span_from(clean, plain);
         char c = clean.data[0];
         buf_add_string(out, c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&quot;");

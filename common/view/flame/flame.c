@@ -86,7 +86,7 @@ void flame_free(struct flame *flame)
 
 static bool has_major_share(uint64_t part, uint64_t whole)
 {
-    return part && (wide_t)part * SHARE_WHOLE >= (wide_t)whole * MAJOR_SHARE;
+    return part && part >= share_at_least(whole, MAJOR_SHARE);
 }
 
 bool flame_is_major(const struct flame *flame, uint32_t index)

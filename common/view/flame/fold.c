@@ -60,11 +60,12 @@ void flame_fold(struct flame *flame)
     VEC(double) prominences = {0};
     for (uint32_t first = 1, length; first < flame->count; first += length) {
         length = chain_length(flame, first);
+        if (length <= LANDMARKS_IN_CHAIN)
+            continue;
         prominences.count = 0;
         for (uint32_t i = first; i < first + length; i++)
             VEC_PUSH(prominences, flame->frames[i].prominence);
-        if (length > LANDMARKS_IN_CHAIN)
-            fold_chain(&flame->frames[first], prominences.at, length);
+        fold_chain(&flame->frames[first], prominences.at, length);
     }
     free(prominences.at);
 }
