@@ -9,6 +9,7 @@
 #include <inttypes.h>
 
 #include "base/decimal.h"
+#include "base/rank.h"
 #include "stacks/rewrite.h"
 #include "stacks/sample.h"
 
@@ -112,11 +113,10 @@ static uint64_t choose_grain(struct budget_plan *plan)
     return grain;
 }
 
-static int compare_weights(const void *left, const void *right)
+static int compare_picks(const void *left, const void *right)
 {
     const struct stack_pick *a = left, *b = right;
-    return a->weight != b->weight ? compare_numbers(b->weight, a->weight)
-                                  : compare_numbers(a->node, b->node);
+    return rank_compare(&(struct rank){a->weight, a->node}, &(struct rank){b->weight, b->node});
 }
 
 static void hand_out_room(struct budget_plan *plan, uint64_t grain)
@@ -127,7 +127,7 @@ static void hand_out_room(struct budget_plan *plan, uint64_t grain)
     } rounds[] = {{1, 0}, {ALL_FRAMES, grain / LIGHT_IN_GRAIN}, {FEW_FRAMES, 0}, {ALL_FRAMES, 0}};
     struct stack_pick *picks = plan->sampler.picks.at;
     size_t count = plan->sampler.picks.count;
-    mem_sort(picks, count, sizeof *picks, compare_weights);
+    mem_sort(picks, count, sizeof *picks, compare_picks);
     plan->kept = mem_alloc(count, sizeof *plan->kept);
     uint64_t size = 0;
     if (sample_size(plan, UINT64_MAX, 1) > plan->room)

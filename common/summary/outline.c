@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "base/rank.h"
 #include "stacks/walk.h"
 #include "summary/landmark.h"
 
@@ -15,17 +16,12 @@ struct outline_item {
     double prominence; // as a landmark
 };
 
-struct outline_weight {
-    uint64_t total;
-    uint32_t item;
-};
-
 struct outliner {
     const struct stack_tree *tree;
     const uint64_t *totals;
     struct outline_options options;
     VEC(struct outline_item) items; // callers first
-    struct outline_weight *by_rank; // with one more, for the heaviest node that is no item
+    struct rank *by_rank;           // with one more, for the heaviest node that is no item
     VEC(uint32_t) chain;            // items
     VEC(double) prominences;        // of those
     struct outline outline;
@@ -57,22 +53,15 @@ static uint64_t find_items(struct outliner *o)
     return heaviest;
 }
 
-static int compare_weights(const void *left, const void *right)
-{
-    const struct outline_weight *a = left, *b = right;
-    return a->total != b->total ? compare_numbers(b->total, a->total)
-                                : compare_numbers(a->item, b->item);
-}
-
 static void rank_items(struct outliner *o, uint64_t heaviest_other)
 {
     o->by_rank = mem_alloc(o->items.count + 1, sizeof *o->by_rank);
     for (uint32_t i = 0; i < o->items.count; i++)
-        o->by_rank[i] = (struct outline_weight){o->totals[o->items.at[i].node], i};
-    mem_sort(o->by_rank, o->items.count, sizeof *o->by_rank, compare_weights);
+        o->by_rank[i] = (struct rank){o->totals[o->items.at[i].node], i};
+    mem_sort(o->by_rank, o->items.count, sizeof *o->by_rank, rank_compare);
     for (uint32_t rank = 0; rank < o->items.count; rank++)
-        o->items.at[o->by_rank[rank].item].rank = rank;
-    o->by_rank[o->items.count].total = heaviest_other;
+        o->items.at[o->by_rank[rank].id].rank = rank;
+    o->by_rank[o->items.count].weight = heaviest_other;
 }
 
 static void add_chain(struct outliner *o, bool shorten)
@@ -103,8 +92,8 @@ static void lay_out(struct outliner *o, size_t count)
             items[items[i].parent].callees++;
     }
     o->outline.rows.count = 0;
-    o->outline.heaviest_left_out = o->by_rank[count].total;
-    uint64_t least = MAX(o->by_rank[count].total + 1, o->options.least);
+    o->outline.heaviest_left_out = o->by_rank[count].weight;
+    uint64_t least = MAX(o->by_rank[count].weight + 1, o->options.least);
     for (uint32_t i = 0; i < o->items.count; i++) {
         if (items[i].rank >= count)
             continue;

@@ -1,5 +1,6 @@
 #include "view/flame/data.h"
 
+#include "base/rank.h"
 #include "base/xml.h"
 
 enum { RISES = 1, HAS_SELF = 2, FOLDED = 4, FLAG_BITS = 3 };
@@ -143,25 +144,12 @@ static int compare_names(const void *left, const void *right)
     return order ? order : compare_numbers(a->id, b->id);
 }
 
-struct data_rank {
-    uint64_t width;
-    uint32_t frame;
-};
-
-// A caller comes before its callees, even if they are as wide.
-static int compare_ranks(const void *left, const void *right)
-{
-    const struct data_rank *a = left, *b = right;
-    return a->width != b->width ? compare_numbers(b->width, a->width)
-                                : compare_numbers(a->frame, b->frame);
-}
-
 // Writes again what stands in `out` from `start` on, with the first `count` of the minor frames.
-static struct flame_cut rewrite(struct data_writer w, size_t start, const struct data_rank *minor,
+static struct flame_cut rewrite(struct data_writer w, size_t start, const struct rank *minor,
                                 size_t minor_count, size_t count)
 {
     for (size_t i = 0; i < minor_count; i++)
-        w.kept[minor[i].frame] = i < count;
+        w.kept[minor[i].id] = i < count;
     w.out->size = start;
     return add_kept(w);
 }
@@ -169,11 +157,11 @@ static struct flame_cut rewrite(struct data_writer w, size_t start, const struct
 // Searches by halves, until the count that fits is known to a few percent.
 static struct flame_cut cut_to_fit(struct data_writer w, size_t start, size_t room)
 {
-    VEC(struct data_rank) minor = {0};
+    VEC(struct rank) minor = {0};
     for (uint32_t i = 0; i < w.flame->count; i++)
         if (!flame_is_major(w.flame, i))
-            VEC_PUSH(minor, (struct data_rank){w.flame->frames[i].width, i});
-    mem_sort(minor.at, minor.count, sizeof *minor.at, compare_ranks);
+            VEC_PUSH(minor, (struct rank){w.flame->frames[i].width, i});
+    mem_sort(minor.at, minor.count, sizeof *minor.at, rank_compare);
     size_t fitting = 0, too_many = minor.count;
     while (too_many > fitting + 1 + fitting / 32) {
         size_t middle = fitting + (too_many - fitting) / 2;
