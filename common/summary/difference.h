@@ -35,6 +35,12 @@ void difference_drop_under(struct difference *difference, uint64_t least);
 
 void difference_free(struct difference *difference);
 
+// The summary to ask for the event, the unit and the decimals of all costs.
+static inline const struct summary *difference_old(const struct difference *difference)
+{
+    return &difference->summaries[DIFFERENCE_OLD];
+}
+
 // From a cost of the new tree to one of the difference.
 static inline struct scaler difference_scaler(const struct difference *difference)
 {

@@ -55,7 +55,7 @@ void gate_set_least(struct gate *gate, const char *text)
 
 static bool check_amount(struct gate_amount amount, const struct difference *difference)
 {
-    if (amount.kind == GATE_NANOSECONDS && !difference->summaries[DIFFERENCE_OLD].nanoseconds)
+    if (amount.kind == GATE_NANOSECONDS && !difference_old(difference)->nanoseconds)
         return diag_error(NOWHERE,
                           "%.*s is a time, and the weights are not known to be; write the stacks "
                           "with --header, or give --unit",
@@ -72,7 +72,7 @@ static wide_t divide(wide_t number, wide_t divisor, bool up)
 static uint64_t cost_of(struct gate_amount amount, const struct difference *difference,
                         uint64_t old, bool up)
 {
-    const struct summary *summary = &difference->summaries[DIFFERENCE_OLD];
+    const struct summary *summary = difference_old(difference);
     struct decimal cost = amount.number;
     if (amount.kind != GATE_NANOSECONDS)
         cost = decimal_multiply(cost, amount.kind == GATE_PERCENT ? old : difference->old_weight);
@@ -94,7 +94,7 @@ static bool is_breach(const struct gate *gate, const struct difference *differen
 static void add_cost(struct gate *gate, const struct difference *difference, const char *before,
                      uint64_t cost)
 {
-    const struct summary *summary = &difference->summaries[DIFFERENCE_OLD];
+    const struct summary *summary = difference_old(difference);
     buf_add_string(&gate->breaches, before);
     unit_add_amount(&gate->breaches, cost,
                     (struct unit_scale){summary->nanoseconds, summary->decimals});

@@ -2,7 +2,7 @@
 //     {"name":"tax","self":{"old":100,"new":130},"inclusive":{"old":100,"new":130}}]}
 #include "view/difference_json.h"
 
-#include "base/json.h"
+#include "view/listing.h"
 
 static json_t *json_pair(const uint64_t costs[2], unsigned decimals)
 {
@@ -10,31 +10,28 @@ static json_t *json_pair(const uint64_t costs[2], unsigned decimals)
                      json_from_decimal(costs[DIFFERENCE_NEW], decimals));
 }
 
+static json_t *json_function(const void *context, size_t index)
+{
+    const struct difference *difference = context;
+    const struct difference_function *function = &difference->functions.at[index];
+    unsigned decimals = difference_old(difference)->decimals;
+    return json_pack("{so so so}", "name", json_from_span(function->name), "self",
+                     json_pair(function->self, decimals), "inclusive",
+                     json_pair(function->inclusive, decimals));
+}
+
 bool difference_write_json(const struct difference *difference,
                            const struct report_options *options, struct output *out)
 {
     const uint64_t *totals = difference->totals;
-    unsigned decimals = difference->summaries[DIFFERENCE_OLD].decimals;
-    if (!json_check_total(MAX(totals[DIFFERENCE_OLD], totals[DIFFERENCE_NEW]), decimals))
+    const struct summary *old = difference_old(difference);
+    if (!json_check_total(MAX(totals[DIFFERENCE_OLD], totals[DIFFERENCE_NEW]), old->decimals))
         return false;
     json_setup();
-    buf_add_string(&out->buf, "{\"event\":");
-    json_write_for_people(json_from_span(buf_span(&difference->summaries[DIFFERENCE_OLD].event)),
-                          out);
-    buf_add_string(&out->buf, ",\"old\":");
-    json_write_for_people(json_from_decimal(totals[DIFFERENCE_OLD], decimals), out);
-    buf_add_string(&out->buf, ",\"new\":");
-    json_write_for_people(json_from_decimal(totals[DIFFERENCE_NEW], decimals), out);
-    buf_add_string(&out->buf, ",\"functions\":[");
-    size_t shown = report_shown(options, difference->functions.count);
-    for (size_t i = 0; i < shown; i++) {
-        const struct difference_function *function = &difference->functions.at[i];
-        buf_add_string(&out->buf, i ? ",\n" : "\n");
-        json_write_for_people(json_pack("{so so so}", "name", json_from_span(function->name),
-                                        "self", json_pair(function->self, decimals), "inclusive",
-                                        json_pair(function->inclusive, decimals)),
-                              out);
-    }
-    buf_add_string(&out->buf, "]}\n");
+    json_t *head = json_pack("{so so so}", "event", json_from_span(buf_span(&old->event)), "old",
+                             json_from_decimal(totals[DIFFERENCE_OLD], old->decimals), "new",
+                             json_from_decimal(totals[DIFFERENCE_NEW], old->decimals));
+    listing_write(head, report_shown(options, difference->functions.count), json_function,
+                  difference, out);
     return true;
 }

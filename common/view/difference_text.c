@@ -28,12 +28,12 @@ static void write_totals(const struct difference *difference, const struct repor
 {
     const struct summary *summaries = difference->summaries;
     const uint64_t totals[2] = {summaries[DIFFERENCE_OLD].total, summaries[DIFFERENCE_NEW].total};
-    struct unit_scale scale = report_scale(summaries, options);
+    struct unit_scale scale = report_scale(difference_old(difference), options);
     buf_add_string(out, "total: ");
     unit_add_amount(out, totals[DIFFERENCE_OLD], scale);
     buf_add_string(out, " to ");
     unit_add_amount(out, totals[DIFFERENCE_NEW], scale);
-    report_add_event(summaries, options, out);
+    report_add_event(difference_old(difference), options, out);
     buf_add_string(out, ", ");
     add_change(out, totals, scale);
     buf_add_string(out, " (");
@@ -45,7 +45,7 @@ static void write_totals(const struct difference *difference, const struct repor
 void difference_write_text(const struct difference *difference,
                            const struct report_options *options, struct output *out)
 {
-    struct unit_scale scale = report_scale(difference->summaries, options);
+    struct unit_scale scale = report_scale(difference_old(difference), options);
     struct table table = {options->width};
     table_add_column(&table, "old self", TABLE_SPARE);
     table_add_column(&table, "new self", TABLE_SPARE);

@@ -1,12 +1,9 @@
 //     {"event":"Ir","total":9,"headers":{"cmd":"./shop"},"functions":[
 //     {"name":"tax","file":"shop.c","self":5,"inclusive":5,"calls":1,
 //      "callers":[{"name":"main","line":2,"calls":1,"cost":5}],"callees":[]}]}
-//
-// Functions are built and written one at a time: all of a large profile as jansson's objects would
-// take ten times the memory.
 #include "view/report_json.h"
 
-#include "base/json.h"
+#include "view/listing.h"
 
 static json_t *json_cost(const struct summary *summary, uint64_t cost)
 {
@@ -41,8 +38,10 @@ static json_t *json_links(const struct report *report, uint32_t function, bool c
     return array;
 }
 
-static json_t *json_function(const struct report *report, uint32_t id)
+static json_t *json_function(const void *context, size_t index)
 {
+    const struct report *report = context;
+    uint32_t id = report->functions.at[index];
     const struct summary *summary = report->summary;
     const struct summary_function *function = &summary->functions.at[id];
     return json_pack("{so so so* so so so* so so}", "name", json_name(report, function->name),
@@ -83,17 +82,9 @@ bool report_write_json(const struct report *report, struct output *out)
     if (!json_check_total(summary->total, summary->decimals))
         return false;
     json_setup();
-    buf_add_string(&out->buf, "{\"event\":");
-    json_write_for_people(json_from_span(buf_span(&summary->event)), out);
-    buf_add_string(&out->buf, ",\"total\":");
-    json_write_for_people(json_cost(summary, summary->total), out);
-    buf_add_string(&out->buf, ",\"headers\":");
-    json_write_for_people(json_headers(summary), out);
-    buf_add_string(&out->buf, ",\"functions\":[");
-    for (size_t i = 0; i < report->functions.count; i++) {
-        buf_add_string(&out->buf, i ? ",\n" : "\n");
-        json_write_for_people(json_function(report, report->functions.at[i]), out);
-    }
-    buf_add_string(&out->buf, "]}\n");
+    json_t *head =
+        json_pack("{so so so}", "event", json_from_span(buf_span(&summary->event)), "total",
+                  json_cost(summary, summary->total), "headers", json_headers(summary));
+    listing_write(head, report->functions.count, json_function, report, out);
     return true;
 }
