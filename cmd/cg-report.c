@@ -41,7 +41,7 @@ int main(int argc, char **argv)
         "cg-report --percent callgrind.out.1 | lean-demangle", options};
     struct cli_words files = cli_parse(&command, argc, argv);
     report.sort = (enum report_sort)sort;
-    summary.without_links = !report.json && !report.pattern;
+    summary.without_links = !report_needs_links(&report);
 
     struct output out = output_open(OUTPUT_TEXT);
     bool ok = cli_read_files(files, read_profile, &reader) && summary_finish(&summary) &&

@@ -9,9 +9,8 @@
 static bool write_table(struct stack_tree *tree, const struct report_options *report, bool lines,
                         struct output *out)
 {
-    struct summary summary = {.without_links = !report->json && !report->pattern,
-                              .by_line = lines,
-                              .pattern = report->pattern};
+    struct summary summary = {
+        .without_links = !report_needs_links(report), .by_line = lines, .pattern = report->pattern};
     bool ok = (!lines || stack_operation_keep_lines(tree)) && summarize_stacks(tree, &summary) &&
               report_write(&summary, report, out);
     summary_free(&summary);

@@ -64,13 +64,15 @@ static struct span without_mark(struct span name)
     return span_head(name, stem.size + span_skip_while(&mark, is_digit).size);
 }
 
+static bool is_in_word(char c)
+{
+    return !is_no_letter(c) || is_digit(c);
+}
+
 static struct span next_word(struct span *text)
 {
     span_skip_while(text, is_no_letter);
-    struct span start = *text;
-    while (text->size && (!is_no_letter(text->data[0]) || is_digit(text->data[0])))
-        *text = span_from(*text, 1);
-    return span_between(start.data, text->data);
+    return span_skip_while(text, is_in_word);
 }
 
 // Whether `part` has words, and `whole` has them all in that order: "tax" and "Shop::tax(int)".

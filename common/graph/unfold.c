@@ -14,11 +14,6 @@ enum { NOTED_FROM_ONE_IN = 20 };
 // Each counts for a few more, as even an empty one takes memory.
 enum { MOST_WAITING = 200000, LEAST_GRAPH_SIZE = 10 };
 
-static bool is_file(struct span name)
-{
-    return name.size && !span_is(name, "???");
-}
-
 // By node.
 static uint32_t *make_frames(const struct unfolding *unfolding, const struct call_graph *graph)
 {
@@ -30,7 +25,7 @@ static uint32_t *make_frames(const struct unfolding *unfolding, const struct cal
                             call_graph_name(graph, function[PREFETCH_AHEAD].name));
         struct span file = call_graph_name(graph, function->file);
         struct span name = call_graph_name(graph, function->name);
-        if (unfolding->files && is_file(file))
+        if (unfolding->files && graph_is_known(file))
             frames[i] = frames_add_position(&unfolding->tree->frames, name, file, function->line);
         else
             frames[i] = frames_add(&unfolding->tree->frames, name);
@@ -54,7 +49,7 @@ static uint32_t *make_call_frames(struct unfolding *unfolding, const struct call
         struct span file = call_graph_name(graph, call.file);
         by_call[i] = frames[call.caller];
         // One of PHP's own functions has no source, and the line of its caller.
-        if (!call.line || !is_file(file) || span_is(file, "php:internal"))
+        if (!call.line || !graph_is_known(file) || span_is(file, "php:internal"))
             continue;
         uint32_t name = graph->functions.at[graph->nodes.at[call.caller].function].name;
         by_call[i] = frames_add_position(&unfolding->tree->frames, call_graph_name(graph, name),

@@ -49,6 +49,12 @@ struct report_options {
         'j', "json", NULL, "write JSON, of all functions unless --top", .flag = &(report).json     \
     }
 
+// Whether the report will show callers and callees. If not, its summary can be `without_links`.
+static inline bool report_needs_links(const struct report_options *options)
+{
+    return options->json || options->pattern;
+}
+
 // How many of `count` rows are shown. Unless `top` is set, that is a screenful, or all in JSON.
 size_t report_shown(const struct report_options *options, size_t count);
 

@@ -4,13 +4,11 @@
 #include "summary/from_stacks.h"
 #include "view/report_write.h"
 
-static void check_report(const char *stacks, struct report_options options, bool json,
-                         const char *expected)
+static void check_report(const char *stacks, struct report_options options, const char *expected)
 {
     struct stack_tree tree = check_tree_of(stacks);
-    struct summary summary = {.without_links = !json && !options.pattern,
+    struct summary summary = {.without_links = !report_needs_links(&options),
                               .pattern = options.pattern};
-    options.json = json;
     struct output out = {0};
     CHECK(summarize_stacks(&tree, &summary) && summary_finish(&summary));
     CHECK(report_write(&summary, &options, &out));
@@ -24,13 +22,13 @@ static void test_reports(void)
 {
     const char *timed =
         "# unit: ms\n[w tid=1];f (a.R:3);g 2.5\n[w tid=1];f (a.R:4);g;f (a.R:4);g 1\nidle 0\n";
-    check_report(timed, (struct report_options){0}, false,
+    check_report(timed, (struct report_options){0},
                  "total: 3.50 ms in 3 functions\n\n"
                  "   self  inclusive  file  function\n"
                  "3.50 ms    3.50 ms  -     g\n"
                  "   0 ns    3.50 ms  -     [w tid=1]\n"
                  "   0 ns    3.50 ms  a.R   f\n");
-    check_report(timed, (struct report_options){.pattern = "g", .raw = true}, false,
+    check_report(timed, (struct report_options){.pattern = "g", .raw = true},
                  "total: 3.5 of ms in 3 functions\n\n"
                  "self  inclusive  file  function\n"
                  " 3.5        3.5  -     g\n\n"
@@ -40,9 +38,9 @@ static void test_reports(void)
                  "    cost  line  file  callee\n"
                  "       1     0  a.R   f\n");
     check_report(
-        "a 7\n", (struct report_options){0}, false,
+        "a 7\n", (struct report_options){0},
         "total: 7 in 1 function\n\nself  inclusive  file  function\n   7          7  -     a\n");
-    check_report("# unit: Ir\na 1.5\na;b 1\n", (struct report_options){.top = 1}, true,
+    check_report("# unit: Ir\na 1.5\na;b 1\n", (struct report_options){.top = 1, .json = true},
                  "{\"event\":\"Ir\",\"total\":2.5,\"headers\":{},\"functions\":[\n"
                  "{\"name\":\"a\",\"file\":\"\",\"self\":1.5,\"inclusive\":2.5,\"callers\":[],"
                  "\"callees\":[{\"name\":\"b\",\"line\":0,\"cost\":1}]}]}\n");

@@ -107,7 +107,7 @@ void callgrind_name_functions(struct call_graph *graph, bool from_valgrind)
         bool unnamed = span_is(name, "???") || frame_is_address(name);
         struct span object =
             unnamed ? span_basename(call_graph_name(graph, node->object)) : span_of("");
-        if (object.size && !span_is(object, "???")) {
+        if (graph_is_known(object)) {
             buf_set(&text, name);
             buf_add_string(&text, " [");
             buf_add(&text, object);

@@ -100,9 +100,11 @@ const char *flame_change_class(struct flame_cost cost)
     static const unsigned steps[] = {FLAME_CHANGE_STEPS};
     static const char *const more[] = {"more c0", "more c1", "more c2", "more c3"};
     static const char *const less[] = {"less c0", "less c1", "less c2", "less c3"};
-    uint64_t most = MAX(cost.before, cost.after), change = most - MIN(cost.before, cost.after);
-    if (change == 0 || change == most)
-        return change == 0 ? "same" : cost.after ? "new" : "gone";
+    uint64_t most = MAX(cost.before, cost.after), change = flame_cost_change(cost);
+    if (change == 0)
+        return "same";
+    if (change == most)
+        return cost.after ? "new" : "gone";
     size_t strength = 0;
     while (strength < COUNT_OF(steps) && (wide_t)change * 100 >= (wide_t)most * steps[strength])
         strength++;

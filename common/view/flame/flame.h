@@ -54,12 +54,20 @@ bool flame_is_major(const struct flame *flame, uint32_t index);
 // "more" or "less" with a strength, as in "more c3".
 const char *flame_change_class(struct flame_cost cost);
 
+// The cost of a frame with all that it calls.
 static inline struct flame_cost flame_total(const struct flame *flame, uint32_t index)
 {
     return flame->totals ? flame->totals[index]
                          : (struct flame_cost){0, flame->frames[index].width};
 }
 
+// In either direction.
+static inline uint64_t flame_cost_change(struct flame_cost cost)
+{
+    return MAX(cost.before, cost.after) - MIN(cost.before, cost.after);
+}
+
+// The sum is of parts of one profile, and so cannot wrap.
 static inline void flame_cost_add(struct flame_cost *sum, struct flame_cost more)
 {
     sum->before += more.before;

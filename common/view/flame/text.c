@@ -92,11 +92,11 @@ static void add_percent(struct buf *out, uint64_t part, uint64_t whole)
 
 void flame_add_change(struct buf *out, const struct flame *flame, struct flame_cost cost)
 {
-    if (cost.before == cost.after || !cost.before || !cost.after) {
-        buf_add_string(out, cost.before == cost.after ? "no change" : cost.after ? "new" : "gone");
+    uint64_t change = flame_cost_change(cost);
+    if (!change || !cost.before || !cost.after) {
+        buf_add_string(out, !change ? "no change" : cost.after ? "new" : "gone");
         return;
     }
-    uint64_t change = MAX(cost.before, cost.after) - MIN(cost.before, cost.after);
     char sign = cost.after > cost.before ? '+' : '-';
     buf_add_char(out, sign);
     flame_add_amount(out, flame, change);

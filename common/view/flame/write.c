@@ -25,6 +25,7 @@ enum { PICTURE_PARTS = 4, MOST_PICTURE = 1000000 };
 static void add_opening(struct buf *out, const struct flame *flame,
                         const struct flame_options *options, const char *title, uint64_t height)
 {
+    // In the order of FLAME_THEMES.
     static const char *const themes[] = {"auto", "light", "dark"};
     buf_printf(out,
                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"

@@ -9,14 +9,11 @@
 
 #define FLAME_THEMES "auto|light|dark"
 
-// In the order of FLAME_THEMES.
-enum flame_theme { FLAME_AUTO, FLAME_LIGHT, FLAME_DARK };
-
 struct flame_options {
     const char *title; // or NULL
-    int theme;
-    uint64_t width;  // of the picture, in pixels
-    uint64_t budget; // in bytes
+    int theme;         // an index into FLAME_THEMES
+    uint64_t width;    // of the picture, in pixels
+    uint64_t budget;   // in bytes
     bool unfolded;
     bool picture_only;
 };
