@@ -45,7 +45,8 @@ static bool show(const struct job *job, struct stack_tree trees[2], struct outpu
     return true;
 }
 
-static void parse_options(struct job *job, int argc, char **argv, struct cli_words *files)
+// Returns the two files.
+static const char **parse_options(struct job *job, int argc, char **argv)
 {
     struct cli_words limits = {0};
     const char *unit = NULL, *least = "0";
@@ -71,9 +72,9 @@ static void parse_options(struct job *job, int argc, char **argv, struct cli_wor
         "collapsed-diff", "OLD NEW",
         "Compare two files of collapsed stacks, and fail if cost has grown.",
         "collapsed-diff --limit 2% --limit 10%:Shop.tax baseline.folded new.folded", options};
-    *files = cli_parse(&command, argc, argv);
+    struct cli_words files = cli_parse(&command, argc, argv);
     job->unit = unit_of_option(unit, false);
-    if (files->count != 2 || (strcmp(files->at[0], "-") == 0 && strcmp(files->at[1], "-") == 0))
+    if (files.count != 2 || (strcmp(files.at[0], "-") == 0 && strcmp(files.at[1], "-") == 0))
         diag_exit(EXIT_USAGE, "give two profiles, OLD and NEW, of which one may be - for stdin");
     if (job->stacks && job->report.json)
         diag_exit(EXIT_USAGE, "give --stacks or --json, not both");
@@ -82,17 +83,17 @@ static void parse_options(struct job *job, int argc, char **argv, struct cli_wor
     for (size_t i = 0; i < limits.count; i++)
         gate_add_limit(&job->gate, limits.at[i], job->difference.scaled);
     free(limits.at);
+    return files.at;
 }
 
 int main(int argc, char **argv)
 {
     struct job job = {.report = {.top = REPORT_TOP_UNSET, .width = output_width()}};
-    struct cli_words files;
-    parse_options(&job, argc, argv, &files);
+    const char **files = parse_options(&job, argc, argv);
 
     struct stack_tree trees[2] = {stack_tree_make(), stack_tree_make()};
     struct output out = output_open(OUTPUT_TEXT);
-    int status = output_close(&out, compare(&job, files.at, trees) && show(&job, trees, &out));
+    int status = output_close(&out, compare(&job, files, trees) && show(&job, trees, &out));
     if (status == EXIT_DONE && gate_print_breaches(&job.gate))
         status = EXIT_OVER_LIMIT;
     gate_free(&job.gate);

@@ -83,9 +83,12 @@ static inline void add_place(struct profile_writer *w, const char *key, struct m
                              const char *name)
 {
     uint32_t id = map_get(ids, (uintptr_t)name);
-    if (!id)
-        map_set(ids, (uintptr_t)name, (uint32_t)ids->used + 1);
-    add_alias(w, key, id ? id : (uint32_t)ids->used, id ? NULL : name);
+    bool defined = id != 0;
+    if (!defined) {
+        id = (uint32_t)ids->used + 1;
+        map_set(ids, (uintptr_t)name, id);
+    }
+    add_alias(w, key, id, defined ? NULL : name);
 }
 
 // What a fork hands down, and the child never comes back to, has neither.
@@ -121,9 +124,11 @@ static void add_record(struct profile_writer *w, const struct tree_node *node)
     const struct tree_node *nodes = w->profile->tree->nodes;
     const struct profile_function *function = &w->profile->functions[node->function];
     if (function->object != w->object)
-        add_place(w, "\nob=(", &w->objects, w->object = function->object);
+        add_place(w, "\nob=(", &w->objects, function->object);
     if (function->file != w->file)
-        add_place(w, "\nfl=(", &w->files, w->file = function->file);
+        add_place(w, "\nfl=(", &w->files, function->file);
+    w->object = function->object;
+    w->file = function->file;
     bool defined = w->defined_in[node->function] == w->parts;
     w->defined_in[node->function] = w->parts;
     add_alias(w, "\nfn=(", node->function, defined ? NULL : function->name);

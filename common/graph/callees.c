@@ -145,7 +145,8 @@ static void pair_by(struct resolver *r, enum likeness likeness)
                 best = record;
             record = next[record];
         }
-        if ((r->meant[stray.node] = best) == NO_ID)
+        r->meant[stray.node] = best;
+        if (best == NO_ID)
             r->strays.at[left++] = stray;
         else
             r->paid[best] = add_saturating(r->paid[best], stray.cost);
@@ -242,9 +243,12 @@ static void drop_unused(struct call_graph *graph)
 {
     bool *in_use = nodes_in_use(graph);
     uint32_t *ids = mem_alloc(graph->nodes.count, sizeof *ids), count = 0;
-    for (size_t node = 0; node < graph->nodes.count; node++)
-        if (in_use[node])
-            graph->nodes.at[ids[node] = count++] = graph->nodes.at[node];
+    for (size_t node = 0; node < graph->nodes.count; node++) {
+        if (in_use[node]) {
+            ids[node] = count;
+            graph->nodes.at[count++] = graph->nodes.at[node];
+        }
+    }
     graph->nodes.count = count;
     for (size_t i = 0; i < graph->calls.count; i++) {
         graph->calls.at[i].caller = ids[graph->calls.at[i].caller];

@@ -17,8 +17,10 @@ static void rank_callers(struct callers *callers, struct callee *callee)
 {
     mem_sort(callers->all + callee->first, callee->end - callee->first, sizeof *callers->all,
              compare_callers);
-    for (uint32_t i = callee->first; i < callee->end; i++)
-        callers->all[i].cost_so_far = callee->incoming += callers->all[i].cost;
+    for (uint32_t i = callee->first; i < callee->end; i++) {
+        callee->incoming += callers->all[i].cost;
+        callers->all[i].cost_so_far = callee->incoming;
+    }
 }
 
 static void list_callers(struct callers *callers, const struct call_graph *graph, bool by_call)

@@ -97,7 +97,8 @@ static bool mark_wrappers(const struct stack_tree *tree, bool *marked)
     size_t *stems = mem_alloc(frames_count(&tree->frames), sizeof *stems); // 0 for no wrapper
     struct buf plain = {0};
     bool any = false;
-    for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++, plain.size = 0) {
+    for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++) {
+        plain.size = 0;
         struct span label = frames_label(&tree->frames, frame);
         if (unbox(NULL, label, &plain)) {
             any = true;

@@ -132,7 +132,8 @@ static void add_members(struct summarizer *s, struct place place)
         function.file = copy_name(s, copies, function.file);
         function.name = copy_name(s, copies, function.name);
         s->members[i].id = summary_function(s->summary, function);
-        s->has_proxies |= s->members[i].is_proxy = is_proxy && graph->exact;
+        s->members[i].is_proxy = is_proxy && graph->exact;
+        s->has_proxies |= s->members[i].is_proxy;
         if (is_proxy && !graph->exact)
             diag_warn(place,
                       "cannot look through %.*s, since only the records of Xdebug and cg-record "
@@ -146,7 +147,7 @@ static void add_members(struct summarizer *s, struct place place)
 
 static void add_direct_links(const struct summarizer *s)
 {
-    for (size_t i = 0; !s->summary->without_links && i < s->graph->calls.count; i++) {
+    for (size_t i = 0; i < s->graph->calls.count; i++) {
         struct graph_call link = s->graph->calls.at[i];
         const struct member *caller = member_of(s, link.caller),
                             *callee = member_of(s, link.callee);
@@ -165,7 +166,8 @@ bool summarize_graph(const struct call_graph *graph, struct place place, void *s
     struct summarizer s = {summary, graph,
                            mem_alloc(graph->functions.count, sizeof(struct member))};
     add_members(&s, place);
-    add_direct_links(&s);
+    if (!s.summary->without_links)
+        add_direct_links(&s);
     if (s.has_proxies)
         add_links_past_proxies(&s);
     if (graph->exact)

@@ -38,9 +38,8 @@ static uint64_t find_items(struct outliner *o)
         if (o->totals[walk.node] < o->options.least) {
             heaviest = MAX(heaviest, o->totals[walk.node]);
         } else if (step == STACK_ENTER) {
-            VEC_PUSH(o->items,
-                     (struct outline_item){walk.node, inside,
-                                           .prominence = landmarks_enter(&landmarks, walk.node)});
+            double prominence = landmarks_enter(&landmarks, walk.node);
+            VEC_PUSH(o->items, (struct outline_item){walk.node, inside, .prominence = prominence});
             inside = (uint32_t)o->items.count - 1;
         } else {
             assert(inside != NO_ID);
@@ -72,10 +71,10 @@ static void add_chain(struct outliner *o, bool shorten)
     shorten = shorten && count > LANDMARKS_IN_CHAIN;
     if (shorten)
         count = landmarks_choose(o->prominences.at, count, shown);
-    for (size_t i = 0, next = 0; i < count; i++) {
+    for (size_t i = 0, next = 0; i < count; i++, level++) {
         size_t place = shorten ? shown[count - 1 - i] : i;
-        VEC_PUSH(o->outline.rows, (struct outline_row){o->items.at[o->chain.at[place]].node,
-                                                       level++, (uint32_t)(place - next)});
+        VEC_PUSH(o->outline.rows, (struct outline_row){o->items.at[o->chain.at[place]].node, level,
+                                                       (uint32_t)(place - next)});
         next = place + 1;
     }
     o->items.at[VEC_LAST(o->chain)].level = level;

@@ -38,7 +38,8 @@ static enum pattern_fit pick(const struct report *report, bool demangled, bool *
     struct pattern_subject *subjects = mem_alloc(summary->functions.count, sizeof *subjects);
     struct arena names = {0};
     struct buf readable = {0};
-    for (size_t id = 0; id < summary->functions.count; id++, readable.size = 0) {
+    for (size_t id = 0; id < summary->functions.count; id++) {
+        readable.size = 0;
         struct span name = summary_name(summary, summary->functions.at[id].name);
         if (!demangled)
             subjects[id] = (struct pattern_subject){name, name.size};

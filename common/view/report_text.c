@@ -63,7 +63,7 @@ static void add_identity(const struct report *report, struct table *table,
     table_add_text(table, summary_name(report->summary, function->name));
 }
 
-static void print_functions(const struct report *report, const uint32_t *ids, size_t count,
+static void write_functions(const struct report *report, const uint32_t *ids, size_t count,
                             struct output *out)
 {
     struct table table = {report->options->width};
@@ -81,7 +81,7 @@ static void print_functions(const struct report *report, const uint32_t *ids, si
     table_write(&table, out);
 }
 
-static void print_links(const struct report *report, uint32_t function, bool callers,
+static void write_links(const struct report *report, uint32_t function, bool callers,
                         struct output *out)
 {
     size_t count;
@@ -143,12 +143,14 @@ void report_write_heading(const struct summary *summary, const struct report_opt
 void report_write_text(const struct report *report, struct output *out)
 {
     report_write_heading(report->summary, report->options, out);
-    if (!report->options->pattern)
-        print_functions(report, report->functions.at, report->functions.count, out);
-    for (size_t i = 0; report->options->pattern && i < report->functions.count; i++) {
-        print_functions(report, &report->functions.at[i], 1, out);
-        print_links(report, report->functions.at[i], true, out);
-        print_links(report, report->functions.at[i], false, out);
+    if (report->options->pattern) {
+        for (size_t i = 0; i < report->functions.count; i++) {
+            write_functions(report, &report->functions.at[i], 1, out);
+            write_links(report, report->functions.at[i], true, out);
+            write_links(report, report->functions.at[i], false, out);
+        }
+    } else {
+        write_functions(report, report->functions.at, report->functions.count, out);
     }
     table_write_rest(report->matches - report->functions.count, 0, out);
 }

@@ -165,7 +165,8 @@ static void add_frames(struct picture *p, uint64_t top)
             box.height = band >= ROW ? 1 : (ROW + place++) / band;
         }
         add_frame(p, index, box);
-        VEC_PUSH(path, (struct picture_level){index++, box.start, box.top + box.height});
+        VEC_PUSH(path, (struct picture_level){index, box.start, box.top + box.height});
+        index++;
     }
     free(path.at);
 }
@@ -205,7 +206,8 @@ static uint64_t add_heading(struct picture *p)
     buf_printf(out, "<text class=\"title\" x=\"%d\" y=\"%" PRIu64 "\">", MARGIN, y);
     flame_add_start(out, span_of(p->options.title),
                     (size_t)((double)(p->options.width - 2 * (uint64_t)MARGIN) / TITLE_CELL));
-    buf_printf(out, "</text>\n<text x=\"%d\" y=\"%" PRIu64 "\">Total: ", MARGIN, y += ROW);
+    y += ROW;
+    buf_printf(out, "</text>\n<text x=\"%d\" y=\"%" PRIu64 "\">Total: ", MARGIN, y);
     flame_add_amount(out, p->flame, total.after);
     if (p->flame->differential) {
         buf_add_string(out, " (");
@@ -213,11 +215,13 @@ static uint64_t add_heading(struct picture *p)
         buf_add_char(out, ')');
     }
     buf_add_string(out, "</text>\n");
-    if (p->options.has_script)
+    if (p->options.has_script) {
+        y += ROW;
         buf_printf(out,
                    "<text x=\"%d\" y=\"%" PRIu64
                    "\">Open this file in a browser to click, zoom and search.</text>\n",
-                   MARGIN, y += ROW);
+                   MARGIN, y);
+    }
     y += ROW - BASELINE;
     return (p->flame->differential ? add_legend(p, y) : y) + ROW - BASELINE;
 }
