@@ -8,7 +8,7 @@
 // Strays are paired with records by one likeness after another, the surest first.
 #include "graph/callees.h"
 
-enum likeness {
+enum callees_likeness {
     SAME_NAME_AND_FILE,
     SAME_NAME_AND_BASENAME,
     SAME_NAME_AND_COST,
@@ -20,18 +20,18 @@ enum likeness {
 // These bound the work, where many records are alike or a name is very long.
 enum { MOST_CANDIDATES = 32, MOST_NAME_BYTES = 500 };
 
-struct stray {
+struct callees_stray {
     uint32_t node;
     uint32_t name; // of its namesakes: its own, or that less a mark
     uint64_t cost; // of the calls to it
 };
 
-struct resolver {
+struct callees_resolver {
     struct call_graph *graph;
     bool cost_missing;
-    VEC(struct stray) strays; // not yet paired
-    uint32_t *meant;          // by node, the record that it was paired with, or NO_ID
-    uint64_t *unpaid, *paid;  // by record: before any pairing, and by the pairings
+    VEC(struct callees_stray) strays; // not yet paired
+    uint32_t *meant;                  // by node, the record that it was paired with, or NO_ID
+    uint64_t *unpaid, *paid;          // by record: before any pairing, and by the pairings
 };
 
 // For each node, the cost of the calls to it from other nodes. The caller frees the array.
@@ -85,8 +85,8 @@ static bool holds_words(struct span whole, struct span part)
     return false;
 }
 
-static struct idmap_key key_of(struct call_graph *graph, enum likeness likeness, uint32_t node,
-                               uint32_t name, uint64_t cost)
+static struct idmap_key key_of(struct call_graph *graph, enum callees_likeness likeness,
+                               uint32_t node, uint32_t name, uint64_t cost)
 {
     struct graph_node where = graph->nodes.at[node];
     struct idmap_key key = {likeness == SAME_COST_AND_WORDS ? 0 : name, where.thread};
@@ -99,13 +99,13 @@ static struct idmap_key key_of(struct call_graph *graph, enum likeness likeness,
     return key;
 }
 
-static uint64_t still_unpaid(const struct resolver *r, uint32_t record)
+static uint64_t still_unpaid(const struct callees_resolver *r, uint32_t record)
 {
     return excess(r->unpaid[record], r->paid[record]);
 }
 
-static bool may_mean(const struct resolver *r, enum likeness likeness, struct stray stray,
-                     uint32_t record)
+static bool may_mean(const struct callees_resolver *r, enum callees_likeness likeness,
+                     struct callees_stray stray, uint32_t record)
 {
     const struct call_graph *graph = r->graph;
     uint32_t called = graph->nodes.at[stray.node].name, recorded = graph->nodes.at[record].name;
@@ -120,7 +120,7 @@ static bool may_mean(const struct resolver *r, enum likeness likeness, struct st
 }
 
 // Takes each stray for the most unpaid of the records that are like it.
-static void pair_by(struct resolver *r, enum likeness likeness)
+static void pair_by(struct callees_resolver *r, enum callees_likeness likeness)
 {
     struct call_graph *graph = r->graph;
     struct idmap firsts = {0};
@@ -135,7 +135,7 @@ static void pair_by(struct resolver *r, enum likeness likeness)
     }
     size_t left = 0;
     for (size_t i = 0; i < r->strays.count; i++) {
-        struct stray stray = r->strays.at[i];
+        struct callees_stray stray = r->strays.at[i];
         uint32_t best = NO_ID;
         uint32_t record =
             idmap_find(&firsts, key_of(graph, likeness, stray.node, stray.name, stray.cost));
@@ -165,7 +165,7 @@ static bool *recorded_names(const struct call_graph *graph)
     return recorded;
 }
 
-static void find_strays(struct resolver *r, const bool *in_use)
+static void find_strays(struct callees_resolver *r, const bool *in_use)
 {
     const struct call_graph *graph = r->graph;
     wide_t *incoming = incoming_costs(graph), *spent = call_graph_spent(graph);
@@ -176,8 +176,9 @@ static void find_strays(struct resolver *r, const bool *in_use)
         if (graph->nodes.at[node].recorded || !in_use[node])
             continue;
         uint32_t stem = intern_find(&graph->names, without_mark(call_graph_name(graph, name)));
-        VEC_PUSH(r->strays, (struct stray){node, recorded[name] || stem == NO_ID ? name : stem,
-                                           excess(incoming[node], 0)});
+        VEC_PUSH(r->strays,
+                 (struct callees_stray){node, recorded[name] || stem == NO_ID ? name : stem,
+                                        excess(incoming[node], 0)});
     }
     free(recorded);
     free(spent);
@@ -187,13 +188,14 @@ static void find_strays(struct resolver *r, const bool *in_use)
 static void pair_strays(struct call_graph *graph, const bool *in_use, bool cost_missing)
 {
     size_t count = graph->nodes.count;
-    struct resolver r = {.graph = graph,
-                         .cost_missing = cost_missing,
-                         .meant = mem_alloc_ids(count),
-                         .unpaid = mem_alloc(count, sizeof(uint64_t)),
-                         .paid = mem_alloc(count, sizeof(uint64_t))};
+    struct callees_resolver r = {.graph = graph,
+                                 .cost_missing = cost_missing,
+                                 .meant = mem_alloc_ids(count),
+                                 .unpaid = mem_alloc(count, sizeof(uint64_t)),
+                                 .paid = mem_alloc(count, sizeof(uint64_t))};
     find_strays(&r, in_use);
-    for (enum likeness likeness = 0; r.strays.count && likeness < LIKENESS_COUNT; likeness++)
+    for (enum callees_likeness likeness = 0; r.strays.count && likeness < LIKENESS_COUNT;
+         likeness++)
         pair_by(&r, likeness);
     for (size_t i = 0; i < graph->calls.count; i++) {
         uint32_t *callee = &graph->calls.at[i].callee, meant = r.meant[*callee];

@@ -54,18 +54,18 @@ static void list_callers(struct callers *callers, const struct call_graph *graph
     groups_free(&calls);
 }
 
-struct step {
+struct callers_step {
     double length;
     uint32_t from; // a node, or the count of nodes for a root's caller
     uint32_t to, index;
 };
 
-struct heap {
-    struct step *at;
+struct callers_heap {
+    struct callers_step *at;
     size_t count, capacity;
 };
 
-static void heap_push(struct heap *heap, struct step step)
+static void heap_push(struct callers_heap *heap, struct callers_step step)
 {
     VEC_PUSH(*heap, step);
     size_t at = heap->count - 1;
@@ -74,9 +74,9 @@ static void heap_push(struct heap *heap, struct step step)
     heap->at[at] = step;
 }
 
-static struct step heap_pop(struct heap *heap)
+static struct callers_step heap_pop(struct callers_heap *heap)
 {
-    struct step top = heap->at[0], last = heap->at[--heap->count];
+    struct callers_step top = heap->at[0], last = heap->at[--heap->count];
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < heap->count; at = child) {
         child += child + 1 < heap->count && heap->at[child + 1].length < heap->at[child].length;
@@ -92,7 +92,7 @@ static struct step heap_pop(struct heap *heap)
 static void find_likeliest(struct callers *callers, uint32_t count, const uint32_t *bytes,
                            double spare_bytes)
 {
-    VEC(struct step) steps = {0};
+    VEC(struct callers_step) steps = {0};
     double *shortest = mem_alloc(count, sizeof *shortest);
     for (uint32_t node = 0; node < count; node++) {
         shortest[node] = INFINITY;
@@ -100,19 +100,20 @@ static void find_likeliest(struct callers *callers, uint32_t count, const uint32
         for (uint32_t i = callee->first; i < callee->end; i++) {
             double length =
                 bytes[node] / spare_bytes + log(callee->incoming / callers->all[i].cost);
-            VEC_PUSH(steps, (struct step){length, MIN(callers->all[i].node, count), node, i});
+            VEC_PUSH(steps,
+                     (struct callers_step){length, MIN(callers->all[i].node, count), node, i});
         }
     }
-    struct groups down = GROUPS_BY(steps, struct step, from, count + 1);
-    struct heap heap = {0};
-    heap_push(&heap, (struct step){.to = count});
+    struct groups down = GROUPS_BY(steps, struct callers_step, from, count + 1);
+    struct callers_heap heap = {0};
+    heap_push(&heap, (struct callers_step){.to = count});
     while (heap.count) {
-        struct step reached = heap_pop(&heap);
+        struct callers_step reached = heap_pop(&heap);
         if (reached.to < count && reached.length > shortest[reached.to])
             continue;
         double bytes_above = reached.to < count ? callers->of[reached.to].likeliest_bytes : 0;
         for (uint32_t i = down.start[reached.to]; i < down.start[reached.to + 1]; i++) {
-            struct step step = steps.at[down.members[i]];
+            struct callers_step step = steps.at[down.members[i]];
             step.length += reached.length;
             if (step.length < shortest[step.to]) {
                 shortest[step.to] = step.length;

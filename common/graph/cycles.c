@@ -4,30 +4,30 @@
 #include "base/groups.h"
 
 // Kept together, since a large graph is met in no order that a cache could foresee.
-struct search_node {
+struct cycles_node {
     uint32_t found_at, lowest; // from 1; `found_at` is NO_ID once it has a component
     uint32_t next, end;        // of its callees
 };
 
-struct search {
-    struct search_node *nodes;
+struct cycles_search {
+    struct cycles_node *nodes;
     uint32_t *callees; // grouped by caller
     struct cycles cycles;
     uint32_t clock;
     VEC(uint32_t) path, unplaced;
 };
 
-static void enter(struct search *search, uint32_t id)
+static void enter(struct cycles_search *search, uint32_t id)
 {
-    struct search_node *node = &search->nodes[id];
+    struct cycles_node *node = &search->nodes[id];
     node->found_at = node->lowest = ++search->clock;
     VEC_PUSH(search->path, id);
     VEC_PUSH(search->unplaced, id);
 }
 
-static void leave(struct search *search, uint32_t id)
+static void leave(struct cycles_search *search, uint32_t id)
 {
-    struct search_node node = search->nodes[id];
+    struct cycles_node node = search->nodes[id];
     if (--search->path.count) {
         uint32_t *above = &search->nodes[VEC_LAST(search->path)].lowest;
         *above = MIN(*above, node.lowest);
@@ -41,11 +41,11 @@ static void leave(struct search *search, uint32_t id)
     }
 }
 
-static void explore(struct search *search, uint32_t start)
+static void explore(struct cycles_search *search, uint32_t start)
 {
     enter(search, start);
     while (search->path.count) {
-        struct search_node *node = &search->nodes[VEC_LAST(search->path)];
+        struct cycles_node *node = &search->nodes[VEC_LAST(search->path)];
         if (node->next == node->end) {
             leave(search, VEC_LAST(search->path));
             continue;
@@ -62,13 +62,13 @@ struct cycles cycles_find(const struct call_graph *graph)
 {
     size_t count = graph->nodes.count;
     struct groups calls = GROUPS_BY(graph->calls, struct graph_call, caller, count);
-    struct search search = {mem_alloc(count, sizeof(struct search_node)),
-                            calls.members,
-                            {mem_alloc_ids(count), mem_alloc(count, sizeof(uint32_t))}};
+    struct cycles_search search = {mem_alloc(count, sizeof(struct cycles_node)),
+                                   calls.members,
+                                   {mem_alloc_ids(count), mem_alloc(count, sizeof(uint32_t))}};
     for (size_t i = 0; i < graph->calls.count; i++)
         search.callees[i] = graph->calls.at[calls.members[i]].callee;
     for (size_t node = 0; node < count; node++)
-        search.nodes[node] = (struct search_node){0, 0, calls.start[node], calls.start[node + 1]};
+        search.nodes[node] = (struct cycles_node){0, 0, calls.start[node], calls.start[node + 1]};
     for (uint32_t node = 0; node < count; node++)
         if (!search.nodes[node].found_at)
             explore(&search, node);

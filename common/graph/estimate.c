@@ -79,7 +79,7 @@ enum {
 // Multiples of this, less their whole part, fill the unit interval as evenly as can be.
 #define GOLDEN_STEP 0.6180339887498949
 
-struct parcel {
+struct estimate_parcel {
     uint64_t weight;
     uint32_t leaf;  // whose self cost it is
     uint32_t node;  // that it has reached, or CALLER_NONE past a root
@@ -89,7 +89,7 @@ struct parcel {
 };
 
 // The way that a parcel came, kept for its walk.
-struct trail {
+struct estimate_trail {
     uint32_t node, call;
     uint32_t below; // the trail before it, or NO_ID
 };
@@ -99,11 +99,11 @@ struct estimator {
     struct climb climb;
     double grain;
     uint64_t most_effort;
-    double *draws;              // by node, the last fraction drawn
-    VEC(struct parcel) parcels; // still to be advanced, the deepest last
-    VEC(struct parcel) walkers; // set aside for the end
-    VEC(struct trail) trails;
-    VEC(struct trail) retraced;
+    double *draws;                       // by node, the last fraction drawn
+    VEC(struct estimate_parcel) parcels; // still to be advanced, the deepest last
+    VEC(struct estimate_parcel) walkers; // set aside for the end
+    VEC(struct estimate_trail) trails;
+    VEC(struct estimate_trail) retraced;
 };
 
 static uint32_t draw_caller(struct estimator *e, uint32_t node, uint32_t first)
@@ -113,7 +113,8 @@ static uint32_t draw_caller(struct estimator *e, uint32_t node, uint32_t first)
     return callers_at_fraction(&e->callers, node, first, fraction);
 }
 
-static void send_up(struct estimator *e, struct parcel parcel, uint32_t caller, uint64_t weight)
+static void send_up(struct estimator *e, struct estimate_parcel parcel, uint32_t caller,
+                    uint64_t weight)
 {
     e->climb.calls[caller].paid += (double)weight;
     parcel.weight = weight;
@@ -124,7 +125,7 @@ static void send_up(struct estimator *e, struct parcel parcel, uint32_t caller, 
 }
 
 // Returns the weight that no caller could take.
-static uint64_t split(struct estimator *e, struct parcel parcel)
+static uint64_t split(struct estimator *e, struct estimate_parcel parcel)
 {
     const struct callee *callee = &e->callers.of[parcel.node];
     const struct caller *all = e->callers.all;
@@ -161,13 +162,13 @@ static uint64_t split(struct estimator *e, struct parcel parcel)
     return 0;
 }
 
-static bool may_climb(const struct estimator *e, struct parcel parcel)
+static bool may_climb(const struct estimator *e, struct estimate_parcel parcel)
 {
     bool light = parcel.depth == 0 && (double)parcel.weight * LIGHT_IN_GRAIN < e->grain;
     return !light && parcel.depth < LONGEST_CLIMB && e->callers.of[parcel.node].likeliest != NO_ID;
 }
 
-static bool give_up(struct estimator *e, struct parcel parcel)
+static bool give_up(struct estimator *e, struct estimate_parcel parcel)
 {
     climb_back_to(&e->climb, 0);
     climb_enter(&e->climb, parcel.leaf, NO_ID, 0);
@@ -175,7 +176,7 @@ static bool give_up(struct estimator *e, struct parcel parcel)
 }
 
 // Plants the parcel, splits it, or sets it aside to walk.
-static bool advance(struct estimator *e, struct parcel parcel)
+static bool advance(struct estimator *e, struct estimate_parcel parcel)
 {
     if (e->climb.effort > e->most_effort)
         return give_up(e, parcel);
@@ -184,7 +185,7 @@ static bool advance(struct estimator *e, struct parcel parcel)
         return climb_plant(&e->climb, parcel.weight);
     climb_enter(&e->climb, parcel.node, parcel.call, parcel.weight);
     if (may_climb(e, parcel)) {
-        VEC_PUSH(e->trails, (struct trail){parcel.node, parcel.call, parcel.trail});
+        VEC_PUSH(e->trails, (struct estimate_trail){parcel.node, parcel.call, parcel.trail});
         parcel.trail = (uint32_t)e->trails.count - 1;
         if ((double)parcel.weight < SPLIT_FROM_GRAINS * e->grain) {
             VEC_PUSH(e->walkers, parcel);
@@ -232,7 +233,7 @@ static uint32_t choose_caller(struct estimator *e, uint32_t node, double weight,
     return best;
 }
 
-static bool walk(struct estimator *e, struct parcel parcel, double progress)
+static bool walk(struct estimator *e, struct estimate_parcel parcel, double progress)
 {
     struct climb *climb = &e->climb;
     if (climb->effort > e->most_effort)
@@ -363,8 +364,8 @@ bool estimate_stacks(const struct call_graph *graph, const struct planting *plan
     bool ok = true;
     for (uint32_t node = 0; ok && node < graph->nodes.count; node++) {
         if (graph->nodes.at[node].self)
-            VEC_PUSH(e.parcels,
-                     (struct parcel){graph->nodes.at[node].self, node, node, NO_ID, 0, NO_ID});
+            VEC_PUSH(e.parcels, (struct estimate_parcel){graph->nodes.at[node].self, node, node,
+                                                         NO_ID, 0, NO_ID});
         while (ok && e.parcels.count)
             ok = advance(&e, e.parcels.at[--e.parcels.count]);
     }

@@ -13,7 +13,7 @@ void rejoin_add(struct rejoin *rejoin, struct call_graph *graph, uint32_t node, 
     rejoin->waiting = graph->unclaimed.count;
 }
 
-struct offer {
+struct rejoin_offer {
     uint64_t cost;
     uint32_t name;
     uint32_t record; // its index among the unclaimed
@@ -21,7 +21,7 @@ struct offer {
 
 static int compare_offers(const void *left, const void *right)
 {
-    const struct offer *a = left, *b = right;
+    const struct rejoin_offer *a = left, *b = right;
     if (a->name != b->name)
         return compare_numbers(a->name, b->name);
     return a->cost != b->cost ? compare_numbers(a->cost, b->cost)
@@ -30,20 +30,20 @@ static int compare_offers(const void *left, const void *right)
 
 // All the unclaimed records, sorted, and which of them can be had now. That is kept as a Fenwick
 // tree of counts, so finding the next on either side takes logarithmic time.
-struct market {
-    struct offer *offers;
+struct rejoin_market {
+    struct rejoin_offer *offers;
     uint32_t *counts; // from 1
     size_t size;
 };
 
-static void set_available(struct market *market, size_t at, bool available)
+static void set_available(struct rejoin_market *market, size_t at, bool available)
 {
     for (at++; at <= market->size; at += at & -at)
         market->counts[at] += available ? 1 : UINT32_MAX;
 }
 
 // How many of the offers that sort before `key` are available.
-static uint32_t available_before(const struct market *market, struct offer key)
+static uint32_t available_before(const struct rejoin_market *market, struct rejoin_offer key)
 {
     size_t low = 0, high = market->size;
     while (low < high) {
@@ -60,7 +60,8 @@ static uint32_t available_before(const struct market *market, struct offer key)
 }
 
 // The available offer that has `rank` others before it, if there is one and it has this name.
-static struct offer *offer_at_rank(const struct market *market, uint32_t rank, uint32_t name)
+static struct rejoin_offer *offer_at_rank(const struct rejoin_market *market, uint32_t rank,
+                                          uint32_t name)
 {
     size_t at = 0;
     for (size_t step = (size_t)1 << (63 - __builtin_clzll(market->size)); step; step /= 2)
@@ -70,11 +71,11 @@ static struct offer *offer_at_rank(const struct market *market, uint32_t rank, u
 }
 
 // The record, or NO_ID. Of several that cost just this much, it is the latest.
-static uint32_t take_nearest(struct market *market, uint32_t name, uint64_t cost)
+static uint32_t take_nearest(struct rejoin_market *market, uint32_t name, uint64_t cost)
 {
-    uint32_t rank = available_before(market, (struct offer){cost, name, NO_ID});
-    const struct offer *below = rank ? offer_at_rank(market, rank - 1, name) : NULL;
-    const struct offer *nearest = offer_at_rank(market, rank, name);
+    uint32_t rank = available_before(market, (struct rejoin_offer){cost, name, NO_ID});
+    const struct rejoin_offer *below = rank ? offer_at_rank(market, rank - 1, name) : NULL;
+    const struct rejoin_offer *nearest = offer_at_rank(market, rank, name);
     if (below && (!nearest || cost - below->cost <= nearest->cost - cost))
         nearest = below;
     if (!nearest)
@@ -89,11 +90,11 @@ static size_t claim_records(const struct rejoin *rejoin, struct call_graph *grap
 {
     const struct unclaimed *records = graph->unclaimed.at;
     size_t count = graph->unclaimed.count, next = 0, unmet = 0;
-    struct market market = {mem_alloc(count, sizeof(struct offer)),
-                            mem_alloc(count + 1, sizeof(uint32_t)), count};
+    struct rejoin_market market = {mem_alloc(count, sizeof(struct rejoin_offer)),
+                                   mem_alloc(count + 1, sizeof(uint32_t)), count};
     for (uint32_t i = 0; i < count; i++)
         market.offers[i] =
-            (struct offer){records[i].cost, graph->nodes.at[records[i].node].name, i};
+            (struct rejoin_offer){records[i].cost, graph->nodes.at[records[i].node].name, i};
     mem_sort(market.offers, count, sizeof *market.offers, compare_offers);
     uint32_t *places = mem_alloc(count, sizeof *places);
     for (uint32_t at = 0; at < count; at++)

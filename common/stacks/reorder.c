@@ -5,13 +5,13 @@
 
 // The folded stack of the node that a walk is in. Cutting it back only lowers `depth`, so a step
 // changes one place of each array, and is undone as cheaply.
-struct folded_path {
+struct reorder_path {
     uint32_t *nodes;  // by depth, the node that put its frame there
     uint32_t *depths; // by frame, where it was last put
     uint32_t depth;
 };
 
-struct folded_step {
+struct reorder_step {
     uint32_t depth, covered_node, earlier_depth; // as they were before it
 };
 
@@ -19,13 +19,13 @@ struct folded_step {
 static uint32_t *find_returns(const struct stack_tree *tree)
 {
     uint32_t *returns = mem_alloc(tree->nodes.count, sizeof *returns);
-    struct folded_path path = {mem_alloc(frames_count(&tree->frames) + 1, sizeof(uint32_t)),
-                               mem_alloc(frames_count(&tree->frames), sizeof(uint32_t))};
-    struct folded_step *steps = mem_alloc(tree->nodes.count, sizeof *steps); // by depth
+    struct reorder_path path = {mem_alloc(frames_count(&tree->frames) + 1, sizeof(uint32_t)),
+                                mem_alloc(frames_count(&tree->frames), sizeof(uint32_t))};
+    struct reorder_step *steps = mem_alloc(tree->nodes.count, sizeof *steps); // by depth
     struct stack_walk walk = stack_walk_begin(tree);
     for (enum stack_step step; (step = stack_walk_next(&walk));) {
         struct stack_node node = tree->nodes.at[walk.node];
-        struct folded_step *before = &steps[node.depth];
+        struct reorder_step *before = &steps[node.depth];
         uint32_t *depth = &path.depths[node.frame];
         if (step == STACK_LEAVE) {
             path.depth = before->depth;
@@ -33,7 +33,7 @@ static uint32_t *find_returns(const struct stack_tree *tree)
             *depth = before->earlier_depth;
             continue;
         }
-        *before = (struct folded_step){path.depth, path.nodes[path.depth], *depth};
+        *before = (struct reorder_step){path.depth, path.nodes[path.depth], *depth};
         if (*depth < path.depth && tree->nodes.at[path.nodes[*depth]].frame == node.frame) {
             returns[walk.node] = path.nodes[*depth];
         } else {

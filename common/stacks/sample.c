@@ -6,14 +6,14 @@
 // the errors of functions that share their callers cancel.
 #define GOLDEN_FRACTION 0x9e3779b97f4a7c15U
 
-struct listed_stack {
+struct sample_stack {
     uint32_t node, stratum;
 };
 
 struct stack_sampler stack_sampler_make(const struct stack_tree *tree, enum stack_threads threads)
 {
     struct stack_sampler sampler = {0};
-    VEC(struct listed_stack) stacks = {0};
+    VEC(struct sample_stack) stacks = {0};
     struct idmap ids = {0};
     uint32_t thread = STACK_ROOT;
     struct stack_walk walk = stack_walk_begin(tree);
@@ -26,16 +26,16 @@ struct stack_sampler stack_sampler_make(const struct stack_tree *tree, enum stac
         uint32_t id = idmap_add(&ids, (struct idmap_key){node->frame, thread}, ids.count);
         if (id == sampler.strata.count)
             VEC_PUSH(sampler.strata, (struct stack_stratum){0, thread});
-        VEC_PUSH(stacks, (struct listed_stack){walk.node, id});
+        VEC_PUSH(stacks, (struct sample_stack){walk.node, id});
     }
     stack_walk_end(&walk);
     idmap_free(&ids);
 
     sampler.stack_count = stacks.count;
-    sampler.nodes = GROUPS_BY(stacks, struct listed_stack, stratum, sampler.strata.count);
+    sampler.nodes = GROUPS_BY(stacks, struct sample_stack, stratum, sampler.strata.count);
     sampler.weights = mem_alloc(stacks.count, sizeof *sampler.weights);
     for (size_t i = 0; i < stacks.count; i++) {
-        struct listed_stack stack = stacks.at[sampler.nodes.members[i]];
+        struct sample_stack stack = stacks.at[sampler.nodes.members[i]];
         sampler.nodes.members[i] = stack.node;
         sampler.weights[i] = tree->nodes.at[stack.node].self;
         sampler.strata.at[stack.stratum].self += sampler.weights[i];

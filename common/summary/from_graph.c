@@ -4,35 +4,36 @@
 #include "graph/invocations.h"
 
 // What is known of a function in this run.
-struct member {
+struct summary_member {
     uint32_t id; // in the summary
     bool is_proxy, recursive;
     uint32_t running; // invocations on the replayed stack
     uint64_t inclusive, calls;
 };
 
-struct summarizer {
+struct graph_summarizer {
     struct summary *summary;
     const struct call_graph *graph;
-    struct member *members; // by the graph's function
+    struct summary_member *members; // by the graph's function
     bool has_proxies;
 };
 
-static struct member *member_of(const struct summarizer *s, uint32_t node)
+static struct summary_member *member_of(const struct graph_summarizer *s, uint32_t node)
 {
     return &s->members[s->graph->nodes.at[node].function];
 }
 
-static struct summary_function *function_of(const struct summarizer *s, const struct member *member)
+static struct summary_function *function_of(const struct graph_summarizer *s,
+                                            const struct summary_member *member)
 {
     return &s->summary->functions.at[member->id];
 }
 
-static void add_invocations(const struct summarizer *s)
+static void add_invocations(const struct graph_summarizer *s)
 {
     struct replay replay = replay_begin(s->graph);
     for (enum replay_step step; (step = replay_next(&replay));) {
-        struct member *member = member_of(s, replay.top->node);
+        struct summary_member *member = member_of(s, replay.top->node);
         if (step == REPLAY_ENTER) {
             member->calls = add_saturating(member->calls, replay_calls(&replay));
             member->recursive |= member->running++ > 0;
@@ -45,14 +46,14 @@ static void add_invocations(const struct summarizer *s)
 
 // Links what a proxy called to the nearest caller that is none. A proxy that calls nothing keeps
 // the link from its caller, and one that nothing called stays the caller.
-static void add_links_past_proxies(const struct summarizer *s)
+static void add_links_past_proxies(const struct graph_summarizer *s)
 {
     struct id_table callers = {0}; // by depth, the depth of the caller that counts
     struct replay replay = replay_begin(s->graph);
     for (enum replay_step step; (step = replay_next(&replay));) {
         if (replay.depth == 0)
             continue;
-        const struct member *member = member_of(s, replay.top->node);
+        const struct summary_member *member = member_of(s, replay.top->node);
         bool from_proxy = member_of(s, replay.top[-1].node)->is_proxy;
         if (step == REPLAY_ENTER) {
             uint32_t above = (uint32_t)replay.depth - 1;
@@ -72,7 +73,7 @@ static void add_links_past_proxies(const struct summarizer *s)
     free(callers.at);
 }
 
-static void add_call_costs(const struct summarizer *s)
+static void add_call_costs(const struct graph_summarizer *s)
 {
     const struct call_graph *graph = s->graph;
     struct cycles cycles = cycles_find(graph);
@@ -82,7 +83,7 @@ static void add_call_costs(const struct summarizer *s)
         of_cycle[cycles.component[node]] += graph->nodes.at[node].self;
     for (size_t i = 0; i < graph->calls.count; i++) {
         struct graph_call call = graph->calls.at[i];
-        struct member *callee = member_of(s, call.callee);
+        struct summary_member *callee = member_of(s, call.callee);
         uint32_t cycle = cycles.component[call.caller];
         callee->calls = add_saturating(callee->calls, call.count);
         if (cycle != cycles.component[call.callee])
@@ -92,7 +93,7 @@ static void add_call_costs(const struct summarizer *s)
     }
     // A recursive node's cost is already within that of its function's outermost call.
     for (uint32_t node = 0; node < graph->nodes.count; node++) {
-        struct member *member = member_of(s, node);
+        struct summary_member *member = member_of(s, node);
         uint64_t cost = (uint64_t)MIN(of_node[node], of_cycle[cycles.component[node]]);
         if (graph->nodes.at[node].recursive)
             member->recursive = true;
@@ -104,20 +105,20 @@ static void add_call_costs(const struct summarizer *s)
     cycles_free(&cycles);
 }
 
-static bool names_proxy(const struct summarizer *s, uint32_t name)
+static bool names_proxy(const struct graph_summarizer *s, uint32_t name)
 {
     return intern_find(&s->summary->proxies, call_graph_name(s->graph, name)) != NO_ID;
 }
 
 // From an id in the graph's names to one in the summary's.
-static uint32_t copy_name(const struct summarizer *s, uint32_t *copies, uint32_t name)
+static uint32_t copy_name(const struct graph_summarizer *s, uint32_t *copies, uint32_t name)
 {
     if (copies[name] == NO_ID)
         copies[name] = intern_add(&s->summary->names, call_graph_name(s->graph, name));
     return copies[name];
 }
 
-static void add_members(struct summarizer *s, struct place place)
+static void add_members(struct graph_summarizer *s, struct place place)
 {
     const struct call_graph *graph = s->graph;
     uint32_t *copies = mem_alloc_ids(intern_count(&graph->names));
@@ -145,12 +146,12 @@ static void add_members(struct summarizer *s, struct place place)
         function_of(s, member_of(s, node))->self += graph->nodes.at[node].self;
 }
 
-static void add_direct_links(const struct summarizer *s)
+static void add_direct_links(const struct graph_summarizer *s)
 {
     for (size_t i = 0; i < s->graph->calls.count; i++) {
         struct graph_call link = s->graph->calls.at[i];
-        const struct member *caller = member_of(s, link.caller),
-                            *callee = member_of(s, link.callee);
+        const struct summary_member *caller = member_of(s, link.caller),
+                                    *callee = member_of(s, link.callee);
         link.caller = caller->id;
         link.callee = callee->id;
         if (!caller->is_proxy && !callee->is_proxy)
@@ -163,8 +164,8 @@ bool summarize_graph(const struct call_graph *graph, struct place place, void *s
     if (!summary_add_run(summary, buf_span(&graph->event), graph->unit, graph->total, place))
         return false;
     summary_add_headers(summary, buf_span(&graph->headers));
-    struct summarizer s = {summary, graph,
-                           mem_alloc(graph->functions.count, sizeof(struct member))};
+    struct graph_summarizer s = {summary, graph,
+                                 mem_alloc(graph->functions.count, sizeof(struct summary_member))};
     add_members(&s, place);
     if (!s.summary->without_links)
         add_direct_links(&s);

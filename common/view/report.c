@@ -3,7 +3,7 @@
 #include "base/pattern.h"
 #include "view/table.h"
 
-struct candidate {
+struct report_candidate {
     uint64_t key, second_key;
     struct span name;
     uint32_t id;
@@ -11,7 +11,7 @@ struct candidate {
 
 static int compare_candidates(const void *left, const void *right)
 {
-    const struct candidate *a = left, *b = right;
+    const struct report_candidate *a = left, *b = right;
     if (a->key != b->key)
         return compare_numbers(b->key, a->key);
     int order = a->second_key != b->second_key ? compare_numbers(b->second_key, a->second_key)
@@ -70,7 +70,8 @@ static void pick_by_name(const struct report *report, bool *picked)
 }
 
 // Moves those that match to the front, and returns how many they are.
-static size_t keep_matches(const struct report *report, struct candidate *candidates, size_t count)
+static size_t keep_matches(const struct report *report, struct report_candidate *candidates,
+                           size_t count)
 {
     bool *picked = mem_alloc(count, sizeof *picked);
     if (!report->summary->pattern)
@@ -92,7 +93,7 @@ size_t report_shown(const struct report_options *options, size_t count)
 
 // Puts the first `top` in order. Most of a large profile is turned away by one comparison with the
 // last of the best so far.
-static void sort_top(struct candidate *candidates, size_t count, size_t top)
+static void sort_top(struct report_candidate *candidates, size_t count, size_t top)
 {
     size_t kept = top;
     mem_sort(candidates, kept, sizeof *candidates, compare_candidates);
@@ -111,14 +112,14 @@ bool report_make(struct report *report, const struct summary *summary,
 {
     *report = (struct report){summary, options, .links = summary_links_make(summary)};
     size_t count = summary->functions.count;
-    struct candidate *candidates = mem_alloc(count, sizeof *candidates);
+    struct report_candidate *candidates = mem_alloc(count, sizeof *candidates);
     for (uint32_t id = 0; id < count; id++) {
         const struct summary_function *function = &summary->functions.at[id];
         // Most lines only call, and so have no self cost to tell them apart.
         bool by_both = summary->by_line && options->sort == REPORT_BY_SELF;
-        candidates[id] =
-            (struct candidate){sort_key(function, options->sort), by_both ? function->inclusive : 0,
-                               summary_name(summary, function->name), id};
+        candidates[id] = (struct report_candidate){sort_key(function, options->sort),
+                                                   by_both ? function->inclusive : 0,
+                                                   summary_name(summary, function->name), id};
     }
     report->matches = options->pattern ? keep_matches(report, candidates, count) : count;
     size_t shown = report_shown(options, report->matches);

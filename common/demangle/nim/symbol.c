@@ -13,7 +13,7 @@
 #include "demangle/nim/name.h"
 #include "demangle/nim/type.h"
 
-struct routine {
+struct nim_routine {
     struct span name, module, id;
     bool digits_may_be_literal;
 };
@@ -29,20 +29,20 @@ static bool is_other_kind(struct span word)
            span_starts(word, "Marker_ty");
 }
 
-static bool split_hashed(struct span word, struct routine *routine)
+static bool split_hashed(struct span word, struct nim_routine *routine)
 {
     struct span stem = word;
     if (!span_chop_while(&stem, is_digit).size || !span_chop(&stem, "_"))
         stem = word;
     struct span hash = span_chop_while(&stem, is_alnum);
-    *routine = (struct routine){.id = span_between(hash.data, word.data + word.size)};
+    *routine = (struct nim_routine){.id = span_between(hash.data, word.data + word.size)};
     routine->name = stem;
     return nim_is_hash(hash) && span_chop(&routine->name, "__");
 }
 
-static bool split_numbered(struct span word, struct span parameters, struct routine *routine)
+static bool split_numbered(struct span word, struct span parameters, struct nim_routine *routine)
 {
-    *routine = (struct routine){.id = span_chop_while(&word, is_digit)};
+    *routine = (struct nim_routine){.id = span_chop_while(&word, is_digit)};
     routine->digits_may_be_literal = span_chop(&word, "u");
     if (routine->id.size == 0 || !span_chop(&word, "_"))
         return false;
@@ -70,7 +70,7 @@ static bool add_routine(const struct nim_demangler *demangler, struct symbol *sy
     bool from_macos = span_skip(&word, "_");
     if (!span_contains(word, "_") || is_other_kind(word) || span_ends(symbol->before, "::"))
         return false;
-    struct routine routine;
+    struct nim_routine routine;
     bool hashed = split_hashed(word, &routine);
     if (!hashed && !is_digit(word.data[word.size - 1]))
         return false;
@@ -119,7 +119,7 @@ static bool add_native_twin(const struct nim_demangler *demangler, const struct 
 {
     struct span word = symbol->word;
     bool encoded = span_chop(&word, "_");
-    struct routine routine;
+    struct nim_routine routine;
     if (!split_numbered(word, (struct span){0}, &routine) || !routine.digits_may_be_literal ||
         routine.name.size == 0 || !seems_native_routine(symbol, true))
         return false;

@@ -10,7 +10,7 @@
 // These keep a line full of unclosed parentheses fast.
 enum { LONGEST_PARAMETERS = 8192, DEEPEST_NESTING = 16 };
 
-struct spelling {
+struct nim_spelling {
     const char *generated, *nim;
 };
 
@@ -39,7 +39,7 @@ struct span nim_skip_parameters(struct span *text)
 
 static bool add_generated_type(struct span word, struct buf *out)
 {
-    static const struct spelling kinds[] = {
+    static const struct nim_spelling kinds[] = {
         {"tySequence", "seq"}, {"tyTuple", "tuple"}, {"tyProc", "proc"},
         {"tyArray", "array"},  {"tySet", "set"},     {"tyRef", "ref"},
     };
@@ -65,7 +65,7 @@ static bool add_generated_type(struct span word, struct buf *out)
 // Takes a type that is spelled otherwise in Nim off the front.
 static bool skip_plain_type(struct span *text, struct buf *out)
 {
-    static const struct spelling types[] = {
+    static const struct nim_spelling types[] = {
         {"NimStringV2", "string"}, {"NimStringDesc*", "string"}, {"StreamObj", "Stream"},
         {"unsigned char", "byte"}, {"unsigned int", "uint"},
     };

@@ -20,7 +20,7 @@ static const char *const keys[] = {"name",         "tid",         "samples",    
                                    "funcTable",    "stringArray", "stringTable", "schema",
                                    "data",         "pid",         "processName", "processType"};
 
-struct collapser {
+struct fxprof_collapser {
     struct fxprof_reader *reader;
     struct place place;
     struct fxprof_document document;
@@ -32,12 +32,12 @@ struct collapser {
 };
 
 // The sum of a difference's samples on one stack.
-struct net_weight {
+struct fxprof_net_weight {
     uint32_t node;
     double weight;
 };
 
-static double weight_of(const struct collapser *c, const json_t *value)
+static double weight_of(const struct fxprof_collapser *c, const json_t *value)
 {
     struct span digits = fxprof_document_digits(&c->document, value);
     if (digits.size)
@@ -46,7 +46,7 @@ static double weight_of(const struct collapser *c, const json_t *value)
 }
 
 // What rounding takes from one weight goes to the next, so the total is kept.
-static bool add_rounded(struct collapser *c, uint32_t node, double weight)
+static bool add_rounded(struct fxprof_collapser *c, uint32_t node, double weight)
 {
     if (weight < 0) {
         diag_warn_loss(c->place, (struct loss){"counted a weight of -# as 0", -weight},
@@ -62,7 +62,7 @@ static bool add_rounded(struct collapser *c, uint32_t node, double weight)
 }
 
 // Integers stay clear of doubles, which would lose their last digits.
-static bool add_weight(struct collapser *c, uint32_t node, const json_t *value, double scale)
+static bool add_weight(struct fxprof_collapser *c, uint32_t node, const json_t *value, double scale)
 {
     struct span digits = fxprof_document_digits(&c->document, value);
     uint64_t whole = (uint64_t)json_integer_value(value);
@@ -73,7 +73,7 @@ static bool add_weight(struct collapser *c, uint32_t node, const json_t *value, 
 }
 
 // samply writes a reused id as "4242.1". Old profiles have none.
-static uint64_t tid_of(const struct collapser *c, const struct fxprof_thread *thread)
+static uint64_t tid_of(const struct fxprof_collapser *c, const struct fxprof_thread *thread)
 {
     const json_t *tid = json_object_get(thread->json, "tid");
     struct span text =
@@ -84,10 +84,10 @@ static uint64_t tid_of(const struct collapser *c, const struct fxprof_thread *th
     return number;
 }
 
-static bool add_samples(struct collapser *c, const struct fxprof_thread *thread,
+static bool add_samples(struct fxprof_collapser *c, const struct fxprof_thread *thread,
                         struct fxprof_column stacks, struct fxprof_column weights, double scale)
 {
-    VEC(struct net_weight) nets = {0};
+    VEC(struct fxprof_net_weight) nets = {0};
     struct idmap net_ids = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(stacks.values); i++) {
@@ -111,7 +111,7 @@ static bool add_samples(struct collapser *c, const struct fxprof_thread *thread,
         } else if (thread->is_difference) {
             uint32_t id = idmap_add(&net_ids, (struct idmap_key){0, node.id}, nets.count);
             if (id >= nets.count)
-                VEC_PUSH(nets, (struct net_weight){node.id});
+                VEC_PUSH(nets, (struct fxprof_net_weight){node.id});
             nets.at[id].weight += weight_of(c, weight) * scale;
         } else {
             ok = add_weight(c, node.id, weight, scale);
@@ -124,7 +124,7 @@ static bool add_samples(struct collapser *c, const struct fxprof_thread *thread,
     return ok;
 }
 
-static bool add_thread(struct collapser *c, const struct fxprof_thread *thread)
+static bool add_thread(struct fxprof_collapser *c, const struct fxprof_thread *thread)
 {
     struct span name = fxprof_bytes_of(json_object_get(thread->json, "name"), &c->name);
     const json_t *samples = json_object_get(thread->json, "samples");
@@ -143,7 +143,7 @@ static bool add_thread(struct collapser *c, const struct fxprof_thread *thread)
                        span_is(type, TRACING_MS) ? 1000 : 1);
 }
 
-static bool add_profile(struct collapser *c)
+static bool add_profile(struct fxprof_collapser *c)
 {
     struct fxprof_reader *reader = c->reader;
     struct fxprof_threads threads = fxprof_threads_pick(fxprof_profile(&c->document), reader->only,
@@ -200,7 +200,7 @@ void fxprof_reader_free(struct fxprof_reader *reader)
 
 bool fxprof_read_stacks(struct input *in, void *reader)
 {
-    struct collapser collapser = {reader, in->place};
+    struct fxprof_collapser collapser = {reader, in->place};
     bool ok;
     do {
         struct fxprof_scan scan = {.keys = keys, .key_count = COUNT_OF(keys)};

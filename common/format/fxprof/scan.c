@@ -16,12 +16,12 @@
 #include "stacks/frame.h"
 
 // What a value is to a profile.
-enum role { OTHER, PROCESS, PROCESSES, THREADS, TABLES, TABLE, STRINGS, META, SYMBOLICATED };
+enum scan_role { OTHER, PROCESS, PROCESSES, THREADS, TABLES, TABLE, STRINGS, META, SYMBOLICATED };
 
 static const struct {
-    enum role parent;
+    enum scan_role parent;
     const char *key; // NULL in an array
-    enum role role;
+    enum scan_role role;
     enum json_token token;
 } places[] = {
     {PROCESS, "profile", PROCESS, TOKEN_OBJECT},
@@ -39,7 +39,7 @@ static const struct {
 // Until it shows itself a profile, this much of a document is held back.
 #define HELD_BYTES (16 * MIB)
 
-struct walker {
+struct scan_walker {
     struct fxprof_scan *scan;
     struct json_scan json;
     uint8_t roles[JSON_SCAN_DEPTH + 1]; // by depth
@@ -48,7 +48,7 @@ struct walker {
     struct buf decoded, name;
 };
 
-static size_t find_place(enum role parent, struct span key)
+static size_t find_place(enum scan_role parent, struct span key)
 {
     size_t i = 0;
     while (i < COUNT_OF(places) &&
@@ -70,7 +70,7 @@ static enum fxprof_mark mark_of(struct span token)
     return span_is(token, "false") ? FXPROF_UNSYMBOLICATED : FXPROF_UNMARKED;
 }
 
-static void visit_string(struct walker *w)
+static void visit_string(struct scan_walker *w)
 {
     struct fxprof_scan *scan = w->scan;
     struct span token = w->json.token, text = text_of(token);
@@ -101,17 +101,17 @@ static void visit_string(struct walker *w)
 }
 
 // Returns the role of a value, or of the object or array that it opens.
-static enum role visit_value(struct walker *w, enum json_token token, size_t depth)
+static enum scan_role visit_value(struct scan_walker *w, enum json_token token, size_t depth)
 {
     if (depth == 0)
         return token == TOKEN_OBJECT ? PROCESS : OTHER;
-    enum role parent = w->roles[depth];
+    enum scan_role parent = w->roles[depth];
     if (parent == STRINGS && token == TOKEN_STRING)
         visit_string(w);
     size_t place =
         parent == THREADS || parent == PROCESSES ? find_place(parent, span_of("")) : w->place;
     w->place = COUNT_OF(places);
-    enum role role =
+    enum scan_role role =
         place < COUNT_OF(places) && places[place].token == token ? places[place].role : OTHER;
     if (role == OTHER && parent == TABLES && token == TOKEN_OBJECT && w->scan->keys)
         role = TABLE;
@@ -124,12 +124,12 @@ static enum role visit_value(struct walker *w, enum json_token token, size_t dep
     return role;
 }
 
-static bool is_profile(const struct walker *w)
+static bool is_profile(const struct scan_walker *w)
 {
     return w->has_strings || (w->has_meta && w->has_threads);
 }
 
-static bool visit_key(struct walker *w, enum role parent)
+static bool visit_key(struct scan_walker *w, enum scan_role parent)
 {
     const struct fxprof_scan *scan = w->scan;
     struct span key = text_of(w->json.token);
@@ -139,7 +139,7 @@ static bool visit_key(struct walker *w, enum role parent)
     return !unwanted || json_scan_null_value(&w->json);
 }
 
-static bool walk(struct walker *w)
+static bool walk(struct scan_walker *w)
 {
     for (size_t depth = 0;;) {
         enum json_token token = json_scan_next(&w->json, depth);
@@ -152,7 +152,7 @@ static bool walk(struct walker *w)
             depth = w->json.depth;
         } else {
             // What has no role is passed over at full speed.
-            enum role role = visit_value(w, token, depth);
+            enum scan_role role = visit_value(w, token, depth);
             if (role != OTHER && w->json.depth > depth)
                 w->roles[++depth] = (uint8_t)role;
             w->json.hold = is_profile(w) ? 0 : HELD_BYTES;
@@ -173,7 +173,7 @@ bool fxprof_scan_next(struct input *in, struct fxprof_scan *scan)
         return sniff_refuse(&sniff, in, FORMAT_JSON, "those are JSON, as samply saves it");
     }
     json_setup();
-    struct walker *w = mem_alloc(1, sizeof *w);
+    struct scan_walker *w = mem_alloc(1, sizeof *w);
     w->scan = scan;
     json_scan_begin(&w->json, in, scan->most_bytes ? scan->most_bytes : UINT64_MAX, scan->out);
     bool ok = walk(w) &&

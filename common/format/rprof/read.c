@@ -21,7 +21,7 @@
     "the profile has no samples; profile a longer run, or set a shorter interval, as in "          \
     "Rprof(interval=0.001)"
 
-struct parser {
+struct rprof_parser {
     struct rprof_reader *reader;
     struct input *in;
     uint64_t samples, new_pages;
@@ -37,12 +37,12 @@ struct parser {
     bool had_final_blank;              // the last whole sample
 };
 
-static uint32_t stack_of_sample(struct parser *p)
+static uint32_t stack_of_sample(struct rprof_parser *p)
 {
     return rprof_run_stack(&p->run, p->reader, &p->sample, p->sample_bytes, p->in->place);
 }
 
-static bool count_sample(struct parser *p, uint32_t stack)
+static bool count_sample(struct rprof_parser *p, uint32_t stack)
 {
     if (!p->run.has_unit &&
         !stack_weight_use_unit(p->reader->tree, rprof_run_unit(&p->run, p->reader->weight),
@@ -59,7 +59,7 @@ static bool count_sample(struct parser *p, uint32_t stack)
                             p->in->place);
 }
 
-static void drop_half_sample(struct parser *p, uint64_t line)
+static void drop_half_sample(struct rprof_parser *p, uint64_t line)
 {
     p->waiting = false;
     input_warn_cut_off(
@@ -87,7 +87,7 @@ static bool was_always_called(const struct stack_tree *tree, uint32_t root, size
 // A line that is cut between two frames looks whole, but its root is false. If the line's end gives
 // cause for doubt, a root that no sample has had yet decides: for a missing blank by itself, and
 // for a missing newline if that function has always had a caller.
-static bool count_unless_cut(struct parser *p, uint64_t line)
+static bool count_unless_cut(struct rprof_parser *p, uint64_t line)
 {
     const struct stack_tree *tree = p->reader->tree;
     size_t known = tree->nodes.count;
@@ -104,7 +104,7 @@ static bool count_unless_cut(struct parser *p, uint64_t line)
 }
 
 // Settles the waiting sample, now that something else follows it.
-static bool end_sample(struct parser *p, uint64_t line)
+static bool end_sample(struct rprof_parser *p, uint64_t line)
 {
     if (p->waiting && p->sample.progress == RPROF_UNSURE)
         return count_unless_cut(p, line);
@@ -113,7 +113,7 @@ static bool end_sample(struct parser *p, uint64_t line)
     return true;
 }
 
-static void drop_pieces(struct parser *p, uint64_t count)
+static void drop_pieces(struct rprof_parser *p, uint64_t count)
 {
     p->waiting = false;
     diag_warn_loss(p->in->place, (struct loss){"left out # piece(s) of lines", (long double)count},
@@ -121,7 +121,7 @@ static void drop_pieces(struct parser *p, uint64_t count)
                    "file; have each worker record to its own");
 }
 
-static void leave_out_line(struct parser *p, struct span line)
+static void leave_out_line(struct rprof_parser *p, struct span line)
 {
     p->waiting = false;
     if (p->in->unterminated) {
@@ -135,7 +135,7 @@ static void leave_out_line(struct parser *p, struct span line)
 }
 
 // `line` is the sample's last so far. Sets `stack` if the sample is whole.
-static bool settle_line(struct parser *p, struct span line, uint32_t *stack)
+static bool settle_line(struct rprof_parser *p, struct span line, uint32_t *stack)
 {
     enum rprof_progress progress = p->sample.progress;
     p->waiting = true;
@@ -153,7 +153,7 @@ static bool settle_line(struct parser *p, struct span line, uint32_t *stack)
 }
 
 // `id` is from rprof_run_remember.
-static bool read_frames(struct parser *p, struct span frames, uint32_t id)
+static bool read_frames(struct rprof_parser *p, struct span frames, uint32_t id)
 {
     uint32_t stack = id_table_get(&p->run.stacks, id);
     if (stack != NO_ID)
@@ -173,7 +173,8 @@ static bool read_frames(struct parser *p, struct span frames, uint32_t id)
 }
 
 // `heap` is the line's prefix, or NULL.
-static bool read_sample(struct parser *p, const uint64_t *heap, struct span frames, uint32_t id)
+static bool read_sample(struct rprof_parser *p, const uint64_t *heap, struct span frames,
+                        uint32_t id)
 {
     enum rprof_weight weight = p->reader->weight;
     if (p->run.has_heap && !heap) {
@@ -189,7 +190,7 @@ static bool read_sample(struct parser *p, const uint64_t *heap, struct span fram
     return read_frames(p, frames, id);
 }
 
-static bool read_allocations(struct parser *p, struct span line, uint32_t id)
+static bool read_allocations(struct rprof_parser *p, struct span line, uint32_t id)
 {
     uint64_t bytes;
     if (!rprof_skip_allocation(&line, &bytes)) {
@@ -210,7 +211,7 @@ static bool read_allocations(struct parser *p, struct span line, uint32_t id)
 }
 
 // What follows the last place where another line is glued to this one, or nothing.
-static struct span find_glued(const struct parser *p, struct span line, struct span frames)
+static struct span find_glued(const struct rprof_parser *p, struct span line, struct span frames)
 {
     // After a cut among the heap's figures, some of the next line's have passed for this one's.
     struct span rest = p->run.has_header && line.size ? span_from(line, 1) : frames;
@@ -219,7 +220,7 @@ static struct span find_glued(const struct parser *p, struct span line, struct s
 }
 
 // A line that is no header, and does not go on with a name.
-static bool read_record(struct parser *p, struct span line)
+static bool read_record(struct rprof_parser *p, struct span line)
 {
     uint64_t number, heap[4];
     while (!rprof_skip_file_number(&line, &number)) {
@@ -243,7 +244,7 @@ static bool read_record(struct parser *p, struct span line)
     return true;
 }
 
-static void end_run(struct parser *p)
+static void end_run(struct rprof_parser *p)
 {
     if (p->reader->lines && p->run.has_unit && !p->run.has_lines && !p->reader->noted_no_lines) {
         p->reader->noted_no_lines = true;
@@ -256,7 +257,7 @@ static void end_run(struct parser *p)
 }
 
 // The header is at the start of a block, at this offset.
-static bool start_run(struct parser *p, uint64_t offset, uint64_t interval, bool has_memory)
+static bool start_run(struct rprof_parser *p, uint64_t offset, uint64_t interval, bool has_memory)
 {
     if (p->reader->weight == RPROF_MEMORY && !has_memory)
         return diag_error(p->in->place, "this run has no memory figures; record it with "
@@ -268,7 +269,7 @@ static bool start_run(struct parser *p, uint64_t offset, uint64_t interval, bool
     return true;
 }
 
-static bool is_sample(const struct parser *p, struct span line)
+static bool is_sample(const struct rprof_parser *p, struct span line)
 {
     uint64_t numbers[4];
     return p->run.has_header ? rprof_skip_heap(&line, numbers) || rprof_sample_starts(line)
@@ -276,7 +277,7 @@ static bool is_sample(const struct parser *p, struct span line)
 }
 
 // A name may hold anything, so only a line that is a sample from end to end interrupts one.
-static bool continues_name(const struct parser *p, struct span line)
+static bool continues_name(const struct rprof_parser *p, struct span line)
 {
     uint64_t number;
     if (!p->waiting || rprof_skip_file_number(&line, &number))
@@ -287,7 +288,7 @@ static bool continues_name(const struct parser *p, struct span line)
 }
 
 // `start` is the line's offset.
-static bool read_line(struct parser *p, struct span line, uint64_t start)
+static bool read_line(struct rprof_parser *p, struct span line, uint64_t start)
 {
     uint64_t interval, here = p->in->place.line;
     bool has_memory;
@@ -316,7 +317,7 @@ static bool read_line(struct parser *p, struct span line, uint64_t start)
     return read_record(p, line);
 }
 
-static bool read_lines(struct parser *p)
+static bool read_lines(struct rprof_parser *p)
 {
     struct span line;
     for (uint64_t start = 0; input_line(p->in, &line); start = input_line_offset(p->in)) {
@@ -359,7 +360,7 @@ bool rprof_read(struct input *in, void *reader)
     struct sniff sniff = sniff_keep(in);
     if (!opens_profile(sniff_head(&sniff)))
         return sniff_refuse(&sniff, in, FORMAT_RPROF, "Rprof() begins one with sample.interval=N");
-    struct parser parser = {reader, in};
+    struct rprof_parser parser = {reader, in};
     bool ok = read_lines(&parser);
     rprof_run_clear(&parser.run);
     rprof_seams_free(&parser.seams);

@@ -7,20 +7,20 @@
 
 enum { LINK_SIZE = 16 };
 
-struct record {
+struct webgrind_record {
     uint32_t id;           // in the summary
     struct cursor callers; // the callees say the same again
 };
 
-struct reader {
+struct webgrind_reader {
     struct summary *summary;
     struct place place;
     struct span file;
     uint64_t version, count, total;
-    VEC(struct record) records;
+    VEC(struct webgrind_record) records;
 };
 
-static bool damaged(const struct reader *r, const char *what, size_t offset)
+static bool damaged(const struct webgrind_reader *r, const char *what, size_t offset)
 {
     return diag_error(r->place,
                       "damaged webgrind file: %s, at offset %zu; make it again from the "
@@ -29,7 +29,7 @@ static bool damaged(const struct reader *r, const char *what, size_t offset)
 }
 
 // `functions` ends where the headers begin. Records must come in order, so none is read twice.
-static bool read_function(struct reader *r, struct cursor *functions)
+static bool read_function(struct webgrind_reader *r, struct cursor *functions)
 {
     uint32_t line = r->version == 7 ? (uint32_t)cursor_le(functions, 4) : 0;
     uint64_t self = cursor_le(functions, 4), inclusive = cursor_le(functions, 4);
@@ -53,11 +53,12 @@ static bool read_function(struct reader *r, struct cursor *functions)
     function->inclusive = add_saturating(function->inclusive, inclusive);
     function->calls = add_saturating(function->calls, calls);
     r->total += self;
-    VEC_PUSH(r->records, (struct record){id, {span_head(links.bytes, callers * LINK_SIZE)}});
+    VEC_PUSH(r->records,
+             (struct webgrind_record){id, {span_head(links.bytes, callers * LINK_SIZE)}});
     return true;
 }
 
-static void add_links(const struct reader *r, struct record record)
+static void add_links(const struct webgrind_reader *r, struct webgrind_record record)
 {
     while (record.callers.at < record.callers.bytes.size) {
         struct graph_call link = {r->records.at[cursor_le(&record.callers, 4)].id, record.id};
@@ -68,7 +69,7 @@ static void add_links(const struct reader *r, struct record record)
     }
 }
 
-static bool read_headers(const struct reader *r, size_t offset, const char *wanted)
+static bool read_headers(const struct webgrind_reader *r, size_t offset, const char *wanted)
 {
     // The oldest files have no events line; they came from Xdebug 2.
     struct span event = span_of("Time"), lines = span_from(r->file, offset), match;
@@ -87,7 +88,7 @@ static bool read_headers(const struct reader *r, size_t offset, const char *want
     return summary_add_run(r->summary, event, event_unit(event), r->total, r->place);
 }
 
-static bool read_file(struct reader *r, const char *event)
+static bool read_file(struct webgrind_reader *r, const char *event)
 {
     struct cursor head = {r->file};
     r->version = cursor_le(&head, 4);
@@ -118,7 +119,7 @@ static bool read_file(struct reader *r, const char *event)
 
 bool webgrind_read(struct input *in, const char *event, struct summary *summary)
 {
-    struct reader reader = {summary, in->place};
+    struct webgrind_reader reader = {summary, in->place};
     bool ok = input_rest(in, &reader.file) && read_file(&reader, event);
     free(reader.records.at);
     return ok;

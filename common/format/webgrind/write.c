@@ -4,7 +4,7 @@
 
 #include "base/binary.h"
 
-struct writer {
+struct webgrind_writer {
     const struct summary *summary;
     struct summary_links links;
     unsigned version;
@@ -51,12 +51,12 @@ static struct buf scaled_event(const struct summary *summary, uint64_t divisor)
     return event;
 }
 
-static void add_number(const struct writer *w, uint64_t number)
+static void add_number(const struct webgrind_writer *w, uint64_t number)
 {
     binary_add_le(w->out, number, 4);
 }
 
-static void add_count(const struct writer *w, uint64_t count)
+static void add_count(const struct webgrind_writer *w, uint64_t count)
 {
     if (count > UINT32_MAX)
         diag_warn_loss(
@@ -66,13 +66,14 @@ static void add_count(const struct writer *w, uint64_t count)
     add_number(w, MIN(count, UINT32_MAX));
 }
 
-static void add_line(const struct writer *w, struct span text)
+static void add_line(const struct webgrind_writer *w, struct span text)
 {
     buf_add_one_line(w->out, text);
     buf_add_char(w->out, '\n');
 }
 
-static void add_links(const struct writer *w, const struct groups *groups, uint32_t function)
+static void add_links(const struct webgrind_writer *w, const struct groups *groups,
+                      uint32_t function)
 {
     for (uint32_t i = groups->start[function]; i < groups->start[function + 1]; i++) {
         const struct graph_call *link = &w->summary->links.at[groups->members[i]];
@@ -85,7 +86,7 @@ static void add_links(const struct writer *w, const struct groups *groups, uint3
     }
 }
 
-static void add_function(struct writer *w, uint32_t id)
+static void add_function(struct webgrind_writer *w, uint32_t id)
 {
     const struct summary_function *function = &w->summary->functions.at[id];
     uint64_t self = scaler_next(&w->scaler, function->self);
@@ -106,7 +107,7 @@ static void add_function(struct writer *w, uint32_t id)
 }
 
 // webgrind counts the summary lines as runs, and adds them up to the total.
-static void add_headers(const struct writer *w, struct span event)
+static void add_headers(const struct webgrind_writer *w, struct span event)
 {
     const struct summary *summary = w->summary;
     for (uint32_t i = 0; i < intern_count(&summary->headers); i++)
@@ -124,8 +125,8 @@ bool webgrind_write(const struct summary *summary, unsigned version, struct outp
 {
     uint64_t divisor = choose_divisor(summary);
     struct buf event = scaled_event(summary, divisor), functions = {0};
-    struct writer w = {summary, summary_links_make(summary), version, scaler_make(1, divisor),
-                       &functions};
+    struct webgrind_writer w = {summary, summary_links_make(summary), version,
+                                scaler_make(1, divisor), &functions};
     size_t count = summary->functions.count, first = 4 * (3 + count);
     size_t *offsets = mem_alloc(count, sizeof *offsets);
     for (uint32_t id = 0; id < count; id++) {
