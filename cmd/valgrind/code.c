@@ -8,7 +8,10 @@
 // What Callgrind writes for an object or a file that is not known.
 #define UNKNOWN "???"
 
-enum { POOL_SIZE = 1 << 18, KIND_BITS = 3 };
+enum {
+    POOL_SIZE = 1 << 18, // bytes that the core's pools grow by
+    KIND_BITS = 3,       // hold an enum code_kind
+};
 
 static struct {
     DedupPoolAlloc *strings;
@@ -51,7 +54,10 @@ void code_init(void)
 static bool is_cold_part(const char *name)
 {
     const char *suffix = VG_(strstr)(name, ".cold");
-    return suffix && (suffix[5] == '\0' || suffix[5] == '.' || suffix[5] == ']');
+    if (!suffix)
+        return false;
+    char next = suffix[sizeof ".cold" - 1];
+    return next == '\0' || next == '.' || next == ']';
 }
 
 bool code_is_start(uintptr_t address)

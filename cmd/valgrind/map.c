@@ -1,9 +1,12 @@
 #include "map.h"
 
+// A power of two, as map_probe needs.
+enum { FIRST_SLOTS = 64 };
+
 static void grow(struct map *map)
 {
     struct map old = *map;
-    map->slot_count = old.slot_count ? 2 * old.slot_count : 64;
+    map->slot_count = old.slot_count ? 2 * old.slot_count : FIRST_SLOTS;
     map->slots = host_reserve(map->slot_count * sizeof *map->slots);
     for (size_t i = 0; i < old.slot_count; i++)
         if (old.slots[i].key)

@@ -5,6 +5,9 @@
 // Of the functions that pass one limit. With the report, more would push the first off the screen.
 enum { MOST_NAMED = 20 };
 
+// Dividing 64 bits by this power of ten leaves nothing, as any higher one would.
+enum { MOST_EXPONENT = 20 };
+
 static bool is_in_suffix(char c)
 {
     return !is_digit(c);
@@ -78,7 +81,7 @@ static uint64_t cost_of(struct gate_amount amount, const struct difference *diff
         cost = decimal_multiply(cost, amount.kind == GATE_PERCENT ? old : difference->old_weight);
     cost.exponent += amount.kind == GATE_PERCENT ? -2 : (int)summary->decimals;
     wide_t units = cost.exponent < 0 ? cost.digits : decimal_in_units(cost, 0);
-    units = divide(units, power_of_ten((unsigned)MIN(MAX(-cost.exponent, 0), 20)), up);
+    units = divide(units, power_of_ten((unsigned)MIN(MAX(-cost.exponent, 0), MOST_EXPONENT)), up);
     units = divide(units, amount.kind == GATE_NANOSECONDS ? summary->nanoseconds : 1, up);
     return (uint64_t)MIN(units, UINT64_MAX);
 }

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 
+// In columns. A file is cut so that it leaves its room to the names.
 enum { WIDEST_FILE = 24, LINKS_INDENT = 4 };
 
 struct unit_scale report_scale(const struct summary *summary, const struct report_options *options)

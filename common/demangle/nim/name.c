@@ -139,9 +139,12 @@ static bool add_codes(struct span digits, bool needs_evidence, struct buf *out)
     return false;
 }
 
+// Longer than any acronym. It keeps a long run of digits linear, as each digit is tried in turn.
+enum { MOST_CAPITALS = 16 };
+
 static bool starts_with_capitals(struct span digits)
 {
-    for (int capitals = 0; digits.size && capitals < 16; capitals++)
+    for (int capitals = 0; digits.size && capitals < MOST_CAPITALS; capitals++)
         if (!is_upper((char)skip_code(&digits)))
             return false;
     return digits.size == 0;

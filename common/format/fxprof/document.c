@@ -6,6 +6,9 @@
 // too, so none can be taken for a stand-in.
 #define STAND_IN_BASE UINT64_C(1000000000000000000)
 
+// An integer of no more digits than this is under that base.
+enum { SHORT_DIGITS = 18 };
+
 // Whether `p` is at the escape of a surrogate whose second digit is one of `digits`.
 static bool is_surrogate(const char *p, const char *digits)
 {
@@ -28,7 +31,7 @@ static char *mend_string(char *p)
 static bool is_long_integer(struct span number)
 {
     uint64_t most = span_skip(&number, "-") ? STAND_IN_BASE - 1 : INT64_MAX, value;
-    return number.size > 18 && span_is_digits(number) &&
+    return number.size > SHORT_DIGITS && span_is_digits(number) &&
            !(span_to_number(number, &value) && value <= most);
 }
 

@@ -13,6 +13,9 @@
 // Weights of this type are milliseconds, mostly under 1, and are read as microseconds.
 #define TRACING_MS "tracing-ms"
 
+// A message lists no more names than this, since a browser has hundreds of threads.
+enum { MOST_LISTED = 30 };
+
 // All that is read of a thread. The rest, markers above all, is most of a profile.
 static const char *const keys[] = {"name",         "tid",         "samples",     "stack",
                                    "weight",       "weightType",  "stackTable",  "prefix",
@@ -161,7 +164,7 @@ static bool add_profile(struct fxprof_collapser *c)
 
 static void add_list(struct buf *out, const struct intern *names)
 {
-    for (uint32_t i = 0; i < MIN(intern_count(names), 30); i++)
+    for (uint32_t i = 0; i < MIN(intern_count(names), MOST_LISTED); i++)
         buf_printf(out, "%s%.*s", i ? ", " : "", SPAN_SHOW(intern_get(names, i)));
 }
 

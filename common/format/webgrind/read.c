@@ -5,6 +5,7 @@
 #include "base/binary.h"
 #include "format/callgrind/event.h"
 
+// Four numbers: the other function, the line, the calls and the cost.
 enum { LINK_SIZE = 16 };
 
 struct webgrind_record {

@@ -3,7 +3,12 @@
 #include "base/rank.h"
 #include "base/xml.h"
 
+// The flags and the digits, as data.h describes them.
 enum { RISES = 1, HAS_SELF = 2, FOLDED = 4, FLAG_BITS = 3 };
+enum { DIGIT_BITS = 5, BASE = 1 << DIGIT_BITS, MORE_FOLLOW = BASE, ZERO = '?' };
+
+// The count of frames that fit is found to within this part of itself, since each try writes all.
+enum { COUNT_PRECISION = 32 };
 
 struct data_name {
     struct span text;
@@ -27,10 +32,10 @@ struct data_writer {
 
 static inline void add_number(struct buf *out, uint64_t number)
 {
-    char *next = buf_room(out, 64 / 5 + 1);
-    for (; number >= 32; number /= 32)
-        *next++ = (char)('?' + 32 + number % 32);
-    *next++ = (char)('?' + number);
+    char *next = buf_room(out, 64 / DIGIT_BITS + 1);
+    for (; number >= BASE; number /= BASE)
+        *next++ = (char)(ZERO + MORE_FOLLOW + number % BASE);
+    *next++ = (char)(ZERO + number);
     out->size = (size_t)(next - out->data);
 }
 
@@ -60,6 +65,7 @@ static void add_name(struct buf *out, struct flame_name name, struct span previo
     buf_add_char(out, '\n');
 }
 
+// Marks the names in use, and then turns each mark into the number of its line.
 static void add_names(struct data_writer *w)
 {
     for (uint32_t i = 0; i < w->flame->count; i++)
@@ -154,7 +160,7 @@ static struct flame_cut rewrite(struct data_writer w, size_t start, const struct
     return add_kept(w);
 }
 
-// Searches by halves, until the count that fits is known to a few percent.
+// Keeps the widest of the minor frames, and searches by halves for how many.
 static struct flame_cut cut_to_fit(struct data_writer w, size_t start, size_t room)
 {
     VEC(struct rank) minor = {0};
@@ -163,7 +169,7 @@ static struct flame_cut cut_to_fit(struct data_writer w, size_t start, size_t ro
             VEC_PUSH(minor, (struct rank){w.flame->frames[i].width, i});
     mem_sort(minor.at, minor.count, sizeof *minor.at, rank_compare);
     size_t fitting = 0, too_many = minor.count;
-    while (too_many > fitting + 1 + fitting / 32) {
+    while (too_many > fitting + 1 + fitting / COUNT_PRECISION) {
         size_t middle = fitting + (too_many - fitting) / 2;
         rewrite(w, start, minor.at, minor.count, middle);
         if (w.out->size - start <= room)

@@ -34,7 +34,7 @@ static struct span core_of(struct span name)
         span_chop(&name, " const");
     chop_group(&name, '(', ')');
     chop_group(&name, '<', '>');
-    // Rust's older mangling ends each name with a hash.
+    // Rust's older mangling ends each name with a hash of 16 digits.
     struct span path = name;
     if (span_chop_while(&path, is_hex_digit).size == 16 && span_chop(&path, "::h") && path.size)
         return path;

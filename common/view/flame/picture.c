@@ -19,6 +19,14 @@ enum {
 #define CELL 7.25
 #define TITLE_CELL 10.5
 
+// About the bytes of a frame's elements and figures, without its name.
+enum { FRAME_MARKUP = 200 };
+
+// While the picture is too large, the narrowest frame that is drawn grows by this factor. That ends
+// at this part of the width, by when only the major frames are left.
+#define COARSENING 1.5
+#define COARSEST_IN_WIDTH 100
+
 // What the callees of a frame need to know of it.
 struct picture_level {
     uint32_t frame;
@@ -242,12 +250,11 @@ static uint64_t draw(struct picture p)
 // About the bytes of the frames that would be drawn.
 static size_t estimate_size(const struct picture *p)
 {
-    enum { MARKUP = 200 };
     size_t size = 0;
     for (uint32_t index = 0; index < p->flame->count;) {
         const struct flame_frame *frame = &p->flame->frames[index];
         if (is_drawn(p, index)) {
-            size += MARKUP + p->flame->names.list.at[frame->name].text.size;
+            size += FRAME_MARKUP + p->flame->names.list.at[frame->name].text.size;
             index++;
         } else {
             index = frame->end;
@@ -261,7 +268,7 @@ uint64_t flame_add_picture(struct buf *out, const struct flame *flame,
 {
     double span = (double)(options.width - 2 * (uint64_t)MARGIN);
     struct picture p = {out, flame, options, span / (double)flame->frames->width, NARROWEST};
-    while (p.narrowest < span / 100 && estimate_size(&p) > options.room)
-        p.narrowest *= 1.5;
+    while (p.narrowest < span / COARSEST_IN_WIDTH && estimate_size(&p) > options.room)
+        p.narrowest *= COARSENING;
     return draw(p);
 }

@@ -8,7 +8,9 @@
 // An ellipsis and three letters; and " …R:123)".
 enum { LEAST_CELLS = 4, LEAST_TAIL = 8 };
 
-// Errs towards two, which costs a letter, where one too few would overlap the next frame.
+// Returns its cells: one for the alphabets before Devanagari, and from the phonetic letters to the
+// mathematical operators. Otherwise it errs towards two, which costs a letter, where one too few
+// would overlap the next frame.
 static size_t take_character(struct span *text)
 {
     uint32_t code = utf8_next(text);
