@@ -16,6 +16,7 @@ struct code {
     uint32_t function; // the symbol's, or else one that is named by the address
 };
 
+// Call this before any of the others.
 void code_init(void);
 
 // Whether the kind is CODE_START. This is for each block that is translated, and remembers nothing.

@@ -24,6 +24,7 @@ void follow_call(uintptr_t cost, uintptr_t sp, uintptr_t target);
 // Any other jump through a pointer, if it leaves its object.
 void follow_jump(uintptr_t cost, uintptr_t sp, uintptr_t target);
 
+// A return in a block that has not loaded the stack pointer.
 void follow_return(uintptr_t cost, uintptr_t sp, uintptr_t target);
 
 // The stack pointer has been loaded, and was `old_sp`. If that was not on the way to a return or a

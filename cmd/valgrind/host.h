@@ -19,6 +19,7 @@ void host_free(void *bytes);
 // Zeroed bytes that take up memory only once they are touched, for host_release to free.
 void *host_reserve(size_t size);
 
+// `size` is what was reserved.
 void host_release(void *bytes, size_t size);
 
 #endif

@@ -32,6 +32,7 @@ static inline uint32_t map_get(const struct map *map, uint64_t key)
     return map->used ? map_probe(map, key)->value : 0;
 }
 
+// Gives `key` this value, whether or not it had one. Slots may move.
 void map_set(struct map *map, uint64_t key, uint32_t value);
 
 // Frees the slots, and leaves the map empty.

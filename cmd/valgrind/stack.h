@@ -38,6 +38,7 @@ struct stack *stack_make(uint32_t thread, uintptr_t base, struct stack_frame und
 
 void stack_free(struct stack *stack);
 
+// Whether only the floor is left.
 static inline bool stack_is_empty(const struct stack *stack)
 {
     return stack->top == stack->floor;

@@ -46,6 +46,7 @@ struct tree tree_make(uint32_t most);
 
 void tree_free(struct tree *tree);
 
+// Of a child in `later_children`.
 static inline uint64_t tree_key(uint32_t parent, uint32_t function)
 {
     return (uint64_t)parent << 32 | function;

@@ -48,11 +48,13 @@ struct graph_call {
     uint64_t count, cost;
 };
 
+// Calls with one key have the same ends and line.
 static inline struct idmap_key graph_call_key(struct graph_call call)
 {
     return (struct idmap_key){call.callee, call.caller, call.line};
 }
 
+// Adds the count and the cost.
 static inline void graph_call_merge(struct graph_call *sum, struct graph_call more)
 {
     sum->count = add_saturating(sum->count, more.count);
@@ -104,6 +106,7 @@ struct call_graph call_graph_copy_costs(const struct call_graph *graph);
 // Drops all costs, nodes and calls. The names stay, and so does what the headers said.
 void call_graph_clear(struct call_graph *graph);
 
+// It has a NUL after it, and lives as long as the graph.
 static inline struct span call_graph_name(const struct call_graph *graph, uint32_t name)
 {
     return intern_get(&graph->names, name);

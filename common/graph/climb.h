@@ -62,6 +62,7 @@ struct climb climb_make(const struct call_graph *graph, const struct callers *ca
 
 void climb_free(struct climb *climb);
 
+// What the climb knows of the node's function.
 static inline struct climb_function *climb_function_of(const struct climb *climb, uint32_t node)
 {
     return &climb->functions[climb->graph->nodes.at[node].function];

@@ -12,6 +12,7 @@ struct cycles {
 // For cycles_free to free.
 struct cycles cycles_find(const struct call_graph *graph);
 
+// Whether the node is in a cycle with others.
 static inline bool cycles_include(const struct cycles *cycles, uint32_t node)
 {
     return cycles->size[cycles->component[node]] > 1;

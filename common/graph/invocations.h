@@ -69,6 +69,7 @@ struct replay {
 
 enum replay_step { REPLAY_END, REPLAY_ENTER, REPLAY_LEAVE };
 
+// The graph must gain no invocation before replay_end.
 static inline struct replay replay_begin(const struct call_graph *graph)
 {
     return (struct replay){.graph = graph,
@@ -76,6 +77,7 @@ static inline struct replay replay_begin(const struct call_graph *graph)
                            .roots_left = graph->unclaimed.count};
 }
 
+// Takes one step. `top` holds until the next.
 static inline enum replay_step replay_next(struct replay *replay)
 {
     const struct call_graph *graph = replay->graph;
@@ -108,6 +110,7 @@ static inline uint64_t replay_cost(const struct replay *replay)
     return replay->cost_so_far - replay->top->cost_before;
 }
 
+// Frees the replay's memory.
 static inline void replay_end(struct replay *replay)
 {
     free(replay->stack.at);

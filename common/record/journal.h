@@ -29,7 +29,7 @@ struct journal {
     struct arena text;
 };
 
-// Reads `in` for `journal`, a struct journal.
+// Reads `in` for `journal`, a struct journal. Fails only if `in` does.
 bool journal_read(struct input *in, void *journal);
 
 // Warns of all that the profiles lack: callers that are folded, and processes that have not ended

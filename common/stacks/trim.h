@@ -15,6 +15,7 @@ enum stack_trim {
     STACK_UNTIL, // all, each up to its outermost marked frame
 };
 
+// Leaves the stacks that `trim` says. The total shrinks by those that go, perhaps to 0.
 void stack_trim(struct stack_tree *tree, enum stack_trim trim, const bool *marked);
 
 struct stack_hiding {

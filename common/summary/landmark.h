@@ -22,6 +22,7 @@ struct landmarks landmarks_make(const struct stack_tree *tree, const uint64_t *t
 // Returns the prominence of the node, from -1 to 1.
 double landmarks_enter(struct landmarks *landmarks, uint32_t node);
 
+// Each node that was entered is left, after its callees.
 void landmarks_leave(struct landmarks *landmarks, uint32_t node);
 
 void landmarks_free(struct landmarks *landmarks);

@@ -41,6 +41,7 @@ struct summary {
 
 void summary_free(struct summary *summary);
 
+// It has a NUL after it, and lives as long as the summary.
 static inline struct span summary_name(const struct summary *summary, uint32_t name)
 {
     return intern_get(&summary->names, name);

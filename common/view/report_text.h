@@ -5,6 +5,7 @@
 #include "view/report.h"
 #include "view/table.h"
 
+// Writes the heading and one table, or with a pattern each function with its callers and callees.
 void report_write_text(const struct report *report, struct output *out);
 
 // The parts that the tree and the difference share with it.
@@ -13,6 +14,7 @@ void report_write_text(const struct report *report, struct output *out);
 void report_write_heading(const struct summary *summary, const struct report_options *options,
                           struct output *out);
 
+// How costs are shown: as times if they are, unless the options say `raw`.
 struct unit_scale report_scale(const struct summary *summary, const struct report_options *options);
 
 // Adds a cell.

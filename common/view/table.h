@@ -37,6 +37,7 @@ void table_add_text(struct table *table, struct span text);
 // Adds `text` to the cell that has been begun. Past `width` characters, only its end is kept.
 void table_add_end_of(struct table *table, struct span text, size_t width);
 
+// Ends a cell that was added to `cells` by hand.
 static inline void table_end_cell(struct table *table)
 {
     buf_add_char(&table->cells, '\n');

@@ -34,6 +34,7 @@ static inline void callgrind_damage_note(const struct callgrind_damage *damage,
     flaw->sum = add_saturating(flaw->sum, detail);
 }
 
+// Where the first of them was.
 static inline struct place callgrind_flaw_place(struct callgrind_flaw flaw, const struct input *in)
 {
     return (struct place){in->place.file, flaw.first_line};

@@ -50,6 +50,7 @@ static inline const char *read_digits(const char *p, uint64_t *number)
     return p;
 }
 
+// Decimal or hexadecimal. One that passes 64 bits is noted as an overflow.
 static inline const char *read_number(struct callgrind_run *run, const char *p, uint64_t *number)
 {
     if (!is_digit(*p))

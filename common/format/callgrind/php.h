@@ -38,6 +38,7 @@ struct php_forks {
 // For a graph that has no names yet. With small ids, one comparison tells them from all others.
 void php_reserve_names(struct call_graph *graph);
 
+// Whether the function passes control to another fiber.
 static inline bool php_is_switch(uint32_t name)
 {
     return name >= PHP_FIBER_SUSPEND && name < PHP_NAMES_END;

@@ -54,6 +54,7 @@ static inline void begin_record(struct callgrind_run *run, uint32_t name)
     context->expected = EXPECT_COST;
 }
 
+// The record must be open. A cost that the total has no room for is noted as an overflow.
 static inline void add_self_cost(struct callgrind_run *run, uint64_t line, uint64_t cost)
 {
     if (!add_checked(&run->graph.total, cost)) {

@@ -20,6 +20,7 @@ struct rprof_run {
     struct buf text;
 };
 
+// Takes note of a "#File" line. The name is copied.
 void rprof_run_name_file(struct rprof_run *run, uint64_t number, struct span name);
 
 // The index in `stacks` for a line of `size` bytes with these frames, or NO_ID. It holds until the
@@ -33,6 +34,7 @@ uint32_t rprof_run_stack(struct rprof_run *run, const struct rprof_reader *reade
 // The bytes to charge to a sample with these figures.
 wide_t rprof_run_heap_growth(struct rprof_run *run, const uint64_t heap[4]);
 
+// What the run's samples count under this weight.
 struct unit rprof_run_unit(const struct rprof_run *run, enum rprof_weight weight);
 
 // Frees all, and leaves the run as it starts.
