@@ -12,7 +12,8 @@
 #define LIMIT_DOCUMENT (1024 * MIB)
 // Frames in one stack.
 #define LIMIT_DEPTH 1000000
-// Numbers of one kind on a callgrind line: more than any real file has, and little work to skip.
+// Numbers of one kind on a callgrind line or in a pprof sample: more than any real file has, and
+// little work to skip.
 #define LIMIT_COLUMNS 1000
 // Gzip input is refused once it has grown past this size at more than this ratio.
 #define LIMIT_INFLATED (1024 * MIB)

@@ -5,7 +5,11 @@
 #include "format/callgrind/header.h"
 #include "format/collapsed/line.h"
 #include "format/fxprof/json_scan.h"
+#include "format/nimprof/line.h"
 #include "format/nps/layout.h"
+#include "format/perf/frame.h"
+#include "format/perf/header.h"
+#include "format/pprof/wire.h"
 #include "format/rprof/line.h"
 
 static const struct {
@@ -22,7 +26,9 @@ static const struct {
     {SPAN_INIT("\3757zXZ"), FORMAT_ARCHIVE},
     {SPAN_INIT("BZh91AY"), FORMAT_ARCHIVE},
     {SPAN_INIT("\x1f\x8b"), FORMAT_ARCHIVE},
-    {SPAN_INIT("\n\4\b"), FORMAT_PPROF},
+    // gperftools begins with the words 0, 3, 0, of 64 bits or of 32.
+    {SPAN_INIT("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0"), FORMAT_OLD_PPROF},
+    {SPAN_INIT("\0\0\0\0\3\0\0\0\0"), FORMAT_OLD_PPROF},
     {SPAN_INIT("\xff\xfe"), FORMAT_BINARY},
     {SPAN_INIT("\xfe\xff"), FORMAT_BINARY},
 };
@@ -43,9 +49,12 @@ static const struct {
     [FORMAT_JSLB] = {"a binary .jslb profile", NULL, "; save it as JSON instead"},
     [FORMAT_NPSS] = {"VisualVM's .npss samples", NULL,
                      "; open them there and export a .nps snapshot"},
-    [FORMAT_PPROF] = {"a pprof profile", NULL, ", which go tool pprof reads"},
-    [FORMAT_PERF] = {"a perf.data file", NULL, "; convert it with samply import"},
-    [FORMAT_PERF_SCRIPT] = {"the output of perf script", NULL, FOLD_WITH "stackcollapse-perf.pl"},
+    [FORMAT_PPROF] = {"a pprof profile", "pprof"},
+    [FORMAT_OLD_PPROF] = {"one of pprof's older formats", NULL,
+                          "; run: go tool pprof -proto PROGRAM PROFILE | pprof2collapsed"},
+    [FORMAT_NIMPROF] = {"a profile of Nim's nimprof", "nimprof"},
+    [FORMAT_PERF] = {"a perf.data file", NULL, "; run: perf script -i FILE | perf2collapsed"},
+    [FORMAT_PERF_SCRIPT] = {"the output of perf script", "perf"},
     [FORMAT_DTRACE] = {"DTrace's raw output", NULL, FOLD_WITH "stackcollapse.pl"},
     [FORMAT_BPFTRACE] = {"bpftrace's raw output", NULL, FOLD_WITH "stackcollapse-bpftrace.pl"},
     [FORMAT_ARCHIVE] = {"an archive, or packed in another way than one gzip", NULL,
@@ -74,16 +83,11 @@ static bool is_stack(struct span line)
            span_index(line, '\0') == SPAN_NONE;
 }
 
-static bool is_hex(char c)
-{
-    return hex_value(c) >= 0;
-}
-
 // Tracers give each frame an indented line, and some of their other lines pass for stacks.
 //
-//     DTrace                 bpftrace           perf script
-//         libc.so`read+0x15  @[                 shop 7 1.25: 1 cycles:
-//         shop`main+0x2f         read+21            7f01 read+0x15 (/lib/libc.so)
+//     DTrace                 bpftrace
+//         libc.so`read+0x15  @[
+//         shop`main+0x2f         read+21
 //           12               ]: 12
 static enum format format_of_frame(struct span line, struct span next)
 {
@@ -99,9 +103,44 @@ static enum format format_of_frame(struct span line, struct span next)
     // The first count may come after all that has been kept of the input.
     if (has_module && span_contains(line, "+0x"))
         return FORMAT_DTRACE;
-    bool has_address = span_skip_while(&line, is_hex).size && span_starts(line, " ");
-    return has_address && span_contains(line, " (") && span_ends(line, ")") ? FORMAT_PERF_SCRIPT
-                                                                            : FORMAT_UNKNOWN;
+    return FORMAT_UNKNOWN;
+}
+
+// A frame, or a sample that was recorded without callers.
+static bool is_of_perf(struct span line)
+{
+    struct perf_frame frame;
+    if (is_blank(line.data[0]) && perf_frame_parse(line, &frame) && frame.is_named &&
+        (frame.is_closed || (frame.is_padded && line.data[0] == '\t')))
+        return true;
+    struct perf_header header = perf_header_parse(line, false);
+    return header.is_certain && header.event.size && (header.period.size || header.frame.size);
+}
+
+// A line that only one of these formats has, though it may pass for a stack or a comment.
+static enum format format_of_opening(struct span line)
+{
+    if (span_starts(line, "# captured on") && span_contains(line, ": "))
+        return FORMAT_PERF_SCRIPT;
+    if (span_skip(&line, "goroutine profile: total ") && span_is_digits(line))
+        return FORMAT_OLD_PPROF;
+    return FORMAT_UNKNOWN;
+}
+
+// The same for a line that is neither.
+static enum format format_of_line(struct span text)
+{
+    enum nimprof_kind nim = nimprof_line_parse(text).kind;
+    if (span_starts(text, "creator: ") || span_starts(text, "events: "))
+        return FORMAT_CALLGRIND;
+    if (rprof_line_opens(text))
+        return FORMAT_RPROF;
+    if (nim == NIMPROF_START || nim == NIMPROF_ENTRY)
+        return FORMAT_NIMPROF;
+    if (span_starts(text, "heap profile: ") || span_is(text, "--- mutex:") ||
+        span_is(text, "--- contention:"))
+        return FORMAT_OLD_PPROF;
+    return FORMAT_UNKNOWN;
 }
 
 static enum format format_of_lines(struct span text)
@@ -117,16 +156,19 @@ static enum format format_of_lines(struct span text)
         enum collapsed_kind kind = collapsed_line_parse(line).kind;
         // Without a semicolon a stack may be a header, such as "version: 1".
         has_stack |= kind == COLLAPSED_UNIT || (is_stack(line) && span_contains(line, ";"));
+        if (tracer == FORMAT_UNKNOWN)
+            tracer = format_of_opening(line);
         if (has_stack && only_comments)
             return FORMAT_COLLAPSED;
         only_comments &= kind == COLLAPSED_COMMENT;
         has_marker |= span_ends(line, CALLGRIND_MARKER);
         if (kind == COLLAPSED_COMMENT || is_stack(line))
             continue;
-        if (has_marker || span_starts(line, "creator: ") || span_starts(line, "events: "))
-            return FORMAT_CALLGRIND;
-        if (rprof_line_opens(line))
-            return FORMAT_RPROF;
+        enum format format = has_marker ? FORMAT_CALLGRIND : format_of_line(line);
+        if (format != FORMAT_UNKNOWN)
+            return format;
+        if (tracer == FORMAT_UNKNOWN && is_of_perf(indented))
+            tracer = FORMAT_PERF_SCRIPT;
     }
     return has_marker ? FORMAT_CALLGRIND : has_stack ? FORMAT_COLLAPSED : tracer;
 }
@@ -146,6 +188,8 @@ static enum format format_of_bytes(const struct sniff *sniff)
     for (size_t i = 0; i < COUNT_OF(magics); i++)
         if (span_shared_prefix(head, magics[i].magic) == magics[i].magic.size)
             return magics[i].format;
+    if (wire_opens_profile(head))
+        return FORMAT_PPROF;
     if (json_scan_opens(head))
         return FORMAT_JSON;
     if (span_ends(span_of(sniff->name), ".jslb"))

@@ -86,6 +86,17 @@ void frame_add_position_label(struct buf *out, struct span name, struct span fil
     buf_add_char(out, ')');
 }
 
+void frame_add_object_label(struct buf *out, struct span path)
+{
+    if (span_starts(path, "[")) {
+        buf_add(out, path);
+        return;
+    }
+    buf_add_char(out, '[');
+    buf_add(out, span_basename(path));
+    buf_add_char(out, ']');
+}
+
 uint32_t frames_add_position(struct frames *frames, struct span name, struct span file,
                              uint64_t line)
 {

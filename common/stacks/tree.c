@@ -42,6 +42,16 @@ uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t fra
     return child;
 }
 
+uint32_t stack_tree_descend(struct stack_tree *tree, uint32_t parent, const uint32_t *frames,
+                            size_t count)
+{
+    if (parent == STACK_ROOT && count == 0)
+        return stack_tree_child(tree, parent, frames_add(&tree->frames, span_of(FRAME_UNKNOWN)));
+    while (count > 0)
+        parent = stack_tree_child(tree, parent, frames[--count]);
+    return parent;
+}
+
 uint32_t stack_tree_thread(struct stack_tree *tree, struct span name, uint64_t tid)
 {
     return stack_tree_child(tree, STACK_ROOT, frames_add_thread(&tree->frames, name, tid));

@@ -41,6 +41,11 @@ void stack_tree_free(struct stack_tree *tree);
 // The node for `frame` called from `parent`. It is made if it is new, which may move `nodes`.
 uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t frame);
 
+// The node for a sample: `frames`, innermost first as profilers list them, called from `parent`.
+// A sample that would be the root is [unknown].
+uint32_t stack_tree_descend(struct stack_tree *tree, uint32_t parent, const uint32_t *frames,
+                            size_t count);
+
 // The child of the root for a thread.
 uint32_t stack_tree_thread(struct stack_tree *tree, struct span name, uint64_t tid);
 

@@ -11,6 +11,12 @@
 // on units that cannot be added, and past the limit on the total.
 bool stack_weight_use_unit(struct stack_tree *tree, struct unit unit, struct place place);
 
+// What a weight in `unit`, which the tree has been readied for, is to be multiplied by.
+static inline uint64_t stack_weight_factor(const struct stack_tree *tree, struct unit unit)
+{
+    return unit.nanoseconds ? unit.nanoseconds / tree->unit.nanoseconds : 1;
+}
+
 // As stack_tree_add, for a weight in the tree's unit that may have decimals. Those give way when
 // the total needs their room.
 bool stack_weight_add(struct stack_tree *tree, uint32_t node, struct decimal weight,

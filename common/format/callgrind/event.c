@@ -1,32 +1,15 @@
 #include "format/callgrind/event.h"
 
-enum match { MATCH_EXACT, MATCH_ANY_CASE, MATCH_PREFIX, MATCH_NONE };
-
-static enum match match_of(struct span name, struct span wanted)
-{
-    if (span_equal(name, wanted))
-        return MATCH_EXACT;
-    if (wanted.size > name.size || !span_equal_any_case(span_head(name, wanted.size), wanted))
-        return MATCH_NONE;
-    return wanted.size == name.size ? MATCH_ANY_CASE : MATCH_PREFIX;
-}
+#include "base/choice.h"
 
 size_t event_find(struct span events, struct span wanted, bool loosely, struct span *name)
 {
-    enum match best = loosely ? MATCH_NONE : MATCH_ANY_CASE;
-    size_t found = SPAN_NONE;
+    struct choice choice = choice_begin(wanted);
     struct span candidate;
-    for (size_t column = 0; (candidate = span_word(&events)).size; column++) {
-        enum match match = wanted.size ? match_of(candidate, wanted) : MATCH_EXACT;
-        if (match < best) {
-            best = match;
-            found = column;
+    for (size_t column = 0; (candidate = span_word(&events)).size; column++)
+        if (choice_offer(&choice, candidate, column))
             *name = candidate;
-        } else if (match == best && match != MATCH_EXACT) {
-            found = SPAN_NONE;
-        }
-    }
-    return found;
+    return loosely || choice.best == CHOICE_EXACT ? choice.index : SPAN_NONE;
 }
 
 static uint64_t nanoseconds_of(struct span event)

@@ -67,7 +67,7 @@ static bool use_unit(struct collapsed_parser *parser, struct unit unit)
     bool had_none = tree->total > 0 && !unit_is_known(tree->unit);
     if (!stack_weight_use_unit(tree, unit, parser->in->place))
         return false;
-    parser->factor = unit.nanoseconds ? unit.nanoseconds / tree->unit.nanoseconds : 1;
+    parser->factor = stack_weight_factor(tree, unit);
     if (had_none)
         warn_of_no_unit(parser);
     return true;
@@ -131,7 +131,7 @@ static bool read_stack(struct collapsed_parser *parser, struct collapsed_line li
         return false;
     // Other collapsers write a sample without frames as " 12".
     if (node == STACK_ROOT)
-        node = stack_tree_child(tree, node, frames_add(&tree->frames, span_of(FRAME_UNKNOWN)));
+        node = stack_tree_descend(tree, node, NULL, 0);
     if (differential_is_open(&parser->differential) &&
         !differential_see(&parser->differential, line, node, nanoseconds_now(parser),
                           parser->in->place) &&

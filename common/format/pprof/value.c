@@ -48,3 +48,19 @@ struct pprof_value pprof_value_choose(const struct stack_tree *tree)
     return (struct pprof_value){unit.name, scaler_make(1, too_large ? 10 : 1),
                                 (int)tree->decimals - too_large};
 }
+
+#define MULTIPLIED "weights are multiplied by 10^"
+#define DIVIDED "weights are divided by 10^"
+
+void pprof_value_add_shift(struct buf *out, int shift)
+{
+    buf_printf(out, "%s%d", shift < 0 ? DIVIDED : MULTIPLIED, abs(shift));
+}
+
+void pprof_value_parse_shift(struct span comment, int *shift)
+{
+    int sign = span_skip(&comment, MULTIPLIED) ? 1 : span_skip(&comment, DIVIDED) ? -1 : 0;
+    uint64_t power;
+    if (sign && comment.size <= 2 && span_to_number(comment, &power))
+        *shift = sign * (int)power;
+}

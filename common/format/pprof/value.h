@@ -15,4 +15,10 @@ struct pprof_value {
 // does, with a note. Other weights are shifted if they have decimals or do not fit.
 struct pprof_value pprof_value_choose(const struct stack_tree *tree);
 
+// Adds the comment by which a profile tells of a shift other than 0.
+void pprof_value_add_shift(struct buf *out, int shift);
+
+// Sets `shift` if the comment is such a one.
+void pprof_value_parse_shift(struct span comment, int *shift);
+
 #endif

@@ -1,84 +1,40 @@
-// A protobuf message is a series of fields in any order, each a tag and then a varint, or a length
-// and that many bytes. Repeated fields may be mixed, so samples and locations are each written as
-// they come up.
+// Repeated fields may be mixed, so samples and locations are each written as they come up.
 #include "format/pprof/write.h"
 
 #include "base/utf8.h"
 #include "format/pprof/value.h"
+#include "format/pprof/wire.h"
 #include "stacks/walk.h"
 
-enum {
-    PROFILE_SAMPLE_TYPE = 1,
-    PROFILE_SAMPLE,
-    PROFILE_MAPPING,
-    PROFILE_LOCATION,
-    PROFILE_FUNCTION,
-    PROFILE_STRING,
-    PROFILE_COMMENT = 13
-};
-enum { TYPE_NAME = 1, TYPE_UNIT };
-enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
-enum { LABEL_KEY = 1, LABEL_TEXT };
-enum { MAPPING_ID = 1, MAPPING_HAS_FUNCTIONS = 7, MAPPING_HAS_FILES, MAPPING_HAS_LINES };
-enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
-enum { LINE_FUNCTION = 1, LINE_NUMBER };
-enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_START_LINE };
-
-struct function {
+struct pprof_function {
     uint32_t name, file;
     uint64_t start_line;
 };
 
-struct writer {
+struct pprof_writer {
     const struct stack_tree *tree;
     struct output *out;
     struct intern strings;
     struct idmap function_ids;
-    VEC(struct function) functions;
+    VEC(struct pprof_function) functions;
     struct id_table locations; // by frame
     uint32_t location_count;
     VEC(uint32_t) path; // locations, the root first
     struct buf message, part, text;
 };
 
-static void add_varint(struct buf *out, uint64_t value)
-{
-    for (; value >= 0x80; value >>= 7)
-        buf_add_char(out, (char)(value | 0x80));
-    buf_add_char(out, (char)value);
-}
-
-static void add_number(struct buf *out, unsigned field, uint64_t value)
-{
-    add_varint(out, field << 3);
-    add_varint(out, value);
-}
-
-static void add_bytes(struct buf *out, unsigned field, struct span bytes)
-{
-    add_varint(out, field << 3 | 2);
-    add_varint(out, bytes.size);
-    buf_add(out, bytes);
-}
-
-// Empties `message` into a field of `out`.
-static void add_message(struct buf *out, unsigned field, struct buf *message)
-{
-    add_bytes(out, field, buf_span(message));
-    message->size = 0;
-}
-
 // Protobuf's strings must be UTF-8.
-static uint32_t string_id(struct writer *w, struct span string)
+static uint32_t string_id(struct pprof_writer *w, struct span string)
 {
     w->text.size = 0;
     utf8_add_valid(&w->text, string);
     return intern_add(&w->strings, buf_span(&w->text));
 }
 
-static uint32_t function_id(struct writer *w, struct span name, struct span file, uint64_t line)
+static uint32_t function_id(struct pprof_writer *w, struct span name, struct span file,
+                            uint64_t line)
 {
-    struct function function = {string_id(w, name)};
+    struct pprof_function function = {string_id(w, name)};
     function.file = string_id(w, file);
     uint32_t id = idmap_add(&w->function_ids, (struct idmap_key){function.name, function.file},
                             w->functions.count);
@@ -91,51 +47,51 @@ static uint32_t function_id(struct writer *w, struct span name, struct span file
 }
 
 // Writes the frame's location if it is new.
-static uint32_t location_id(struct writer *w, uint32_t frame)
+static uint32_t location_id(struct pprof_writer *w, uint32_t frame)
 {
     if (id_table_get(&w->locations, frame) != NO_ID)
         return w->locations.at[frame];
     struct frame parts = frames_get(&w->tree->frames, frame);
     id_table_set(&w->locations, frame, ++w->location_count);
-    add_number(&w->message, LOCATION_ID, w->location_count);
-    add_number(&w->message, LOCATION_MAPPING, 1);
-    add_number(&w->part, LINE_FUNCTION,
-               function_id(w, frame_function(parts), parts.file, parts.line));
-    add_number(&w->part, LINE_NUMBER, parts.line);
-    add_message(&w->message, LOCATION_LINE, &w->part);
-    add_message(&w->out->buf, PROFILE_LOCATION, &w->message);
+    wire_add_number(&w->message, ENTRY_ID, w->location_count);
+    wire_add_number(&w->message, LOCATION_MAPPING, 1);
+    wire_add_number(&w->part, LINE_FUNCTION,
+                    function_id(w, frame_function(parts), parts.file, parts.line));
+    wire_add_number(&w->part, LINE_NUMBER, parts.line);
+    wire_add_message(&w->message, LOCATION_LINE, &w->part);
+    wire_add_message(&w->out->buf, PROFILE_LOCATION, &w->message);
     return w->location_count;
 }
 
-static void add_label(struct writer *w, struct buf *labels, const char *key, struct span text)
+static void add_label(struct pprof_writer *w, struct buf *labels, const char *key, struct span text)
 {
-    add_number(&w->part, LABEL_KEY, string_id(w, span_of(key)));
-    add_number(&w->part, LABEL_TEXT, string_id(w, text));
-    add_message(labels, SAMPLE_LABEL, &w->part);
+    wire_add_number(&w->part, LABEL_KEY, string_id(w, span_of(key)));
+    wire_add_number(&w->part, LABEL_TEXT, string_id(w, text));
+    wire_add_message(labels, SAMPLE_LABEL, &w->part);
 }
 
 // Sets the labels for the stacks that begin with `frame`.
-static void label_thread(struct writer *w, struct frame frame, struct buf *labels)
+static void label_thread(struct pprof_writer *w, struct frame frame, struct buf *labels)
 {
     labels->size = 0;
     if (frame.kind == FRAME_THREAD) {
-        add_label(w, labels, "thread", frame.name);
-        add_label(w, labels, "tid", frame.tid_digits);
+        add_label(w, labels, PPROF_THREAD, frame.name);
+        add_label(w, labels, PPROF_TID, frame.tid_digits);
     }
 }
 
-static void add_sample(struct writer *w, uint64_t value, struct span labels)
+static void add_sample(struct pprof_writer *w, uint64_t value, struct span labels)
 {
     for (size_t depth = w->path.count; depth-- > 0;)
-        add_varint(&w->part, w->path.at[depth]);
-    add_message(&w->message, SAMPLE_LOCATIONS, &w->part);
-    add_number(&w->message, SAMPLE_VALUES, value);
+        wire_add_varint(&w->part, w->path.at[depth]);
+    wire_add_message(&w->message, SAMPLE_LOCATIONS, &w->part);
+    wire_add_number(&w->message, SAMPLE_VALUES, value);
     buf_add(&w->message, labels);
-    add_message(&w->out->buf, PROFILE_SAMPLE, &w->message);
+    wire_add_message(&w->out->buf, PROFILE_SAMPLE, &w->message);
     output_step(w->out);
 }
 
-static void add_samples(struct writer *w, struct scaler scaler)
+static void add_samples(struct pprof_writer *w, struct scaler scaler)
 {
     struct buf labels = {0};
     struct stack_walk walk = stack_walk_begin(w->tree);
@@ -162,38 +118,38 @@ static void add_samples(struct writer *w, struct scaler scaler)
 
 // No system name is written: pprof would take one equal to the name as leave to simplify it, and
 // would drop the likes of "<GC>" and all parameters.
-static void add_functions(struct writer *w)
+static void add_functions(struct pprof_writer *w)
 {
     for (size_t i = 0; i < w->functions.count; i++) {
-        add_number(&w->message, FUNCTION_ID, i + 1);
-        add_number(&w->message, FUNCTION_NAME, w->functions.at[i].name);
-        add_number(&w->message, FUNCTION_FILE, w->functions.at[i].file);
-        add_number(&w->message, FUNCTION_START_LINE, w->functions.at[i].start_line);
-        add_message(&w->out->buf, PROFILE_FUNCTION, &w->message);
+        wire_add_number(&w->message, ENTRY_ID, i + 1);
+        wire_add_number(&w->message, FUNCTION_NAME, w->functions.at[i].name);
+        wire_add_number(&w->message, FUNCTION_FILE, w->functions.at[i].file);
+        wire_add_number(&w->message, FUNCTION_START_LINE, w->functions.at[i].start_line);
+        wire_add_message(&w->out->buf, PROFILE_FUNCTION, &w->message);
     }
 }
 
 // This tells pprof that the names are final, and that it need not look for a binary.
-static void add_mapping(struct writer *w)
+static void add_mapping(struct pprof_writer *w)
 {
-    add_number(&w->message, MAPPING_ID, 1);
-    add_number(&w->message, MAPPING_HAS_FUNCTIONS, true);
-    add_number(&w->message, MAPPING_HAS_FILES, true);
-    add_number(&w->message, MAPPING_HAS_LINES, true);
-    add_message(&w->out->buf, PROFILE_MAPPING, &w->message);
+    wire_add_number(&w->message, ENTRY_ID, 1);
+    wire_add_number(&w->message, MAPPING_HAS_FUNCTIONS, true);
+    wire_add_number(&w->message, MAPPING_HAS_FILES, true);
+    wire_add_number(&w->message, MAPPING_HAS_LINES, true);
+    wire_add_message(&w->out->buf, PROFILE_MAPPING, &w->message);
 }
 
-static void add_shift(struct writer *w, int shift)
+static void add_shift(struct pprof_writer *w, int shift)
 {
     struct buf comment = {0};
-    buf_printf(&comment, "weights are %s by 10^%d", shift < 0 ? "divided" : "multiplied",
-               abs(shift));
+    pprof_value_add_shift(&comment, shift);
     diag_note("to be integers of 63 bits, %s; proportions are kept", buf_string(&comment));
-    add_number(&w->out->buf, PROFILE_COMMENT, string_id(w, buf_span(&comment)));
+    wire_add_number(&w->out->buf, PROFILE_COMMENT, string_id(w, buf_span(&comment)));
     buf_free(&comment);
 }
 
-static void add_sample_type(struct writer *w, const struct pprof_options *options, struct span unit)
+static void add_sample_type(struct pprof_writer *w, const struct pprof_options *options,
+                            struct span unit)
 {
     struct span type = span_of(UNIT_SAMPLES);
     if (options->type_from_unit && w->tree->unit.nanoseconds) {
@@ -205,9 +161,10 @@ static void add_sample_type(struct writer *w, const struct pprof_options *option
         // pprof shows any unit but "count" after each value.
         unit.size = span_is(unit, UNIT_SAMPLES) ? 0 : unit.size;
     }
-    add_number(&w->message, TYPE_NAME, string_id(w, options->type ? span_of(options->type) : type));
-    add_number(&w->message, TYPE_UNIT, string_id(w, unit.size ? unit : span_of("count")));
-    add_message(&w->out->buf, PROFILE_SAMPLE_TYPE, &w->message);
+    wire_add_number(&w->message, TYPE_NAME,
+                    string_id(w, options->type ? span_of(options->type) : type));
+    wire_add_number(&w->message, TYPE_UNIT, string_id(w, unit.size ? unit : span_of(PPROF_COUNT)));
+    wire_add_message(&w->out->buf, PROFILE_SAMPLE_TYPE, &w->message);
 }
 
 bool pprof_write(const struct stack_tree *tree, const struct pprof_options *options,
@@ -215,7 +172,7 @@ bool pprof_write(const struct stack_tree *tree, const struct pprof_options *opti
 {
     if (!stack_tree_check_weight(tree))
         return false;
-    struct writer w = {tree, out};
+    struct pprof_writer w = {tree, out};
     struct pprof_value value = pprof_value_choose(tree);
     string_id(&w, span_of(""));
     add_sample_type(&w, options, value.unit);
@@ -225,7 +182,7 @@ bool pprof_write(const struct stack_tree *tree, const struct pprof_options *opti
     add_samples(&w, value.scaler);
     add_functions(&w);
     for (uint32_t i = 0; i < intern_count(&w.strings); i++)
-        add_bytes(&out->buf, PROFILE_STRING, intern_get(&w.strings, i));
+        wire_add_bytes(&out->buf, PROFILE_STRING, intern_get(&w.strings, i));
 
     intern_free(&w.strings);
     idmap_free(&w.function_ids);

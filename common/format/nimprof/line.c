@@ -1,0 +1,44 @@
+#include "format/nimprof/line.h"
+
+// "7/30"
+static bool skip_fraction(struct span *text, uint64_t *part, uint64_t *whole)
+{
+    return span_skip_number(text, part) && span_skip(text, "/") && span_skip_number(text, whole);
+}
+
+static bool parse_entry(struct span text, struct nimprof_line *line)
+{
+    return span_skip(&text, "Entry: ") && skip_fraction(&text, &line->rank, &line->stacks) &&
+           span_skip(&text, " Calls: ") && skip_fraction(&text, &line->cost, &line->samples) &&
+           span_starts(text, " = ");
+}
+
+// An operator's name may hold any sign, but only a path can hold a colon and a blank.
+static bool parse_frame(struct span text, struct nimprof_line *line)
+{
+    if (!span_chop(&text, "%") || !span_chop_while(&text, is_not_blank).size ||
+        !span_chop(&text, " = ") || !span_chop_while(&text, is_digit).size ||
+        !span_chop(&text, "/") || !span_chop_while(&text, is_digit).size || !span_chop(&text, " "))
+        return false;
+    line->file = text;
+    while (line->file.size > 0 && !span_ends(line->file, ": "))
+        line->file.size--;
+    line->name = span_from(text, line->file.size);
+    span_chop(&line->file, ": ");
+    return true;
+}
+
+struct nimprof_line nimprof_line_parse(struct span text)
+{
+    struct nimprof_line line = {NIMPROF_OTHER};
+    text = span_trim(text);
+    if (text.size == 0)
+        line.kind = NIMPROF_BLANK;
+    else if (span_is(text, NIMPROF_TITLE))
+        line.kind = NIMPROF_START;
+    else if (parse_entry(text, &line))
+        line.kind = NIMPROF_ENTRY;
+    else if (!span_starts(text, "Entry: ") && parse_frame(text, &line))
+        line.kind = NIMPROF_FRAME;
+    return line;
+}

@@ -1,0 +1,25 @@
+// The lines of nimprof's file. Each entry is a stack, with its frames innermost first.
+//
+//     total executions of each stack trace:
+//     Entry: 1/14 Calls: 7/30 = 23.33% [sum: 7; 7/30 = 23.33%]
+//       /usr/lib/nim/lib/system.nim: find 9/30 = 30.00%
+//       /app/shop.nim: shop 30/30 = 100.00%
+#ifndef FORMAT_NIMPROF_LINE_H
+#define FORMAT_NIMPROF_LINE_H
+
+#include "base/span.h"
+
+#define NIMPROF_TITLE "total executions of each stack trace:"
+
+enum nimprof_kind { NIMPROF_OTHER, NIMPROF_BLANK, NIMPROF_START, NIMPROF_ENTRY, NIMPROF_FRAME };
+
+struct nimprof_line {
+    enum nimprof_kind kind;
+    // Of an entry: its place among the profile's stacks, its cost, and the samples of them all.
+    uint64_t rank, stacks, cost, samples;
+    struct span file, name; // of a frame; they point into the line
+};
+
+struct nimprof_line nimprof_line_parse(struct span text);
+
+#endif

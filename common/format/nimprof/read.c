@@ -1,0 +1,189 @@
+#include "format/nimprof/read.h"
+
+#include <inttypes.h>
+
+#include "format/nimprof/line.h"
+#include "format/sniff.h"
+#include "stacks/weight.h"
+
+// Nim's lib/system/profiler.nim keeps the innermost frames of a deep stack, and then writes a gap
+// and three of the four outermost. It writes the gap even where that leaves nothing out.
+enum { INNER_FRAMES = 16, MOST_FRAMES = 20 };
+#define GAP "..."
+
+// One run of the program. Files that were joined have several.
+struct nimprof_run {
+    struct place place;
+    uint64_t rank, samples; // by the last entry; the rank is 0 before the first
+    uint64_t listed, shortened;
+};
+
+struct nimprof_parser {
+    struct input *in;
+    const struct nimprof_reader *reader;
+    struct nimprof_run run;
+    bool has_title, found;
+
+    bool in_entry;
+    uint64_t cost;
+    VEC(uint32_t) frames; // innermost first
+    struct buf label;
+};
+
+static bool end_entry(struct nimprof_parser *parser)
+{
+    struct stack_tree *tree = parser->reader->tree;
+    if (!parser->in_entry)
+        return true;
+    parser->in_entry = false;
+    uint32_t *frames = parser->frames.at;
+    size_t count = parser->frames.count;
+    if (count > INNER_FRAMES && span_is(frames_label(&tree->frames, frames[INNER_FRAMES]), GAP)) {
+        if (count < MOST_FRAMES && count > INNER_FRAMES + 1) {
+            count--;
+            memmove(frames + INNER_FRAMES, frames + INNER_FRAMES + 1,
+                    (count - INNER_FRAMES) * sizeof *frames);
+        } else {
+            parser->run.shortened = add_saturating(parser->run.shortened, parser->cost);
+        }
+    }
+    if (!stack_tree_add(tree, stack_tree_descend(tree, STACK_ROOT, frames, count), parser->cost,
+                        parser->in->place))
+        return false;
+    parser->run.listed += parser->cost;
+    return true;
+}
+
+// With -d:memProfiler an entry has the bytes of its sampled allocations, but the total is still the
+// number of samples.
+static bool end_run(struct nimprof_parser *parser)
+{
+    if (!end_entry(parser))
+        return false;
+    struct stack_tree *tree = parser->reader->tree;
+    struct nimprof_run run = parser->run;
+    parser->run = (struct nimprof_run){0};
+    if (run.rank == 0)
+        return true;
+    bool in_bytes = run.listed > run.samples;
+    const char *unit = in_bytes ? UNIT_BYTES : UNIT_SAMPLES;
+    if (!stack_weight_use_unit(tree, unit_named(unit), run.place))
+        return false;
+    if (run.shortened)
+        diag_note("%s: stacks with %" PRIu64
+                  " %s are too deep for nimprof, and may lack their root "
+                  "and frames at '" GAP "'",
+                  run.place.file, run.shortened, unit);
+    if (in_bytes)
+        diag_note("%s: the entries add up to more than the samples, as with -d:memProfiler; took "
+                  "them for the bytes of the sampled allocations",
+                  run.place.file);
+    if (run.listed >= run.samples)
+        return true;
+    diag_note("%s: %" PRIu64 " of %" PRIu64 " samples are in no entry, and went to " FRAME_OTHER
+              "; nimprof lists at most 101 stacks, and none that it saw only once",
+              run.place.file, run.samples - run.listed, run.samples);
+    uint32_t other = frames_add(&tree->frames, span_of(FRAME_OTHER));
+    return stack_tree_add(tree, stack_tree_child(tree, STACK_ROOT, other), run.samples - run.listed,
+                          run.place);
+}
+
+static bool read_entry(struct nimprof_parser *parser, const struct nimprof_line *line)
+{
+    struct nimprof_run *run = &parser->run;
+    bool begins_again = line->rank <= run->rank;
+    if (!(begins_again ? end_run(parser) : end_entry(parser)))
+        return false;
+    if (run->rank == 0)
+        *run = (struct nimprof_run){parser->in->place, .samples = line->samples};
+    if (line->samples != run->samples)
+        diag_warn(parser->in->place, "this entry has another total than the first, which is kept");
+    run->rank = MAX(line->rank, 1);
+    parser->found = parser->in_entry = true;
+    parser->cost = line->cost;
+    parser->frames.count = 0;
+    return true;
+}
+
+static bool read_frame(struct nimprof_parser *parser, const struct nimprof_line *line)
+{
+    if (!parser->in_entry) {
+        diag_warn(parser->in->place, "left out a frame that has no entry");
+        return true;
+    }
+    buf_set(&parser->label, line->name);
+    struct span module = span_basename(line->file);
+    if (parser->reader->modules && module.size && !span_is(line->name, GAP)) {
+        span_chop(&module, ".nim");
+        buf_add_char(&parser->label, ' ');
+        frame_add_object_label(&parser->label, module);
+    }
+    VEC_PUSH(parser->frames, frames_add(&parser->reader->tree->frames, buf_span(&parser->label)));
+    return stack_tree_check_depth(parser->frames.count, parser->in->place);
+}
+
+// An entry that has lost its outer frames would pass for a stack that the program never had.
+static void drop_entry(struct nimprof_parser *parser)
+{
+    input_warn_cut_off(parser->in, parser->in->place.line,
+                       (struct loss){"left out # incomplete stack(s)", 1});
+    parser->in_entry = false;
+}
+
+static bool read_other(struct nimprof_parser *parser, struct span text)
+{
+    // The frames that follow a damaged entry do not belong to the one before it.
+    bool was_entry = span_starts(text, "E");
+    if (was_entry && !end_entry(parser))
+        return false;
+    if (parser->in->unterminated && parser->found)
+        drop_entry(parser);
+    else
+        diag_warn(parser->in->place, "left out a line that is neither an entry nor a frame of one");
+    return true;
+}
+
+static bool read_line(struct nimprof_parser *parser, struct span text)
+{
+    struct nimprof_line line = nimprof_line_parse(text);
+    switch (line.kind) {
+    case NIMPROF_START:
+        parser->has_title = true;
+        return end_run(parser);
+    case NIMPROF_ENTRY:
+        return read_entry(parser, &line);
+    case NIMPROF_FRAME:
+        return read_frame(parser, &line);
+    case NIMPROF_OTHER:
+        return read_other(parser, text);
+    default:
+        return true;
+    }
+}
+
+static bool refuse(const struct nimprof_parser *parser, const struct sniff *sniff)
+{
+    if (parser->has_title && !parser->in->failed && !input_is_cut_gzip(parser->in))
+        return diag_error(
+            (struct place){parser->in->place.file},
+            "the profile has no entries; nimprof lists no stack that it saw only "
+            "once, so profile a longer run, built with --profiler:on --stackTrace:on");
+    return sniff_refuse(sniff, parser->in, FORMAT_NIMPROF,
+                        "import nimprof, and build with --profiler:on --stackTrace:on");
+}
+
+bool nimprof_read(struct input *in, void *reader)
+{
+    struct nimprof_parser parser = {in, reader};
+    struct sniff sniff = sniff_keep(in);
+    bool ok = true;
+    for (struct span line; ok && input_line(in, &line);)
+        ok = read_line(&parser, line);
+    if (parser.in_entry &&
+        (input_is_cut_gzip(in) || (in->unterminated && parser.frames.count == 0)))
+        drop_entry(&parser);
+    ok = ok && (parser.found || refuse(&parser, &sniff)) && !in->failed && end_run(&parser);
+    free(parser.frames.at);
+    buf_free(&parser.label);
+    return ok;
+}

@@ -1,0 +1,109 @@
+#include "format/perf/line.h"
+
+#include "base/limit.h"
+
+// Room for some 20,000 lines. The table begins again when it is full, so memory stays bounded.
+#define SEEN_BYTES (4 * MIB)
+
+static struct perf_call parse_call(struct perf_lines *lines, struct span text)
+{
+    struct perf_frame frame;
+    if (!perf_frame_parse(text, &frame))
+        return (struct perf_call){NO_ID};
+    lines->label.size = 0;
+    perf_frame_add_label(&lines->label, &frame, lines->marked);
+    return (struct perf_call){frames_add(lines->frames, buf_span(&lines->label)),
+                              perf_root_of(&frame),
+                              frame.is_inlined,
+                              frame.is_closed,
+                              frame.is_padded,
+                              frame.is_named};
+}
+
+static bool find_call(struct perf_lines *lines, struct span text)
+{
+    if (intern_bytes(&lines->seen) > SEEN_BYTES) {
+        intern_free(&lines->seen);
+        lines->calls.count = 0;
+    }
+    uint32_t id = intern_add(&lines->seen, text);
+    if (id == lines->calls.count)
+        VEC_PUSH(lines->calls, parse_call(lines, text));
+    lines->call = lines->calls.at[id];
+    return lines->call.frame != NO_ID;
+}
+
+static enum perf_line_kind take_header(struct perf_lines *lines)
+{
+    if (lines->header.frame.size == 0 || !find_call(lines, lines->header.frame))
+        lines->call = (struct perf_call){NO_ID};
+    return PERF_LINE_HEADER;
+}
+
+static enum perf_line_kind kind_of(struct perf_lines *lines, struct span line)
+{
+    if (span_starts(line, "\t") && find_call(lines, line))
+        return PERF_LINE_FRAME;
+    if (span_trim(line).size == 0)
+        return PERF_LINE_BLANK;
+    if (span_is(line, "#") || span_starts(line, "# ") || span_starts(line, "|"))
+        return PERF_LINE_COMMENT;
+    struct perf_header *header = &lines->header;
+    *header = perf_header_parse(line, lines->lacks_tids);
+    if (header->is_certain || (!lines->has_certain && header->frame.size && header->command.size))
+        return take_header(lines);
+    // Mail and editors turn the tab into blanks, or drop it.
+    if (find_call(lines, line) && (lines->call.is_closed || lines->call.is_padded))
+        return PERF_LINE_FRAME;
+    if (lines->follows_frame && is_blank(line.data[0]))
+        return PERF_LINE_DETAIL;
+    return lines->has_certain ? PERF_LINE_OTHER : take_header(lines);
+}
+
+// Learns from the last line, now that it is known not to be the end of the file.
+static void learn(struct perf_lines *lines)
+{
+    const struct perf_header *header = &lines->header;
+    if (lines->kind == PERF_LINE_HEADER) {
+        lines->has_certain |= header->is_certain;
+        lines->has_events |= header->event.size > 0;
+        lines->lacks_tids |= header->is_certain && header->tid.size == 0;
+        lines->follows_frame = lines->has_flat = lines->call.frame != NO_ID;
+        lines->has_objects |= lines->call.is_closed;
+    } else if (lines->kind == PERF_LINE_FRAME) {
+        lines->follows_frame = true;
+        lines->has_flat = false;
+        lines->has_objects |= lines->call.is_closed;
+    } else if (lines->kind == PERF_LINE_OTHER) {
+        lines->follows_frame = false;
+    }
+}
+
+void perf_lines_take(struct perf_lines *lines, struct span line)
+{
+    learn(lines);
+    lines->kind = kind_of(lines, line);
+}
+
+bool perf_lines_seem_cut(const struct perf_lines *lines, struct span line)
+{
+    bool lacks_object = lines->has_objects && !lines->call.is_closed;
+    switch (lines->kind) {
+    case PERF_LINE_BLANK:
+        return span_starts(line, "\t");
+    case PERF_LINE_FRAME:
+        return lacks_object;
+    case PERF_LINE_HEADER:
+        return !lines->header.is_record && ((lines->has_flat && lacks_object) ||
+                                            (lines->has_events && lines->header.event.size == 0));
+    default:
+        return false;
+    }
+}
+
+void perf_lines_free(struct perf_lines *lines)
+{
+    intern_free(&lines->seen);
+    free(lines->calls.at);
+    buf_free(&lines->label);
+}

@@ -1,0 +1,54 @@
+// Tells the kinds of lines in the text of `perf script` apart.
+#ifndef FORMAT_PERF_LINE_H
+#define FORMAT_PERF_LINE_H
+
+#include "format/perf/header.h"
+#include "format/perf/reach.h"
+#include "stacks/frame.h"
+
+// What the text of a frame stands for.
+struct perf_call {
+    uint32_t frame; // NO_ID if it is no frame
+    enum perf_root root;
+    bool is_inlined, is_closed, is_padded, is_named; // as in struct perf_frame
+};
+
+enum perf_line_kind {
+    PERF_LINE_BLANK,
+    PERF_LINE_COMMENT, // or a line of source code
+    PERF_LINE_HEADER,
+    PERF_LINE_FRAME,
+    PERF_LINE_DETAIL, // of the frame before it
+    PERF_LINE_OTHER,
+};
+
+// The caller sets the first two fields, and zeroes the rest.
+struct perf_lines {
+    struct frames *frames;
+    bool marked; // see perf_frame_add_label
+
+    // The line that was last taken. A header has a call if it has a frame.
+    enum perf_line_kind kind;
+    struct perf_header header;
+    struct perf_call call;
+
+    // What the lines before it have shown.
+    bool follows_frame;
+    bool has_flat; // the sample before had its frame in its header
+    bool has_certain, has_events, has_objects, lacks_tids;
+
+    // Most lines have been seen before, and are then only looked up.
+    struct intern seen;
+    VEC(struct perf_call) calls; // by id in `seen`
+    struct buf label;
+};
+
+// Takes the next line. The header points into it.
+void perf_lines_take(struct perf_lines *lines, struct span line);
+
+// Whether `line`, the last taken, lacks an end that others of its kind had.
+bool perf_lines_seem_cut(const struct perf_lines *lines, struct span line);
+
+void perf_lines_free(struct perf_lines *lines);
+
+#endif

@@ -1,0 +1,198 @@
+// A sample is a header, and then its frames, innermost first, each after a tab:
+//
+//     # ========
+//     # captured on    : Sun Dec 27 14:08:33 2026
+//     shop  4711 12.500000:     250000 cpu-clock:
+//                   132b tax+0x2b (/opt/shop)
+//                  2724a __libc_start_call_main+0x7a (/usr/lib/libc.so.6)
+//
+//     shop  4711 12.500250:     250000 cpu-clock:
+//
+// It ends at the next header and not at the blank line, since editors add and drop those.
+#include "format/perf/read.h"
+
+#include "format/perf/line.h"
+#include "format/sniff.h"
+
+enum perf_state {
+    PERF_OUTSIDE, // before the first sample, or after a line that may have been a header
+    PERF_HEADER,
+    PERF_FRAMES,
+};
+
+struct perf_parser {
+    struct input *in;
+    struct perf_samples *samples;
+    struct perf_lines lines;
+
+    enum perf_state state;
+    struct perf_sample sample;
+    struct perf_call last; // the sample's outermost frame so far, or the one in its header
+    bool is_sure;          // that the sample is one, and not other text
+    bool follows_blank;
+
+    bool found, has_stray_frames;
+};
+
+static void push_frame(struct perf_parser *parser, struct perf_call call)
+{
+    struct perf_sample *sample = &parser->sample;
+    VEC_PUSH(sample->frames, call.frame);
+    sample->stack.calls += !call.is_inlined;
+    sample->stack.has_root |= call.root == PERF_ROOT_ALWAYS;
+    parser->last = call;
+    parser->is_sure |= call.is_named && (call.is_closed || call.is_padded);
+}
+
+static void leave_out_line(struct place place)
+{
+    diag_warn(place, "left out a line that is neither a sample nor a frame of one");
+}
+
+static bool end_sample(struct perf_parser *parser)
+{
+    struct perf_sample *sample = &parser->sample;
+    enum perf_state state = parser->state;
+    parser->state = PERF_OUTSIDE;
+    if (state == PERF_OUTSIDE)
+        return true;
+    if (!parser->is_sure && !parser->found) {
+        leave_out_line(sample->place);
+        return true;
+    }
+    parser->found = true;
+    sample->stack.is_flat = state == PERF_HEADER;
+    sample->stack.has_root |= state == PERF_FRAMES && parser->last.root == PERF_ROOT_IF_OUTERMOST;
+    return perf_samples_add(parser->samples, sample);
+}
+
+static bool read_frame(struct perf_parser *parser)
+{
+    if (parser->state == PERF_OUTSIDE) {
+        parser->has_stray_frames |= parser->lines.call.is_named;
+        diag_warn(parser->in->place, "left out a frame whose sample has no first line");
+        return true;
+    }
+    if (parser->state == PERF_HEADER) {
+        // What seemed to be a frame in the header was the address of some data.
+        parser->sample.frames.count = 0;
+        parser->sample.stack = (struct perf_stack){0};
+        parser->state = PERF_FRAMES;
+    }
+    push_frame(parser, parser->lines.call);
+    return stack_tree_check_depth(parser->sample.frames.count, parser->in->place);
+}
+
+static bool read_header(struct perf_parser *parser)
+{
+    const struct perf_header *header = &parser->lines.header;
+    if (!end_sample(parser))
+        return false;
+    if (header->is_record)
+        return true;
+    parser->state = PERF_HEADER;
+    parser->is_sure = header->is_certain;
+    if (!perf_sample_begin(parser->samples, &parser->sample, header, parser->in->place))
+        return false;
+    if (parser->lines.call.frame != NO_ID)
+        push_frame(parser, parser->lines.call);
+    return true;
+}
+
+// Registers, branches and the like come in such lines too, and are of no use here.
+static void read_detail(struct perf_parser *parser, struct span line)
+{
+    struct perf_position position = perf_position_parse(line);
+    struct perf_sample *sample = &parser->sample;
+    if (parser->state == PERF_OUTSIDE || sample->frames.count == 0)
+        return;
+    sample->stack.calls -= position.is_inlined && !parser->last.is_inlined;
+    parser->last.is_inlined |= position.is_inlined;
+    if (position.line == 0 || !parser->samples->options.lines)
+        return;
+    struct frames *frames = &parser->samples->tree->frames;
+    VEC_LAST(sample->frames) = frames_add_position(frames, frames_label(frames, parser->last.frame),
+                                                   position.file, position.line);
+    parser->samples->found_lines = true;
+}
+
+static bool read_line(struct perf_parser *parser, struct span line)
+{
+    bool follows_blank = parser->follows_blank;
+    parser->follows_blank = parser->lines.kind == PERF_LINE_BLANK;
+    switch (parser->lines.kind) {
+    case PERF_LINE_FRAME:
+        return read_frame(parser);
+    case PERF_LINE_HEADER:
+        return read_header(parser);
+    case PERF_LINE_DETAIL:
+        read_detail(parser, line);
+        return true;
+    case PERF_LINE_OTHER:
+        leave_out_line(parser->in->place);
+        // There it may be a damaged header, whose frames do not belong to the sample before.
+        return !follows_blank || end_sample(parser);
+    default:
+        return true;
+    }
+}
+
+// A sample that has lost its outer frames would pass for a stack that the program never had.
+static void drop_sample(struct perf_parser *parser)
+{
+    parser->state = PERF_OUTSIDE;
+    input_warn_cut_off(parser->in, parser->in->place.line,
+                       (struct loss){"left out # incomplete sample(s)", 1});
+}
+
+// The last line is not whole. If it begins a sample, the one before it is.
+static bool read_half_line(struct perf_parser *parser, struct span line)
+{
+    bool begins = parser->lines.kind == PERF_LINE_HEADER ||
+                  (parser->follows_blank && !span_starts(line, "\t"));
+    bool ok = !begins || end_sample(parser);
+    drop_sample(parser);
+    return ok;
+}
+
+static bool read_lines(struct perf_parser *parser)
+{
+    struct input *in = parser->in;
+    for (struct span line; input_line(in, &line);) {
+        perf_lines_take(&parser->lines, line);
+        if (in->unterminated &&
+            (input_is_cut_gzip(in) || perf_lines_seem_cut(&parser->lines, line)))
+            return read_half_line(parser, line);
+        if (!read_line(parser, line))
+            return false;
+    }
+    if (input_is_cut_gzip(in) && parser->state != PERF_OUTSIDE && !parser->follows_blank)
+        drop_sample(parser);
+    return end_sample(parser);
+}
+
+static bool refuse(const struct perf_parser *parser, const struct sniff *sniff)
+{
+    if (parser->has_stray_frames && sniff_guess(sniff) == FORMAT_PERF_SCRIPT && !parser->in->failed)
+        return diag_error((struct place){parser->in->place.file},
+                          "these frames have no line that begins a sample; add comm to the fields "
+                          "of perf script -F");
+    return sniff_refuse(sniff, parser->in, FORMAT_PERF_SCRIPT,
+                        "record with perf record -g, and run perf script");
+}
+
+bool perf_read(struct input *in, void *context)
+{
+    struct perf_samples *samples = context;
+    struct perf_parser parser = {in, samples, {&samples->tree->frames, samples->options.marked}};
+    struct sniff sniff = sniff_keep(in);
+    uint64_t before = perf_samples_taken(samples);
+    // A recording may be gigabytes, and has some lines of text.
+    bool ok = sniff_guess(&sniff) == FORMAT_PERF || read_lines(&parser);
+    ok = ok && (parser.found || refuse(&parser, &sniff)) && !in->failed;
+    if (ok && in->one_of_several && perf_samples_taken(samples) == before)
+        diag_warn((struct place){in->place.file}, "left out a file that has only other events");
+    perf_lines_free(&parser.lines);
+    free(parser.sample.frames.at);
+    return ok;
+}

@@ -1,0 +1,67 @@
+#include "format/pprof/column.h"
+
+#include "base/choice.h"
+#include "base/limit.h"
+
+static bool read_type(const struct pprof_tables *tables, size_t index, struct pprof_column *column)
+{
+    struct wire_numbers type;
+    struct span unit;
+    *column = (struct pprof_column){index};
+    if (!pprof_tables_numbers(tables, tables->types.at[index], &type) ||
+        !pprof_tables_string(tables, type.of[TYPE_NAME], &column->name) ||
+        !pprof_tables_string(tables, type.of[TYPE_UNIT], &unit))
+        return false;
+    column->unit = unit_parse(unit);
+    if (!unit_is_known(column->unit) || span_is(unit, PPROF_COUNT))
+        column->unit = (struct unit){0, span_trim(column->name)};
+    if (!unit_is_known(column->unit))
+        column->unit = unit_named(UNIT_SAMPLES);
+    return true;
+}
+
+void pprof_column_add_names(struct buf *out, const struct pprof_tables *tables, size_t except)
+{
+    struct pprof_column column;
+    for (size_t i = 0, start = out->size; i < tables->types.count; i++)
+        if (i != except && read_type(tables, i, &column))
+            buf_printf(out, "%s%.*s", out->size > start ? ", " : "", SPAN_SHOW(column.name));
+}
+
+static bool refuse_choice(const struct pprof_tables *tables, const struct choice *choice)
+{
+    struct buf names = {0};
+    pprof_column_add_names(&names, tables, SPAN_NONE);
+    choice_refuse(choice, tables->place, buf_string(&names));
+    buf_free(&names);
+    return false;
+}
+
+bool pprof_column_choose(const struct pprof_tables *tables, const char *wanted, struct span earlier,
+                         struct pprof_column *column)
+{
+    if (tables->types.count > LIMIT_COLUMNS)
+        return diag_error(tables->place, "the sample types pass the limit of %d", LIMIT_COLUMNS);
+    struct span preferred;
+    if (!pprof_tables_string(tables, tables->default_type, &preferred))
+        return false;
+    struct choice choice = choice_begin_option(wanted);
+    size_t usual = tables->types.count - 1, same = SPAN_NONE;
+    for (size_t i = 0; i < tables->types.count; i++) {
+        if (!read_type(tables, i, column))
+            return false;
+        choice_offer(&choice, column->name, i);
+        if (preferred.size && span_equal(column->name, preferred))
+            usual = i;
+        if (earlier.size && span_equal(column->name, earlier))
+            same = i;
+    }
+    if (wanted && choice.index == SPAN_NONE)
+        return refuse_choice(tables, &choice);
+    read_type(tables, wanted ? choice.index : same != SPAN_NONE ? same : usual, column);
+    struct pprof_column other;
+    for (size_t i = 0; i < tables->types.count; i++)
+        if (i != column->index && read_type(tables, i, &other))
+            column->has_twin |= unit_equal(other.unit, column->unit);
+    return true;
+}

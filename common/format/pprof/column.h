@@ -1,0 +1,26 @@
+// Picks the one of a profile's sample types that is counted. Each sample has a value for each.
+#ifndef FORMAT_PPROF_COLUMN_H
+#define FORMAT_PPROF_COLUMN_H
+
+#include "format/pprof/tables.h"
+#include "stacks/unit.h"
+
+// The spans point into the profile.
+struct pprof_column {
+    size_t index;
+    struct span name;
+    struct unit unit;
+    bool has_twin; // another type has the same unit, so the unit does not say what was counted
+};
+
+// Takes the type that the user has `wanted`, as base/choice.h says. If that is NULL, takes the one
+// called `earlier`, or else the profile's default, or else its last. Fails on damage, and if there
+// is none such.
+bool pprof_column_choose(const struct pprof_tables *tables, const char *wanted, struct span earlier,
+                         struct pprof_column *column);
+
+// Adds the names of the types but that at index `except`, for a message. They have been chosen
+// from.
+void pprof_column_add_names(struct buf *out, const struct pprof_tables *tables, size_t except);
+
+#endif
