@@ -5,7 +5,7 @@ load helpers
 mapfile -t TOOLS < <(filters)
 # All but those that filter any text.
 mapfile -t CONVERTERS < <(filters | grep -vxF "$(users_of format/collapsed/filter.h)")
-mapfile -t TEXT_TOOLS < <(filters | grep -vxF "$(readers_of nps)")
+mapfile -t TEXT_TOOLS < <(filters | grep -vxF "$(readers_of nps && readers_of pprof)")
 
 # Leaves good input for a tool in ./sample, and what the tool makes of it in ./clean.
 prepare() {
@@ -16,6 +16,9 @@ prepare() {
     fxprof-symbolicate) cat "$DATA/fxprof/raw-v49.json" ;;
     fxprof*) cat "$DATA/fxprof/v49.json" ;;
     nps*) collapsed2nps "$DATA/shop.folded" ;;
+    perf*) cat "$DATA/shop.perf" ;;
+    pprof*) collapsed2pprof "$DATA/shop.folded" | gzip -d ;;
+    nimprof*) cat "$DATA/profile_results.txt" ;;
     *) cat "$DATA/shop.folded" ;;
     esac >sample
     case $1 in
@@ -122,8 +125,19 @@ opening() {
     refuses 1 'which fxprof2collapsed reads' rprof2collapsed "$DATA/fxprof/v49.json"
     refuses 1 'which nps2collapsed reads' cg-report < <(collapsed2nps "$DATA/shop.folded")
     refuses 1 'which cg-report reads' cg2collapsed < <(cg2webgrind "$DATA/shop.cg")
-    refuses 1 'which go tool pprof reads' nps2collapsed < <(collapsed2pprof "$DATA/shop.folded")
-    refuses 1 'samply import' fxprof2collapsed <<<PERFILE2
+    refuses 1 'run: perf script -i FILE | perf2collapsed' fxprof2collapsed <<<PERFILE2
+}
+
+@test "every converter names the profiles of perf, pprof and nimprof, or reads them" {
+    for format in perf pprof nimprof; do
+        prepare "${format}2collapsed"
+        mv sample other
+        for name in "${CONVERTERS[@]}"; do
+            [[ $name != "${format}2collapsed" ]] || continue
+            prepare "$name"
+            refuses 1 "which ${format}2collapsed reads" "${tool[@]}" <other
+        done
+    done
 }
 
 @test "a refusal names every tool that reads the format" {
@@ -222,7 +236,7 @@ opening() {
         run -1 --separate-stderr "${tool[@]}" < <(cat sample.gz sample)
         said 'plain data follows gzip data; give the files apart, or join them with: gzip -dcf'
         case $name in
-        nps*) continue ;;
+        nps* | pprof*) continue ;;
         fxprof*) message='more follows the profile' ;;
         *) message='gzip data follows plain text, at offset' ;;
         esac
@@ -459,7 +473,7 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
     refuses 1 DTrace collapsed2nps < <(printf '%s\r\n' '    0x7f01' '      12' '  shop   3')
     refuses 1 DTrace collapsed2nps < <(rows '  shop  7' && seq -f '    shop`deep+0x%.0f' 900 && rows '    12')
     refuses 1 stackcollapse-bpftrace.pl collapsed2nps < <(rows 'Attaching 1 probe...' '@[' '    read+21' ', shop]: 12')
-    refuses 1 stackcollapse-perf.pl collapsed2nps < <(rows 'shop 7' $'\t  7f01 read+0x15 (/lib/libc.so)' '')
+    refuses 1 perf2collapsed collapsed2nps < <(rows 'shop 7' $'\t  7f01 read+0x15 (/lib/libc.so)' '')
     warns 'shop`main+0x2f;f 3' 'left out a line' piped 'collapsed2nps -u us | nps2collapsed' \
         < <(rows '  shop`main+0x2f' 'shop`main+0x2f;f 3')
     refuses 1 'those are JSON' fxprof2collapsed < <(rows '// saved' '{"a": [' '    1,' '    0' ']}')

@@ -6,11 +6,13 @@ static bool skip_fraction(struct span *text, uint64_t *part, uint64_t *whole)
     return span_skip_number(text, part) && span_skip(text, "/") && span_skip_number(text, whole);
 }
 
-static bool parse_entry(struct span text, struct nimprof_line *line)
+static enum nimprof_kind parse_entry(struct span text, struct nimprof_line *line)
 {
-    return span_skip(&text, "Entry: ") && skip_fraction(&text, &line->rank, &line->stacks) &&
-           span_skip(&text, " Calls: ") && skip_fraction(&text, &line->cost, &line->samples) &&
-           span_starts(text, " = ");
+    if (!skip_fraction(&text, &line->rank, &line->stacks) || !span_skip(&text, " Calls: "))
+        return NIMPROF_OTHER;
+    if (skip_fraction(&text, &line->cost, &line->samples))
+        return span_starts(text, " = ") ? NIMPROF_ENTRY : NIMPROF_OTHER;
+    return text.size > 0 && is_digit(text.data[0]) ? NIMPROF_HUGE_ENTRY : NIMPROF_OTHER;
 }
 
 // An operator's name may hold any sign, but only a path can hold a colon and a blank.
@@ -36,9 +38,9 @@ struct nimprof_line nimprof_line_parse(struct span text)
         line.kind = NIMPROF_BLANK;
     else if (span_is(text, NIMPROF_TITLE))
         line.kind = NIMPROF_START;
-    else if (parse_entry(text, &line))
-        line.kind = NIMPROF_ENTRY;
-    else if (!span_starts(text, "Entry: ") && parse_frame(text, &line))
+    else if (span_skip(&text, "Entry: "))
+        line.kind = parse_entry(text, &line);
+    else if (parse_frame(text, &line))
         line.kind = NIMPROF_FRAME;
     return line;
 }

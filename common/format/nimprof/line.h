@@ -11,7 +11,14 @@
 
 #define NIMPROF_TITLE "total executions of each stack trace:"
 
-enum nimprof_kind { NIMPROF_OTHER, NIMPROF_BLANK, NIMPROF_START, NIMPROF_ENTRY, NIMPROF_FRAME };
+enum nimprof_kind {
+    NIMPROF_OTHER,
+    NIMPROF_BLANK,
+    NIMPROF_START,
+    NIMPROF_ENTRY,
+    NIMPROF_HUGE_ENTRY, // with a count that passes 64 bits
+    NIMPROF_FRAME,
+};
 
 struct nimprof_line {
     enum nimprof_kind kind;

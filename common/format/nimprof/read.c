@@ -22,7 +22,7 @@ struct nimprof_parser {
     struct input *in;
     const struct nimprof_reader *reader;
     struct nimprof_run run;
-    bool has_title, found;
+    bool has_title, found, is_cut;
 
     bool in_entry;
     uint64_t cost;
@@ -80,9 +80,10 @@ static bool end_run(struct nimprof_parser *parser)
                   run.place.file);
     if (run.listed >= run.samples)
         return true;
-    diag_note("%s: %" PRIu64 " of %" PRIu64 " samples are in no entry, and went to " FRAME_OTHER
-              "; nimprof lists at most 101 stacks, and none that it saw only once",
-              run.place.file, run.samples - run.listed, run.samples);
+    if (!parser->is_cut)
+        diag_note("%s: %" PRIu64 " of %" PRIu64 " samples are in no entry, and went to " FRAME_OTHER
+                  "; nimprof lists at most 101 stacks, and none that it saw only once",
+                  run.place.file, run.samples - run.listed, run.samples);
     uint32_t other = frames_add(&tree->frames, span_of(FRAME_OTHER));
     return stack_tree_add(tree, stack_tree_child(tree, STACK_ROOT, other), run.samples - run.listed,
                           run.place);
@@ -125,8 +126,10 @@ static bool read_frame(struct nimprof_parser *parser, const struct nimprof_line 
 // An entry that has lost its outer frames would pass for a stack that the program never had.
 static void drop_entry(struct nimprof_parser *parser)
 {
-    input_warn_cut_off(parser->in, parser->in->place.line,
-                       (struct loss){"left out # incomplete stack(s)", 1});
+    input_warn_cut_off(
+        parser->in, parser->in->place.line,
+        (struct loss){"left out # incomplete stack(s); unlisted samples went to " FRAME_OTHER, 1});
+    parser->is_cut = true;
     parser->in_entry = false;
 }
 
@@ -152,6 +155,8 @@ static bool read_line(struct nimprof_parser *parser, struct span text)
         return end_run(parser);
     case NIMPROF_ENTRY:
         return read_entry(parser, &line);
+    case NIMPROF_HUGE_ENTRY:
+        return diag_error(parser->in->place, SUM_TOO_LARGE);
     case NIMPROF_FRAME:
         return read_frame(parser, &line);
     case NIMPROF_OTHER:

@@ -82,6 +82,7 @@ static void learn(struct perf_lines *lines)
 void perf_lines_take(struct perf_lines *lines, struct span line)
 {
     learn(lines);
+    lines->follows_blank = lines->kind == PERF_LINE_BLANK;
     lines->kind = kind_of(lines, line);
 }
 
@@ -96,6 +97,8 @@ bool perf_lines_seem_cut(const struct perf_lines *lines, struct span line)
     case PERF_LINE_HEADER:
         return !lines->header.is_record && ((lines->has_flat && lacks_object) ||
                                             (lines->has_events && lines->header.event.size == 0));
+    case PERF_LINE_OTHER:
+        return lines->follows_blank;
     default:
         return false;
     }

@@ -14,8 +14,8 @@ struct perf_call {
 };
 
 enum perf_line_kind {
-    PERF_LINE_BLANK,
     PERF_LINE_COMMENT, // or a line of source code
+    PERF_LINE_BLANK,
     PERF_LINE_HEADER,
     PERF_LINE_FRAME,
     PERF_LINE_DETAIL, // of the frame before it
@@ -33,7 +33,7 @@ struct perf_lines {
     struct perf_call call;
 
     // What the lines before it have shown.
-    bool follows_frame;
+    bool follows_frame, follows_blank;
     bool has_flat; // the sample before had its frame in its header
     bool has_certain, has_events, has_objects, lacks_tids;
 

@@ -5,8 +5,8 @@
 // The default of kernel.perf_event_max_stack, and of `perf script --max-stack`.
 enum { USUAL_MOST_FRAMES = 127 };
 
-// Whole recordings have up to a tenth without a root, from the loader and from libraries that keep
-// no frame pointer. A stack at the limit is surely cut, so a hundredth of those is worth a word.
+// Even a good recording has samples without a root, from the loader and from libraries that keep no
+// frame pointer. A stack at the limit is surely cut, so a hundredth of those is worth a word.
 enum { ROOTLESS_PERCENT = 20, AT_LIMIT_PERCENT = 1 };
 
 enum perf_root perf_root_of(const struct perf_frame *frame)
@@ -26,7 +26,9 @@ enum perf_root perf_root_of(const struct perf_frame *frame)
                                         "_dl_start",
                                         "_dl_start_user",
                                         "_dl_sysdep_start"};
+    // Lean runs main on a thread of its own, through a lambda of lean_run_main.
     if (span_is_one_of(frame->symbol, roots, COUNT_OF(roots)) ||
+        span_contains(frame->symbol, "lean_run_main") ||
         span_starts(frame->symbol, "__libc_start_main") ||
         span_starts(frame->symbol, "runtime.goexit") ||
         span_starts(frame->symbol, "runtime.mcall") || span_starts(frame->symbol, "runtime.mstart"))

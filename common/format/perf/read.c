@@ -29,8 +29,8 @@ struct perf_parser {
     struct perf_sample sample;
     struct perf_call last; // the sample's outermost frame so far, or the one in its header
     bool is_sure;          // that the sample is one, and not other text
-    bool follows_blank;
 
+    bool seems_foreign; // so that only a frame makes a sample sure
     bool found, has_stray_frames;
 };
 
@@ -91,7 +91,7 @@ static bool read_header(struct perf_parser *parser)
     if (header->is_record)
         return true;
     parser->state = PERF_HEADER;
-    parser->is_sure = header->is_certain;
+    parser->is_sure = header->is_certain && !parser->seems_foreign;
     if (!perf_sample_begin(parser->samples, &parser->sample, header, parser->in->place))
         return false;
     if (parser->lines.call.frame != NO_ID)
@@ -118,8 +118,6 @@ static void read_detail(struct perf_parser *parser, struct span line)
 
 static bool read_line(struct perf_parser *parser, struct span line)
 {
-    bool follows_blank = parser->follows_blank;
-    parser->follows_blank = parser->lines.kind == PERF_LINE_BLANK;
     switch (parser->lines.kind) {
     case PERF_LINE_FRAME:
         return read_frame(parser);
@@ -131,7 +129,7 @@ static bool read_line(struct perf_parser *parser, struct span line)
     case PERF_LINE_OTHER:
         leave_out_line(parser->in->place);
         // There it may be a damaged header, whose frames do not belong to the sample before.
-        return !follows_blank || end_sample(parser);
+        return !parser->lines.follows_blank || end_sample(parser);
     default:
         return true;
     }
@@ -149,7 +147,7 @@ static void drop_sample(struct perf_parser *parser)
 static bool read_half_line(struct perf_parser *parser, struct span line)
 {
     bool begins = parser->lines.kind == PERF_LINE_HEADER ||
-                  (parser->follows_blank && !span_starts(line, "\t"));
+                  (parser->lines.follows_blank && !span_starts(line, "\t"));
     bool ok = !begins || end_sample(parser);
     drop_sample(parser);
     return ok;
@@ -166,7 +164,8 @@ static bool read_lines(struct perf_parser *parser)
         if (!read_line(parser, line))
             return false;
     }
-    if (input_is_cut_gzip(in) && parser->state != PERF_OUTSIDE && !parser->follows_blank)
+    if (input_is_cut_gzip(in) && parser->state != PERF_OUTSIDE &&
+        parser->lines.kind != PERF_LINE_BLANK)
         drop_sample(parser);
     return end_sample(parser);
 }
@@ -187,8 +186,10 @@ bool perf_read(struct input *in, void *context)
     struct perf_parser parser = {in, samples, {&samples->tree->frames, samples->options.marked}};
     struct sniff sniff = sniff_keep(in);
     uint64_t before = perf_samples_taken(samples);
+    enum format guess = sniff_guess(&sniff);
+    parser.seems_foreign = guess != FORMAT_UNKNOWN && guess != FORMAT_PERF_SCRIPT;
     // A recording may be gigabytes, and has some lines of text.
-    bool ok = sniff_guess(&sniff) == FORMAT_PERF || read_lines(&parser);
+    bool ok = guess == FORMAT_PERF || read_lines(&parser);
     ok = ok && (parser.found || refuse(&parser, &sniff)) && !in->failed;
     if (ok && in->one_of_several && perf_samples_taken(samples) == before)
         diag_warn((struct place){in->place.file}, "left out a file that has only other events");

@@ -1,0 +1,149 @@
+#!/usr/bin/env bats
+# The profiles are built here field by field, in hexadecimal, with no code of ours.
+load helpers
+
+varint() {
+    local value=$1
+    for (( ; value < 0 || value > 127; value = value >> 7 & (1 << 57) - 1)); do printf %02x $((value & 127 | 128)); done
+    printf %02x "$value"
+}
+
+# numbers FIELD VALUE ...: pairs of them.
+numbers() {
+    while (($#)); do
+        varint $(($1 << 3)) && varint "$2"
+        shift 2
+    done
+}
+
+# message FIELD HEX ...
+message() {
+    local hex
+    hex=$(printf %s "${@:2}")
+    varint $(($1 << 3 | 2)) && varint $((${#hex} / 2)) && printf %s "$hex"
+}
+
+texts() {
+    for text; do message 6 "$(printf %s "$text" | od -An -v -tx1 | tr -d ' \n')"; done
+}
+
+bytes() {
+    printf %b "$(printf %s "$@" | sed 's/../\\x&/g')"
+}
+
+STRINGS=('' samples count cpu nanoseconds main buy tax shop.go /lib/libc.so.6 thread worker)
+
+# Two sample types. Location 1 is main, 2 is tax inlined into buy, and 3 has only an address.
+tables() {
+    message 1 "$(numbers 1 1 2 2)"
+    message 1 "$(numbers 1 3 2 4)"
+    message 3 "$(numbers 1 1 5 9)"
+    message 4 "$(numbers 1 1)" "$(message 4 "$(numbers 1 1 2 20)")"
+    message 4 "$(numbers 1 2)" "$(message 4 "$(numbers 1 3 2 7)")" "$(message 4 "$(numbers 1 2 2 12)")"
+    message 4 "$(numbers 1 3 2 1 3 0x7f01a2)"
+    for id in 1 2 3; do message 5 "$(numbers 1 $id 2 $((id + 4)) 4 8)"; done
+}
+
+# profile HEX ...: the tables, these fields, and the strings.
+profile() {
+    bytes "$(tables)" "$@" "$(texts "${STRINGS[@]}")"
+}
+
+# Three samples and 30 ns in tax.
+SAMPLE=$(message 2 "$(message 1 0201)" "$(message 2 031e)")
+
+@test "a location's lines are inlined frames, with their positions on request" {
+    gives "$(rows '# unit: ns' 'main;buy;tax 30')" pprof2collapsed --header < <(profile "$SAMPLE")
+    gives 'main (shop.go:20);buy (shop.go:12);tax (shop.go:7) 30' pprof2collapsed --lines < <(profile "$SAMPLE")
+}
+
+@test "fields may be packed or not, in any order, and unknown ones are skipped" {
+    unknown=$(numbers 99 1 && message 98 0000 && printf '9906%016d9d06%08d' 0 0)
+    gives 'main;buy;tax 30' pprof2collapsed < <(profile "$(message 2 "$(numbers 2 3 1 2 2 30)" "$unknown" "$(message 1 01)")")
+    gives 'main;buy;tax 30' pprof2collapsed < <(bytes "$unknown" "$SAMPLE" "$(texts "${STRINGS[@]}")" "$(tables)")
+}
+
+@test "an id may be any number" {
+    id=$((1 << 62))
+    gives 'tax 30' pprof2collapsed < <(profile "$(message 5 "$(numbers 1 $id 2 7)")" \
+        "$(message 4 "$(numbers 1 $id)" "$(message 4 "$(numbers 1 $id)")")" "$(message 2 "$(numbers 1 $id 2 3 2 30)")")
+}
+
+@test "the weight is --event, or the default type, or the last" {
+    gives "$(rows '# unit: samples' 'main;buy;tax 3')" pprof2collapsed -H < <(profile "$SAMPLE" "$(numbers 14 1)")
+    gives 'main;buy;tax 30' pprof2collapsed -e cpu < <(profile "$SAMPLE" "$(numbers 14 1)")
+    refuses 1 'samples, cpu' pprof2collapsed -e wall < <(profile "$SAMPLE")
+    run -1 pprof2collapsed < <(profile "$(message 2 "$(numbers 1 1 2 3 2 0)")")
+    [[ $output == *'every cpu is zero; --event picks another of: samples'* ]]
+}
+
+@test "a note names the other types where one has the same unit, as in a heap profile" {
+    STRINGS=('' alloc_space bytes inuse_space bytes main buy tax '' '')
+    warns "$(rows '# unit: bytes' 'main;buy;tax 30')" 'took inuse_space; --event picks another of: alloc_space' \
+        pprof2collapsed -H < <(profile "$SAMPLE")
+}
+
+@test "profiles add up by the type of the first, and times in any unit" {
+    profile "$SAMPLE" >first
+    STRINGS[4]=microseconds
+    profile "$SAMPLE" "$(numbers 14 1)" >second
+    gives 'main;buy;tax 30030' pprof2collapsed first second
+    refuses 1 'do not add up' pprof2collapsed first - < <(collapsed2pprof -u bytes <<<'a 1')
+    refuses 1 'give the files apart' pprof2collapsed < <(cat first second)
+}
+
+@test "labels do not split stacks, but for a thread's on request" {
+    profile "$SAMPLE" "$(message 2 "$(numbers 1 2 1 1 2 1 2 10)" "$(message 3 "$(numbers 1 10 2 11)")")" >in
+    gives 'main;buy;tax 40' pprof2collapsed in
+    gives "$(rows 'main;buy;tax 30' 'worker;main;buy;tax 10')" pprof2collapsed --threads in
+}
+
+@test "a location without lines is its address and its mapping" {
+    warns 'main;0x7f01a2 [libc.so.6] 30' 'go tool pprof -proto PROGRAM PROFILE' pprof2collapsed \
+        < <(profile "$(message 2 "$(numbers 1 3 1 1 2 3 2 30)")")
+}
+
+@test "it gives back what collapsed2pprof was given" {
+    rows '# unit: us' '[main tid=7] 1' '[main tid=7];a (a.R:3);größe<(b)> 2' '[pool 1 tid=8];a (a.R:4) 9223372036854775000' >in
+    gives "$(<in)" piped 'collapsed2pprof in | pprof2collapsed --header --threads --lines'
+    for stacks in $'a 0.25\na;b 1.5' $'# unit: bytes\na;a;a 3' $'# unit: Ir\na 3'; do
+        gives "$(collapsed-filter <<<"$stacks" | grep -v '^#')" piped 'collapsed2pprof -q | pprof2collapsed' <<<"$stacks"
+    done
+}
+
+@test "a negative value is refused by name" {
+    refuses 1 -diff_base pprof2collapsed < <(profile "$(message 2 "$(numbers 1 1 2 3 2 -30)")")
+}
+
+@test "lengths that lie, and references to nothing, are refused" {
+    refuses 1 'does not fit its message' pprof2collapsed < <(profile 12 "$(varint $((1 << 62)))")
+    refuses 1 'does not fit its message' pprof2collapsed < <(profile "$(message 2 0a7f01)")
+    refuses 1 'does not fit its message' pprof2collapsed < <(profile "$(message 2 "$(message 1 8080)")")
+    refuses 1 'does not fit its message' pprof2collapsed < <(profile "$(message 2 08 ffffffffffffffffffff01)")
+    refuses 1 'location 9 is missing' pprof2collapsed < <(profile "$(message 2 "$(numbers 1 9 2 3 2 30)")")
+    refuses 1 'string 99 is missing' pprof2collapsed < <(profile "$SAMPLE" "$(numbers 14 99)")
+    refuses 1 'a sample has 1 value for 2 sample types' pprof2collapsed < <(profile "$(message 2 "$(numbers 1 1 2 3)")")
+}
+
+@test "a profile that is cut anywhere before its last needed string is refused" {
+    STRINGS=("${STRINGS[@]:0:9}")
+    profile "$SAMPLE" >whole
+    for ((size = 1; size < $(wc -c <whole); size += 3)); do
+        run -1 --separate-stderr pprof2collapsed < <(head -c "$size" whole)
+        same '' "$output"
+    done
+}
+
+@test "a small profile that stands for a huge one is refused" {
+    location=$(message 4 "$(numbers 1 4)" "$(repeat "$(message 4 0801)" 1000)")
+    refuses 1 'limit of 1000000 frames' pprof2collapsed < <(profile "$location" "$(message 2 "$(message 1 "$(repeat 04 1001)")")")
+    refuses 1 'limit of 256 times its size' pprof2collapsed \
+        < <(profile "$location" "$(repeat "$(message 2 "$(message 1 "$(repeat 04 100)")" 10011001)" 200)")
+    refuses 1 'sample types pass the limit of 1000' pprof2collapsed < <(profile "$(repeat 0a020801 999)")
+}
+
+@test "pprof's older formats are refused with the command that converts them" {
+    for start in '\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0' 'heap profile: 1: 8 [1: 8] @ heap/1048576\n' 'goroutine profile: total 4\n'; do
+        refuses 1 'go tool pprof -proto PROGRAM PROFILE | pprof2collapsed' pprof2collapsed < <(printf %b "$start")
+    done
+}
