@@ -90,7 +90,8 @@ users_of = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(shell grep -lE 'include "($(1))' 
 LIBS = -lz
 $(call users_of,graph/unfold): LIBS += -lm
 $(call users_of,format/fxprof/|view/report_write|view/difference_json): LIBS += -ljansson
-$(BUILD)/tests/%: LIBS += -lm -ljansson
+$(call users_of,format/collapsed/filter|format/nps/write): LIBS += -pthread
+$(BUILD)/tests/%: LIBS += -lm -ljansson -pthread
 
 define LINK
 @mkdir -p $(@D)

@@ -19,10 +19,12 @@ int main(int argc, char **argv)
     struct cli_words names = cli_parse(&command, argc, argv);
 
     struct output out = output_open(OUTPUT_TEXT);
-    struct scanner scanner = {{lean_language(&lean)}};
-    struct collapsed_filter filter = {scanner_rewrite, &scanner, SCANNER_SIGN, &out};
+    struct lean_demangler twin = lean;
+    struct scanner first = {{lean_language(&lean)}}, second = {{lean_language(&twin)}};
+    struct collapsed_filter filter = {scanner_rewrite, {&first, &second}, SCANNER_SIGN, &out};
     bool ok = mangle ? cli_read_names(names, lean_mangle_lines, &out)
                      : cli_read_names(names, collapsed_filter_text, &filter);
     lean_demangler_free(&lean);
+    lean_demangler_free(&twin);
     return output_close(&out, ok);
 }

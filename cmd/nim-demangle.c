@@ -17,7 +17,7 @@ int main(int argc, char **argv)
 
     struct output out = output_open(OUTPUT_TEXT);
     struct scanner scanner = {{nim_language(&nim)}};
-    struct collapsed_filter filter = {scanner_rewrite, &scanner, SCANNER_SIGN, &out};
+    struct collapsed_filter filter = {scanner_rewrite, {&scanner, &scanner}, SCANNER_SIGN, &out};
     bool ok = cli_read_names(names, collapsed_filter_text, &filter);
     return output_close(&out, ok);
 }

@@ -56,14 +56,8 @@ void intern_prefetch(const struct intern *table, struct span string)
 uint32_t intern_split(struct intern *table, struct span *text, char separator, uint32_t previous)
 {
     uint32_t id = id_table_get(&table->followers, previous);
-    if (id != NO_ID) {
-        struct span guess = intern_get(table, id);
-        if (guess.size < text->size && text->data[guess.size] == separator &&
-            span_equal(guess, span_head(*text, guess.size))) {
-            *text = span_from(*text, guess.size + 1);
-            return id;
-        }
-    }
+    if (id != NO_ID && span_skip_field(text, intern_get(table, id), separator))
+        return id;
     id = intern_add(table, span_split(text, separator));
     if (previous != NO_ID)
         id_table_set(&table->followers, previous, id);

@@ -3,29 +3,28 @@
 #define BASE_MEMO_H
 
 #include "base/buf.h"
-#include "base/intern.h"
-
-struct memo_entry {
-    struct span text;
-    bool changed;
-};
 
 // The caller sets the first two fields and zeroes the rest.
 struct memo {
     text_rewriter *rewrite;
     void *context;
 
-    struct intern seen;
-    VEC(struct memo_entry) entries; // by id in `seen`
-    struct arena arena;             // for the texts that changed
-    struct buf scratch;
+    struct buf records;
+    size_t count;
 };
 
 // A text_rewriter for `memo`, a struct memo, that does what the memo's own does.
 bool memo_rewrite(void *memo, struct span text, struct buf *out);
 
-// Adds `text`, with each piece between separators rewritten on its own.
-void memo_rewrite_pieces(struct memo *memo, struct span text, char separator, struct buf *out);
+// Takes a field off `text` as span_split does, adds its rewriting to `out`, and returns a mark.
+// `previous` is the mark of the field before it, or 0. As in intern_split, that spares most
+// lookups.
+uint32_t memo_split(struct memo *memo, struct span *text, char separator, uint32_t previous,
+                    struct buf *out);
+
+// Forgets all if the memo is full, and says whether it did. That makes every mark invalid. Until
+// then a full memo takes no more texts. memo_rewrite does this by itself.
+bool memo_trim(struct memo *memo);
 
 // Forgets all. The memo can be used again.
 void memo_free(struct memo *memo);

@@ -75,17 +75,23 @@ static void write_gzip(struct output *out, struct span bytes)
         cannot_write();
 }
 
+void output_pass(struct output *out, struct buf *bytes)
+{
+    if (out->masks_controls)
+        glyph_mask_controls(bytes->data, bytes->size, "\t\r\n", ' ');
+    if (out->kind == OUTPUT_MEMORY)
+        buf_add(&out->buf, buf_span(bytes));
+    else if (out->kind == OUTPUT_GZIP)
+        write_gzip(out, buf_span(bytes));
+    else
+        write_plain(buf_span(bytes));
+    bytes->size = 0;
+}
+
 void output_flush(struct output *out)
 {
-    if (out->kind == OUTPUT_MEMORY)
-        return;
-    if (out->masks_controls)
-        glyph_mask_controls(out->buf.data, out->buf.size, "\t\r\n", ' ');
-    if (out->kind == OUTPUT_GZIP)
-        write_gzip(out, buf_span(&out->buf));
-    else
-        write_plain(buf_span(&out->buf));
-    out->buf.size = 0;
+    if (out->kind != OUTPUT_MEMORY)
+        output_pass(out, &out->buf);
 }
 
 int output_close(struct output *out, bool ok)

@@ -32,6 +32,9 @@ size_t output_width(void);
 // Writes what is buffered.
 void output_flush(struct output *out);
 
+// The same for another buffer, while the output's own holds nothing to write.
+void output_pass(struct output *out, struct buf *bytes);
+
 // Writes what is buffered, if there is a good deal of it.
 static inline void output_step(struct output *out)
 {

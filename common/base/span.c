@@ -2,6 +2,10 @@
 
 size_t span_last_index(struct span s, char byte)
 {
+    // POSIX has no memrchr, but memchr can rule out the end, a stretch at a time.
+    for (size_t stretch; (stretch = s.size < 64 ? s.size : 64); s.size -= stretch)
+        if (memchr(s.data + s.size - stretch, byte, stretch))
+            break;
     for (size_t i = s.size; i-- > 0;)
         if (s.data[i] == byte)
             return i;

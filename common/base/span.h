@@ -187,6 +187,16 @@ static inline struct span span_split(struct span *s, char separator)
     return field;
 }
 
+// Takes `field` and a `separator` off the front if both are there, and says whether they were.
+static inline bool span_skip_field(struct span *s, struct span field, char separator)
+{
+    if (field.size >= s->size || s->data[field.size] != separator ||
+        !span_equal(field, span_head(*s, field.size)))
+        return false;
+    *s = span_from(*s, field.size + 1);
+    return true;
+}
+
 // The index of the last `byte`, or SPAN_NONE.
 size_t span_last_index(struct span s, char byte);
 

@@ -1,6 +1,7 @@
 #include "demangle/scanner.h"
 
 #include "base/mem.h"
+#include "base/stride.h"
 
 static bool is_clone_kind(struct span kind)
 {
@@ -48,7 +49,7 @@ static struct symbol symbol_at(struct span text, size_t at)
 {
     struct symbol symbol = {.before = span_head(text, at), .after = span_from(text, at)};
     const char *begin = span_chop_while(&symbol.before, is_symbol_char).data;
-    span_skip_while(&symbol.after, is_symbol_char);
+    stride_skip_symbol(&symbol.after);
     symbol.word = span_between(begin, symbol.after.data);
     while (skip_clone(&symbol.after).size)
         continue;

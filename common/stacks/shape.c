@@ -77,6 +77,11 @@ static struct stack_image map_deep_stack(const struct stack_rewrite *rewrite, ui
 uint64_t stack_shape_shorten(struct stack_tree *tree, uint64_t most, enum stack_threads threads)
 {
     assert(most >= 3);
+    uint32_t shallow = 0;
+    while (shallow < tree->nodes.count && tree->nodes.at[shallow].depth <= most)
+        shallow++;
+    if (shallow == tree->nodes.count)
+        return 0;
     uint32_t *depths = mem_alloc(tree->nodes.count, sizeof *depths);
     uint64_t too_deep = 0;
     for (uint32_t node = 1; node < tree->nodes.count; node++) {

@@ -5,5 +5,5 @@
 void fuzz(struct span input)
 {
     struct nim_demangler nim = {input.size % 2};
-    check_filter(nim_language(&nim), input);
+    check_filter(nim_language(&nim), nim_language(&nim), input);
 }

@@ -198,11 +198,11 @@ static size_t count_of(struct span text, char byte)
     return count;
 }
 
-void check_filter(struct language language, struct span text)
+void check_filter(struct language language, struct language twin, struct span text)
 {
     struct output out = {0};
-    struct scanner scanner = {{language}};
-    struct collapsed_filter filter = {scanner_rewrite, &scanner, SCANNER_SIGN, &out};
+    struct scanner first = {{language}}, second = {{twin}};
+    struct collapsed_filter filter = {scanner_rewrite, {&first, &second}, SCANNER_SIGN, &out};
     if (check_read(text, collapsed_filter_text, &filter)) {
         struct span result = buf_span(&out.buf);
         CHECK(count_of(result, '\n') == count_of(text, '\n'));

@@ -53,8 +53,9 @@ void check_unfolding(const struct call_graph *graph, uint64_t budget);
 void check_summary(const struct call_graph *graph);
 
 // Demangled, a text has as many lines as before; a line without an underscore is unchanged; and a
-// line of collapsed stacks keeps its weight and its number of frames.
-void check_filter(struct language language, struct span text);
+// line of collapsed stacks keeps its weight and its number of frames. `twin` is for the second
+// thread.
+void check_filter(struct language language, struct language twin, struct span text);
 
 void check_same_lean_name(const struct lean_name *a, const struct lean_name *b);
 

@@ -42,7 +42,7 @@ static const struct {
 };
 
 // Takes "_N" off the end, and returns N. Empty if there is none.
-static struct span chop_index(struct span *text)
+static inline struct span chop_index(struct span *text)
 {
     struct span stem = *text, index = span_chop_while(&stem, is_digit);
     if (index.size == 0 || !span_chop(&stem, "_"))
@@ -52,7 +52,7 @@ static struct span chop_index(struct span *text)
 }
 
 // NULL if the compiler did not add this part.
-static const char *flag_of(struct span text, struct span *index)
+static inline const char *flag_of(struct span text, struct span *index)
 {
     *index = chop_index(&text);
     for (size_t i = 0; span_starts(text, "_") && i < COUNT_OF(markers); i++)
@@ -201,7 +201,7 @@ static void print_context(struct folder *folder, struct parts context, struct bu
     print_flags(folder, "[", out);
 }
 
-static bool opens_context(const struct folder *folder, struct parts parts, size_t i)
+static inline bool opens_context(const struct folder *folder, struct parts parts, size_t i)
 {
     return lean_part_is(folder->name, parts.at[i], "_at_") ||
            (i > 0 && i + 1 < parts.count && lean_part_is(folder->name, parts.at[i], "_at"));
@@ -231,11 +231,24 @@ static void extract_contexts(struct folder *folder, struct parts *parts, struct 
     parts->count = kept;
 }
 
+// All that the compiler adds begins with an underscore.
+static bool has_additions(const struct lean_name *name)
+{
+    bool found = false;
+    for (size_t i = 0; i < name->parts.count; i++)
+        found |= span_starts(lean_part_text(name, name->parts.at[i]), "_");
+    return found;
+}
+
 void lean_fold(struct lean_name *name, bool keep_index, struct buf *out)
 {
-    regroup_old_underscores(name);
     struct folder outer = {name, keep_index}, inner = outer;
     struct parts parts = {name->parts.at, name->parts.count};
+    if (!has_additions(name)) {
+        print_name(&outer, parts, out);
+        return;
+    }
+    regroup_old_underscores(name);
     bool is_private = skip_private(&outer, &parts);
     chop_flags(&outer, &parts);
     if (is_private)

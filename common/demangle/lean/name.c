@@ -7,21 +7,24 @@
 // "00" marks the start of a string that could otherwise be misread.
 #include "demangle/lean/name.h"
 
+#include "base/stride.h"
 #include "base/utf8.h"
 
 static void clear(struct lean_name *name)
 {
     name->parts.count = name->text.size = 0;
+    name->is_plain = false;
     buf_room(&name->text, 1);
 }
 
-static void begin_part(struct lean_name *name, bool is_number)
+static inline void begin_part(struct lean_name *name, bool is_number)
 {
     VEC_PUSH(name->parts, (struct lean_part){name->text.size, 0, is_number});
 }
 
-static void set_sizes(struct lean_name *name)
+static void finish(struct lean_name *name)
 {
+    stride_pad(&name->text);
     size_t end = name->text.size;
     for (size_t i = name->parts.count; i-- > 0; end = name->parts.at[i].start)
         name->parts.at[i].size = end - name->parts.at[i].start;
@@ -33,7 +36,7 @@ static bool is_underscore(char c)
 }
 
 // Takes "x3f", "u03bb" or "U0001d55c" off the front.
-static bool skip_escape(struct span *text, uint32_t *code)
+static inline bool skip_escape(struct span *text, uint32_t *code)
 {
     size_t digits = span_starts(*text, "x")   ? 2
                     : span_starts(*text, "u") ? 4
@@ -56,37 +59,52 @@ static bool starts_with_digit(struct span text)
     return text.size && is_digit(text.data[0]);
 }
 
-// Decodes a string, up to and including the underscore that separates it from the next part.
-static bool decode_string(struct lean_name *name, struct span *text)
+static bool is_part_empty(const struct lean_name *name)
+{
+    return name->text.size == VEC_LAST(name->parts).start;
+}
+
+// Decodes strings up to the end, or up to a part that begins with a digit. Only the first can be
+// marked, and so be empty.
+static bool decode_strings(struct lean_name *name, struct span *text, bool marked)
 {
     for (;;) {
-        buf_add(&name->text, span_skip_while(text, is_alnum));
+        stride_add(&name->text, span_skip_while(text, is_alnum));
         if (text->size == 0)
-            return true;
+            return marked || !is_part_empty(name);
         struct span run = span_skip_while(text, is_underscore);
         bool odd = run.size % 2;
         uint32_t code = 0;
         if (run.size == 0 || (odd && text->size == 0))
             return false;
         bool escape = odd && skip_escape(text, &code);
-        if (odd && !escape && !starts_with_digit(*text)) {
+        bool is_last = odd && !escape && starts_with_digit(*text);
+        if (odd && !escape && !is_last) {
+            if (!marked && is_part_empty(name))
+                return false;
             // The doubled ones begin the next string.
-            *text = span_between(run.data + 1, text->data + text->size);
-            return true;
+            begin_part(name, false);
+            marked = false;
         }
-        buf_add(&name->text, span_head(run, run.size / 2));
-        if (odd && !escape)
-            return true;
-        if (!utf8_is_scalar(code))
-            return false;
-        if (escape)
+        stride_add(&name->text, span_head(run, run.size / 2));
+        if (is_last)
+            return marked || !is_part_empty(name);
+        if (escape) {
+            if (!utf8_is_scalar(code))
+                return false;
             utf8_add(&name->text, code);
+            name->is_plain = false;
+        }
     }
 }
 
 bool lean_name_decode(struct lean_name *name, struct span mangled)
 {
     clear(name);
+    name->is_plain = true;
+    buf_set(&name->padded, mangled);
+    stride_pad(&name->padded);
+    mangled = buf_span(&name->padded);
     do {
         bool marked = span_skip(&mangled, "00");
         begin_part(name, !marked && starts_with_digit(mangled));
@@ -98,12 +116,11 @@ bool lean_name_decode(struct lean_name *name, struct span mangled)
                 break;
             if (!span_skip(&mangled, "__") || mangled.size == 0)
                 return false;
-        } else if (!decode_string(name, &mangled) ||
-                   (!marked && name->text.size == VEC_LAST(name->parts).start)) {
+        } else if (!decode_strings(name, &mangled, marked)) {
             return false;
         }
     } while (mangled.size);
-    set_sizes(name);
+    finish(name);
     return true;
 }
 
@@ -173,7 +190,7 @@ void lean_name_parse(struct lean_name *name, struct span text)
                    !quoted && span_is_digits(part) && (part.size == 1 || part.data[0] != '0'));
         buf_add(&name->text, part);
     }
-    set_sizes(name);
+    finish(name);
 }
 
 struct range {
@@ -228,8 +245,9 @@ void lean_name_print(const struct lean_name *name, const struct lean_part *parts
         struct span text = lean_part_text(name, parts[i]);
         if (i > 0)
             buf_add_char(out, '.');
-        if (parts[i].is_number || is_identifier(text)) {
-            buf_add(out, text);
+        bool is_plain = name->is_plain && text.size && !starts_with_digit(text);
+        if (is_plain || parts[i].is_number || is_identifier(text)) {
+            stride_add(out, text);
             continue;
         }
         buf_add_string(out, quote ? "«" : "");
@@ -242,4 +260,5 @@ void lean_name_free(struct lean_name *name)
 {
     free(name->parts.at);
     buf_free(&name->text);
+    buf_free(&name->padded);
 }

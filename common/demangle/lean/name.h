@@ -15,6 +15,8 @@ struct lean_part {
 struct lean_name {
     VEC(struct lean_part) parts;
     struct buf text;
+    bool is_plain;     // the text is known to hold only ASCII letters, digits and underscores
+    struct buf padded; // what is being decoded, with room to read past its end
 };
 
 // Valid until the name is filled again.

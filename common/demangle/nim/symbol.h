@@ -8,7 +8,7 @@ struct nim_demangler {
     bool keep_ids; // tell overloads apart
 };
 
-// For a scanner, which then borrows the demangler.
+// For a scanner, which then borrows the demangler. It is only read, so threads may share it.
 struct language nim_language(struct nim_demangler *demangler);
 
 #endif

@@ -4,11 +4,12 @@
 
 #include "base/input.h"
 #include "base/output.h"
+#include "base/relay.h"
 
 struct collapsed_filter {
     text_rewriter *rewrite; // gets what stands between semicolons, and never a stack's weight
-    void *context;
-    char sign; // a line without this byte has nothing to rewrite
+    void *contexts[RELAY_WORKERS]; // one for each thread; they must rewrite alike
+    char sign;                     // a line without this byte has nothing to rewrite
     struct output *out;
 };
 

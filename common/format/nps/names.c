@@ -104,8 +104,10 @@ static bool is_descriptor(struct span text)
 // The last dot of the leading qualified name that VisualVM would show again as it is.
 static size_t find_split(struct span frame)
 {
-    size_t split = SPAN_NONE;
-    for (size_t i = 1; i + 1 < frame.size; i++) {
+    size_t split = SPAN_NONE, last_dot = span_last_index(frame, '.');
+    if (last_dot == SPAN_NONE)
+        return split;
+    for (size_t i = 1; i <= last_dot && i + 1 < frame.size; i++) {
         char before = frame.data[i - 1], after = frame.data[i + 1];
         if (before == ' ' || before == '(' || before == '<' || before == '[' ||
             span_starts(span_from(frame, i - 1), "«"))
@@ -127,6 +129,8 @@ static bool is_in_jvm_word(char c)
 static struct span find_jvm_package(struct span frame, bool has_descriptor)
 {
     struct span rest = frame, none = span_head(frame, 0), word;
+    if (span_index(frame, '/') == SPAN_NONE)
+        return none;
     span_skip(&rest, "L");
     bool starts_as_package = rest.size && is_lower(rest.data[0]);
     while ((word = span_skip_while(&rest, is_in_jvm_word)).size && !is_upper(word.data[0]) &&

@@ -1,8 +1,8 @@
 #include "format/nps/write.h"
 
 #include <inttypes.h>
-#include <zlib.h>
 
+#include "base/deflate.h"
 #include "format/nps/layout.h"
 #include "format/nps/names.h"
 #include "stacks/walk.h"
@@ -230,14 +230,12 @@ void nps_add_envelope(struct buf *out, struct span body, struct span comment)
     buf_add_string(out, NPS_MAGIC);
     binary_add_be(out, NPS_FILE_VERSION, 2);
     binary_add_be(out, NPS_TYPE_CPU, 4);
-    uLongf packed = compressBound(body.size);
-    char *sizes = buf_room(out, 8 + packed);
-    if (compress2((Bytef *)sizes + 8, &packed, (const Bytef *)body.data, body.size, Z_BEST_SPEED) !=
-        Z_OK)
-        mem_exhausted();
-    binary_put_be(sizes, packed, 4);
-    binary_put_be(sizes + 4, body.size, 4);
-    out->size += 8 + packed;
+    size_t sizes = out->size;
+    binary_add_be(out, 0, 4);
+    binary_add_be(out, body.size, 4);
+    size_t start = out->size;
+    deflate_add(out, body);
+    binary_put_be(out->data + sizes, out->size - start, 4);
     binary_add_be(out, strlen(SETTINGS), 4);
     buf_add_string(out, SETTINGS);
     nps_add_string(out, comment);

@@ -1,0 +1,52 @@
+// Sixteen bytes at a time, for short runs of unforeseeable length. A loop over each byte, or a call
+// of memcpy, guesses a branch wrong for nearly every one of those.
+#ifndef BASE_STRIDE_H
+#define BASE_STRIDE_H
+
+#include "base/buf.h"
+
+enum { STRIDE = 16 };
+
+// How many of the STRIDE bytes at `data` come before the first that fails is_symbol_char.
+static inline size_t stride_count_symbol_chars(const char *data)
+{
+    unsigned char __attribute__((vector_size(STRIDE))) bytes;
+    memcpy(&bytes, data, sizeof bytes);
+    signed char __attribute__((vector_size(STRIDE))) others =
+        ((bytes | 0x20) - 'a' >= 26) & (bytes - '0' >= 10) & (bytes != '_');
+    uint64_t halves[2];
+    memcpy(halves, &others, sizeof halves);
+    size_t half = halves[0] == 0;
+    if (halves[half] == 0)
+        return STRIDE;
+    int bits = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_clzll(halves[half])
+                                                      : __builtin_ctzll(halves[half]);
+    return half * sizeof *halves + (size_t)bits / 8;
+}
+
+// span_skip_while with is_symbol_char.
+static inline void stride_skip_symbol(struct span *s)
+{
+    for (size_t size = STRIDE; size == STRIDE && s->size >= STRIDE; *s = span_from(*s, size))
+        size = stride_count_symbol_chars(s->data);
+    span_skip_while(s, is_symbol_char);
+}
+
+// Puts a stride of NULs after the contents, so that stride_add may copy any of them.
+static inline void stride_pad(struct buf *buf)
+{
+    memset(buf_room(buf, STRIDE), 0, STRIDE);
+}
+
+// buf_add for a span in a padded buffer.
+static inline void stride_add(struct buf *buf, struct span bytes)
+{
+    char *to = buf_room(buf, bytes.size + STRIDE);
+    size_t at = 0;
+    do
+        memcpy(to + at, bytes.data + at, STRIDE);
+    while ((at += STRIDE) < bytes.size);
+    buf->size += bytes.size;
+}
+
+#endif
