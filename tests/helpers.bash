@@ -100,6 +100,13 @@ self_costs() {
         END { for (name in cost) printf "%s %.0f\n", name, cost[name] }' | LC_ALL=C sort
 }
 
+# The same for each function, with all that it calls.
+inclusive_costs() {
+    awk '{ weight = $NF; sub(/ [0-9]+$/, ""); count = split($0, frames, ";")
+           for (i = 1; i <= count; i++) if (last[frames[i]] != NR) { last[frames[i]] = NR; cost[frames[i]] += weight } }
+        END { for (name in cost) printf "%s %.0f\n", name, cost[name] }' | LC_ALL=C sort
+}
+
 # pprof_values: "TYPE/UNIT VALUE ..." for the profile on stdin, read with no code of ours.
 pprof_values() {
     gzip -dc | od -An -v -tu1 | LC_ALL=C awk '

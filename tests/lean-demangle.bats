@@ -118,6 +118,17 @@ END
     wait $!
 }
 
+@test "a line's answer does not depend on the lines before it, nor on the thread that gets it" {
+    # Stacks that share parts of frames, amid other text and names too long to be remembered.
+    awk 'BEGIN { srand(1); for (long = "l_a"; length(long) < 70000;) long = long long
+        for (line = 0; line < 60000; line++) {
+            for (depth = int(rand() * depth * 1.5); rand() < 0.8;) frames[depth++] = int(rand() ^ 4 * 99999)
+            text = "l_A" (line % 9000 ? "" : ";x" long)
+            for (i = 0; i < depth; i++) text = text (frames[i] % 7 ? ";l_F" frames[i] "_x3b" : ";")
+            print text (line % 50 ? " 1" : "") } }' >in
+    lean-demangle <in | cmp - <(sed -E 's/(^|;)l_/\1/g; / 1$/s/([0-9]*)_x3b/\1:»/g; s/_x3b/;»/g; s/;F/;«F/g' in)
+}
+
 @test "more names than the cache holds" {
     seq -f 'l_main;l_Shop_f%.0f___boxed 1' 200000 | lean-demangle | cmp - <(seq -f 'main;Shop.f%.0f [boxed] 1' 200000)
 }

@@ -22,6 +22,10 @@ load helpers
         "$(sed -n 's/.*damaged snapshot: \(.*\), at offset [0-9].*/\1/p' <<<"$output")"
 }
 
+@test "unit: random stacks come back from the text of perf and of nimprof, and from pprof" {
+    gives '' "$BUILD/tests/unit/importers_test"
+}
+
 @test "unit: the stack model" {
     gives '' "$BUILD/tests/unit/stacks_test"
 }

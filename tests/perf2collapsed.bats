@@ -104,6 +104,12 @@ END
     [[ $output == *'in: left out a file that has only other events'* ]]
 }
 
+@test "a later file may bring the event that fits best" {
+    sample 'shop 4711 1.1: 3 cycles:u: ' >near
+    sample 'shop 4711 1.2: 5 cycles: ' >exact
+    warns 'shop;main 5' 'took cycles, and left out cycles:u' perf2collapsed --strict -e cycles near exact
+}
+
 @test "samples with a period and samples without do not add up" {
     refuses 1 'do not add up' perf2collapsed < <(sample "$CLOCK" && sample 'shop  4711    12.500000: cpu-clock: ')
 }

@@ -147,3 +147,9 @@ SAMPLE=$(message 2 "$(message 1 0201)" "$(message 2 031e)")
         refuses 1 'go tool pprof -proto PROGRAM PROFILE | pprof2collapsed' pprof2collapsed < <(printf %b "$start")
     done
 }
+
+@test "a note says so if --lines or --threads finds nothing" {
+    collapsed2pprof <<<'a 1' >bare
+    warns 'a 1' 'bare: --lines finds no lines' pprof2collapsed --lines bare
+    warns 'a 1' "bare: --threads finds no label 'thread' or 'tid'" pprof2collapsed --threads bare
+}

@@ -7,6 +7,7 @@
 // Stores the low `width` bytes of `value`, the most significant first.
 static inline void binary_put_be(char *to, uint64_t value, unsigned width)
 {
+#pragma GCC unroll 8
     for (unsigned i = 0; i < width; i++)
         to[i] = (char)(value >> 8 * (width - 1 - i));
 }

@@ -8,8 +8,8 @@
 #include "base/relay.h"
 
 enum {
-    // Eight of zlib's windows, so that starting each piece afresh costs about 1%.
-    PIECE_SIZE = 256 << 10,
+    // Just what zlib's buffer holds without sliding, which saves it an eighth of its time.
+    PIECE_SIZE = 65000,
     FLUSH_SIZE = 16, // what ending at a whole byte may add
     ZLIB_HEADER = 0x7801,
     MEMORY_LEVEL = 8, // zlib's default

@@ -1,11 +1,4 @@
-// MADV_HUGEPAGE is no part of POSIX, and is declared only on request.
-#undef _POSIX_C_SOURCE
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
-
 #include "base/mem.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/diag.h"
 #include "base/limit.h"
@@ -15,27 +8,12 @@ void mem_exhausted(void)
     diag_exit(EXIT_BAD, "out of memory; allow more, or convert a smaller profile");
 }
 
-// Large pages save a large array most of its page faults, and the misses in the processor's table
-// of pages. Failure only costs that.
-static void *with_large_pages(void *array, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    if (bytes >= MEM_LARGE_PAGE) {
-        size_t before = (uintptr_t)array % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)array - before, before + bytes, MADV_HUGEPAGE);
-    }
-#else
-    (void)bytes;
-#endif
-    return array;
-}
-
 void *mem_alloc(size_t count, size_t size)
 {
     void *array = calloc(count ? count : 1, size);
     if (!array)
         mem_exhausted();
-    return with_large_pages(array, count * size);
+    return array;
 }
 
 void *mem_alloc_slots(size_t count, size_t size)
@@ -44,14 +22,6 @@ void *mem_alloc_slots(size_t count, size_t size)
     for (size_t at = 0; at < count * size; at += 4096)
         ((volatile char *)slots)[at] = 0;
     return slots;
-}
-
-void *mem_alloc_large(size_t size)
-{
-    void *bytes = aligned_alloc(MEM_LARGE_PAGE, size);
-    if (!bytes)
-        mem_exhausted();
-    return with_large_pages(bytes, size);
 }
 
 uint32_t *mem_alloc_ids(size_t count)
@@ -74,7 +44,7 @@ void *mem_resize(void *array, size_t count, size_t size)
     void *resized = realloc(array, bytes ? bytes : 1);
     if (!resized)
         mem_exhausted();
-    return with_large_pages(resized, bytes);
+    return resized;
 }
 
 void *mem_grow(void *array, size_t *capacity, size_t needed, size_t size)

@@ -23,12 +23,6 @@ void *mem_alloc(size_t count, size_t size);
 // The same for a hash table. Its pages are written at once, as one that is first read faults twice.
 void *mem_alloc_slots(size_t count, size_t size);
 
-enum { MEM_LARGE_PAGE = 2 << 20 };
-
-// Bytes that are not zeroed, wholly on large pages where the system has those. `size` is a multiple
-// of MEM_LARGE_PAGE. The caller frees them.
-void *mem_alloc_large(size_t size);
-
 // A loop over items that lie far apart asks for the one this many steps on.
 enum { PREFETCH_AHEAD = 16 };
 

@@ -1,5 +1,5 @@
 // A demangler's time goes to waiting for memory. So this is no table of interned strings, where a
-// lookup visits five arrays. All is in one buffer, on large pages: first the slots of a hash table,
+// lookup visits five arrays. All is in one buffer: first the slots of a hash table,
 // and then a record for each text, with its rewriting. A record's mark is its offset.
 #include "base/memo.h"
 
@@ -7,14 +7,12 @@
 
 #include "base/hash.h"
 #include "base/limit.h"
-#include "base/mem.h"
 #include "base/stride.h"
 
 enum {
     // The names in a profile of Lean itself take 40,000 records and 6 MB.
     MOST_RECORDS = 96 << 10,
     MOST_BYTES = 8 * MIB,
-    ROOM = MOST_BYTES + MEM_LARGE_PAGE,
     LONGEST_TEXT = 64 << 10, // that is remembered
     SLOTS = 128 << 10,
     // A slot holds a mark in these bits, or 0, and some of the text's hash in the others.
@@ -56,9 +54,10 @@ static bool is_full(const struct memo *memo)
 
 static void clear(struct memo *memo)
 {
-    memo->records.size = SLOTS * sizeof(uint32_t);
-    memo->count = 0;
-    memset(memo->records.data, 0, memo->records.size);
+    size_t size = SLOTS * sizeof(uint32_t);
+    memo->records.size = memo->count = 0;
+    memset(buf_room(&memo->records, size), 0, size);
+    memo->records.size = size;
 }
 
 static uint32_t add_record(struct memo *memo, struct span text)
@@ -85,10 +84,8 @@ static uint32_t add_record(struct memo *memo, struct span text)
 // The mark of the record for `text`, which is made if it is new. 0 if it cannot be remembered.
 static uint32_t find(struct memo *memo, struct span text)
 {
-    if (!memo->records.data) {
-        memo->records = (struct buf){mem_alloc_large(ROOM), 0, ROOM};
+    if (!memo->records.data)
         clear(memo);
-    }
     if (text.size > LONGEST_TEXT)
         return 0;
     uint64_t hash = hash_span(text);

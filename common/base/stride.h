@@ -7,13 +7,21 @@
 
 enum { STRIDE = 16 };
 
-// How many of the STRIDE bytes at `data` come before the first that fails is_symbol_char.
-static inline size_t stride_count_symbol_chars(const char *data)
+typedef unsigned char stride_bytes __attribute__((vector_size(STRIDE)));
+typedef signed char stride_mask __attribute__((vector_size(STRIDE))); // of a comparison
+
+// As is_symbol_char.
+static inline stride_mask stride_is_symbol_char(stride_bytes bytes)
 {
-    unsigned char __attribute__((vector_size(STRIDE))) bytes;
+    return ((bytes | 0x20) - 'a' < 26) | (bytes - '0' < 10) | (bytes == '_');
+}
+
+// How many of the STRIDE bytes at `data` are in a class before one is not.
+static inline size_t stride_count(const char *data, stride_mask (*in_class)(stride_bytes))
+{
+    stride_bytes bytes;
     memcpy(&bytes, data, sizeof bytes);
-    signed char __attribute__((vector_size(STRIDE))) others =
-        ((bytes | 0x20) - 'a' >= 26) & (bytes - '0' >= 10) & (bytes != '_');
+    stride_mask others = ~in_class(bytes);
     uint64_t halves[2];
     memcpy(halves, &others, sizeof halves);
     size_t half = halves[0] == 0;
@@ -24,12 +32,15 @@ static inline size_t stride_count_symbol_chars(const char *data)
     return half * sizeof *halves + (size_t)bits / 8;
 }
 
-// span_skip_while with is_symbol_char.
-static inline void stride_skip_symbol(struct span *s)
+// span_skip_while, with the class in both forms.
+static inline struct span
+stride_skip_while(struct span *s, stride_mask (*all_in_class)(stride_bytes), bool (*in_class)(char))
 {
+    const char *begin = s->data;
     for (size_t size = STRIDE; size == STRIDE && s->size >= STRIDE; *s = span_from(*s, size))
-        size = stride_count_symbol_chars(s->data);
-    span_skip_while(s, is_symbol_char);
+        size = stride_count(s->data, all_in_class);
+    span_skip_while(s, in_class);
+    return span_between(begin, s->data);
 }
 
 // Puts a stride of NULs after the contents, so that stride_add may copy any of them.

@@ -49,7 +49,7 @@ static struct symbol symbol_at(struct span text, size_t at)
 {
     struct symbol symbol = {.before = span_head(text, at), .after = span_from(text, at)};
     const char *begin = span_chop_while(&symbol.before, is_symbol_char).data;
-    stride_skip_symbol(&symbol.after);
+    stride_skip_while(&symbol.after, stride_is_symbol_char, is_symbol_char);
     symbol.word = span_between(begin, symbol.after.data);
     while (skip_clone(&symbol.after).size)
         continue;

@@ -98,6 +98,7 @@ bool stack_operation_keep_lines(struct stack_tree *tree)
     }
     stack_trim_hide(tree, (struct stack_hiding){marked, NULL});
     free(marked);
-    return any || diag_error(NOWHERE, "no frame has a line; give --lines to rprof2collapsed or "
-                                      "cg2collapsed too");
+    return any ||
+           diag_error(NOWHERE,
+                      "no frame has a line; give --lines to the tool that makes the stacks too");
 }

@@ -94,13 +94,6 @@ bool stack_tree_add(struct stack_tree *tree, uint32_t node, uint64_t weight, str
     return true;
 }
 
-bool stack_tree_is_thread(const struct stack_tree *tree, uint32_t node, enum stack_threads threads)
-{
-    if (tree->nodes.at[node].depth != 1 || threads == STACK_THREADS_NONE)
-        return false;
-    return threads == STACK_THREADS_FIRST || stack_tree_frame(tree, node).kind == FRAME_THREAD;
-}
-
 uint64_t *stack_tree_totals(const struct stack_tree *tree)
 {
     uint64_t *totals = mem_alloc(tree->nodes.count, sizeof *totals);

@@ -66,9 +66,6 @@ bool stack_tree_check_weight(const struct stack_tree *tree);
 // Which first frames count as threads: those that name one, all, or none.
 enum stack_threads { STACK_THREADS_TID, STACK_THREADS_FIRST, STACK_THREADS_NONE };
 
-// Whether a node stands for a thread and not a function.
-bool stack_tree_is_thread(const struct stack_tree *tree, uint32_t node, enum stack_threads threads);
-
 // A node's own frame, whose spans live as long as the tree.
 static inline struct frame stack_tree_frame(const struct stack_tree *tree, uint32_t node)
 {
@@ -79,6 +76,15 @@ static inline struct frame stack_tree_frame(const struct stack_tree *tree, uint3
 static inline struct span stack_tree_label(const struct stack_tree *tree, uint32_t node)
 {
     return frames_label(&tree->frames, tree->nodes.at[node].frame);
+}
+
+// Whether a node stands for a thread and not a function.
+static inline bool stack_tree_is_thread(const struct stack_tree *tree, uint32_t node,
+                                        enum stack_threads threads)
+{
+    if (tree->nodes.at[node].depth != 1 || threads == STACK_THREADS_NONE)
+        return false;
+    return threads == STACK_THREADS_FIRST || stack_tree_frame(tree, node).kind == FRAME_THREAD;
 }
 
 // For each node, its weight with that of all below it. The caller frees the array.

@@ -12,12 +12,13 @@
 enum stack_step { STACK_END, STACK_ENTER, STACK_LEAVE };
 
 struct stack_walk {
-    uint32_t node; // just entered or left
+    uint32_t node;   // just entered or left
+    uint32_t *order; // all that are entered, for a pass that needs no leaving
+    size_t count;
 
     const struct stack_node *nodes;
-    uint32_t inside;       // the deepest node entered and not yet left
-    uint32_t *order;       // all that are entered
-    size_t count, entered; // of those
+    uint32_t inside; // the deepest node entered and not yet left
+    size_t entered;
 };
 
 // The tree must gain no node before stack_walk_end.

@@ -4,6 +4,7 @@
 #include "format/collapsed/read.h"
 #include "format/nps/read.h"
 #include "format/nps/write.h"
+#include "format/pprof/read.h"
 #include "format/pprof/write.h"
 #include "stacks/operation.h"
 #include "summary/from_stacks.h"
@@ -12,12 +13,24 @@
 #include "view/report_tree.h"
 #include "view/report_write.h"
 
-static void check_writers(struct stack_tree *tree, size_t choice)
+// A total that is rounded to fit pprof may no longer fit 64 bits when it comes back.
+static void check_pprof(const struct stack_tree *tree, size_t choice)
 {
     struct output out = {0};
+    struct stack_tree back = stack_tree_make();
+    struct pprof_reader reader = {&back, NULL, true, true};
     CHECK(pprof_write(tree, &(struct pprof_options){NULL, choice % 2}, &out));
-    out.buf.size = 0;
+    bool is_read = check_read(buf_span(&out.buf), pprof_read, &reader);
+    if (tree->total <= INT64_MAX && !tree->decimals && !tree->unit.nanoseconds)
+        CHECK(is_read && back.total == tree->total);
+    buf_free(&reader.type);
+    stack_tree_free(&back);
+    buf_free(&out.buf);
+}
 
+static void check_nps(struct stack_tree *tree, size_t choice)
+{
+    struct output out = {0};
     wide_t nanoseconds = (wide_t)tree->total * nps_weight_time(tree);
     uint64_t most = tree->unit.nanoseconds ? ((uint64_t)1 << 40) - 1 : NPS_LONGEST_SHOWN;
     bool fits = tree->decimals == 0 && nanoseconds % 1000 == 0 && nanoseconds / 1000 <= most;
@@ -103,7 +116,8 @@ void fuzz(struct span input)
         CHECK(totals[STACK_ROOT] == tree.total);
         free(totals);
         check_collapsed_output(&tree);
-        check_writers(&tree, input.size);
+        check_pprof(&tree, input.size);
+        check_nps(&tree, input.size);
         check_questions(input);
     }
     stack_tree_free(&tree);

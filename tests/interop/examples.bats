@@ -50,13 +50,19 @@ stand_in() {
     printf '#!/bin/bash\nif [[ $# -gt 0 && -f ${!#} ]]; then test -s "${!#}" && cat "${!#}"; else grep ""; fi\n' >"stand-ins/$1"
 }
 
+# furnish PAGE
 furnish() {
     mkdir bin stand-ins
     for viewer in visualvm kcachegrind speedscope; do stand_in "$viewer"; done
     chmod +x stand-ins/*
-    PATH=$PWD/stand-ins:$ROOT/tests/mocks:$PATH
-    build_shop prog
-    cp -R "$DATA"/programs/* "$DATA/Rprof.out" .
+    PATH=$PWD/stand-ins:$PATH
+    if [[ $1 == perf2collapsed.1 ]]; then
+        build_long_shop prog
+    else
+        PATH=$ROOT/tests/mocks:$PATH
+        build_shop prog
+    fi
+    cp -R "$DATA"/programs/* "$DATA/Rprof.out" "$DATA/shop.perf" .
     cp "$DATA/shop.cg" callgrind.out.1
     cp "$DATA/shop.cg" callgrind.out.2
     cp "$DATA/shop.xdebug" cachegrind.out.1
@@ -68,7 +74,7 @@ furnish() {
 finds() {
     mkdir "$BATS_TEST_TMPDIR/$1"
     cd "$BATS_TEST_TMPDIR/$1" || return
-    furnish
+    furnish "$1"
     if [[ $1 == README.md ]]; then examples "$ROOT/$1"; else examples "$ROOT/man/$1"; fi >script
     grep -q '^check' script
     touch found
@@ -88,8 +94,7 @@ finds() {
 }
 
 @test "the examples work, and find what is slow" {
-    finds README.md 'x.nps: tax' 'x.nps: tax' 'prog.svg: tax' 'x.svg: fib' \
-        'profile.json.gz: Shop.total' 'php.nps: credit' 'R.pb.gz: sum' 'new.folded: tax'
+    finds README.md 'x.nps: tax' 'x.nps: tax'
     finds profpipe.7 'x.nps: tax' 'x.nps: tax' 'prog.nps: tax' 'x.folded: fib' 'x.svg: fib' \
         'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'stacks.*1: fib' 'stacks.*2: fib' 'all.nps: fib'
     finds profpipe-collapsed.5
@@ -106,8 +111,15 @@ finds() {
     finds fxprof-demangle.1 'readable.json.gz: Shop.total ?boxed?'
     finds fxprof-symbolicate.1 'readable.json: Shop.total'
     finds nim-demangle.1 'callgrind.out.readable: fib'
+    finds nimprof2collapsed.1 'slow.svg: %%%'
     finds nps2collapsed.1 'snapshot.nps: Shop.total' 'snapshot.pb.gz: Shop.total'
+    finds pprof2collapsed.1 'cpu.svg: main.tax' 'heap.folded: main.crate'
     finds rprof2collapsed.1 'memory.pb.gz: <GC>'
+}
+
+@test "the examples that run perf work, and find what is slow" {
+    perf_can_record || skip 'perf may not record here'
+    finds perf2collapsed.1 'prog.svg: tax'
 }
 
 @test "the examples that run Lean work, and find what is slow" {

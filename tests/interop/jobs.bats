@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# The recipes of profpipe(7) that answer a question, as typed, on programs whose answer is known.
+# The recipes of profpipe(7) that answer a question, and the README's table, as typed, on programs
+# whose answer is known.
 load ../helpers
 load pages
 load producers
@@ -71,4 +72,53 @@ do_job() {
     # shellcheck disable=SC2154 # bats sets it
     same 'tax [till]' "$(sed -n 's/^collapsed-diff: over the limit of 10%: \(.*\) grew by .*/\1/p' <<<"$stderr")"
     [[ $stderr == *'Error 3' ]]
+}
+
+# readme_line ROW: the command in the row of the README's table that begins so.
+readme_line() {
+    # shellcheck disable=SC2016 # the backticks are the README's
+    grep -F "| $1" "$ROOT/README.md" | sed -n '1{s/.* | `\(.*\)` |$/\1/; s/\\|/|/g; p}' | grep .
+}
+
+# wants HAVE HOT_FUNCTION [HOT_LINE]: tries each row of "I want" after one of "I have".
+wants() {
+    piped "$(readme_line "$1")" >baseline.folded
+    piped "cat baseline.folded $(readme_line 'the hot functions')" | sed -n 4p | grep -F "$2"
+    [[ -z ${3:-} ]] || piped "cat baseline.folded $(readme_line 'the hot lines')" | sed -n 4p | grep -E "$3"
+    piped "cat baseline.folded $(readme_line 'a flame graph')"
+    frame_titles <x.svg | grep -F "$2"
+    piped "cat baseline.folded $(readme_line VisualVM)"
+    nps2collapsed x.nps | grep -F "$2"
+    piped "cat baseline.folded $(readme_line 'a CI gate')"
+    run -3 piped "cat baseline.folded baseline.folded $(readme_line 'a CI gate')"
+}
+
+@test "the README's table leads from each profiler to each answer" {
+    build_shop prog
+    wants 'C or C++' tax
+    nim c -d:release --hints:off --nimcache:cache -o:prog "$DATA/programs/slow.nim"
+    wants Nim '%%% [slow]'
+    rows 'tax <- function(sum = 0) {' 'for (i in 1:2e7) sum <- sum + i %% 7' '}' 'tax()' >tax.R
+    Rscript -e 'Rprof(line.profiling=TRUE); source("tax.R", keep.source=TRUE); Rprof(NULL)'
+    wants R, tax 'tax.R:2 '
+    xdebug cachegrind.out.1 "$DATA/programs/twice.php"
+    wants PHP total 'twice.php:12 '
+    go run "$DATA/programs/shop.go" >cpu.pprof
+    wants Go main.tax 'shop.go:1[56] '
+    collapsed2nps "$DATA/shop.folded" >snapshot.nps
+    wants 'a JVM snapshot' Shop.total
+}
+
+@test "so it does from perf" {
+    perf_can_record || skip 'perf may not record here'
+    build_long_shop prog
+    perf record -q -e cpu-clock -F 200 -g ./prog
+    wants 'C or Nim' tax 'long.c:1[01] '
+}
+
+@test "and from Lean" {
+    command -v lean || command -v micromamba || skip 'needs lean, or micromamba to install it'
+    find_program lean lean4
+    build_lean prog
+    wants Lean Shop.
 }

@@ -14,6 +14,12 @@ build_shop() {
     "${CC:-cc}" -gdwarf-4 -pthread -o "$1" "$DATA/programs/shop.c"
 }
 
+# The same, with enough work for a profiler that samples.
+build_long_shop() {
+    sed 's/00000)/0000000)/' "$DATA/programs/shop.c" >long.c
+    "${CC:-cc}" -g -pthread -o "$1" long.c
+}
+
 # callgrind FILE [OPTION ...] COMMAND ...
 callgrind() {
     valgrind -q --tool=callgrind --callgrind-out-file="$1" "${@:2}" >/dev/null
@@ -23,6 +29,17 @@ callgrind() {
 xdebug() {
     php -d xdebug.mode=profile -d xdebug.use_compression=0 -d xdebug.output_dir="$PWD" \
         -d xdebug.profiler_output_name="$1" "${@:2}"
+}
+
+# Containers and kernel.perf_event_paranoid may forbid it.
+perf_can_record() {
+    perf record -q -e cpu-clock -o /dev/null true 2>/dev/null
+}
+
+# build_lean FILE [C_OPTION ...]
+build_lean() {
+    lean -R "$DATA/programs" -c "$1.c" "$DATA/programs/Shop.lean"
+    leanc -O2 -o "$1" "${@:2}" "$1.c"
 }
 
 # build_nim c|cpp FILE

@@ -14,12 +14,6 @@ summary_says() {
         -e "cat(sprintf('%s %.0f\n', gsub('\"', '', rownames(s)), v)[v > 0], sep = '')" | LC_ALL=C sort
 }
 
-inclusive_costs() {
-    awk '{ weight = $NF; sub(/ [0-9]+$/, ""); count = split($0, frames, ";")
-           for (i = 1; i <= count; i++) if (last[frames[i]] != NR) { last[frames[i]] = NR; cost[frames[i]] += weight } }
-        END { for (name in cost) printf "%s %.0f\n", name, cost[name] }' | LC_ALL=C sort
-}
-
 pprof() {
     go tool pprof "$@" profile 2>err
 }

@@ -1,6 +1,9 @@
 #include "check.h"
 
+#include <zlib.h>
+
 #include "base/binary.h"
+#include "base/deflate.h"
 #include "base/output.h"
 #include "base/utf8.h"
 
@@ -96,8 +99,30 @@ static void test_a_late_warning_is_fatal_too(void)
     CHECK(output_close(&out, true) == EXIT_BAD);
 }
 
+static void test_pieces_make_one_zlib_stream(void)
+{
+    // Around the ends of the first pieces, and more pieces than are ever under way.
+    static const size_t sizes[] = {0, 1, 64999, 65000, 65001, 130000, 2000000};
+    uint64_t seed = 1;
+    for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
+        struct buf plain = {0}, packed = {0}, back = {0};
+        // Bytes that repeat, and bytes that cannot be compressed.
+        while (plain.size < sizes[i / 2])
+            buf_add_char(&plain, (char)check_random(&seed, i % 2 ? 3 : 256));
+        deflate_add(&packed, buf_span(&plain));
+        uLongf size = plain.size + 1;
+        CHECK(uncompress((Bytef *)buf_room(&back, size), &size, (Bytef *)packed.data,
+                         packed.size) == Z_OK);
+        CHECK(span_equal((struct span){back.data, size}, buf_span(&plain)));
+        buf_free(&plain);
+        buf_free(&packed);
+        buf_free(&back);
+    }
+}
+
 int main(void)
 {
+    test_pieces_make_one_zlib_stream();
     test_a_late_warning_is_fatal_too();
     test_more_kinds_of_warning_than_are_held();
     test_tables_through_growth();

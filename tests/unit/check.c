@@ -51,6 +51,15 @@ void check_text_of(struct stack_tree *tree, const char *text)
     stack_tree_free(tree);
 }
 
+void check_same_stacks(struct stack_tree *tree, struct stack_tree *expected)
+{
+    struct output out = {0};
+    CHECK(collapsed_write(expected, &(struct collapsed_options){.header = true}, &out));
+    check_text_of(tree, buf_string(&out.buf));
+    stack_tree_free(expected);
+    buf_free(&out.buf);
+}
+
 void check_collapsed_output(struct stack_tree *tree)
 {
     struct output first = {0}, second = {0};

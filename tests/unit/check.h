@@ -35,6 +35,9 @@ struct stack_tree check_tree_of(const char *text);
 // The tree's text is this, with its unit if it has one. Frees the tree.
 void check_text_of(struct stack_tree *tree, const char *text);
 
+// The two have the same text and unit. Frees both.
+void check_same_stacks(struct stack_tree *tree, struct stack_tree *expected);
+
 // The tree's text has the tree's total, and reads back as the same text. Its labels are escaped.
 void check_collapsed_output(struct stack_tree *tree);
 

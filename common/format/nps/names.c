@@ -8,6 +8,7 @@
 #include "format/nps/names.h"
 
 #include "base/mem.h"
+#include "base/stride.h"
 #include "base/utf8.h"
 
 enum { LONGEST_STRING = 0xffff, HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00 };
@@ -17,6 +18,11 @@ static bool is_plain(char c)
     return c != 0 && (unsigned char)c < 0x80;
 }
 
+static stride_mask are_plain(stride_bytes bytes)
+{
+    return (bytes != 0) & (bytes < 0x80);
+}
+
 void nps_add_string(struct buf *out, struct span text)
 {
     binary_add_be(out, 0, 2);
@@ -24,7 +30,7 @@ void nps_add_string(struct buf *out, struct span text)
     for (struct span rest = text; rest.size;) {
         size_t room = LONGEST_STRING - (out->size - start);
         struct span fitting = span_head(rest, MIN(rest.size, room)),
-                    plain = span_skip_while(&fitting, is_plain);
+                    plain = stride_skip_while(&fitting, are_plain, is_plain);
         buf_add(out, plain);
         if ((rest = span_from(rest, plain.size)).size == 0)
             break;

@@ -13,26 +13,32 @@
     "profiler.settings.cpu.profiling.type=2\n"                                                     \
     "profiler.settings.thread.cpu.timer.on=false\n"
 
-struct entry {
-    uint64_t weight;     // with all below
-    uint64_t self, time; // microseconds; `time` with all below
-    uint32_t children;
-    uint32_t next_slot; // for a child's offset, in its thread's array
-};
-
 struct thread {
     uint32_t node; // the root for the shared thread
     uint32_t id;
-    size_t first, end; // of its nodes, in the order
+    uint32_t below; // nodes
+    unsigned width; // of an offset
+
+    size_t start; // of its nodes, in the body
+    uint32_t end; // of those stored so far, from there
+    uint64_t invocations;
 };
 
+// A node that has been entered and not yet left.
+struct open_node {
+    struct thread *thread;
+    uint32_t at, next_slot; // in the thread's nodes; the slot is for a child's offset
+    uint64_t weight, time;  // with all below that has been left; microseconds
+};
+
+// One walk counts, so that the second can store each node where it belongs.
 struct writer {
     const struct stack_tree *tree;
     const struct nps_options *options;
-    VEC(uint32_t) order;       // the nodes of methods, thread by thread, each before its callees
-    struct entry *entries;     // by node; the root's stands for the shared thread
-    struct id_table method_of; // by frame
-    VEC(struct thread) threads;
+    struct stack_walk walk;
+    uint16_t *children;         // by node; the root's are those of the shared thread
+    struct id_table method_of;  // by frame
+    VEC(struct thread) threads; // the shared one is last
     uint64_t weight_per_invocation;
     struct buf body;
 };
@@ -48,39 +54,8 @@ static void scale_invocations(struct writer *w, wide_t invocations)
 {
     w->weight_per_invocation = (uint64_t)power_of_ten(w->tree->decimals);
     while (invocations / w->weight_per_invocation >
-           INT32_MAX - MIN(w->order.count + 1, INT32_MAX / 2))
+           INT32_MAX - MIN(w->walk.count + 1, INT32_MAX / 2))
         w->weight_per_invocation *= 10;
-}
-
-// Fills the entries, and lists all nodes in the order.
-static void measure(struct writer *w, struct scaler scaler)
-{
-    uint64_t vanished = 0;
-    wide_t invocations = 0;
-    struct stack_walk walk = stack_walk_begin(w->tree);
-    for (enum stack_step step; (step = stack_walk_next(&walk));) {
-        const struct stack_node *node = &w->tree->nodes.at[walk.node];
-        struct entry *entry = &w->entries[walk.node], *above = &w->entries[node->parent];
-        if (step == STACK_ENTER) {
-            VEC_PUSH(w->order, walk.node);
-            entry->weight = node->self;
-            entry->time = entry->self = scaler_next(&scaler, node->self);
-            vanished += entry->self ? 0 : node->self;
-            continue;
-        }
-        invocations += entry->weight;
-        if (!is_thread(w, walk.node)) {
-            above->weight += entry->weight;
-            above->time += entry->time;
-            above->children++;
-        }
-    }
-    stack_walk_end(&walk);
-    scale_invocations(w, invocations + w->entries[STACK_ROOT].weight);
-    if (vanished > w->tree->total / 100)
-        diag_note("%.0f%% of the cost is in stacks under a microsecond, whose time goes to their "
-                  "neighbours; a larger --unit keeps them",
-                  100 * (double)vanished / (double)w->tree->total);
 }
 
 // A thread keeps its tid as its id, unless that is taken or too large.
@@ -101,67 +76,39 @@ static void number_threads(struct writer *w)
     idmap_free(&taken);
 }
 
-// Lists the threads, and moves the nodes of the shared one to the end of the order.
-static void list_threads(struct writer *w)
-{
-    VEC(uint32_t) shared = {0};
-    size_t count = 0;
-    bool in_thread = false;
-    for (size_t i = 0; i < w->order.count; i++) {
-        uint32_t node = w->order.at[i];
-        bool is_first = w->tree->nodes.at[node].depth == 1;
-        if (is_first)
-            in_thread = is_thread(w, node);
-        if (!in_thread) {
-            VEC_PUSH(shared, node);
-        } else if (is_first) {
-            VEC_PUSH(w->threads, (struct thread){node, NO_ID, count, count});
-        } else {
-            w->order.at[count++] = node;
-            VEC_LAST(w->threads).end = count;
-        }
-    }
-    number_threads(w);
-    if (shared.count) {
-        memcpy(w->order.at + count, shared.at, shared.count * sizeof *shared.at);
-        VEC_PUSH(w->threads,
-                 (struct thread){STACK_ROOT, NPS_SHARED_THREAD_ID, count, count + shared.count});
-    }
-    w->order.count = count + shared.count;
-    free(shared.at);
-}
-
-static void add_methods(struct writer *w)
+// Adds the methods to the body, lists the threads, and counts the children of each node.
+static void survey(struct writer *w)
 {
     size_t count_at = w->body.size;
-    uint32_t count = 1;
+    uint32_t methods = 1;
     binary_add_be(&w->body, 0, 4);
     nps_add_method(&w->body, span_of("Thread"));
-    for (size_t i = 0; i < w->order.count; i++) {
-        uint32_t frame = w->tree->nodes.at[w->order.at[i]].frame;
-        if (id_table_get(&w->method_of, frame) == NO_ID) {
-            id_table_set(&w->method_of, frame, count++);
-            nps_add_method(&w->body, frames_label(&w->tree->frames, frame));
-        }
-    }
-    binary_put_be(w->body.data + count_at, count, 4);
-}
 
-// Stores a node at `*at`, which moves past it. Returns its invocations.
-static uint64_t put_node(struct writer *w, char *nodes, uint32_t *at, uint32_t node,
-                         uint32_t method, unsigned width)
-{
-    struct entry *entry = &w->entries[node];
-    uint64_t invocations = MAX(entry->weight / w->weight_per_invocation, 1);
-    char *to = nodes + *at;
-    binary_put_be(to, method, 2);
-    binary_put_be(to + 2, invocations, 4);
-    binary_put_be(to + 6, entry->time, NPS_TIME_WIDTH);
-    binary_put_be(to + 11, entry->self, NPS_TIME_WIDTH);
-    binary_put_be(to + 16, entry->children, 2);
-    entry->next_slot = *at + NPS_NODE_SIZE;
-    *at = entry->next_slot + entry->children * width;
-    return invocations;
+    struct thread shared = {STACK_ROOT, NPS_SHARED_THREAD_ID}, *thread = &shared;
+    wide_t invocations = 0;
+    for (size_t i = 0; i < w->walk.count; i++) {
+        uint32_t id = w->walk.order[i];
+        const struct stack_node *node = &w->tree->nodes.at[id];
+        if (node->depth == 1)
+            thread = &shared;
+        if (is_thread(w, id)) {
+            VEC_PUSH(w->threads, (struct thread){id, NO_ID});
+            thread = &VEC_LAST(w->threads);
+        } else {
+            thread->below++;
+            w->children[node->parent]++;
+            if (id_table_get(&w->method_of, node->frame) == NO_ID) {
+                id_table_set(&w->method_of, node->frame, methods++);
+                nps_add_method(&w->body, frames_label(&w->tree->frames, node->frame));
+            }
+        }
+        invocations += (wide_t)node->self * (node->depth + (thread == &shared));
+    }
+    binary_put_be(w->body.data + count_at, methods, 4);
+    scale_invocations(w, invocations);
+    number_threads(w);
+    if (shared.below)
+        VEC_PUSH(w->threads, shared);
 }
 
 static struct span thread_name(const struct writer *w, uint32_t node)
@@ -172,57 +119,123 @@ static struct span thread_name(const struct writer *w, uint32_t node)
     return frame.kind == FRAME_THREAD ? frame.name : frame.label;
 }
 
-static bool too_large(void)
-{
-    return diag_error(NOWHERE, "the stacks pass a snapshot's limit of 2 GiB; filter them first");
-}
+// Gross times, two times in injected code, pure times, net times, invocations.
+enum { SUMS = 9, THREAD_TAIL = 4 + SUMS * 8 + 1 };
 
-static bool add_thread(struct writer *w, struct thread thread)
+// Adds the head of a thread, and room for its nodes and its tail.
+static bool lay_out_thread(struct writer *w, struct thread *thread)
 {
-    size_t below = thread.end - thread.first;
-    unsigned width = nps_offset_width((below + 1) * NPS_NODE_SIZE + below * 3);
-    size_t size = (below + 1) * NPS_NODE_SIZE + below * width;
-    if (w->body.size + size > INT32_MAX)
-        return too_large();
-    binary_add_be(&w->body, thread.id, 4);
-    nps_add_string(&w->body, thread_name(w, thread.node));
+    size_t below = thread->below;
+    thread->width = nps_offset_width((below + 1) * NPS_NODE_SIZE + below * 3);
+    size_t size = (below + 1) * NPS_NODE_SIZE + below * thread->width;
+    binary_add_be(&w->body, thread->id, 4);
+    nps_add_string(&w->body, thread_name(w, thread->node));
     binary_add_be(&w->body, false, 1);
     binary_add_be(&w->body, size, 4);
-
-    char *nodes = buf_room(&w->body, size);
-    uint32_t at = 0;
-    uint64_t invocations = 0;
-    put_node(w, nodes, &at, thread.node, 0, width);
-    for (size_t i = thread.first; i < thread.end; i++) {
-        const struct stack_node *node = &w->tree->nodes.at[w->order.at[i]];
-        binary_put_be(nodes + w->entries[node->parent].next_slot, at, width);
-        w->entries[node->parent].next_slot += width;
-        invocations += put_node(w, nodes, &at, w->order.at[i], w->method_of.at[node->frame], width);
-    }
-    w->body.size += size;
-
-    // Gross times, two times in injected code, pure times, net times, invocations.
-    uint64_t time = w->entries[thread.node].time;
-    const uint64_t sums[] = {time, 0, 0, 0, time, 0, time, 0, invocations};
-    binary_add_be(&w->body, NPS_NODE_SIZE, 4);
-    for (size_t i = 0; i < COUNT_OF(sums); i++)
-        binary_add_be(&w->body, sums[i], 8);
-    binary_add_be(&w->body, false, 1);
+    thread->start = w->body.size;
+    if (thread->start + size + THREAD_TAIL > INT32_MAX)
+        return diag_error(NOWHERE,
+                          "the stacks pass a snapshot's limit of 2 GiB; filter them first");
+    buf_room(&w->body, size + THREAD_TAIL);
+    w->body.size += size + THREAD_TAIL;
     return true;
 }
 
-static bool add_body(struct writer *w)
+// Stores the fields of a node that do not wait for those below it.
+static struct open_node enter(struct writer *w, struct thread *thread, uint32_t node,
+                              uint32_t method, uint64_t self_time)
+{
+    struct open_node open = {thread, thread->end, thread->end + NPS_NODE_SIZE,
+                             w->tree->nodes.at[node].self, self_time};
+    char *to = w->body.data + thread->start + open.at;
+    binary_put_be(to, method, 2);
+    binary_put_be(to + 11, self_time, NPS_TIME_WIDTH);
+    binary_put_be(to + 16, w->children[node], 2);
+    thread->end = open.next_slot + w->children[node] * thread->width;
+    return open;
+}
+
+// Stores the other fields, and returns the node's invocations.
+static uint64_t store_totals(struct writer *w, struct open_node open)
+{
+    uint64_t invocations = MAX(open.weight / w->weight_per_invocation, 1);
+    char *to = w->body.data + open.thread->start + open.at;
+    binary_put_be(to + 2, invocations, 4);
+    binary_put_be(to + 6, open.time, NPS_TIME_WIDTH);
+    return invocations;
+}
+
+static void leave_method(struct writer *w, struct open_node open, struct open_node *above)
+{
+    struct thread *thread = open.thread;
+    thread->invocations += store_totals(w, open);
+    binary_put_be(w->body.data + thread->start + above->next_slot, open.at, thread->width);
+    above->next_slot += thread->width;
+    above->weight += open.weight;
+    above->time += open.time;
+}
+
+static void leave_thread(struct writer *w, struct open_node open)
+{
+    store_totals(w, open);
+    const uint64_t sums[SUMS] = {
+        open.time, 0, 0, 0, open.time, 0, open.time, 0, open.thread->invocations};
+    char *tail = w->body.data + open.thread->start + open.thread->end;
+    binary_put_be(tail, NPS_NODE_SIZE, 4);
+    for (size_t i = 0; i < SUMS; i++)
+        binary_put_be(tail + 4 + i * 8, sums[i], 8);
+    tail[THREAD_TAIL - 1] = false;
+}
+
+// Returns the weight of the stacks whose time is rounded to nothing.
+static uint64_t store_nodes(struct writer *w, struct scaler scaler)
+{
+    VEC(struct open_node) path = {0};
+    struct thread *next_thread = w->threads.at, *last = &VEC_LAST(w->threads);
+    bool has_shared = last->node == STACK_ROOT;
+    VEC_PUSH(path, has_shared ? enter(w, last, STACK_ROOT, 0, 0) : (struct open_node){0});
+    uint64_t vanished = 0;
+    for (enum stack_step step; (step = stack_walk_next(&w->walk));) {
+        uint32_t id = w->walk.node;
+        const struct stack_node *node = &w->tree->nodes.at[id];
+        if (step == STACK_ENTER) {
+            uint64_t time = scaler_next(&scaler, node->self);
+            vanished += time ? 0 : node->self;
+            struct open_node open = is_thread(w, id) ? enter(w, next_thread++, id, 0, time)
+                                                     : enter(w, VEC_LAST(path).thread, id,
+                                                             w->method_of.at[node->frame], time);
+            VEC_PUSH(path, open);
+            continue;
+        }
+        struct open_node open = path.at[--path.count];
+        if (is_thread(w, id))
+            leave_thread(w, open);
+        else
+            leave_method(w, open, &VEC_LAST(path));
+    }
+    if (has_shared)
+        leave_thread(w, path.at[0]);
+    free(path.at);
+    return vanished;
+}
+
+static bool add_body(struct writer *w, struct scaler scaler)
 {
     binary_add_be(&w->body, NPS_BODY_VERSION, 4);
     binary_add_be(&w->body, w->options->timestamp * 1000, 8);
     binary_add_be(&w->body, w->options->timestamp * 1000, 8);
     binary_add_be(&w->body, false, 1);
-    add_methods(w);
+    survey(w);
     binary_add_be(&w->body, w->threads.count, 4);
     for (size_t i = 0; i < w->threads.count; i++)
-        if (!add_thread(w, w->threads.at[i]))
+        if (!lay_out_thread(w, &w->threads.at[i]))
             return false;
-    return w->body.size <= INT32_MAX || too_large();
+    uint64_t vanished = store_nodes(w, scaler);
+    if (vanished > w->tree->total / 100)
+        diag_note("%.0f%% of the cost is in stacks under a microsecond, whose time goes to their "
+                  "neighbours; a larger --unit keeps them",
+                  100 * (double)vanished / (double)w->tree->total);
+    return true;
 }
 
 void nps_add_envelope(struct buf *out, struct span body, struct span comment)
@@ -272,13 +285,11 @@ bool nps_write(struct stack_tree *tree, const struct nps_options *options, struc
     if (!stack_tree_check_weight(tree))
         return false;
     nps_fit_shape(tree, options);
-    struct writer w = {tree, options,
-                       .entries = mem_alloc(tree->nodes.count, sizeof(struct entry))};
+    struct writer w = {tree, options, stack_walk_begin(tree),
+                       mem_alloc(tree->nodes.count, sizeof *w.children)};
     int shift;
     struct scaler scaler = nps_fit_times(tree, &shift);
-    measure(&w, scaler);
-    list_threads(&w);
-    bool ok = add_body(&w) && diag_flush();
+    bool ok = add_body(&w, scaler) && diag_flush();
     if (ok) {
         struct buf comment = describe(&w, shift);
         if (scaler_once(&scaler, tree->total) > NPS_LONGEST_SHOWN)
@@ -290,7 +301,7 @@ bool nps_write(struct stack_tree *tree, const struct nps_options *options, struc
     buf_free(&w.body);
     free(w.threads.at);
     free(w.method_of.at);
-    free(w.entries);
-    free(w.order.at);
+    free(w.children);
+    stack_walk_end(&w.walk);
     return ok;
 }

@@ -185,13 +185,13 @@ bool perf_read(struct input *in, void *context)
     struct perf_samples *samples = context;
     struct perf_parser parser = {in, samples, {&samples->tree->frames, samples->options.marked}};
     struct sniff sniff = sniff_keep(in);
-    uint64_t before = perf_samples_taken(samples);
+    samples->has_taken = false;
     enum format guess = sniff_guess(&sniff);
     parser.seems_foreign = guess != FORMAT_UNKNOWN && guess != FORMAT_PERF_SCRIPT;
     // A recording may be gigabytes, and has some lines of text.
     bool ok = guess == FORMAT_PERF || read_lines(&parser);
     ok = ok && (parser.found || refuse(&parser, &sniff)) && !in->failed;
-    if (ok && in->one_of_several && perf_samples_taken(samples) == before)
+    if (ok && in->one_of_several && !samples->has_taken)
         diag_warn((struct place){in->place.file}, "left out a file that has only other events");
     perf_lines_free(&parser.lines);
     free(parser.sample.frames.at);

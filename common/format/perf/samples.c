@@ -68,6 +68,7 @@ bool perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
     if (sample->event != samples->choice.index)
         return true;
 
+    samples->has_taken = true;
     struct stack_tree *tree = samples->tree;
     uint32_t node = STACK_ROOT;
     if (sample->root != NO_ID)
@@ -78,12 +79,6 @@ bool perf_samples_add(struct perf_samples *samples, const struct perf_sample *sa
         return false;
     perf_reach_add(&samples->reach, sample->stack, sample->period);
     return true;
-}
-
-uint64_t perf_samples_taken(const struct perf_samples *samples)
-{
-    return samples->choice.index < samples->counts.count ? samples->counts.at[samples->choice.index]
-                                                         : 0;
 }
 
 // Adds "page-faults (9 samples), cycles (1 sample)" for the events that are not picked.

@@ -24,6 +24,7 @@ struct perf_samples {
     struct choice choice;
     struct perf_reach reach;
     bool found_lines, found_tids;
+    bool has_taken; // a sample of the file that is being read
 };
 
 // `tree` starts empty, and outlives the result.
@@ -46,9 +47,6 @@ bool perf_sample_begin(struct perf_samples *samples, struct perf_sample *sample,
 // Counts the sample, and adds it if it has the event that is picked. Fails as stack_tree_add does,
 // and if some samples have a period and others none.
 bool perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample);
-
-// The number of samples in the tree.
-uint64_t perf_samples_taken(const struct perf_samples *samples);
 
 // Call it after the last file. Names the other events, and what the recording lacks. Fails if no
 // event is picked.

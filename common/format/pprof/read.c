@@ -18,7 +18,7 @@ struct pprof_parser {
     struct pprof_column column;
     struct pprof_stack stack;
     uint64_t factor; // from the column's unit to the tree's
-    bool has_samples, has_weight;
+    bool has_samples, has_weight, has_threads;
 };
 
 struct pprof_sample {
@@ -68,6 +68,7 @@ static uint32_t root_of(struct pprof_parser *parser, const struct pprof_sample *
     struct stack_tree *tree = parser->reader->tree;
     if (!sample->has_tid && sample->thread.size == 0)
         return STACK_ROOT;
+    parser->has_threads = true;
     uint32_t frame = sample->has_tid ? frames_add_thread(&tree->frames, sample->thread, sample->tid)
                                      : frames_add(&tree->frames, sample->thread);
     // A thread's own weight has the thread for its location too.
@@ -158,6 +159,10 @@ static void advise(struct pprof_parser *parser)
         diag_note("%s: some frames are only addresses; to name them, run: go tool pprof -proto "
                   "PROGRAM PROFILE",
                   file);
+    if (parser->has_weight && reader->lines && !parser->stack.has_positions)
+        diag_note("%s: --lines finds no lines", file);
+    if (parser->has_weight && reader->threads && !parser->has_threads)
+        diag_note("%s: --threads finds no label '" PPROF_THREAD "' or '" PPROF_TID "'", file);
     if (reader->type.size == 0)
         buf_set(&reader->type, name);
     buf_free(&others);

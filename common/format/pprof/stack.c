@@ -54,6 +54,7 @@ static bool add_line(struct pprof_stack *stack, struct pprof_run *run, struct sp
     if (name.size == 0)
         name = span_of(FRAME_UNKNOWN);
     uint64_t number = line.of[LINE_NUMBER] <= INT64_MAX ? line.of[LINE_NUMBER] : 0;
+    stack->has_positions |= file.size || number;
     if (stack->lines && (file.size || number))
         keep_frame(stack, run, frames_add_position(stack->frames, name, file, number));
     else

@@ -3,4 +3,4 @@ proc `%%%`(cents, rounds: int): int {.noinline.} =
   for i in 0 ..< rounds:
     result += cents * i mod 7
 
-echo 19 %%% 300_000
+echo 19 %%% 30_000_000
