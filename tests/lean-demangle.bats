@@ -126,7 +126,8 @@ END
             text = "l_A" (line % 9000 ? "" : ";x" long)
             for (i = 0; i < depth; i++) text = text (frames[i] % 7 ? ";l_F" frames[i] "_x3b" : ";")
             print text (line % 50 ? " 1" : "") } }' >in
-    lean-demangle <in | cmp - <(sed -E 's/(^|;)l_/\1/g; / 1$/s/([0-9]*)_x3b/\1:»/g; s/_x3b/;»/g; s/;F/;«F/g' in)
+    lean-demangle <in >out
+    cmp out <(sed -E 's/(^|;)l_/\1/g; / 1$/s/([0-9]*)_x3b/\1:»/g; s/_x3b/;»/g; s/;F/;«F/g' in)
 }
 
 @test "more names than the cache holds" {

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
 # frames 'SYMBOL (OBJECT)' ...: innermost first, and the blank line that ends a sample.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The profiles are built here field by field, in hexadecimal, with no code of ours.
+# shellcheck disable=SC2030,SC2031 # a test changes STRINGS for itself alone
 load helpers
 
 varint() {

@@ -18,6 +18,16 @@ record_lean() {
     callgrind lean.cg.tmp "${LEAN[@]}"
 }
 
+record_stacks() {
+    cg-record "${LEAN[@]}" | cg2collapsed -q >recorded.folded.tmp
+}
+
+record_perf() {
+    build_lean lean-shop -fno-omit-frame-pointer
+    perf record -q -e cpu-clock -F 10000 -g -o lean.data ./lean-shop 4000000 >/dev/null
+    perf script -i lean.data >lean.perf.tmp
+}
+
 record_nim() {
     build_nim cpp nim-shop
     callgrind nim-once.cg ./nim-shop
@@ -53,9 +63,14 @@ make_inputs() {
     CC1=("$(gcc -print-prog-name=cc1)" -quiet -O2 shop.i -o shop.s)
     once lean.cg record_lean
     once xdebug.cg xdebug xdebug.cg.tmp "$DATA/programs/shop.php" 29
+    once recorded.folded record_stacks
+    once lean.perf record_perf
     once nim.cg record_nim
     once R.out record_r
     once samply.json record_samply
     cg2collapsed -q lean.cg >lean.folded
     collapsed2pprof lean.folded >lean.pb.gz
+    nm -D "$(lean --print-prefix)/lib/lean/libleanshared.so" >lean.symbols
+    shape perf 100000 >random.perf
+    shape stacks 100000 >random.folded
 }

@@ -5,7 +5,8 @@
 #   symbol      a Lean symbol with N escapes; nim-symbol is the same for Nim
 #   siblings    stacks of N functions side by side
 #   tower       one stack of N functions
-#   stacks      N random stacks of up to 20 frames; samples is the same from R
+#   stacks      N random stacks of up to 20 frames; samples is the same from R, and perf, nimprof
+#               and pprof are from those
 #   children    a callgrind file in which one function calls N others
 #   strays      the same, where the calls spell each name in another way than its record
 #   callers     N functions call one
@@ -18,6 +19,9 @@
 shape() {
     if [[ $1 == fx-* ]]; then
         fxprof_shape "${1#fx-}" "$2"
+        return
+    elif [[ $1 == pprof ]]; then
+        shape stacks "$2" | collapsed2pprof
         return
     fi
     awk -v shape="$1" -v n="$2" '
@@ -34,6 +38,19 @@ shape() {
             while (i++ < n) {
                 for (depth = pick(20); depth--;) printf shape == "samples" ? "\"f%d\" " : "f%d;", pick(1000)
                 print shape == "samples" ? "" : "leaf " pick(100)
+            }
+        }
+        function script(   i, depth) {
+            while (i++ < n) {
+                printf "shop  4711 %12.6f:     250000 cpu-clock: \n", i / 4000
+                for (depth = pick(20); depth--;) printf "\t%16x f%d+0x%x (/opt/shop)\n", pick(2 ^ 30), pick(1000), pick(4096)
+                print ""
+            }
+        }
+        function entries(   i, depth) {
+            while (i++ < n) {
+                printf "Entry: %d/%d Calls: 2/%d = 0.00%% [sum: %d; %d/%d = 0.00%%]\n", i, n, 2 * n, 2 * i, 2 * i, 2 * n
+                for (depth = pick(16); depth--;) printf "  shop.nim: f%d 2/%d = 0.00%%\n", pick(1000), 2 * n
             }
         }
         function dense(count, callees,   i, j) {
@@ -89,6 +106,8 @@ shape() {
             else if (shape == "siblings") while (i++ < n) print "main;f" i, 1
             else if (shape == "tower") while (i++ < n) printf "f%d%s", i, i < n ? ";" : " 1\n"
             else if (shape == "stacks" || shape == "samples") stacks()
+            else if (shape == "perf") script()
+            else if (shape == "nimprof") entries()
             else if (shape == "runs") while (i++ < n) ladder(i)
             else if (shape == "fibers") fibers()
             else graph()

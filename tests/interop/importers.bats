@@ -64,9 +64,9 @@ traces() {
 }
 
 @test "Go: so has each column of a heap profile, with its inlined frames" {
-    go run "$DATA/programs/shop.go" heap >heap
+    go run "$DATA/programs/shop.go" heap >profile
     for column in alloc_objects:count inuse_space:B alloc_space:B; do
-        gives "$(traces heap "${column%:*}" "${column#*:}")" pprof2collapsed --event "${column%:*}" heap
+        gives "$(traces profile "${column%:*}" "${column#*:}")" pprof2collapsed --event "${column%:*}" profile
     done
     grep -F 'main.stock;main.crate ' <<<"$output"
 }

@@ -106,7 +106,7 @@ wants() {
     go run "$DATA/programs/shop.go" >cpu.pprof
     wants Go main.tax 'shop.go:1[56] '
     collapsed2nps "$DATA/shop.folded" >snapshot.nps
-    wants 'a JVM snapshot' Shop.total
+    wants 'a JVM snapshot' tax
 }
 
 @test "so it does from perf" {

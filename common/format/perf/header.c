@@ -169,7 +169,8 @@ static size_t find_colon(struct span line, size_t start)
 
 struct perf_header perf_header_parse(struct span line, bool lacks_tids)
 {
-    struct perf_header header = {0};
+    struct span none = span_head(line, 0);
+    struct perf_header header = {none, none, none, none, none};
     span_chop_while(&line, is_blank);
     // A command may have such a colon too, as "tmux: server" has.
     for (size_t at = 0; (at = find_colon(line, at)) < line.size; at++) {
