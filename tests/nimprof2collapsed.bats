@@ -44,7 +44,7 @@ entry() {
 }
 
 @test "an entry that is cut off or damaged lends no frame to another, and its cost is kept" {
-    for edit in 'head -c -9' 'sed s/2.9.Calls/?/'; do
+    for edit in 'head -c -9' 'head -n -2' 'sed s/2.9.Calls/?/'; do
         # shellcheck disable=SC2086 # a command with its arguments
         run -0 --separate-stderr nimprof2collapsed < <((entry 1 5/9 b a && entry 2 4/9 d c) | $edit)
         same "$(rows '[other] 4' 'a;b 5')" "$output"

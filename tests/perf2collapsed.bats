@@ -128,9 +128,23 @@ END
 }
 
 @test "tabs that have become blanks, and blank lines that have gone, change nothing" {
-    for edit in 's/\t/    /' 's/^\t *//' '/^$/d' 's/ *$//' 's/$/  /'; do
+    for edit in 's/\t/    /' 's/^\t *//' '/^$/d' G '4G' 's/ *$//' 's/$/  /'; do
         gives "$(perf2collapsed "$DATA/shop.perf")" perf2collapsed < <(sed "$edit" "$DATA/shop.perf")
     done
+}
+
+@test "frames whose first line was removed join no whole stack" {
+    for spacing in '' G; do
+        warns 'shop;main;a 5' 'left out a frame whose sample has no first line' perf2collapsed \
+            < <((sample "$CLOCK" a && sample "$CLOCK" b | sed 1d) | sed "$spacing")
+    done
+    warns 'shop;main;b;a 5' 'stdin:4: took the frames on both sides of a blank line for one sample' \
+        perf2collapsed < <(sample "$CLOCK" a b | sed 2G)
+}
+
+@test "a command may begin as a comment does" {
+    gives "$(rows '# a;main 5' '|b;main 5')" perf2collapsed \
+        < <(sample "${CLOCK/shop/# a}" && rows '# event : name = cpu-clock' '|12   case 5: ' && sample "${CLOCK/shop/|b}")
 }
 
 @test "a sample that is cut off is left out, and so are the frames of a damaged header" {

@@ -13,18 +13,18 @@
 
 enum { FIRST_LONG_CODE = 256 };
 
-struct parser {
+struct cli_parser {
     const struct cli_command *command;
     VEC(struct cli_option) options; // the command's, then the shared ones
 };
 
-static int code_of(const struct parser *parser, size_t index)
+static int code_of(const struct cli_parser *parser, size_t index)
 {
     char letter = parser->options.at[index].letter;
     return letter ? letter : FIRST_LONG_CODE + (int)index;
 }
 
-static const struct cli_option *option_with(const struct parser *parser, int code)
+static const struct cli_option *option_with(const struct cli_parser *parser, int code)
 {
     for (size_t i = 0; i < parser->options.count; i++)
         if (code_of(parser, i) == code)
@@ -32,7 +32,7 @@ static const struct cli_option *option_with(const struct parser *parser, int cod
     return NULL;
 }
 
-static void add_help(struct buf *text, const struct parser *parser)
+static void add_help(struct buf *text, const struct cli_parser *parser)
 {
     const struct cli_command *command = parser->command;
     buf_printf(text, "usage: %s [options] %s\n%s\n\n", command->name, command->operands,
@@ -79,7 +79,8 @@ static uint64_t parse_number(const struct cli_option *option, const char *value)
     return (uint64_t)number;
 }
 
-static void store(const struct parser *parser, const struct cli_option *option, const char *value)
+static void store(const struct cli_parser *parser, const struct cli_option *option,
+                  const char *value)
 {
     struct cli_step step = {(size_t)(option - parser->options.at), option->argument ? value : NULL};
     if (option->argument && strchr(option->argument, '|'))
@@ -101,7 +102,7 @@ static void store(const struct parser *parser, const struct cli_option *option, 
         VEC_PUSH(*option->steps, step);
 }
 
-_Noreturn static void reject(const struct parser *parser, int code, const char *word)
+_Noreturn static void reject(const struct cli_parser *parser, int code, const char *word)
 {
     const struct cli_option *option = option_with(parser, optopt);
     const char *tool = parser->command->name;
@@ -113,7 +114,7 @@ _Noreturn static void reject(const struct parser *parser, int code, const char *
     diag_exit(EXIT_USAGE, "unknown or ambiguous option %s; see %s --help", word, tool);
 }
 
-static void add_option(struct parser *parser, struct cli_option option)
+static void add_option(struct cli_parser *parser, struct cli_option option)
 {
     // getopt would take the first of two alike, in silence.
     for (size_t i = 0; i < parser->options.count; i++) {
@@ -123,7 +124,7 @@ static void add_option(struct parser *parser, struct cli_option option)
     VEC_PUSH(parser->options, option);
 }
 
-static void parse_options(const struct parser *parser, int argc, char **argv)
+static void parse_options(const struct cli_parser *parser, int argc, char **argv)
 {
     struct option *longs = mem_alloc(parser->options.count + 1, sizeof *longs);
     struct buf letters = {0};
@@ -154,7 +155,7 @@ struct cli_words cli_parse(const struct cli_command *command, int argc, char **a
         {'h', "help", NULL, "show this help", .flag = &help},
         {'V', "version", NULL, "show the version", .flag = &version},
     };
-    struct parser parser = {.command = command};
+    struct cli_parser parser = {.command = command};
     for (const struct cli_option *option = command->options; option->name; option++)
         add_option(&parser, *option);
     for (size_t i = 0; i < COUNT_OF(shared); i++)

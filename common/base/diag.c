@@ -9,7 +9,7 @@
 
 enum { MESSAGE_SIZE = 2048, MOST_HELD = 32 };
 
-struct warning {
+struct diag_warning {
     const char *format;
     struct loss loss; // its text may be NULL
     uint64_t repeats;
@@ -21,7 +21,7 @@ static struct {
     const char *tool, *strict_reason;
     bool quiet, strict, progress_showing;
     size_t held_count;
-    struct warning held[MOST_HELD];
+    struct diag_warning held[MOST_HELD];
 } state;
 
 void diag_setup(const char *tool, bool quiet, bool strict)
@@ -105,7 +105,7 @@ static void compose_loss(char *text, struct loss loss)
 static void print_held(void)
 {
     for (size_t i = 0; i < state.held_count && (is_strict() || !state.quiet); i++) {
-        const struct warning *warning = &state.held[i];
+        const struct diag_warning *warning = &state.held[i];
         char loss[MESSAGE_SIZE] = "", repeats[64] = "";
         if (warning->loss.text)
             compose_loss(loss, warning->loss);
@@ -121,7 +121,7 @@ PRINTF_LIKE(3, 0)
 static void hold(struct place place, struct loss loss, const char *format, va_list args)
 {
     for (size_t i = 0; i < state.held_count; i++) {
-        struct warning *warning = &state.held[i];
+        struct diag_warning *warning = &state.held[i];
         if (warning->format == format && warning->loss.text == loss.text) {
             warning->repeats++;
             warning->loss.amount += loss.amount;
@@ -131,8 +131,8 @@ static void hold(struct place place, struct loss loss, const char *format, va_li
     }
     if (state.held_count == MOST_HELD)
         print_held();
-    struct warning *warning = &state.held[state.held_count++];
-    *warning = (struct warning){format, loss};
+    struct diag_warning *warning = &state.held[state.held_count++];
+    *warning = (struct diag_warning){format, loss};
     compose(warning->text, place, format, args);
 }
 

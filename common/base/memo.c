@@ -1,6 +1,6 @@
 // A demangler's time goes to waiting for memory. So this is no table of interned strings, where a
-// lookup visits five arrays. All is in one buffer: first the slots of a hash table,
-// and then a record for each text, with its rewriting. A record's mark is its offset.
+// lookup visits five arrays. All is in one buffer: first the slots of a hash table, and then a
+// record for each text, with its rewriting. A record's mark is its offset.
 #include "base/memo.h"
 
 #include <stdalign.h>
@@ -14,6 +14,7 @@ enum {
     MOST_RECORDS = 96 << 10,
     MOST_BYTES = 8 * MIB,
     LONGEST_TEXT = 64 << 10, // that is remembered
+    CACHE_LINE = 64,
     SLOTS = 128 << 10,
     // A slot holds a mark in these bits, or 0, and some of the text's hash in the others.
     MARK_MASK = 0xffffff,
@@ -137,7 +138,7 @@ uint32_t memo_split(struct memo *memo, struct span *text, char separator, uint32
     const struct memo_record *record = record_at(memo, mark);
     const char *next = memo->records.data + record->follower;
     __builtin_prefetch(next);
-    __builtin_prefetch(next + 64);
+    __builtin_prefetch(next + CACHE_LINE);
     add_rewriting(record, out);
     return mark;
 }

@@ -110,8 +110,8 @@ static enum format format_of_frame(struct span line, struct span next)
 static bool is_of_perf(struct span line)
 {
     struct perf_frame frame;
-    if (is_blank(line.data[0]) && perf_frame_parse(line, &frame) && frame.is_named &&
-        (frame.is_closed || (frame.is_padded && line.data[0] == '\t')))
+    if (is_blank(line.data[0]) && perf_frame_parse(line, &frame) && frame.form.is_named &&
+        (frame.form.is_closed || (frame.form.is_padded && line.data[0] == '\t')))
         return true;
     struct perf_header header = perf_header_parse(line, false);
     return header.is_certain && header.event.size && (header.period.size || header.frame.size);

@@ -4,7 +4,7 @@
 
 #include "stacks/rewrite.h"
 
-struct renaming {
+struct shape_renaming {
     const uint32_t *renamed; // by frame
     bool changed;            // some stack
 };
@@ -12,7 +12,7 @@ struct renaming {
 static struct stack_image map_frame(const struct stack_rewrite *rewrite, uint32_t node,
                                     uint32_t base)
 {
-    struct renaming *renaming = rewrite->context;
+    struct shape_renaming *renaming = rewrite->context;
     uint32_t old = rewrite->old[node].frame, frame = renaming->renamed[old];
     renaming->changed |= frame != old;
     return stack_image_at(stack_tree_child(rewrite->tree, base, frame));
@@ -21,7 +21,7 @@ static struct stack_image map_frame(const struct stack_rewrite *rewrite, uint32_
 // Frees `renamed`, which gives the new frame for each of `count`. Says whether any stack changed.
 static bool replace_frames(struct stack_tree *tree, uint32_t *renamed, uint32_t count)
 {
-    struct renaming renaming = {renamed};
+    struct shape_renaming renaming = {renamed};
     uint32_t unchanged = 0;
     while (unchanged < count && renamed[unchanged] == unchanged)
         unchanged++;
@@ -49,7 +49,7 @@ void stack_shape_merge_lines(struct stack_tree *tree)
     replace_frames(tree, frames_functions(&tree->frames), frames_count(&tree->frames));
 }
 
-struct shortening {
+struct shape_shortening {
     uint32_t *depths; // by old node, below its thread
     uint64_t most;
     uint32_t gap; // the frame
@@ -59,7 +59,7 @@ struct shortening {
 static struct stack_image map_deep_stack(const struct stack_rewrite *rewrite, uint32_t node,
                                          uint32_t base)
 {
-    const struct shortening *shortening = rewrite->context;
+    const struct shape_shortening *shortening = rewrite->context;
     struct stack_tree *tree = rewrite->tree;
     size_t inner = shortening->most / 2;
     if (shortening->depths[node] <= shortening->most)
@@ -90,7 +90,8 @@ uint64_t stack_shape_shorten(struct stack_tree *tree, uint64_t most, enum stack_
         too_deep += depths[node] > most && tree->nodes.at[node].self;
     }
     if (too_deep) {
-        struct shortening shortening = {depths, most, frames_add(&tree->frames, span_of("[...]"))};
+        struct shape_shortening shortening = {depths, most,
+                                              frames_add(&tree->frames, span_of("[...]"))};
         stack_rewrite(tree, map_deep_stack, &shortening);
     }
     free(depths);

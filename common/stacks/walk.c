@@ -2,7 +2,7 @@
 
 #include "base/groups.h"
 
-struct sibling {
+struct walk_sibling {
     uint64_t key; // of its rank, or of the name, which then settles most comparisons at once
     struct span name;
     uint32_t node, family;
@@ -10,17 +10,17 @@ struct sibling {
 
 static int compare_siblings(const void *left, const void *right)
 {
-    const struct sibling *a = left, *b = right;
+    const struct walk_sibling *a = left, *b = right;
     return a->key != b->key ? compare_numbers(a->key, b->key) : span_compare(a->name, b->name);
 }
 
 // The key is the eight bytes after those that all the names share.
-static void make_name_keys(struct sibling *siblings, size_t count)
+static void make_name_keys(struct walk_sibling *siblings, size_t count)
 {
     struct span shared = siblings[0].name;
     for (size_t i = 1; i < count && shared.size; i++)
         shared.size = span_shared_prefix(shared, siblings[i].name);
-    for (struct sibling *s = siblings; s < siblings + count; s++)
+    for (struct walk_sibling *s = siblings; s < siblings + count; s++)
         for (size_t at = shared.size; at < shared.size + sizeof s->key; at++)
             s->key = s->key << 8 | (at < s->name.size ? (unsigned char)s->name.data[at] : 0);
 }
@@ -30,19 +30,19 @@ static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uin
                                         const uint64_t *ranks)
 {
     uint32_t *offsets = mem_alloc(tree->nodes.count, sizeof *offsets);
-    VEC(struct sibling) siblings = {0};
+    VEC(struct walk_sibling) siblings = {0};
     struct idmap families = {0};
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
         uint32_t parent = tree->nodes.at[node].parent;
         bool only_child = sizes[node] + 1 == sizes[parent];
         if (sizes[node] && !only_child) {
             uint32_t family = idmap_add(&families, (struct idmap_key){0, parent}, families.count);
-            VEC_PUSH(siblings, (struct sibling){ranks ? ~ranks[node] : 0,
-                                                stack_tree_label(tree, node), node, family});
+            VEC_PUSH(siblings, (struct walk_sibling){ranks ? ~ranks[node] : 0,
+                                                     stack_tree_label(tree, node), node, family});
         }
     }
-    struct groups groups = GROUPS_BY(siblings, struct sibling, family, families.count);
-    struct sibling *sorted = mem_alloc(siblings.count, sizeof *sorted);
+    struct groups groups = GROUPS_BY(siblings, struct walk_sibling, family, families.count);
+    struct walk_sibling *sorted = mem_alloc(siblings.count, sizeof *sorted);
     for (size_t i = 0; i < siblings.count; i++)
         sorted[i] = siblings.at[groups.members[i]];
     for (size_t family = 0; family < families.count; family++) {

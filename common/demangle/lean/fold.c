@@ -16,12 +16,12 @@ enum {
     FLAGS_SEARCHED = 1000,
 };
 
-struct parts {
+struct lean_parts {
     struct lean_part *at;
     size_t count;
 };
 
-struct folder {
+struct lean_folder {
     const struct lean_name *name;
     bool keep_index;
     struct buf flags; // each after a separator
@@ -66,7 +66,7 @@ static bool is_numbered(struct span text, const char *stem)
     return text.size && text.data[0] == stem[0] && chop_index(&text).size && span_is(text, stem);
 }
 
-static struct span text_of(const struct folder *folder, struct lean_part part)
+static struct span text_of(const struct lean_folder *folder, struct lean_part part)
 {
     return lean_part_text(folder->name, part);
 }
@@ -96,7 +96,7 @@ static void regroup_old_underscores(struct lean_name *name)
     }
 }
 
-static void add_flag(struct folder *folder, const char *flag, struct span index)
+static void add_flag(struct lean_folder *folder, const char *flag, struct span index)
 {
     buf_add_string(&folder->flags, FLAG_SEPARATOR);
     buf_add_string(&folder->flags, flag);
@@ -104,7 +104,7 @@ static void add_flag(struct folder *folder, const char *flag, struct span index)
         buf_add(&folder->flags, index);
 }
 
-static void print_flags(struct folder *folder, const char *opening, struct buf *out)
+static void print_flags(struct lean_folder *folder, const char *opening, struct buf *out)
 {
     if (folder->flags.size == 0)
         return;
@@ -115,20 +115,20 @@ static void print_flags(struct folder *folder, const char *opening, struct buf *
 }
 
 // Takes "_private.Module.0" off the front, if a name is left.
-static bool skip_private(const struct folder *folder, struct parts *parts)
+static bool skip_private(const struct lean_folder *folder, struct lean_parts *parts)
 {
     if (parts->count < LEAST_PRIVATE_PARTS || !lean_part_is(folder->name, parts->at[0], "_private"))
         return false;
     for (size_t i = 1; i + 1 < parts->count; i++) {
         if (parts->at[i].is_number && lean_part_is(folder->name, parts->at[i], "0")) {
-            *parts = (struct parts){parts->at + i + 1, parts->count - i - 1};
+            *parts = (struct lean_parts){parts->at + i + 1, parts->count - i - 1};
             return true;
         }
     }
     return false;
 }
 
-static void chop_flags(struct folder *folder, struct parts *parts)
+static void chop_flags(struct lean_folder *folder, struct lean_parts *parts)
 {
     while (parts->count) {
         struct lean_part last = parts->at[parts->count - 1];
@@ -143,7 +143,7 @@ static void chop_flags(struct folder *folder, struct parts *parts)
     }
 }
 
-static void chop_hygiene(const struct folder *folder, struct parts *parts)
+static void chop_hygiene(const struct lean_folder *folder, struct lean_parts *parts)
 {
     for (size_t i = 0; i < parts->count; i++)
         if (span_starts(text_of(folder, parts->at[i]), "_@"))
@@ -151,7 +151,7 @@ static void chop_hygiene(const struct folder *folder, struct parts *parts)
 }
 
 // Lean leaves the quotes off names that could not be typed anyway.
-static bool wants_quotes(const struct folder *folder, struct parts parts)
+static bool wants_quotes(const struct lean_folder *folder, struct lean_parts parts)
 {
     struct span root = text_of(folder, parts.at[0]);
     while (parts.count > 1 && parts.at[parts.count - 1].is_number)
@@ -160,7 +160,7 @@ static bool wants_quotes(const struct folder *folder, struct parts parts)
            !span_contains(text_of(folder, parts.at[parts.count - 1]), "✝");
 }
 
-static void print_name(const struct folder *folder, struct parts parts, struct buf *out)
+static void print_name(const struct lean_folder *folder, struct lean_parts parts, struct buf *out)
 {
     if (parts.count)
         lean_name_print(folder->name, parts.at, parts.count, wants_quotes(folder, parts), out);
@@ -179,10 +179,10 @@ static void drop_repeated_flag(struct buf *flags, size_t start)
             flags->size = start;
 }
 
-static void print_context(struct folder *folder, struct parts context, struct buf *out)
+static void print_context(struct lean_folder *folder, struct lean_parts context, struct buf *out)
 {
     skip_private(folder, &context);
-    struct parts kept = {context.at, 0};
+    struct lean_parts kept = {context.at, 0};
     for (size_t i = 0; i < context.count; i++) {
         struct span text = text_of(folder, context.at[i]), index;
         const char *flag = flag_of(text, &index);
@@ -201,14 +201,15 @@ static void print_context(struct folder *folder, struct parts context, struct bu
     print_flags(folder, "[", out);
 }
 
-static inline bool opens_context(const struct folder *folder, struct parts parts, size_t i)
+static inline bool opens_context(const struct lean_folder *folder, struct lean_parts parts,
+                                 size_t i)
 {
     return lean_part_is(folder->name, parts.at[i], "_at_") ||
            (i > 0 && i + 1 < parts.count && lean_part_is(folder->name, parts.at[i], "_at"));
 }
 
 // Prints the specialization contexts to `out`, and leaves in `parts` what lies outside them.
-static void extract_contexts(struct folder *folder, struct parts *parts, struct buf *out)
+static void extract_contexts(struct lean_folder *folder, struct lean_parts *parts, struct buf *out)
 {
     size_t kept = 0, i = 0;
     while (i < parts->count && !opens_context(folder, *parts, i))
@@ -220,7 +221,7 @@ static void extract_contexts(struct folder *folder, struct parts *parts, struct 
             while (i < parts->count && !opens_context(folder, *parts, i) &&
                    !span_starts(text_of(folder, parts->at[i]), "_spec"))
                 i++;
-            print_context(folder, (struct parts){parts->at + first, i - first}, out);
+            print_context(folder, (struct lean_parts){parts->at + first, i - first}, out);
         } else if (span_starts(text, "_spec")) {
             // A bare "_spec" has its number after it.
             i += span_is(text, "_spec") ? 2 : 1;
@@ -242,8 +243,8 @@ static bool has_additions(const struct lean_name *name)
 
 void lean_fold(struct lean_name *name, bool keep_index, struct buf *out)
 {
-    struct folder outer = {name, keep_index}, inner = outer;
-    struct parts parts = {name->parts.at, name->parts.count};
+    struct lean_folder outer = {name, keep_index}, inner = outer;
+    struct lean_parts parts = {name->parts.at, name->parts.count};
     if (!has_additions(name)) {
         print_name(&outer, parts, out);
         return;

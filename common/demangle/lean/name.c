@@ -193,11 +193,11 @@ void lean_name_parse(struct lean_name *name, struct span text)
     finish(name);
 }
 
-struct range {
+struct lean_range {
     uint32_t first, last;
 };
 
-static bool is_in_ranges(uint32_t code, const struct range *ranges, size_t count)
+static bool is_in_ranges(uint32_t code, const struct lean_range *ranges, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (code >= ranges[i].first && code <= ranges[i].last)
@@ -208,12 +208,12 @@ static bool is_in_ranges(uint32_t code, const struct range *ranges, size_t count
 static bool is_identifier(struct span text)
 {
     // The gaps are the signs that Lean's syntax uses: × ÷ Π Σ λ.
-    static const struct range letters[] = {
+    static const struct lean_range letters[] = {
         {'a', 'z'},     {'A', 'Z'},       {'_', '_'},       {0xc0, 0xd6},       {0xd8, 0xf6},
         {0xf8, 0x17f},  {0x391, 0x39f},   {0x3a1, 0x3a2},   {0x3a4, 0x3a9},     {0x3b1, 0x3ba},
         {0x3bc, 0x3fb}, {0x1f00, 0x1ffe}, {0x2100, 0x214f}, {0x1d49c, 0x1d59f},
     };
-    static const struct range followers[] = {
+    static const struct lean_range followers[] = {
         {'0', '9'},       {'\'', '\''},     {'!', '!'},       {'?', '?'},
         {0x2080, 0x2089}, {0x2090, 0x209c}, {0x1d62, 0x1d6a}, {0x2c7c, 0x2c7c},
     };

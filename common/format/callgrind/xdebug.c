@@ -13,13 +13,13 @@
 #include "format/callgrind/numbers.h"
 #include "format/callgrind/record.h"
 
-struct group {
+struct xdebug_group {
     uint32_t file, name;
     uint64_t line, cost;
 };
 
 static inline const char *read_head(const struct callgrind_run *run, const char *p,
-                                    struct group *group)
+                                    struct xdebug_group *group)
 {
     if (!AT(p, "fl=(") || !(p = read_known_id(p + 4, &run->files, &group->file)) ||
         !AT(p, "fn=(") || !(p = read_known_id(p + 4, &run->functions, &group->name)))
@@ -28,7 +28,7 @@ static inline const char *read_head(const struct callgrind_run *run, const char 
 }
 
 static inline const char *read_call(const struct callgrind_run *run, const char *p,
-                                    struct group *group)
+                                    struct xdebug_group *group)
 {
     if (!AT(p, "cfl=(") || !(p = read_known_id(p + 5, &run->files, &group->file)) ||
         !AT(p, "cfn=(") || !(p = read_known_id(p + 5, &run->functions, &group->name)) ||
@@ -44,7 +44,7 @@ __attribute__((flatten)) const char *callgrind_read_xdebug(struct callgrind_run 
         run->context.next_object != NO_ID || run->context.expected != EXPECT_COST)
         return p;
     for (const char *next;; p = next) {
-        struct group head = {.line = run->context.line}, call = head;
+        struct xdebug_group head = {.line = run->context.line}, call = head;
         if (*p == '\n') {
             next = p + 1;
             run->damage.line_number++;

@@ -8,7 +8,7 @@
 
 struct collapsed_filter {
     text_rewriter *rewrite; // gets what stands between semicolons, and never a stack's weight
-    void *contexts[RELAY_WORKERS]; // one for each thread; they must rewrite alike
+    void *contexts[RELAY_WORKERS]; // by thread; they may be one if it is only read
     char sign;                     // a line without this byte has nothing to rewrite
     struct output *out;
 };

@@ -27,6 +27,7 @@ struct nimprof_line {
     struct span file, name; // of a frame; they point into the line
 };
 
+// Only the fields of the line's kind are set.
 struct nimprof_line nimprof_line_parse(struct span text);
 
 #endif

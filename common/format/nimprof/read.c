@@ -184,8 +184,7 @@ bool nimprof_read(struct input *in, void *reader)
     bool ok = true;
     for (struct span line; ok && input_line(in, &line);)
         ok = read_line(&parser, line);
-    if (parser.in_entry &&
-        (input_is_cut_gzip(in) || (in->unterminated && parser.frames.count == 0)))
+    if (parser.in_entry && (input_is_cut_gzip(in) || parser.frames.count == 0))
         drop_entry(&parser);
     ok = ok && (parser.found || refuse(&parser, &sniff)) && !in->failed && end_run(&parser);
     free(parser.frames.at);

@@ -25,6 +25,9 @@ enum {
     NPS_MOST_METHODS = 0xffff, // besides method 0, the hidden root of a thread
 };
 
+// Where the fields of a node with one clock begin, after its method.
+enum { NPS_AT_INVOCATIONS = 2, NPS_AT_TIME = 6, NPS_AT_SELF = 11, NPS_AT_CHILDREN = 16 };
+
 // Stacks that name no thread go in this one, which the reader knows by its id.
 #define NPS_SHARED_THREAD_ID INT32_MAX
 #define NPS_SHARED_THREAD_NAME "profile"

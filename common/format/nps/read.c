@@ -9,21 +9,21 @@
 #include "stacks/weight.h"
 
 // A node still to be read.
-struct visit {
+struct nps_visit {
     uint32_t offset;
     uint32_t parent; // in the tree
 };
 
-struct snapshot {
+struct nps_snapshot {
     const struct nps_reader *reader;
     struct place place;
     struct cursor body;
     VEC(uint32_t) frames; // by method
-    VEC(struct visit) visits;
+    VEC(struct nps_visit) visits;
     struct buf text;
 };
 
-struct thread {
+struct nps_thread {
     struct span nodes;
     bool two_clocks;
     uint32_t stack; // of its own frame
@@ -36,7 +36,7 @@ static bool damaged(struct place place, const char *what, const char *where, siz
                       offset, where);
 }
 
-static bool bad_body(const struct snapshot *s, const char *what, size_t offset)
+static bool bad_body(const struct nps_snapshot *s, const char *what, size_t offset)
 {
     return damaged(s->place, what, "its unpacked body", offset);
 }
@@ -103,7 +103,8 @@ static bool read_envelope(struct cursor *file, struct place place, struct buf *b
     return true;
 }
 
-static bool read_node(struct snapshot *s, const struct thread *thread, struct visit visit)
+static bool read_node(struct nps_snapshot *s, const struct nps_thread *thread,
+                      struct nps_visit visit)
 {
     struct stack_tree *tree = s->reader->tree;
     size_t offset = (size_t)(thread->nodes.data - s->body.bytes.data) + visit.offset;
@@ -126,21 +127,21 @@ static bool read_node(struct snapshot *s, const struct thread *thread, struct vi
     uint32_t stack =
         is_thread ? thread->base : stack_tree_child(tree, visit.parent, s->frames.at[method]);
     while (children.at < children.bytes.size)
-        VEC_PUSH(s->visits, (struct visit){(uint32_t)cursor_be(&children, width), stack});
+        VEC_PUSH(s->visits, (struct nps_visit){(uint32_t)cursor_be(&children, width), stack});
     // Time spent in no method still counts, and can only go to the thread.
     return stack_tree_add(tree, is_thread ? thread->stack : stack, self, s->place);
 }
 
-static bool read_nodes(struct snapshot *s, const struct thread *thread)
+static bool read_nodes(struct nps_snapshot *s, const struct nps_thread *thread)
 {
     size_t start = (size_t)(thread->nodes.data - s->body.bytes.data), size = thread->nodes.size;
     uint8_t *seen = mem_alloc(size / 8 + 1, 1);
     s->visits.count = 0;
     if (size)
-        VEC_PUSH(s->visits, (struct visit){0, thread->base});
+        VEC_PUSH(s->visits, (struct nps_visit){0, thread->base});
     bool ok = true;
     while (ok && s->visits.count) {
-        struct visit visit = s->visits.at[--s->visits.count];
+        struct nps_visit visit = s->visits.at[--s->visits.count];
         uint8_t bit = (uint8_t)(1U << visit.offset % 8);
         if (visit.offset >= size) {
             ok = bad_body(s, "a child's offset points outside the thread", start);
@@ -155,12 +156,12 @@ static bool read_nodes(struct snapshot *s, const struct thread *thread)
     return ok;
 }
 
-static bool read_thread(struct snapshot *s)
+static bool read_thread(struct nps_snapshot *s)
 {
     uint64_t id = cursor_be(&s->body, 4);
     s->text.size = 0;
     nps_read_string(&s->body, &s->text);
-    struct thread thread = {.two_clocks = cursor_be(&s->body, 1)};
+    struct nps_thread thread = {.two_clocks = cursor_be(&s->body, 1)};
     thread.nodes = cursor_bytes(&s->body, cursor_be(&s->body, 4));
     cursor_bytes(&s->body, 4 + 9 * 8 + 1);
     if (s->body.overrun)
@@ -172,7 +173,7 @@ static bool read_thread(struct snapshot *s)
     return read_nodes(s, &thread);
 }
 
-static bool read_body(struct snapshot *s)
+static bool read_body(struct nps_snapshot *s)
 {
     if (cursor_be(&s->body, 4) != NPS_BODY_VERSION)
         return bad_body(s, "an unknown version", 0);
@@ -205,7 +206,7 @@ bool nps_read(struct input *in, void *context)
     // Snapshots joined by cat add up, as other profiles do.
     while (ok && file.at < file.bytes.size) {
         struct buf body = {0};
-        struct snapshot snapshot = {reader, in->place};
+        struct nps_snapshot snapshot = {reader, in->place};
         ok = read_envelope(&file, in->place, &body);
         snapshot.body.bytes = buf_span(&body);
         ok = ok && read_body(&snapshot);

@@ -13,7 +13,7 @@
     "profiler.settings.cpu.profiling.type=2\n"                                                     \
     "profiler.settings.thread.cpu.timer.on=false\n"
 
-struct thread {
+struct nps_thread {
     uint32_t node; // the root for the shared thread
     uint32_t id;
     uint32_t below; // nodes
@@ -25,32 +25,32 @@ struct thread {
 };
 
 // A node that has been entered and not yet left.
-struct open_node {
-    struct thread *thread;
+struct nps_open_node {
+    struct nps_thread *thread;
     uint32_t at, next_slot; // in the thread's nodes; the slot is for a child's offset
     uint64_t weight, time;  // with all below that has been left; microseconds
 };
 
 // One walk counts, so that the second can store each node where it belongs.
-struct writer {
+struct nps_writer {
     const struct stack_tree *tree;
     const struct nps_options *options;
     struct stack_walk walk;
-    uint16_t *children;         // by node; the root's are those of the shared thread
-    struct id_table method_of;  // by frame
-    VEC(struct thread) threads; // the shared one is last
+    uint16_t *children;             // by node; the root's are those of the shared thread
+    struct id_table method_of;      // by frame
+    VEC(struct nps_thread) threads; // the shared one is last
     uint64_t weight_per_invocation;
     struct buf body;
 };
 
-static bool is_thread(const struct writer *w, uint32_t node)
+static bool is_thread(const struct nps_writer *w, uint32_t node)
 {
     return stack_tree_is_thread(w->tree, node, w->options->threads);
 }
 
 // The hot spots view adds invocations up in 32 bits, by package as well as by method. Each node has
 // at least one.
-static void scale_invocations(struct writer *w, wide_t invocations)
+static void scale_invocations(struct nps_writer *w, wide_t invocations)
 {
     w->weight_per_invocation = (uint64_t)power_of_ten(w->tree->decimals);
     while (invocations / w->weight_per_invocation >
@@ -59,11 +59,11 @@ static void scale_invocations(struct writer *w, wide_t invocations)
 }
 
 // A thread keeps its tid as its id, unless that is taken or too large.
-static void number_threads(struct writer *w)
+static void number_threads(struct nps_writer *w)
 {
     struct idmap taken = {0};
     for (size_t i = 0; i < w->threads.count; i++) {
-        struct thread *thread = &w->threads.at[i];
+        struct nps_thread *thread = &w->threads.at[i];
         struct frame frame = stack_tree_frame(w->tree, thread->node);
         if (frame.kind == FRAME_THREAD && frame.tid < NPS_SHARED_THREAD_ID &&
             idmap_add(&taken, (struct idmap_key){0, (uint32_t)frame.tid}, i) == i)
@@ -77,14 +77,14 @@ static void number_threads(struct writer *w)
 }
 
 // Adds the methods to the body, lists the threads, and counts the children of each node.
-static void survey(struct writer *w)
+static void survey(struct nps_writer *w)
 {
     size_t count_at = w->body.size;
     uint32_t methods = 1;
     binary_add_be(&w->body, 0, 4);
     nps_add_method(&w->body, span_of("Thread"));
 
-    struct thread shared = {STACK_ROOT, NPS_SHARED_THREAD_ID}, *thread = &shared;
+    struct nps_thread shared = {STACK_ROOT, NPS_SHARED_THREAD_ID}, *thread = &shared;
     wide_t invocations = 0;
     for (size_t i = 0; i < w->walk.count; i++) {
         uint32_t id = w->walk.order[i];
@@ -92,7 +92,7 @@ static void survey(struct writer *w)
         if (node->depth == 1)
             thread = &shared;
         if (is_thread(w, id)) {
-            VEC_PUSH(w->threads, (struct thread){id, NO_ID});
+            VEC_PUSH(w->threads, (struct nps_thread){id, NO_ID});
             thread = &VEC_LAST(w->threads);
         } else {
             thread->below++;
@@ -111,7 +111,7 @@ static void survey(struct writer *w)
         VEC_PUSH(w->threads, shared);
 }
 
-static struct span thread_name(const struct writer *w, uint32_t node)
+static struct span thread_name(const struct nps_writer *w, uint32_t node)
 {
     if (node == STACK_ROOT)
         return span_of(NPS_SHARED_THREAD_NAME);
@@ -123,7 +123,7 @@ static struct span thread_name(const struct writer *w, uint32_t node)
 enum { SUMS = 9, THREAD_TAIL = 4 + SUMS * 8 + 1 };
 
 // Adds the head of a thread, and room for its nodes and its tail.
-static bool lay_out_thread(struct writer *w, struct thread *thread)
+static bool lay_out_thread(struct nps_writer *w, struct nps_thread *thread)
 {
     size_t below = thread->below;
     thread->width = nps_offset_width((below + 1) * NPS_NODE_SIZE + below * 3);
@@ -142,32 +142,33 @@ static bool lay_out_thread(struct writer *w, struct thread *thread)
 }
 
 // Stores the fields of a node that do not wait for those below it.
-static struct open_node enter(struct writer *w, struct thread *thread, uint32_t node,
-                              uint32_t method, uint64_t self_time)
+static struct nps_open_node enter(struct nps_writer *w, struct nps_thread *thread, uint32_t node,
+                                  uint32_t method, uint64_t self_time)
 {
-    struct open_node open = {thread, thread->end, thread->end + NPS_NODE_SIZE,
-                             w->tree->nodes.at[node].self, self_time};
+    struct nps_open_node open = {thread, thread->end, thread->end + NPS_NODE_SIZE,
+                                 w->tree->nodes.at[node].self, self_time};
     char *to = w->body.data + thread->start + open.at;
     binary_put_be(to, method, 2);
-    binary_put_be(to + 11, self_time, NPS_TIME_WIDTH);
-    binary_put_be(to + 16, w->children[node], 2);
+    binary_put_be(to + NPS_AT_SELF, self_time, NPS_TIME_WIDTH);
+    binary_put_be(to + NPS_AT_CHILDREN, w->children[node], 2);
     thread->end = open.next_slot + w->children[node] * thread->width;
     return open;
 }
 
 // Stores the other fields, and returns the node's invocations.
-static uint64_t store_totals(struct writer *w, struct open_node open)
+static uint64_t store_totals(struct nps_writer *w, struct nps_open_node open)
 {
     uint64_t invocations = MAX(open.weight / w->weight_per_invocation, 1);
     char *to = w->body.data + open.thread->start + open.at;
-    binary_put_be(to + 2, invocations, 4);
-    binary_put_be(to + 6, open.time, NPS_TIME_WIDTH);
+    binary_put_be(to + NPS_AT_INVOCATIONS, invocations, 4);
+    binary_put_be(to + NPS_AT_TIME, open.time, NPS_TIME_WIDTH);
     return invocations;
 }
 
-static void leave_method(struct writer *w, struct open_node open, struct open_node *above)
+static void leave_method(struct nps_writer *w, struct nps_open_node open,
+                         struct nps_open_node *above)
 {
-    struct thread *thread = open.thread;
+    struct nps_thread *thread = open.thread;
     thread->invocations += store_totals(w, open);
     binary_put_be(w->body.data + thread->start + above->next_slot, open.at, thread->width);
     above->next_slot += thread->width;
@@ -175,7 +176,7 @@ static void leave_method(struct writer *w, struct open_node open, struct open_no
     above->time += open.time;
 }
 
-static void leave_thread(struct writer *w, struct open_node open)
+static void leave_thread(struct nps_writer *w, struct nps_open_node open)
 {
     store_totals(w, open);
     const uint64_t sums[SUMS] = {
@@ -188,12 +189,12 @@ static void leave_thread(struct writer *w, struct open_node open)
 }
 
 // Returns the weight of the stacks whose time is rounded to nothing.
-static uint64_t store_nodes(struct writer *w, struct scaler scaler)
+static uint64_t store_nodes(struct nps_writer *w, struct scaler scaler)
 {
-    VEC(struct open_node) path = {0};
-    struct thread *next_thread = w->threads.at, *last = &VEC_LAST(w->threads);
+    VEC(struct nps_open_node) path = {0};
+    struct nps_thread *next_thread = w->threads.at, *last = &VEC_LAST(w->threads);
     bool has_shared = last->node == STACK_ROOT;
-    VEC_PUSH(path, has_shared ? enter(w, last, STACK_ROOT, 0, 0) : (struct open_node){0});
+    VEC_PUSH(path, has_shared ? enter(w, last, STACK_ROOT, 0, 0) : (struct nps_open_node){0});
     uint64_t vanished = 0;
     for (enum stack_step step; (step = stack_walk_next(&w->walk));) {
         uint32_t id = w->walk.node;
@@ -201,13 +202,14 @@ static uint64_t store_nodes(struct writer *w, struct scaler scaler)
         if (step == STACK_ENTER) {
             uint64_t time = scaler_next(&scaler, node->self);
             vanished += time ? 0 : node->self;
-            struct open_node open = is_thread(w, id) ? enter(w, next_thread++, id, 0, time)
-                                                     : enter(w, VEC_LAST(path).thread, id,
-                                                             w->method_of.at[node->frame], time);
+            struct nps_open_node open =
+                is_thread(w, id)
+                    ? enter(w, next_thread++, id, 0, time)
+                    : enter(w, VEC_LAST(path).thread, id, w->method_of.at[node->frame], time);
             VEC_PUSH(path, open);
             continue;
         }
-        struct open_node open = path.at[--path.count];
+        struct nps_open_node open = path.at[--path.count];
         if (is_thread(w, id))
             leave_thread(w, open);
         else
@@ -219,7 +221,7 @@ static uint64_t store_nodes(struct writer *w, struct scaler scaler)
     return vanished;
 }
 
-static bool add_body(struct writer *w, struct scaler scaler)
+static bool add_body(struct nps_writer *w, struct scaler scaler)
 {
     binary_add_be(&w->body, NPS_BODY_VERSION, 4);
     binary_add_be(&w->body, w->options->timestamp * 1000, 8);
@@ -255,7 +257,7 @@ void nps_add_envelope(struct buf *out, struct span body, struct span comment)
 }
 
 // The snapshot's comment, which VisualVM shows under Info. Notes any scaling.
-static struct buf describe(const struct writer *w, int shift)
+static struct buf describe(const struct nps_writer *w, int shift)
 {
     struct buf comment = {0}, scaling = {0};
     uint64_t invocation = w->weight_per_invocation / (uint64_t)power_of_ten(w->tree->decimals);
@@ -285,8 +287,8 @@ bool nps_write(struct stack_tree *tree, const struct nps_options *options, struc
     if (!stack_tree_check_weight(tree))
         return false;
     nps_fit_shape(tree, options);
-    struct writer w = {tree, options, stack_walk_begin(tree),
-                       mem_alloc(tree->nodes.count, sizeof *w.children)};
+    struct nps_writer w = {tree, options, stack_walk_begin(tree),
+                           mem_alloc(tree->nodes.count, sizeof *w.children)};
     int shift;
     struct scaler scaler = nps_fit_times(tree, &shift);
     bool ok = add_body(&w, scaler) && diag_flush();

@@ -46,17 +46,17 @@ bool perf_frame_parse(struct span line, struct perf_frame *frame)
     *frame = (struct perf_frame){span_skip_while(&line, is_hex_digit), .object = span_of("")};
     if (frame->address.size == 0 || (line.size && line.data[0] != ' '))
         return false;
-    frame->is_padded = blanks + frame->address.size >= PERF_ADDRESS_WIDTH;
-    frame->is_named = line.size > 0;
-    frame->is_closed = frame->is_inlined = span_chop(&line, INLINED);
-    size_t at = frame->is_inlined ? SPAN_NONE : find_object(line);
+    frame->form.is_padded = blanks + frame->address.size >= PERF_ADDRESS_WIDTH;
+    frame->form.is_named = line.size > 0;
+    frame->form.is_closed = frame->form.is_inlined = span_chop(&line, INLINED);
+    size_t at = frame->form.is_inlined ? SPAN_NONE : find_object(line);
     if (at != SPAN_NONE) {
         // -F +dsoff gives the object an offset.
         struct span object =
             without_offset(span_between(line.data + at + 2, line.data + line.size - 1));
         span_chop(&object, " (deleted)");
         frame->object = if_known(object);
-        frame->is_closed = true;
+        frame->form.is_closed = true;
         line.size = at;
     }
     frame->symbol = if_known(without_offset(span_trim(line)));

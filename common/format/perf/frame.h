@@ -12,14 +12,19 @@
 // The columns that perf pads an address to.
 enum { PERF_ADDRESS_WIDTH = 16 };
 
-// The spans point into the line. The symbol and the object are empty if they are not there, or
-// not known.
-struct perf_frame {
-    struct span address, symbol, object;
+// How a frame's line is written.
+struct perf_form {
     bool is_inlined;
     bool is_closed; // by an object or "(inlined)", so that the line is surely whole
     bool is_padded; // its address fills a column, as perf writes it
     bool is_named;  // something follows the address
+};
+
+// The spans point into the line. The symbol and the object are empty if they are not there, or
+// not known.
+struct perf_frame {
+    struct span address, symbol, object;
+    struct perf_form form;
 };
 
 // False if the line does not begin with an address.
@@ -31,11 +36,12 @@ void perf_frame_add_label(struct buf *out, const struct perf_frame *frame, bool 
 bool perf_frame_is_kernel(const struct perf_frame *frame);
 
 struct perf_position {
-    struct span file;
-    uint64_t line; // 0 if perf found none
+    struct span file; // points into the line
+    uint64_t line;    // 0 if perf found none
     bool is_inlined;
 };
 
+// Any text will do: what is no position has the line 0.
 struct perf_position perf_position_parse(struct span line);
 
 #endif

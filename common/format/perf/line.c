@@ -13,11 +13,7 @@ static struct perf_call parse_call(struct perf_lines *lines, struct span text)
     lines->label.size = 0;
     perf_frame_add_label(&lines->label, &frame, lines->marked);
     return (struct perf_call){frames_add(lines->frames, buf_span(&lines->label)),
-                              perf_root_of(&frame),
-                              frame.is_inlined,
-                              frame.is_closed,
-                              frame.is_padded,
-                              frame.is_named};
+                              perf_root_of(&frame), frame.form};
 }
 
 static bool find_call(struct perf_lines *lines, struct span text)
@@ -40,20 +36,27 @@ static enum perf_line_kind take_header(struct perf_lines *lines)
     return PERF_LINE_HEADER;
 }
 
+static bool is_comment(struct span line)
+{
+    return span_is(line, "#") || span_starts(line, "# ") || span_starts(line, "|");
+}
+
 static enum perf_line_kind kind_of(struct perf_lines *lines, struct span line)
 {
     if (span_starts(line, "\t") && find_call(lines, line))
         return PERF_LINE_FRAME;
     if (span_trim(line).size == 0)
         return PERF_LINE_BLANK;
-    if (span_is(line, "#") || span_starts(line, "# ") || span_starts(line, "|"))
-        return PERF_LINE_COMMENT;
     struct perf_header *header = &lines->header;
     *header = perf_header_parse(line, lines->lacks_tids);
+    // A command may begin as a comment does.
+    if (is_comment(line) &&
+        !(header->is_certain && header->tid.size && header->period.size && header->event.size))
+        return PERF_LINE_COMMENT;
     if (header->is_certain || (!lines->has_certain && header->frame.size && header->command.size))
         return take_header(lines);
     // Mail and editors turn the tab into blanks, or drop it.
-    if (find_call(lines, line) && (lines->call.is_closed || lines->call.is_padded))
+    if (find_call(lines, line) && (lines->call.form.is_closed || lines->call.form.is_padded))
         return PERF_LINE_FRAME;
     if (lines->follows_frame && is_blank(line.data[0]))
         return PERF_LINE_DETAIL;
@@ -69,11 +72,11 @@ static void learn(struct perf_lines *lines)
         lines->has_events |= header->event.size > 0;
         lines->lacks_tids |= header->is_certain && header->tid.size == 0;
         lines->follows_frame = lines->has_flat = lines->call.frame != NO_ID;
-        lines->has_objects |= lines->call.is_closed;
+        lines->has_objects |= lines->call.form.is_closed;
     } else if (lines->kind == PERF_LINE_FRAME) {
         lines->follows_frame = true;
         lines->has_flat = false;
-        lines->has_objects |= lines->call.is_closed;
+        lines->has_objects |= lines->call.form.is_closed;
     } else if (lines->kind == PERF_LINE_OTHER) {
         lines->follows_frame = false;
     }
@@ -82,13 +85,13 @@ static void learn(struct perf_lines *lines)
 void perf_lines_take(struct perf_lines *lines, struct span line)
 {
     learn(lines);
-    lines->follows_blank = lines->kind == PERF_LINE_BLANK;
+    lines->blanks = lines->kind == PERF_LINE_BLANK ? lines->blanks + 1 : 0;
     lines->kind = kind_of(lines, line);
 }
 
 bool perf_lines_seem_cut(const struct perf_lines *lines, struct span line)
 {
-    bool lacks_object = lines->has_objects && !lines->call.is_closed;
+    bool lacks_object = lines->has_objects && !lines->call.form.is_closed;
     switch (lines->kind) {
     case PERF_LINE_BLANK:
         return span_starts(line, "\t");
@@ -98,7 +101,7 @@ bool perf_lines_seem_cut(const struct perf_lines *lines, struct span line)
         return !lines->header.is_record && ((lines->has_flat && lacks_object) ||
                                             (lines->has_events && lines->header.event.size == 0));
     case PERF_LINE_OTHER:
-        return lines->follows_blank;
+        return lines->blanks > 0;
     default:
         return false;
     }

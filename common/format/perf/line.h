@@ -10,7 +10,7 @@
 struct perf_call {
     uint32_t frame; // NO_ID if it is no frame
     enum perf_root root;
-    bool is_inlined, is_closed, is_padded, is_named; // as in struct perf_frame
+    struct perf_form form;
 };
 
 enum perf_line_kind {
@@ -33,7 +33,8 @@ struct perf_lines {
     struct perf_call call;
 
     // What the lines before it have shown.
-    bool follows_frame, follows_blank;
+    size_t blanks; // just before it
+    bool follows_frame;
     bool has_flat; // the sample before had its frame in its header
     bool has_certain, has_events, has_objects, lacks_tids;
 

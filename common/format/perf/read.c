@@ -8,8 +8,11 @@
 //
 //     shop  4711 12.500250:     250000 cpu-clock:
 //
-// It ends at the next header and not at the blank line, since editors add and drop those.
+// It ends at the next header and not at the blank line, since editors add and drop those. But
+// frames that a blank line parts from a whole stack have lost a header of their own.
 #include "format/perf/read.h"
+
+#include <inttypes.h>
 
 #include "format/perf/line.h"
 #include "format/sniff.h"
@@ -30,18 +33,20 @@ struct perf_parser {
     struct perf_call last; // the sample's outermost frame so far, or the one in its header
     bool is_sure;          // that the sample is one, and not other text
 
+    size_t spacing; // blank lines before its first frame, as in a file that is double-spaced
+
     bool seems_foreign; // so that only a frame makes a sample sure
-    bool found, has_stray_frames;
+    bool found, has_stray_frames, has_noted_gap;
 };
 
 static void push_frame(struct perf_parser *parser, struct perf_call call)
 {
     struct perf_sample *sample = &parser->sample;
     VEC_PUSH(sample->frames, call.frame);
-    sample->stack.calls += !call.is_inlined;
+    sample->stack.calls += !call.form.is_inlined;
     sample->stack.has_root |= call.root == PERF_ROOT_ALWAYS;
     parser->last = call;
-    parser->is_sure |= call.is_named && (call.is_closed || call.is_padded);
+    parser->is_sure |= call.form.is_named && (call.form.is_closed || call.form.is_padded);
 }
 
 static void leave_out_line(struct place place)
@@ -66,10 +71,27 @@ static bool end_sample(struct perf_parser *parser)
     return perf_samples_add(parser->samples, sample);
 }
 
+// Deals with blank lines amid the frames of a sample.
+static bool pass_gap(struct perf_parser *parser)
+{
+    if (parser->lines.call.root == PERF_ROOT_ALWAYS)
+        return true;
+    if (parser->sample.stack.has_root)
+        return end_sample(parser);
+    if (!parser->has_noted_gap)
+        diag_note("%s:%" PRIu64 ": took the frames on both sides of a blank line for one sample; "
+                  "has the first line of one been removed?",
+                  parser->in->place.file, parser->in->place.line);
+    parser->has_noted_gap = true;
+    return true;
+}
+
 static bool read_frame(struct perf_parser *parser)
 {
+    if (parser->state == PERF_FRAMES && parser->lines.blanks > parser->spacing && !pass_gap(parser))
+        return false;
     if (parser->state == PERF_OUTSIDE) {
-        parser->has_stray_frames |= parser->lines.call.is_named;
+        parser->has_stray_frames |= parser->lines.call.form.is_named;
         diag_warn(parser->in->place, "left out a frame whose sample has no first line");
         return true;
     }
@@ -78,6 +100,7 @@ static bool read_frame(struct perf_parser *parser)
         parser->sample.frames.count = 0;
         parser->sample.stack = (struct perf_stack){0};
         parser->state = PERF_FRAMES;
+        parser->spacing = parser->lines.blanks;
     }
     push_frame(parser, parser->lines.call);
     return stack_tree_check_depth(parser->sample.frames.count, parser->in->place);
@@ -106,8 +129,8 @@ static void read_detail(struct perf_parser *parser, struct span line)
     struct perf_sample *sample = &parser->sample;
     if (parser->state == PERF_OUTSIDE || sample->frames.count == 0)
         return;
-    sample->stack.calls -= position.is_inlined && !parser->last.is_inlined;
-    parser->last.is_inlined |= position.is_inlined;
+    sample->stack.calls -= position.is_inlined && !parser->last.form.is_inlined;
+    parser->last.form.is_inlined |= position.is_inlined;
     if (position.line == 0 || !parser->samples->options.lines)
         return;
     struct frames *frames = &parser->samples->tree->frames;
@@ -129,7 +152,7 @@ static bool read_line(struct perf_parser *parser, struct span line)
     case PERF_LINE_OTHER:
         leave_out_line(parser->in->place);
         // There it may be a damaged header, whose frames do not belong to the sample before.
-        return !parser->lines.follows_blank || end_sample(parser);
+        return !parser->lines.blanks || end_sample(parser);
     default:
         return true;
     }
@@ -147,7 +170,7 @@ static void drop_sample(struct perf_parser *parser)
 static bool read_half_line(struct perf_parser *parser, struct span line)
 {
     bool begins = parser->lines.kind == PERF_LINE_HEADER ||
-                  (parser->lines.follows_blank && !span_starts(line, "\t"));
+                  (parser->lines.blanks && !span_starts(line, "\t"));
     bool ok = !begins || end_sample(parser);
     drop_sample(parser);
     return ok;

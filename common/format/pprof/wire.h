@@ -35,7 +35,10 @@ enum { ENTRY_ID = 1 };
 #define PPROF_TID "tid"
 #define PPROF_COUNT "count"
 
+// Adds a varint without a tag, as in a packed list.
 void wire_add_varint(struct buf *out, uint64_t value);
+
+// Each adds a whole field.
 void wire_add_number(struct buf *out, unsigned field, uint64_t value);
 void wire_add_bytes(struct buf *out, unsigned field, struct span bytes);
 
