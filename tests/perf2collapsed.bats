@@ -143,7 +143,7 @@ END
 }
 
 @test "a command may begin as a comment does" {
-    gives "$(rows '# a;main 5' '|b;main 5')" perf2collapsed \
+    gives "$(rows '#_a;main 5' '|b;main 5')" perf2collapsed \
         < <(sample "${CLOCK/shop/# a}" && rows '# event : name = cpu-clock' '|12   case 5: ' && sample "${CLOCK/shop/|b}")
 }
 

@@ -194,7 +194,7 @@ static uint64_t store_nodes(struct nps_writer *w, struct scaler scaler)
     VEC(struct nps_open_node) path = {0};
     struct nps_thread *next_thread = w->threads.at, *last = &VEC_LAST(w->threads);
     bool has_shared = last->node == STACK_ROOT;
-    VEC_PUSH(path, has_shared ? enter(w, last, STACK_ROOT, 0, 0) : (struct nps_open_node){0});
+    VEC_PUSH(path, has_shared ? enter(w, last, STACK_ROOT, 0, 0) : (struct nps_open_node){last});
     uint64_t vanished = 0;
     for (enum stack_step step; (step = stack_walk_next(&w->walk));) {
         uint32_t id = w->walk.node;
