@@ -142,6 +142,12 @@ END
         perf2collapsed < <(sample "$CLOCK" a b | sed 2G)
 }
 
+@test "lines that differ in more than their address and offset stay apart" {
+    gives 'shop;f+0x;f;f;g+0x2 b;g+0x1 b;k_[k];k 5' perf2collapsed -q --mark < <(rows "$CLOCK" &&
+        printf '\t%16s %s\n' 401a2b 'k+0x1 ([unknown])' ffffffff816d92ca 'k+0x1 ([unknown])' \
+            1 'g+0x1 b+0x3 (/a)' 1 'g+0x2 b+0x3 (/a)' 2 'f+0x1 (/a)' 3 'f+0x2f (/a)' 3 'f+0x (/a)')
+}
+
 @test "a command may begin as a comment does" {
     gives "$(rows '#_a;main 5' '|b;main 5')" perf2collapsed \
         < <(sample "${CLOCK/shop/# a}" && rows '# event : name = cpu-clock' '|12   case 5: ' && sample "${CLOCK/shop/|b}")

@@ -28,6 +28,12 @@ record_perf() {
     perf script -i lean.data >lean.perf.tmp
 }
 
+record_compiler() {
+    local common=$DATA/../../common
+    perf record -q -e cpu-clock -F 20000 -g -o gcc.data gcc -O2 -S -I "$common" "$common"/{graph,stacks,summary}/*.c
+    perf script -i gcc.data >gcc.perf.tmp
+}
+
 record_nim() {
     build_nim cpp nim-shop
     callgrind nim-once.cg ./nim-shop
@@ -65,6 +71,7 @@ make_inputs() {
     once xdebug.cg xdebug xdebug.cg.tmp "$DATA/programs/shop.php" 29
     once recorded.folded record_stacks
     once lean.perf record_perf
+    once gcc.perf record_compiler
     once nim.cg record_nim
     once R.out record_r
     once samply.json record_samply

@@ -1,31 +1,8 @@
 #include "format/perf/line.h"
 
-#include "base/limit.h"
-
-// Room for some 20,000 lines. The table begins again when it is full, so memory stays bounded.
-#define SEEN_BYTES (4 * MIB)
-
-static struct perf_call parse_call(struct perf_lines *lines, struct span text)
-{
-    struct perf_frame frame;
-    if (!perf_frame_parse(text, &frame))
-        return (struct perf_call){NO_ID};
-    lines->label.size = 0;
-    perf_frame_add_label(&lines->label, &frame, lines->marked);
-    return (struct perf_call){frames_add(lines->frames, buf_span(&lines->label)),
-                              perf_root_of(&frame), frame.form};
-}
-
 static bool find_call(struct perf_lines *lines, struct span text)
 {
-    if (intern_bytes(&lines->seen) > SEEN_BYTES) {
-        intern_free(&lines->seen);
-        lines->calls.count = 0;
-    }
-    uint32_t id = intern_add(&lines->seen, text);
-    if (id == lines->calls.count)
-        VEC_PUSH(lines->calls, parse_call(lines, text));
-    lines->call = lines->calls.at[id];
+    lines->call = perf_calls_find(&lines->calls, text);
     return lines->call.frame != NO_ID;
 }
 
@@ -105,11 +82,4 @@ bool perf_lines_seem_cut(const struct perf_lines *lines, struct span line)
     default:
         return false;
     }
-}
-
-void perf_lines_free(struct perf_lines *lines)
-{
-    intern_free(&lines->seen);
-    free(lines->calls.at);
-    buf_free(&lines->label);
 }

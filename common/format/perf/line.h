@@ -2,16 +2,8 @@
 #ifndef FORMAT_PERF_LINE_H
 #define FORMAT_PERF_LINE_H
 
+#include "format/perf/calls.h"
 #include "format/perf/header.h"
-#include "format/perf/reach.h"
-#include "stacks/frame.h"
-
-// What the text of a frame stands for.
-struct perf_call {
-    uint32_t frame; // NO_ID if it is no frame
-    enum perf_root root;
-    struct perf_form form;
-};
 
 enum perf_line_kind {
     PERF_LINE_COMMENT, // or a line of source code
@@ -22,10 +14,9 @@ enum perf_line_kind {
     PERF_LINE_OTHER,
 };
 
-// The caller sets the first two fields, and zeroes the rest.
+// The caller sets up `calls` and frees it, and zeroes the rest.
 struct perf_lines {
-    struct frames *frames;
-    bool marked; // see perf_frame_add_label
+    struct perf_calls calls;
 
     // The line that was last taken. A header has a call if it has a frame.
     enum perf_line_kind kind;
@@ -37,11 +28,6 @@ struct perf_lines {
     bool follows_frame;
     bool has_flat; // the sample before had its frame in its header
     bool has_certain, has_events, has_objects, lacks_tids;
-
-    // Most lines have been seen before, and are then only looked up.
-    struct intern seen;
-    VEC(struct perf_call) calls; // by id in `seen`
-    struct buf label;
 };
 
 // Takes the next line. The header points into it.
@@ -49,7 +35,5 @@ void perf_lines_take(struct perf_lines *lines, struct span line);
 
 // Whether `line`, the last taken, lacks an end that others of its kind had.
 bool perf_lines_seem_cut(const struct perf_lines *lines, struct span line);
-
-void perf_lines_free(struct perf_lines *lines);
 
 #endif

@@ -206,7 +206,7 @@ static bool refuse(const struct perf_parser *parser, const struct sniff *sniff)
 bool perf_read(struct input *in, void *context)
 {
     struct perf_samples *samples = context;
-    struct perf_parser parser = {in, samples, {&samples->tree->frames, samples->options.marked}};
+    struct perf_parser parser = {in, samples, {{&samples->tree->frames, samples->options.marked}}};
     struct sniff sniff = sniff_keep(in);
     samples->has_taken = false;
     enum format guess = sniff_guess(&sniff);
@@ -216,7 +216,7 @@ bool perf_read(struct input *in, void *context)
     ok = ok && (parser.found || refuse(&parser, &sniff)) && !in->failed;
     if (ok && in->one_of_several && !samples->has_taken)
         diag_warn((struct place){in->place.file}, "left out a file that has only other events");
-    perf_lines_free(&parser.lines);
+    perf_calls_free(&parser.lines.calls);
     free(parser.sample.frames.at);
     return ok;
 }
