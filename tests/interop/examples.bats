@@ -118,13 +118,12 @@ finds() {
 }
 
 @test "the examples that run perf work, and find what is slow" {
-    perf_can_record || skip 'perf may not record here'
+    needs_perf
     finds perf2collapsed.1 'prog.svg: tax'
 }
 
 @test "the examples that run Lean work, and find what is slow" {
-    command -v lean || command -v micromamba || skip 'needs lean, or micromamba to install it'
-    find_program lean lean4
+    needs_lean
     finds fxprof2collapsed.1 'trace.json: Kernel: *?slow*' 'x.nps: Kernel: *?slow*'
     finds lean-demangle.1 'tally.cg: l_*Shop_tax*' 'tally.folded: *Shop.tax*'
     finds lean-profile.1 'profile.json.gz: Shop.total' 'check.json.gz: Shop.total'

@@ -25,7 +25,7 @@ agrees_with_perf() {
 }
 
 @test "perf: a Nim program has perf report's costs, by frame pointers and by DWARF" {
-    perf_can_record || skip 'perf may not record here'
+    needs_perf
     cp "$DATA/programs/slow.nim" .
     nim c --hints:off -d:release --debugger:native --passC:-fno-omit-frame-pointer --nimcache:cache slow.nim
     for call_graph in fp dwarf; do
@@ -35,9 +35,8 @@ agrees_with_perf() {
 }
 
 @test "perf: so has a Lean program" {
-    perf_can_record || skip 'perf may not record here'
-    command -v lean || command -v micromamba || skip 'needs lean, or micromamba to install it'
-    find_program lean lean4
+    needs_perf
+    needs_lean
     build_lean shop -fno-omit-frame-pointer
     for call_graph in fp dwarf; do
         agrees_with_perf $call_graph '^l_.*Shop' ./shop 100000
@@ -51,7 +50,7 @@ traces() {
     go tool pprof -traces -sample_index="$2" -unit="$3" "$1" | sed 's/ (inline)$//' |
         awk '/^-+\+/ { if (weight) print stack, weight; stack = weight = ""; is_body = 1; next }
             !is_body || $1 ~ /:$/ { next }
-            { if (NF == 2) weight = sprintf("%.0f", $1) + 0 ? sprintf("%.0f", $1) : ""; stack = $NF (stack ? ";" : "") stack }' |
+            { if (NF == 2) weight = sprintf("%.0f", $1); stack = $NF (stack ? ";" : "") stack }' |
         collapsed-filter
 }
 

@@ -41,8 +41,7 @@ do_job() {
 }
 
 @test "Lean: the slow tactic is in the first rows of a tree that fits a screen" {
-    command -v lean || command -v micromamba || skip 'needs lean, or micromamba to install it'
-    find_program lean lean4
+    needs_lean
     # The recipe's own filter also leaves its stacks, so that one recording serves twice.
     mkdir bin
     printf '#!/bin/bash\n%q "$@" | tee stacks\n' "$(command -v collapsed-filter)" >bin/collapsed-filter
@@ -110,15 +109,14 @@ wants() {
 }
 
 @test "so it does from perf" {
-    perf_can_record || skip 'perf may not record here'
+    needs_perf
     build_long_shop prog
     perf record -q -e cpu-clock -F 200 -g ./prog
     wants 'C or Nim' tax 'long.c:1[01] '
 }
 
 @test "and from Lean" {
-    command -v lean || command -v micromamba || skip 'needs lean, or micromamba to install it'
-    find_program lean lean4
+    needs_lean
     build_lean prog
     wants Lean Shop.
 }

@@ -31,9 +31,15 @@ xdebug() {
         -d xdebug.profiler_output_name="$1" "${@:2}"
 }
 
-# Containers and kernel.perf_event_paranoid may forbid it.
-perf_can_record() {
-    perf record -q -e cpu-clock -o /dev/null true 2>/dev/null
+# These two skip a test where it cannot run. Containers and kernel.perf_event_paranoid may forbid
+# perf to record.
+needs_perf() {
+    perf record -q -e cpu-clock -o /dev/null true 2>/dev/null || skip 'perf may not record here'
+}
+
+needs_lean() {
+    command -v lean || command -v micromamba || skip 'needs lean, or micromamba to install it'
+    find_program lean lean4
 }
 
 # build_lean FILE [C_OPTION ...]

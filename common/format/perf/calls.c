@@ -1,6 +1,6 @@
 // Addresses and offsets seldom repeat, and make no difference to a frame, so its key lacks them:
 //
-//          401a2b tax+0x1b (/opt/shop)       " tax+0x (/opt/shop)"
+//          401a2b tax+0x1b (/opt/shop)       " tax+0x0 (/opt/shop)"
 #include "format/perf/calls.h"
 
 #include "base/limit.h"
