@@ -13,12 +13,19 @@ SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 VERSION = $(shell sed -n 's/.*define VERSION "\(.*\)"/\1/p' common/base/cli.c)
 
-# cg-record is built only where Valgrind's headers and libraries are.
-PKG_CONFIG ?= pkg-config
-valgrind_says = $(shell $(PKG_CONFIG) $(1) valgrind 2>/dev/null)
-PLATFORM := $(call valgrind_says,--variable=platform)
-LEFT_OUT = $(if $(PLATFORM),,cmd/cg-record.c common/record/% man/cg-record.1)
+all: ## build the tools into build/bin
 
+# In `make -j deps test`, the packages must be there before anything is looked for or compiled. Make
+# first remakes what it includes, and then starts again.
+ifeq ($(filter deps,$(MAKECMDGOALS))$(MAKE_RESTARTS),deps)
+include $(BUILD)/gen/deps.mk
+$(BUILD)/gen/deps.mk: deps
+	@mkdir -p $(@D) && touch $@
+else
+include cmd/valgrind/rules.mk
+endif
+
+LEFT_OUT = $(if $(HAS_RECORDER),,cmd/cg-record.c common/record/% man/cg-record.1)
 COMMANDS = $(filter-out $(LEFT_OUT),$(sort $(wildcard cmd/*.c)))
 TOOLS = $(COMMANDS:cmd/%.c=%) lean-profile
 COMPLETIONS = $(BUILD)/completions/profpipe.bash $(BUILD)/completions/profpipe.zsh
@@ -26,9 +33,6 @@ BINARIES = $(TOOLS:%=$(BUILD)/bin/%)
 LIBRARY = $(BUILD)/libprofpipe.a
 LIBRARY_SOURCES = $(filter-out $(LEFT_OUT),$(sort $(wildcard common/*/*.c common/*/*/*.c)))
 MANUALS = $(filter-out $(LEFT_OUT),$(wildcard man/*.[157]))
-RECORDER_SOURCES = $(wildcard cmd/valgrind/*.c)
-RECORDER = $(BUILD)/libexec/profpipe/cg-record-$(PLATFORM)
-PRELOAD = $(BUILD)/libexec/profpipe/vgpreload_core-$(PLATFORM).so
 HARNESSES = $(notdir $(wildcard tests/fuzz/inputs/*))
 TEST_PROGRAMS = $(HARNESSES:%=$(BUILD)/tests/fuzz/%) $(BUILD)/tests/bench/accuracy \
 	$(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
@@ -38,12 +42,7 @@ SHELL_FILES = .ci/run $(filter-out %.zsh scripts/node,$(wildcard scripts/*)) \
 	tests/run tests/fuzz/run tests/bench/run \
 	$(wildcard tests/*.bats tests/*.bash tests/*/*.bats tests/*/*.bash tests/mocks/*)
 
-all: $(BINARIES) $(COMPLETIONS) ## build the tools into build/bin
-ifdef PLATFORM
-all: $(RECORDER) $(PRELOAD)
-else
-	@echo "cg-record is left out, since pkg-config finds no valgrind; on Debian, make deps adds both"
-endif
+all: $(BINARIES) $(COMPLETIONS)
 
 $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -74,13 +73,8 @@ $(EMBEDDED): Makefile
 
 $(BUILD)/obj/$(FLAME)/write.o: $(EMBEDDED)
 
-# Changes when Valgrind comes or goes.
-$(BUILD)/gen/platform: always
-	@mkdir -p $(@D)
-	@echo '$(PLATFORM)' | cmp -s - $@ || echo '$(PLATFORM)' >$@
-
 # Appended, since objects of different folders share names.
-$(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/gen/platform
+$(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o) $(RECORDER_CHECK)
 	rm -f $@
 	$(AR) qcs $@ $(filter %.o,$^)
 
@@ -101,39 +95,11 @@ endef
 $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBRARY)
 	$(LINK)
 
-# The Valgrind tool has no libc, and is linked as Valgrind's own are. Of the user's flags it leaves
-# out those that need a run-time library, or ask for another kind of executable. The core's
-# macros are GNU C.
-VALGRIND_NAMES = $(subst -, ,$(PLATFORM))
-VALGRIND_FLAGS = $(patsubst -I%,-isystem %,$(call valgrind_says,--cflags)) \
-	-DVGA_$(firstword $(VALGRIND_NAMES))=1 -DVGO_$(lastword $(VALGRIND_NAMES))=1 \
-	-DVGP_$(subst -,_,$(PLATFORM))=1 -DVGPV_$(subst -,_,$(PLATFORM))_vanilla=1
-RECORDER_CFLAGS = $(filter -O% -g% -Werror,$(CFLAGS)) -fno-pie -fno-stack-protector -fno-builtin \
-	-fno-strict-aliasing
-VALGRIND_LIBDIR = $(call valgrind_says,--variable=libdir)/valgrind
-
-$(BUILD)/recorder/%.o: cmd/valgrind/%.c Makefile
-	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(filter-out -Wpedantic,$(WARNINGS)) $(VALGRIND_FLAGS) $(RECORDER_CFLAGS) \
-		-MMD -MP -c -o $@ $<
-
-$(RECORDER): $(RECORDER_SOURCES:cmd/valgrind/%.c=$(BUILD)/recorder/%.o)
-	@mkdir -p $(@D)
-	$(CC) -static -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none \
-		-Wl,-Ttext-segment=$(call valgrind_says,--variable=valt_load_address) -o $@ $^ \
-		$(call valgrind_says,--libs) $(wildcard $(VALGRIND_LIBDIR)/libgcc-sup-$(PLATFORM).a)
-
-# Valgrind wants this beside the tool when VALGRIND_LIB names that folder.
-$(PRELOAD):
-	@mkdir -p $(@D)
-	ln -sf $(firstword $(wildcard $(call valgrind_says,--variable=prefix)/libexec/valgrind/$(@F)) \
-		$(VALGRIND_LIBDIR)/$(@F)) $@
-
 $(BUILD)/bin/lean-profile: scripts/lean-profile
 	@mkdir -p $(@D)
 	cp $< $@
 
-$(BUILD)/completions/%: scripts/% cmd Makefile $(BUILD)/gen/platform
+$(BUILD)/completions/%: scripts/% cmd Makefile $(RECORDER_CHECK)
 	@mkdir -p $(@D)
 	sed 's/@TOOLS@/$(TOOLS)/' $< >$@
 
@@ -150,14 +116,6 @@ programs: all $(TEST_PROGRAMS)
 
 deps: ## install what building, the demo and the tests need, if it is missing
 	@scripts/deps build $(if $(filter demo,$(MAKECMDGOALS)),$(filter test,$(MAKECMDGOALS)),test)
-
-# In `make -j deps test`, the packages must be there before anything is looked for or compiled. Make
-# first remakes what it includes, and then starts again.
-ifeq ($(filter deps,$(MAKECMDGOALS))$(MAKE_RESTARTS),deps)
-include $(BUILD)/gen/deps.mk
-$(BUILD)/gen/deps.mk: deps
-	@mkdir -p $(@D) && touch $@
-endif
 
 demo: all ## profile a program live, and a recording of a Lean program, through the pipe
 	@CC='$(CC)' scripts/demo $(BUILD)
@@ -228,7 +186,7 @@ install: all ## install under DESTDIR and PREFIX (/usr/local)
 		install -m 644 $(BUILD)/completions/profpipe.bash "$(BASHDIR)/$$tool" || exit; \
 	done
 	install -m 644 $(BUILD)/completions/profpipe.zsh "$(ZSHDIR)/_profpipe"
-ifdef PLATFORM
+ifdef HAS_RECORDER
 	mkdir -p "$(TOOLDIR)"
 	install -m 755 $(RECORDER) "$(TOOLDIR)"
 	ln -sf "$$(readlink $(PRELOAD))" "$(TOOLDIR)/$(notdir $(PRELOAD))"
@@ -258,7 +216,7 @@ clean: ## remove build/
 help: ## show this list
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' Makefile
 
--include $(wildcard $(BUILD)/recorder/*.d $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))
+-include $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))
 
 .PHONY: all always programs deps demo test sanitize interop lint fuzz fuzzers $(HARNESSES:%=fuzz-%) \
 	bench install uninstall dist clean help

@@ -3,6 +3,7 @@
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_vki.h"
+#include "valgrind.h"
 
 static size_t whole_pages(size_t size)
 {
@@ -27,10 +28,17 @@ void host_free(void *bytes)
 
 void *host_reserve(size_t size)
 {
+#if __VALGRIND_MAJOR__ == 3 && __VALGRIND_MINOR__ < 21
     void *bytes = VG_(am_shadow_alloc)(whole_pages(size));
     if (!bytes)
         VG_(out_of_memory_NORETURN)("cg-record", size);
     return bytes;
+#else
+    SysRes mapped = VG_(am_shadow_alloc)(whole_pages(size));
+    if (sr_isError(mapped))
+        VG_(out_of_memory_NORETURN)("cg-record", size, sr_Err(mapped));
+    return (void *)sr_Res(mapped); // NOLINT(performance-no-int-to-ptr)
+#endif
 }
 
 void host_release(void *bytes, size_t size)

@@ -164,7 +164,7 @@ static uint64_t split(struct estimator *e, struct estimate_parcel parcel)
 
 static bool may_climb(const struct estimator *e, struct estimate_parcel parcel)
 {
-    bool light = parcel.depth == 0 && (double)parcel.weight * LIGHT_IN_GRAIN < e->grain;
+    bool light = parcel.depth == 0 && (double)parcel.weight * (double)LIGHT_IN_GRAIN < e->grain;
     return !light && parcel.depth < LONGEST_CLIMB && e->callers.of[parcel.node].likeliest != NO_ID;
 }
 
@@ -222,7 +222,8 @@ static uint32_t choose_caller(struct estimator *e, uint32_t node, double weight,
         // before. A caller that cannot be next is not barred, since that leads many walks into dead
         // ends: Lean's error would be 13.5%.
         if (function && !function->frames_held)
-            claim += FUNCTION_EMPHASIS * (arrears(function->account, progress) - weight / 2);
+            claim +=
+                (double)FUNCTION_EMPHASIS * (arrears(function->account, progress) - weight / 2);
         else if (!climb_allows(climb, caller))
             claim -= weight;
         if (claim > most) {
@@ -296,7 +297,7 @@ static double count_parcels(const struct call_graph *graph, double grain)
     double count = 0;
     for (size_t node = 0; node < graph->nodes.count; node++) {
         double grains = (double)graph->nodes.at[node].self / grain;
-        count += grains * LIGHT_IN_GRAIN < 1 ? 0 : MAX(grains, 1);
+        count += grains * (double)LIGHT_IN_GRAIN < 1 ? 0 : MAX(grains, 1);
     }
     return count;
 }
@@ -311,10 +312,10 @@ static double choose_grain(const struct call_graph *graph, const struct callers 
         likeliest_paths += graph->nodes.at[node].self ? callers->of[node].likeliest_bytes : 0;
     }
     // Deep recursion inflates the mean, but no climb gets longer than this.
-    mean_stack = MIN(mean_stack, (double)LONG_FRAME_BYTES * LONGEST_CLIMB);
-    double affordable =
-        MAX(budget / AIM_IN_BUDGET - likeliest_paths, budget / LEAST_AIM_IN_BUDGET) / mean_stack;
-    double too_fine = 1, grain = total * LIGHT_IN_GRAIN;
+    mean_stack = MIN(mean_stack, (double)(LONG_FRAME_BYTES * LONGEST_CLIMB));
+    double aim = budget / (double)AIM_IN_BUDGET, least_aim = budget / (double)LEAST_AIM_IN_BUDGET;
+    double affordable = MAX(aim - likeliest_paths, least_aim) / mean_stack;
+    double too_fine = 1, grain = total * (double)LIGHT_IN_GRAIN;
     while (grain > too_fine * GRAIN_PRECISION) {
         double middle = sqrt(too_fine * grain);
         if (count_parcels(graph, middle) > affordable)
@@ -324,7 +325,7 @@ static double choose_grain(const struct call_graph *graph, const struct callers 
     }
     // Functions of one cost all turn from light to walking at the same grain, however many they
     // are.
-    return count_parcels(graph, too_fine) > AIM_IN_BUDGET * affordable ? grain : too_fine;
+    return count_parcels(graph, too_fine) > (double)AIM_IN_BUDGET * affordable ? grain : too_fine;
 }
 
 static uint32_t frame_size(const struct planting *planting, uint32_t frame)
@@ -352,8 +353,8 @@ bool estimate_stacks(const struct call_graph *graph, const struct planting *plan
     uint32_t *bytes = frame_sizes(graph, planting);
     // Most functions are light and take the likeliest path, which so makes half of a large output.
     // The more they are, the more that path favours being short.
-    double spare_bytes =
-        MAX((double)budget / (double)graph->nodes.count / SPARE_IN_SHARE, LEAST_SPARE_BYTES);
+    double spare_bytes = MAX((double)budget / (double)graph->nodes.count / (double)SPARE_IN_SHARE,
+                             (double)LEAST_SPARE_BYTES);
     struct estimator e = {.callers =
                               callers_find(graph, bytes, spare_bytes, planting->call_frames)};
     e.climb = climb_make(graph, &e.callers, planting);

@@ -7,7 +7,7 @@
 
 // Below this part of the total, guesses cannot change the picture by much, and get no
 // note. The figure is a choice, not a measurement.
-enum { NOTED_FROM_ONE_IN = 20 };
+#define NOTED_FROM_ONE_IN 20.0
 
 // The work of an estimate grows with the budget, however small the graph. So graphs wait until they
 // come to this many nodes and calls, whose reading takes about as long, and then share the budget.

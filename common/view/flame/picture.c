@@ -70,14 +70,14 @@ static size_t cells_in(const struct picture *p, struct picture_box box)
 static void add_rect(struct picture *p, struct picture_box box)
 {
     buf_printf(p->out, "<rect x=\"%.2f\" y=\"%" PRIu64 "\" width=\"%.2f\" height=\"%" PRIu64 "\"/>",
-               MARGIN + pixels(p, box.start), box.top, pixels(p, box.width), box.height);
+               (double)MARGIN + pixels(p, box.start), box.top, pixels(p, box.width), box.height);
     p->height = MAX(p->height, box.top + box.height);
 }
 
 static void open_text(struct buf *out, const struct picture *p, struct picture_box box)
 {
-    buf_printf(out, "<text x=\"%.2f\" y=\"%" PRIu64 "\">", MARGIN + pixels(p, box.start) + INSET,
-               box.top + BASELINE);
+    buf_printf(out, "<text x=\"%.2f\" y=\"%" PRIu64 "\">",
+               (double)MARGIN + pixels(p, box.start) + (double)INSET, box.top + BASELINE);
 }
 
 static bool is_folded(const struct picture *p, uint32_t index)
@@ -140,7 +140,7 @@ static uint32_t add_rest(struct picture *p, uint32_t first, struct picture_level
     for (; next < frames[caller->frame].end && !is_drawn(p, next); next = frames[next].end, count++)
         box.width += frames[next].width;
     caller->next += box.width;
-    if (pixels(p, box.width) >= NARROWEST) {
+    if (pixels(p, box.width) >= (double)NARROWEST) {
         buf_printf(p->out, "<g class=\"rest\"><title>%" PRIu32 " narrow frame%s</title>", count,
                    plural(count));
         add_rect(p, box);
@@ -194,11 +194,11 @@ static uint64_t add_legend(struct picture *p, uint64_t top)
         buf_printf(p->out,
                    "<g class=\"%s\"><rect x=\"%g\" y=\"2\" width=\"%d\" height=\"%d\"/></g>",
                    keys[i].class, x, SWATCH, SWATCH);
-        x += SWATCH;
+        x += (double)SWATCH;
         if (*keys[i].text) {
-            buf_printf(p->out, "<text x=\"%g\" y=\"%d\">%s</text>", x + INSET, BASELINE,
+            buf_printf(p->out, "<text x=\"%g\" y=\"%d\">%s</text>", x + (double)INSET, BASELINE,
                        keys[i].text);
-            x += CELL * (double)strlen(keys[i].text) + SWATCH;
+            x += CELL * (double)strlen(keys[i].text) + (double)SWATCH;
         }
     }
     buf_add_string(p->out, "</g>\n");
