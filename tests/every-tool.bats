@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# slow
 # The rules that hold for every tool. The lists come from cmd/, so a new tool is held to them.
 load helpers
 
@@ -35,9 +36,10 @@ is_unmoved() {
     "${tool[@]}" --strict | cmp - clean
 }
 
-# capped KILOBYTES COMMAND ...
+# capped KILOBYTES COMMAND ...: with huge pages, which fill faster.
 capped() (
     ulimit -v "$1" -t 60
+    export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
     exec "${@:2}"
 )
 
@@ -370,20 +372,27 @@ opening() {
 
 # bats test_tags=plain-build
 @test "a line without end is refused, in bounded memory" {
+    head -c 30000000 /dev/zero | tr '\0' x >letters
     for name in "${TOOLS[@]}"; do
         prepare "$name"
-        refuses 1 limit capped 2000000 "${tool[@]}" < <(opening "$name" && tr '\0' x </dev/zero)
+        refuses 1 limit capped 2000000 "${tool[@]}" < <(opening "$name" && while cat letters; do :; done)
     done
 }
 
 # bats test_tags=plain-build
 @test "input that inflates without end is refused" {
-    (repeat ' ' 1000000 && echo) >blanks
-    for _ in {1..30}; do cat blanks; done | gzip >bomb
+    # Readers skip a comment fastest, but JSON has none. zlib is slow on a run of one byte.
+    (printf '#' && repeat "$(repeat - 63)\t" 16000 && echo) >comment
+    tr '#-' '  ' <comment >blanks
+    for line in comment blanks; do
+        for _ in {1..30}; do cat "$line"; done | gzip >"$line.gz"
+    done
     for name in "${TOOLS[@]}"; do
         prepare "$name"
+        bomb=comment.gz
+        [[ $name != fxprof* ]] || bomb=blanks.gz
         run -1 --separate-stderr capped 3000000 sh -c "${tool[*]} >/dev/null" \
-            < <(gzip <sample && while cat bomb; do :; done)
+            < <(gzip <sample && while cat "$bomb"; do :; done)
         said limit
     done
 }

@@ -44,11 +44,18 @@ readers_of() {
 
 # same EXPECTED ACTUAL
 same() {
-    diff -u --label expected --label actual <(printf '%s\n' "$1") <(printf '%s\n' "$2")
+    [[ $1 == "$2" ]] || diff -u --label expected --label actual <(printf '%s\n' "$1") <(printf '%s\n' "$2")
+}
+
+# Takes out of $stderr the five lines that a Valgrind prints for each system call that is newer than
+# it is. Before 3.19, every program makes one.
+drop_valgrind_notices() {
+    [[ $stderr != *'WARNING: unhandled '* ]] || stderr=$(sed '/^--[0-9]*-- WARNING: unhandled .* syscall/,+4d' <<<"$stderr")
 }
 
 # said TEXT: stderr was one line, and held this text.
 said() {
+    drop_valgrind_notices
     [[ $stderr == *"$1"* && $stderr != *$'\n'* ]] || same "... $1 ..." "$stderr"
 }
 
@@ -56,6 +63,7 @@ said() {
 gives() {
     run -0 --separate-stderr "${@:2}"
     same "$1" "$output"
+    drop_valgrind_notices
     same '' "$stderr"
 }
 

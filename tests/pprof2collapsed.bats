@@ -47,11 +47,17 @@ tables() {
 
 # profile HEX ...: the tables, these fields, and the strings.
 profile() {
-    bytes "$(tables)" "$@" "$(texts "${STRINGS[@]}")"
+    local strings=$USUAL_TEXTS
+    [[ ${STRINGS[*]} == "$USUAL_STRINGS" ]] || strings=$(texts "${STRINGS[@]}")
+    bytes "$TABLES" "$@" "$strings"
 }
 
-# Three samples and 30 ns in tax.
-SAMPLE=$(message 2 "$(message 1 0201)" "$(message 2 031e)")
+# What most profiles share is encoded once. SAMPLE is three samples and 30 ns in tax.
+setup_file() {
+    TABLES=$(tables) USUAL_STRINGS=${STRINGS[*]} USUAL_TEXTS=$(texts "${STRINGS[@]}")
+    SAMPLE=$(message 2 "$(message 1 0201)" "$(message 2 031e)")
+    export TABLES USUAL_STRINGS USUAL_TEXTS SAMPLE
+}
 
 @test "a location's lines are inlined frames, with their positions on request" {
     gives "$(rows '# unit: ns' 'main;buy;tax 30')" pprof2collapsed --header < <(profile "$SAMPLE")
