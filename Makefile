@@ -37,7 +37,7 @@ HARNESSES = $(notdir $(wildcard tests/fuzz/inputs/*))
 TEST_PROGRAMS = $(HARNESSES:%=$(BUILD)/tests/fuzz/%) $(BUILD)/tests/bench/accuracy \
 	$(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] common/*/*.[ch] common/*/*/*.[ch] tests/*/*.[ch] \
-	tests/data/programs/*.c tests/data/programs/scenes/*)
+	tests/data/programs/*.c $(addprefix tests/data/programs/scenes/*.,c cc h))
 SHELL_FILES = .ci/run $(filter-out %.zsh scripts/node,$(wildcard scripts/*)) \
 	tests/run tests/fuzz/run tests/bench/run \
 	$(wildcard tests/*.bats tests/*.bash tests/*/*.bats tests/*/*.bash tests/mocks/*)
@@ -110,7 +110,7 @@ $(HARNESSES:%=$(BUILD)/tests/fuzz/%): $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/obj/tests/unit/check.o $(LIBRARY)
 	$(LINK)
 
-$(BUILD)/tests/unit/recorder_test: $(patsubst %,$(BUILD)/obj/cmd/valgrind/%.o,leap map profile stack tree)
+$(BUILD)/tests/unit/recorder_test: $(patsubst %,$(BUILD)/obj/cmd/valgrind/%.o,intervals map profile stack stacks switch tree)
 
 programs: all $(TEST_PROGRAMS)
 
@@ -120,13 +120,22 @@ deps: ## install what building, the demo and the tests need, if it is missing
 demo: all ## profile a program live, and a recording of a Lean program, through the pipe
 	@CC='$(CC)' scripts/demo $(BUILD)
 
-test: programs ## run the bats suite and the unit tests
-	tests/run $(BUILD) tests
+# Tests build with every processor, unless make was given a -j. Some only wait, so one more file runs.
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j $(JOBS))
+
+test: ## run the bats suite and the unit tests
+	$(MAKE) $(PARALLEL) programs
+	tests/run -j $$(($(JOBS) + 1)) $(BUILD) tests/*.bats
 
 # The installation tests build their own copy, and a sanitizer cannot run under a cap on memory.
 sanitize: ## run the tests under ASan and UBSan
-	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' programs
-	tests/run $(BUILD)/sanitize --filter-tags '!plain-build' tests
+	$(MAKE) $(PARALLEL) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' programs
+	tests/run -j $$(($(JOBS) + 1)) -t '!plain-build' $(BUILD)/sanitize tests/*.bats
+
+newest: ## test with conda-forge's newest gcc, clang and Valgrind, or its VALGRIND_VERSION
+	@scripts/deps build test interop
+	+scripts/test-newest $(BUILD)/newest $(VALGRIND_VERSION)
 
 # What lints the flame graph's script, and drives a browser. Building needs none of it.
 NODE_MODULES = $(BUILD)/node/node_modules
@@ -140,7 +149,7 @@ $(BUILD)/node/installed: scripts/node/package.json scripts/node/package-lock.jso
 
 interop: programs $(BUILD)/node/installed ## install and run the real producers and consumers
 	@scripts/deps build test interop
-	tests/run $(BUILD) tests/interop
+	tests/run $(BUILD) tests/interop/*.bats
 
 lint: $(READERS) $(EMBEDDED) $(BUILD)/node/installed ## check the format, run the linters, and build with warnings as errors
 	@scripts/deps build lint
@@ -175,13 +184,16 @@ bench: programs $(BUILD)/node/installed ## time each tool beside its peer; see t
 BINDIR = $(DESTDIR)$(PREFIX)/bin
 TOOLDIR = $(DESTDIR)$(PREFIX)/libexec/profpipe
 MANDIR = $(DESTDIR)$(PREFIX)/share/man
+DOCDIR = $(DESTDIR)$(PREFIX)/share/doc/profpipe
 BASHDIR = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
 ZSHDIR = $(DESTDIR)$(PREFIX)/share/zsh/site-functions
 
 install: all ## install under DESTDIR and PREFIX (/usr/local)
-	mkdir -p "$(BINDIR)" "$(MANDIR)/man1" "$(MANDIR)/man5" "$(MANDIR)/man7" "$(BASHDIR)" "$(ZSHDIR)"
+	mkdir -p "$(BINDIR)" "$(MANDIR)/man1" "$(MANDIR)/man5" "$(MANDIR)/man7" "$(DOCDIR)" \
+		"$(BASHDIR)" "$(ZSHDIR)"
 	install -m 755 $(BINARIES) "$(BINDIR)"
 	for page in $(MANUALS); do install -m 644 $$page "$(MANDIR)/man$${page##*.}" || exit; done
+	install -m 644 man/CHANGELOG.md "$(DOCDIR)"
 	for tool in $(TOOLS); do \
 		install -m 644 $(BUILD)/completions/profpipe.bash "$(BASHDIR)/$$tool" || exit; \
 	done
@@ -198,7 +210,7 @@ uninstall: ## remove what install put there
 	for tool in $(TOOLS); do rm -f "$(BINDIR)/$$tool" "$(BASHDIR)/$$tool" || exit; done
 	for page in $(notdir $(MANUALS)); do rm -f "$(MANDIR)/man$${page##*.}/$$page" || exit; done
 	rm -f "$(ZSHDIR)/_profpipe"
-	rm -rf "$(TOOLDIR)"
+	rm -rf "$(TOOLDIR)" "$(DOCDIR)"
 
 DIST = profpipe-$(VERSION)
 
@@ -218,7 +230,7 @@ help: ## show this list
 
 -include $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))
 
-.PHONY: all always programs deps demo test sanitize interop lint fuzz fuzzers $(HARNESSES:%=fuzz-%) \
+.PHONY: all always programs deps demo test sanitize newest interop lint fuzz fuzzers $(HARNESSES:%=fuzz-%) \
 	bench install uninstall dist clean help
 .SECONDARY:
 .DELETE_ON_ERROR:

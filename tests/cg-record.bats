@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# slow
 # The launcher. recorded-stacks.bats has what is in the profile.
 load helpers
 load scenes
@@ -6,7 +7,7 @@ load scenes
 PROGRAM=$BATS_FILE_TMPDIR/processes
 
 setup_file() {
-    build_scenes processes.c "$PROGRAM" -O2
+    build_scenes processes.c "$PROGRAM" -O2 -static
     measure_unit "$PROGRAM"
     export TMPDIR="$BATS_FILE_TMPDIR/my 100%p tmp"
     mkdir "$TMPDIR"
@@ -16,13 +17,9 @@ teardown() {
     same '' "$(ls -A "$TMPDIR")"
 }
 
-# await COMMAND ...: until it succeeds, for a minute at most.
-await() {
-    for _ in {1..600}; do
-        ! "$@" 2>/dev/null || return 0
-        sleep 0.1
-    done
-    false
+# has_ended PID
+has_ended() {
+    [[ ! -e /proc/$1 ]] || grep -q '^State:.Z' "/proc/$1/status"
 }
 
 @test "stdout has the profile alone, and the command keeps stdin" {
@@ -54,7 +51,7 @@ await() {
 }
 
 @test "a signal to the launcher reaches the command, and the profile is kept" {
-    for signal in INT TERM; do
+    for signal in INT TERM ALRM PROF; do
         rm -f waiting
         cg-record -o profile "$PROGRAM" pause &
         await test -e waiting
@@ -65,27 +62,69 @@ await() {
     done
 }
 
+@test "an alarm that the launcher has inherited reaches the command" {
+    run -142 "$PROGRAM" alarm cg-record -o profile "$PROGRAM" pause
+    has_stacks 'main;in_pause 2'
+}
+
+@test "a launcher that is killed leaves neither the command nor a file, and its children go on" {
+    mkfifo gate
+    cg-record -o profile sh -c '(read -r _ <gate; /bin/true && touch survived) & echo $$ >pid; wait' 3>&- &
+    await test -s pid
+    kill -KILL $!
+    await has_ended "$(<pid)"
+    echo >gate
+    await test -e survived
+}
+
+@test "closed standard files stay closed for the command, and do the profile no harm" {
+    piped 'cg-record -o profile sh -c "test ! -e /proc/self/fd/0 -a ! -e /proc/self/fd/1" <&- >&-'
+    (($(cg2collapsed --strict profile | total) > 10000))
+}
+
 @test "Ctrl-C on a terminal keeps the profile" {
     run -130 script -qec "exec cg-record -o profile '$PROGRAM' pause" /dev/null < <(await test -e waiting && printf '\3')
     gives 'main;in_pause 2' piped 'cg2collapsed --strict profile | spins'
 }
 
 @test "so does a terminal that hangs up" {
-    env --default-signal=HUP script -qec "exec cg-record -o profile '$PROGRAM' pause" /dev/null < <(await test -e over) 3>&- &
+    env --default-signal=HUP script -qec "echo \$\$ >pid; exec cg-record -o profile '$PROGRAM' pause" /dev/null < <(await test -e over) 3>&- &
     await test -e waiting
     kill -KILL $!
     touch over
-    await rmdir "$TMPDIR"
-    mkdir "$TMPDIR"
+    await has_ended "$(<pid)"
     gives 'main;in_pause 2' piped 'cg2collapsed --strict profile | spins'
 }
 
 @test "a signal that cuts the profile off is reported" {
     mkfifo pipe
-    cg-record sh -c 'seq 20 | xargs -n 1 true' >pipe 2>messages &
+    # shellcheck disable=SC2016 # each level of the recursion adds to a profile that must not fit the pipe
+    cg-record bash -c 'f() { (($1 == 0)) || f $(($1 - 1)); }; f 100' >pipe 2>messages &
     { read -r _ && kill -TERM $! && { wait $! || status=$?; }; } <pipe
     same 143 "$status"
     grep 'the profile is cut off' messages
+}
+
+@test "the signal that ended the command does not cut off its profile, if it comes again" {
+    mkfifo pipe
+    # shellcheck disable=SC2016 # as above
+    cg-record bash -c 'f() { (($1 == 0)) || f $(($1 - 1)); }; f 100; : >waiting; while :; do :; done' >pipe &
+    { await test -e waiting && kill -TERM $! && read -r _ && kill -TERM $! && sleep 0.1 && cat >profile; } <pipe
+    grep '^totals: ' profile
+}
+
+@test "nor does another signal, while a process that is left gets time to end" {
+    mkfifo gate
+    cg-record -o profile sh -c '(echo $$ >pid; read -r _ <gate) & wait' 2>messages 3>&- &
+    await test -s pid
+    kill -USR1 $!
+    await has_ended "$(<pid)"
+    sleep 0.2
+    kill -TERM $!
+    echo >gate
+    wait $! || true
+    same '' "$(<messages)"
+    (($(cg2collapsed --strict profile | total) > 10000))
 }
 
 @test "shell scripts are followed into other folders and environments" {
@@ -103,6 +142,8 @@ await() {
     said "process $(<pid) (sh -c (exec >/dev/null 2>&1 3>&-; read -r _ <gate) & echo \$! >pid) is still running"
     run -1 --separate-stderr cg-record --strict -o profile sh -c 'exec 2>/dev/null; read -r _ <gate & kill -KILL $!; wait'
     said 'is left out: it was ended by SIGKILL'
+    VALGRIND_OPTS='--trace-children-skip=*/true' warns '' 'executed a program that is left out: Valgrind skipped it' \
+        cg-record -o skipped env true
     (($(cg2collapsed --strict profile | total) > 10000))
 }
 
@@ -115,7 +156,7 @@ await() {
     refuses 1 'there is no valgrind on PATH' env PATH=/absent "$BUILD/bin/cg-record" -o profile /bin/true
     cp "$BUILD/bin/cg-record" .
     refuses 1 'libexec/profpipe: cannot find the Valgrind tool' ./cg-record -o profile true
-    refuses 1 'cannot make a temporary folder' env TMPDIR=absent cg-record -o profile true
+    refuses 1 'cannot make a temporary file' env TMPDIR=absent cg-record -o profile true
     same precious "$(<profile)"
     refuses 2 'give a command' cg-record
     refuses 1 'absent/x: cannot open' cg-record -o absent/x touch ran

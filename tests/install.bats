@@ -1,12 +1,33 @@
 #!/usr/bin/env bats
+# slow
 # bats file_tags=plain-build
 load helpers
 
-# Unpacks the source archive into ./profpipe.
-unpack() {
+CLONE=$BATS_FILE_TMPDIR/clone
+
+# The one build from nothing: of a clone of the source archive, by the README's commands.
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
     make -s -C "$ROOT" dist BUILD="$PWD/dist"
     tar -xzf dist/profpipe-*.tar.gz
     mv profpipe-* profpipe
+    git -C profpipe init -q
+    git -C profpipe add .
+    git -C profpipe -c user.name=test -c user.email=test@example.invalid commit -qm 'All sources'
+    git clone -q "file://$PWD/profpipe" clone
+    make -s -j 2 -C clone deps demo install CFLAGS=-O0 PREFIX="$PWD/usr" >log 2>&1
+}
+
+# Copies that to ./profpipe, with only the objects of its build.
+unpack() {
+    cp -a "$CLONE" profpipe
+    (cd profpipe/build && rm -r bin completions demo libexec libprofpipe.a)
+}
+
+# Copies Valgrind's valgrind.pc to ./vg, and makes it name the headers in ./vg/include.
+copy_valgrind_pc() {
+    mkdir -p vg/include
+    sed "s|^includedir=.*|includedir=$PWD/vg/include|" "$(pkg-config --variable=pcfiledir valgrind)/valgrind.pc" >vg/valgrind.pc
 }
 
 # runs_the_main_pipe BIN
@@ -26,6 +47,8 @@ runs_the_main_pipe() {
     done
     [[ -f $pp/share/man/man7/profpipe.7 && -f $pp/share/man/man5/profpipe-collapsed.5 ]]
     [[ -f $pp/share/zsh/site-functions/_profpipe ]]
+    cmp "$pp/share/doc/profpipe/CHANGELOG.md" "$ROOT/man/CHANGELOG.md"
+    grep -x "## $("$pp/bin/cg-report" -V | sed 's/.* //')" "$ROOT/man/CHANGELOG.md"
     runs_the_main_pipe "$PWD/$pp/bin"
 
     # Moved, and reached through a link.
@@ -41,8 +64,10 @@ runs_the_main_pipe() {
 
 @test "without Valgrind's headers, all but cg-record is built and installed, and one line says so" {
     unpack
-    run -0 make -s -j 2 -C profpipe install CFLAGS=-O0 PREFIX="$PWD/usr" PKG_CONFIG=false
-    [[ $output == 'cg-record is left out'* && ${#lines[@]} == 1 ]]
+    copy_valgrind_pc
+    run -0 env PKG_CONFIG_PATH="$PWD/vg" make -s -j 2 -C profpipe install CFLAGS=-O0 PREFIX="$PWD/usr"
+    [[ $output == 'cg-record is left out'*Debian*Arch*valgrind-tools-devel*Fedora* && ${#lines[@]} == 1 ]]
+    grep pub_tool profpipe/build/gen/recorder.log
     same "$(tools | grep -vx cg-record)" "$(ls usr/bin)"
     same '' "$(grep -rl cg-record usr/share/bash-completion usr/share/zsh; find usr -name 'cg-record*')"
     runs_the_main_pipe "$PWD/usr/bin"
@@ -57,13 +82,25 @@ runs_the_main_pipe() {
     grep -q cg-record profpipe/build/completions/profpipe.bash
 }
 
-@test "a clone runs the README's demo, installs, and writes only under build/" {
+@test "the recorder is rebuilt when Valgrind changes, even to older files, and only then" {
     unpack
-    git -C profpipe init -q
-    git -C profpipe add .
-    git -C profpipe -c user.name=test -c user.email=test@example.invalid commit -qm 'All sources'
-    git clone -q "file://$PWD/profpipe" clone
-    make -s -j 2 -C clone deps demo install CFLAGS=-O0 PREFIX="$PWD/usr" >log 2>&1
+    copy_valgrind_pc
+    cp -R "$(pkg-config --variable=includedir valgrind)"/* vg/include
+    export PKG_CONFIG_PATH=$PWD/vg
+    tool=build/libexec/profpipe/cg-record-$(pkg-config --variable=platform valgrind)
+    make -s -j 2 -C profpipe CFLAGS=-O0 "$tool"
+    run -0 make -C profpipe CFLAGS=-O0 "$tool"
+    [[ $output != *' -o '* ]]
+
+    echo '#ident "a later Valgrind"' >>vg/include/pub_tool_tooliface.h
+    touch -d 2001-01-01 vg/include/*.h
+    make -s -j 2 -C profpipe CFLAGS=-O0 "$tool"
+    grep -q 'a later Valgrind' "profpipe/$tool"
+}
+
+@test "a clone runs the README's demo, installs, and writes only under build/" {
+    cp -a "$BATS_FILE_TMPDIR"/{log,usr} .
+    ln -s "$CLONE" clone
     grep -F '$ cg-record -- ' log
     grep -F 'Shop.tally (shop)' log
     run -1 grep installing log
@@ -71,8 +108,9 @@ runs_the_main_pipe() {
     grep -F 'The flame graph is build/demo/lean.svg' log
     frame_titles <clone/build/demo/lean.svg | grep -F 'Shop.tally (shop) ('
     same '!! build/' "$(git -C clone status --porcelain --ignored)"
-    rm -rf clone
+    mv "$CLONE" away
     runs_the_main_pipe "$PWD/usr/bin"
+    mv away "$CLONE"
 }
 
 @test "deps installs only what is missing, or names it where there is no apt-get" {

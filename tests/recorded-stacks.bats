@@ -1,12 +1,17 @@
 #!/usr/bin/env bats
+# slow
 # What the Valgrind tool makes of programs whose stacks are known. It has no sanitized build.
 # bats file_tags=plain-build
 load helpers
 load scenes
 
+# Valgrind starts and forks faster.
+export VALGRIND_OPTS=--max-threads=20
+
 @test "calls through pointers and libraries, recursion, longjmp and alloca" {
-    for options in -O0 -O2; do
-        build_scenes calls.c p "$options"
+    for options in '-O0 -static' -O2; do
+        # shellcheck disable=SC2086 # several options
+        build_scenes calls.c p $options
         measure_unit ./p
         plays ./p pointers 'main 1' 'main;in_pointers 2' 'main;in_pointers;in_buy;in_route;in_debit 3' \
             'main;in_pointers;in_route;in_credit 1'
@@ -30,8 +35,9 @@ load scenes
 }
 
 @test "threads, signal handlers and coroutines" {
-    for options in -O0 -O2; do
-        build_scenes stacks.c p "$options"
+    for options in '-O0 -static' -O2; do
+        # shellcheck disable=SC2086 # several options
+        build_scenes stacks.c p $options
         measure_unit ./p
         plays ./p threads 'in_worker 4' 'main 1' 'main;in_threads 3'
         gives "$(rows '[thread tid=1];main 1' '[thread tid=1];main;in_threads 3' '[thread tid=2];in_worker 2' \
@@ -48,9 +54,24 @@ load scenes
         plays ./p migration 'in_consumer 7' 'in_consumer;in_switch 1' 'main 1'
         gives "$(rows '[thread tid=1];in_consumer 5' '[thread tid=1];main 1' '[thread tid=2];in_consumer 2' \
             '[thread tid=2];in_consumer;in_switch 1')" piped 'cg2collapsed --threads profile | spins'
+        gives 1 calls_of in_switch
         [[ $(uname -m) != x86_64 ]] ||
             plays ./p fibers 'in_fiber 8' 'in_fiber;in_yield 2' 'in_successor 10' 'main 1' 'main;in_fibers 6'
     done
+}
+
+@test "a handler that pushes a call, a fault on another stack, and stacks that are moved" {
+    [[ $(uname -m) == x86_64 ]] || skip 'the program is for amd64'
+    build_scenes contexts.c p -O2 -static
+    measure_unit ./p
+    plays ./p preemption 'main 1' 'main;in_preemption 3' 'main;in_preemption;in_victim 8' \
+        'main;in_preemption;in_victim;in_pushed;in_preempted 4' 'main;in_preemption;in_victim;in_pusher 4'
+    gives 4 calls_of in_restorer
+    plays ./p fault 'main 1' 'main;in_fault 3' 'main;in_fault;in_faulty 2' 'main;in_fault;in_faulty;in_rescuer 1'
+    plays ./p moves 'in_buyer;in_preempted 1' 'in_buyer;in_wait;in_preempted 1' 'in_seller;in_wait;in_preempted 2' \
+        'main 1' 'main;in_moves 3'
+    plays ./p ontop 'in_buyer;in_preempted 1' 'in_buyer;in_wait;in_preempted 2' 'in_seller;in_wait;in_preempted 2' \
+        'main 1' 'main;in_ontop 3'
 }
 
 @test "each process counts its own work once, under the stack that it inherited" {
@@ -61,6 +82,7 @@ load scenes
     same "summary: $(cg2collapsed profile | total)" "$(tail -n 1 profile)"
     plays ./p threaded_fork 'in_forker;in_fork 4' 'in_forker;in_fork;in_child 6' 'main 1' 'main;in_threaded_fork 5'
     plays ./p exec 'main 1' 'main;in_anew 3' 'main;in_exec 6'
+    gives 1 calls_of in_exec
     plays ./p spawn 'main 2' 'main;in_anew 3' 'main;in_spawn 2'
 }
 

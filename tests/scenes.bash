@@ -8,12 +8,15 @@ build_scenes() {
     "$compiler" -gdwarf-4 -pthread "${@:3}" -o "$2" "$DATA/programs/scenes/$1"
 }
 
-# Of the stacks on stdin, those that spin: their threads, main and in_* frames, and their units.
+# Of the stacks on stdin, those that spin: their threads, main and in_* frames, and their units. Go's
+# names lose their package.
 spins() {
-    awk -F ';' '$NF ~ /^spin_for/ {
+    awk -F ';' '$NF ~ /^(main\.)?spin_for/ {
             stack = ""
-            for (i = 1; i < NF; i++)
+            for (i = 1; i < NF; i++) {
+                if ($i ~ /^main\.[a-z_]+$/) $i = substr($i, 6)
                 if ($i ~ /^(main$|\[thread|(shop::)?(in_|Guard))/) stack = stack (stack == "" ? "" : ";") $i
+            }
             sub(/.* /, "", $NF)
             cost[stack] += $NF
         }
@@ -22,15 +25,36 @@ spins() {
 
 # Sets UNIT, from a run of PROGRAM without a scene, in which main spins for one.
 measure_unit() {
-    UNIT=$(cg-record "$1" | cg2collapsed | sed -n 's/.*;spin_for.* //p')
+    UNIT=$(cg-record "$1" | cg2collapsed | sed -n -E 's/.*[;.]spin_for[^;]* //p')
     export UNIT
 }
 
-# plays PROGRAM SCENE STACK ...: the recording has these stacks and no warning.
+# has_stacks STACK ...: ./profile has these.
+has_stacks() {
+    gives "$(rows "$@" | LC_ALL=C sort)" piped 'cg2collapsed --strict profile | spins'
+}
+
+# plays [--paused] PROGRAM SCENE STACK ...: the recording has these stacks and no message.
 plays() {
-    echo "playing $1 $2"
-    gives '' cg-record --strict -o profile "$1" "$2"
-    gives "$(rows "${@:3}" | LC_ALL=C sort)" piped 'cg2collapsed --strict profile | spins'
+    local words=2
+    [[ $1 != --paused ]] || words=3
+    echo "playing ${*:1:words}"
+    gives '' cg-record --strict -o profile "${@:1:words}"
+    has_stacks "${@:words+1}"
+}
+
+# calls_of FUNCTION: how often ./profile says that it was called.
+calls_of() {
+    cg-report --json profile | jq --arg name "$1" '.functions[] | select(.name == $name) | .calls'
+}
+
+# await COMMAND ...: until it succeeds, for a minute at most.
+await() {
+    for _ in {1..1200}; do
+        ! "$@" 2>/dev/null || return 0
+        sleep 0.05
+    done
+    false
 }
 
 export -f spins

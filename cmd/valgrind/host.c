@@ -1,6 +1,6 @@
 #include "host.h"
 
-#include "pub_tool_aspacemgr.h"
+#include "machine.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_vki.h"
 #include "valgrind.h"
@@ -44,4 +44,13 @@ void *host_reserve(size_t size)
 void host_release(void *bytes, size_t size)
 {
     VG_(am_munmap_valgrind)((Addr)bytes, whole_pages(size));
+}
+
+uintptr_t host_return_address(uintptr_t return_sp)
+{
+    Addr slot = return_sp - MACHINE_CALL_BYTES;
+    const NSegment *segment = MACHINE_CALL_BYTES ? VG_(am_find_nsegment)(slot) : NULL;
+    if (!segment || !segment->hasR || return_sp - 1 > segment->end)
+        return 0;
+    return *(const Addr *)slot; // NOLINT(performance-no-int-to-ptr)
 }

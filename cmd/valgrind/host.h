@@ -1,5 +1,6 @@
-// The memory that the tree, the stacks and the writer need. A Valgrind tool has no libc, so host.c
-// gets it from the core, and the unit tests from malloc. Running out of it ends the program.
+// The memory that the tree, the stacks and the writer need, and their one look at the program's. A
+// Valgrind tool has no libc, so host.c gets memory from the core, and the unit tests from malloc.
+// Running out of it ends the program.
 #ifndef VALGRIND_HOST_H
 #define VALGRIND_HOST_H
 
@@ -21,5 +22,9 @@ void *host_reserve(size_t size);
 
 // `size` is what was reserved.
 void host_release(void *bytes, size_t size);
+
+// Where a running function will return to, if that leaves the stack pointer at `return_sp`. It is 0
+// if the memory cannot be read, or the processor keeps the address elsewhere.
+uintptr_t host_return_address(uintptr_t return_sp);
 
 #endif

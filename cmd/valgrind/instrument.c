@@ -2,8 +2,7 @@
 
 #include "code.h"
 #include "follow.h"
-#include "pub_tool_aspacemgr.h"
-#include "pub_tool_libcbase.h"
+#include "machine.h"
 #include "pub_tool_machine.h"
 
 #define BY_WORD(narrow, wide) (sizeof(UWord) == 4 ? (narrow) : (wide))
@@ -84,10 +83,10 @@ static void report_entry(struct instrumenter *block, uint32_t function)
     report(block, REPORT(follow_entry), word(function), NULL, NULL);
 }
 
-static void report_leap(struct instrumenter *block, IRExpr *target, IRExpr *guard)
+static void report_switch(struct instrumenter *block, IRExpr *target, IRExpr *guard)
 {
     if (block->old_sp)
-        report(block, REPORT(follow_leap), target, block->old_sp, guard);
+        report(block, REPORT(follow_switch), target, block->old_sp, guard);
 }
 
 static bool is_near_sp(const struct instrumenter *block, const IRExpr *atom)
@@ -99,8 +98,12 @@ static bool stays_near_sp(const struct instrumenter *block, const IRExpr *value)
 {
     if (value->tag == Iex_Get)
         return value->Iex.Get.offset == block->sp_offset;
-    if (value->tag == Iex_Binop)
-        return is_near_sp(block, value->Iex.Binop.arg1);
+    if (value->tag == Iex_Binop) {
+        // alloca subtracts. To add a variable is to follow a stack that has been moved.
+        bool moves = value->Iex.Binop.op == BY_WORD(Iop_Add32, Iop_Add64) &&
+                     value->Iex.Binop.arg2->tag != Iex_Const;
+        return !moves && is_near_sp(block, value->Iex.Binop.arg1);
+    }
     return is_near_sp(block, value);
 }
 
@@ -114,7 +117,7 @@ static void prepare_for(struct instrumenter *block, const IRStmt *statement)
     } else if (statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_SigSEGV) {
         // An exit left out is the check of an operand's alignment, which is frequent and never
         // fails.
-        report_leap(block, word(0), statement->Ist.Exit.guard);
+        report_switch(block, word(0), statement->Ist.Exit.guard);
         store_count(block);
     }
 }
@@ -122,7 +125,7 @@ static void prepare_for(struct instrumenter *block, const IRStmt *statement)
 // A function that has a symbol reports its own start, however that is reached.
 static void report_call(struct instrumenter *block, IRExpr *target)
 {
-    report_leap(block, word(0), NULL);
+    report_switch(block, word(0), NULL);
     if (target->tag != Iex_Const) {
         report(block, REPORT(follow_call), target, NULL, NULL);
         return;
@@ -143,6 +146,9 @@ static void report_indirect_jump(struct instrumenter *block, IRExpr *target)
     const NSegment *segment = VG_(am_find_nsegment)(block->start);
     IRExpr *offset = compute(
         block, WORD, IRExpr_Binop(BY_WORD(Iop_Sub32, Iop_Sub64), target, word(segment->start)));
+    IRExpr *mask = compute(block, WORD,
+                           IRExpr_Load(MACHINE_BYTE_ORDER, WORD, word((UWord)&follower.jump_mask)));
+    offset = compute(block, WORD, IRExpr_Binop(BY_WORD(Iop_Or32, Iop_Or64), offset, mask));
     IRExpr *leaves = compute(block, Ity_I1,
                              IRExpr_Binop(BY_WORD(Iop_CmpLT32U, Iop_CmpLT64U),
                                           word(segment->end - segment->start), offset));
@@ -155,7 +161,7 @@ static void report_end(struct instrumenter *block, IRJumpKind kind, IRExpr *targ
     if (kind == Ijk_Call)
         report_call(block, target);
     else if (block->old_sp)
-        report_leap(block, indirect ? target : word(0), NULL);
+        report_switch(block, indirect ? target : word(0), NULL);
     else if (kind == Ijk_Ret)
         report(block, REPORT(follow_return), target, NULL, NULL);
     else if (indirect)

@@ -14,6 +14,12 @@
 #define MACHINE_CALL_BYTES 0
 #endif
 
+#if defined(VG_BIGENDIAN)
+#define MACHINE_BYTE_ORDER Iend_BE
+#else
+#define MACHINE_BYTE_ORDER Iend_LE
+#endif
+
 // Whether a function may begin with this stack pointer. Calls are made at multiples of 16.
 #define MACHINE_MAY_BEGIN_AT(sp) (((sp) + MACHINE_CALL_BYTES) % 16 == 0)
 

@@ -1,24 +1,28 @@
 // The Valgrind tool behind cg-record: it counts instructions in a tree of calls. No file uses one
-// on a line above, and those on the last two lines need nothing of Valgrind's, so that
-// tests/unit/recorder_test.c can run them.
+// on a line above. Those on the last three lines need
+// nothing of Valgrind's, so that tests/unit/recorder_test.c can run them.
 //
 //     main                  options, and the life of a process: start, fork, exec, end
-//     save, threads         its files; threads and signals
+//     threads, region       threads and signals; the client requests that pause the counting
+//     save                  where a profile goes
+//     journal, exec         the socket to the launcher; what the next program's Valgrind is given
 //     instrument            what is added to each block of the program
-//     follow                what that calls, at each entry, return and change of stack
+//     follow                what that calls, at each entry, return and switch of stacks
 //     code, machine         symbols and stubs
-//     leap, profile         which stack a program has gone to; the callgrind format
-//     stack, tree, map      the shadow of one stack; the tree; a hash table
+//     switch, profile       which stack a program has gone to; the callgrind format
+//     stacks, stack         all the shadow stacks, and one
+//     tree, map, intervals  the call tree; a hash table; an interval tree
 #include "code.h"
+#include "exec.h"
 #include "follow.h"
 #include "instrument.h"
+#include "journal.h"
+#include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
-#include "pub_tool_libcfile.h"
-#include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
-#include "pub_tool_vkiscnums.h"
 #include "record/limit.h"
+#include "region.h"
 #include "save.h"
 #include "threads.h"
 
@@ -26,17 +30,21 @@
 enum { TRANSLATION_BYTES = 200 };
 
 static struct {
-    const HChar *folder, *journal;
-    Long most_nodes;
-} options = {".", NULL, RECORD_USUAL_NODES};
+    const HChar *folder;
+    Long journal, most_nodes;
+    Bool paused;
+} options = {".", -1, RECORD_USUAL_NODES};
 
-// Set in the parent, between the core's fork and the end of the system call.
-static bool has_forked;
+// What the one under way has done, for the end of it to see.
+static struct {
+    bool forks, execs;
+} system_call;
 
 static Bool take_option(const HChar *word)
 {
     return VG_STR_CLO(word, "--out-dir", options.folder) ||
-           VG_STR_CLO(word, "--journal", options.journal) ||
+           VG_INT_CLO(word, "--journal-fd", options.journal) ||
+           VG_BOOL_CLO(word, "--paused", options.paused) ||
            VG_BINT_CLO(word, "--max-nodes", options.most_nodes, RECORD_LEAST_NODES,
                        RECORD_MOST_NODES);
 }
@@ -45,54 +53,64 @@ static void print_usage(void)
 {
     VG_(printf)
     ("    --out-dir=<folder>        where each process writes callgrind.out.PID [.]\n"
-     "    --max-nodes=<number>      fold the stacks that come after this many [%d]\n",
+     "    --max-nodes=<number>      fold the stacks that come after this many [%d]\n"
+     "    --paused=no|yes           count nothing until a client request says so [no]\n",
      RECORD_USUAL_NODES);
 }
 
 static void print_debug_usage(void)
 {
-    VG_(printf)("    --journal=<file>          where to tell the launcher of each process\n");
+    VG_(printf)("    --journal-fd=<number>     the socket to the launcher\n");
 }
 
 static void after_fork_in_parent(ThreadId tid)
 {
     (void)tid;
-    has_forked = true;
+    system_call.forks = true;
+}
+
+static void tell_start(void)
+{
+    journal_tell("start %s", save_command());
 }
 
 static void after_fork_in_child(ThreadId tid)
 {
+    tell_start();
     threads_keep_only(tid);
+    region_note_count();
     stacks_restart(&follower.stacks);
-}
-
-// A search of PATH tries many names, and those that do not exist need no file each.
-static bool may_exec(UInt call, const UWord *args)
-{
-    struct vg_stat status;
-    const HChar *path = (const HChar *)args[0]; // NOLINT(performance-no-int-to-ptr)
-    return call == __NR_execve ? !sr_isError(VG_(stat)(path, &status)) : call == __NR_execveat;
 }
 
 // The core gives no word of an exec that succeeds, so the profile is saved before any. If it fails,
 // the process goes on with a tree that has none of the costs saved.
 static void before_system_call(ThreadId tid, UInt call, UWord *args, UInt count)
 {
-    (void)tid, (void)count;
-    if (may_exec(call, args)) {
-        save_profile(&follower.stacks.tree, false);
-        stacks_restart(&follower.stacks);
+    (void)count;
+    if (!exec_is_likely(call, args))
+        return;
+    region_note_count();
+    save_profile();
+    stacks_continue(&follower.stacks);
+    exec_pass_option("--paused", region_is_counting(tid) ? "no" : "yes");
+    if (journal_is_open()) {
+        journal_tell(exec_follow_if_possible() ? "exec" : "unreachable");
+        journal_keep_across_exec();
     }
+    system_call.execs = true;
 }
 
-// The parent tells of a child, since it may end, and the launcher with it, before the child has
+// The parent tells of a child too, since it may end, and the launcher with it, before the child has
 // run.
 static void after_system_call(ThreadId tid, UInt call, UWord *args, UInt count, SysRes result)
 {
     (void)tid, (void)call, (void)args, (void)count;
-    if (has_forked)
-        save_start((int)sr_Res(result));
-    has_forked = false;
+    threads_after_fork();
+    if (system_call.forks)
+        journal_tell("fork %d %d", VG_(getpid)(), (int)sr_Res(result));
+    if (system_call.execs)
+        tell_start();
+    system_call.forks = system_call.execs = false;
 }
 
 static void discard(Addr address, VexGuestExtents extents)
@@ -101,23 +119,37 @@ static void discard(Addr address, VexGuestExtents extents)
     code_forget(address);
 }
 
+static void finish(Int status)
+{
+    (void)status;
+    save_profile();
+    journal_tell("end");
+}
+
+static void end_at_thread_limit(UInt most)
+{
+    journal_tell("threads %u", most);
+    if (!journal_is_open())
+        VG_(umsg)("the program passed the limit of %u threads; see --max-threads\n", most);
+    finish(1);
+    VG_(exit)(1);
+}
+
 static void start(void)
 {
     // Each call and each start of a function must be at the edge of a block.
     VG_(clo_vex_control).guest_chase = False;
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
-    follower.stacks.tree = tree_make((uint32_t)options.most_nodes);
+    follow_init((uint32_t)options.most_nodes);
     code_init();
-    threads_init();
-    save_init(options.folder, options.journal);
-    save_start(VG_(getpid)());
-    VG_(atfork)(NULL, after_fork_in_parent, after_fork_in_child);
-}
-
-static void finish(Int status)
-{
-    (void)status;
-    save_profile(&follower.stacks.tree, true);
+    region_init(options.paused);
+    threads_init(end_at_thread_limit);
+    save_init(options.folder);
+    exec_init();
+    if (options.journal >= 0)
+        journal_open((Int)options.journal);
+    tell_start();
+    VG_(atfork)(threads_before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
 static void describe(void)
@@ -131,6 +163,7 @@ static void describe(void)
     VG_(basic_tool_funcs)(start, instrument_block, finish);
     VG_(needs_command_line_options)(take_option, print_usage, print_debug_usage);
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
+    VG_(needs_client_requests)(region_take_request);
     VG_(needs_superblock_discards)(discard);
 }
 

@@ -15,11 +15,20 @@ struct map {
     size_t slot_count, used;
 };
 
+// The golden ratio in 64 bits, which spreads keys that differ by even steps, as addresses do.
+#define MAP_SPREAD 0x9e3779b97f4a7c15U
+
+// Adds a number to a hash, for making one key of many.
+static inline uint64_t map_mix(uint64_t hash, uint64_t number)
+{
+    hash = (hash ^ number) * MAP_SPREAD;
+    return hash ^ hash >> 32;
+}
+
 // The slot that holds `key`, or else the free one that would. The map must have slots.
 static inline struct map_slot *map_probe(const struct map *map, uint64_t key)
 {
-    // The golden ratio in 64 bits, which spreads keys that differ by even steps, as addresses do.
-    for (size_t at = (size_t)(key * 0x9e3779b97f4a7c15U >> 32);; at++) {
+    for (size_t at = (size_t)(key * MAP_SPREAD >> 32);; at++) {
         struct map_slot *slot = &map->slots[at & (map->slot_count - 1)];
         if (slot->key == key || slot->key == 0)
             return slot;

@@ -113,10 +113,12 @@ static void add_call(struct profile_writer *w, const struct tree_node *node)
     if (callee->file != w->file)
         add_place(w, "\ncfi=(", &w->files, callee->file);
     add_alias(w, "\ncfn=(", node->function, NULL);
-    // A call made before a fork still needs a count: callgrind_annotate takes 0 for no call.
+    // A call that was under way still needs a count: callgrind_annotate takes 0 for no call.
     add_number(w, "\ncalls=", node->calls ? node->calls : 1);
     add_number(w, " ", callee->line);
     add_number(w, "\n0 ", node->cost);
+    if (node->continued && !node->calls)
+        add_text(w, "\n# continued");
 }
 
 static void add_record(struct profile_writer *w, const struct tree_node *node)

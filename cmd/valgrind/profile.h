@@ -21,6 +21,9 @@
 //     calls=2 8
 //     0 30                    the lines of calls are not known
 //     totals: 34
+//
+// A line "# continued" after a call's cost says that its count of 1 stands for 0: the call was
+// made, and is counted, in another thread or an earlier file.
 #ifndef VALGRIND_PROFILE_H
 #define VALGRIND_PROFILE_H
 

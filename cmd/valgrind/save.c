@@ -1,20 +1,20 @@
 #include "save.h"
 
 #include "code.h"
+#include "follow.h"
+#include "journal.h"
 #include "pub_tool_clientstate.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
-#include "threads.h"
 
 // KCachegrind looks for the events in a file's first 2 KB.
-enum { COMMAND_SIZE = 1000, LINE_SIZE = COMMAND_SIZE + 100, NAME_SIZE = 64 };
+enum { COMMAND_SIZE = 1000, NAME_SIZE = 64 };
 
 static struct {
     char *path; // the folder, with room for a name
     char *name; // where that goes
-    const char *journal;
     char command[COMMAND_SIZE];
 } files;
 
@@ -27,36 +27,20 @@ static void add_to_command(const char *word)
             *c = ' ';
 }
 
-void save_init(const char *folder, const char *journal)
+void save_init(const char *folder)
 {
     const char *start = folder[0] != '/' ? VG_(get_startup_wd)() : NULL;
     files.path = host_alloc(VG_(strlen)(start ? start : "") + VG_(strlen)(folder) + 2 + NAME_SIZE);
     files.name = files.path +
                  VG_(sprintf)(files.path, "%s%s%s/", start ? start : "", start ? "/" : "", folder);
-    files.journal = journal;
     add_to_command(VG_(args_the_exename));
     for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)
         add_to_command(*(const char **)VG_(indexXA)(VG_(args_for_client), i));
 }
 
-// One write, so that the lines of processes do not mix. The journal is gone if the launcher is.
-static void tell_journal(const char *format, ...) PRINTF_CHECK(1, 2);
-static void tell_journal(const char *format, ...)
+const char *save_command(void)
 {
-    Int file = files.journal ? VG_(fd_open)(files.journal, VKI_O_WRONLY | VKI_O_APPEND, 0) : -1;
-    if (file < 0)
-        return;
-    char line[LINE_SIZE];
-    va_list args;
-    va_start(args, format);
-    VG_(write)(file, line, (Int)VG_(vsnprintf)(line, sizeof line, format, args));
-    va_end(args);
-    VG_(close)(file);
-}
-
-void save_start(int pid)
-{
-    tell_journal("start %d %s\n", pid, files.command);
+    return files.command;
 }
 
 struct save_target {
@@ -65,11 +49,11 @@ struct save_target {
 };
 
 // An exec leaves the process its id, and so the name of its first file taken.
-static struct save_target create(int pid)
+static struct save_target create(UInt pid)
 {
     for (UInt number = 1;; number++) {
         VG_(sprintf)
-        (files.name, number > 1 ? "callgrind.out.%d.%u" : "callgrind.out.%d", pid, number);
+        (files.name, number > 1 ? "callgrind.out.%u.%u" : "callgrind.out.%u", pid, number);
         SysRes opened = VG_(open)(files.path, VKI_O_WRONLY | VKI_O_CREAT | VKI_O_EXCL, 0666);
         if (!sr_isError(opened))
             return (struct save_target){(Int)sr_Res(opened)};
@@ -90,30 +74,38 @@ static bool write_all(void *context, const char *bytes, size_t size)
     return true;
 }
 
-void save_profile(struct tree *tree, bool last)
+static void write_file(const struct profile *profile)
 {
-    int pid = VG_(getpid)();
-    tree_sum(tree);
-    struct profile profile = {tree,      code_functions(), code_function_count(), threads_count(),
-                              (UInt)pid, files.command};
-    ULong total = tree->nodes[TREE_TOP].cost,
-          folded = tree->folded ? tree->nodes[tree->folded].cost : 0;
-    struct save_target target = create(pid);
+    struct save_target target = create(profile->pid);
     if (target.file >= 0) {
-        if (!profile_write(&profile, write_all, &target))
+        if (!profile_write(profile, write_all, &target))
             VG_(unlink)(files.path);
         VG_(close)(target.file);
     }
-    if (files.journal) {
-        if (target.error)
-            tell_journal("failed %d %lu\n", pid, target.error);
-        else
-            tell_journal("wrote %d %llu %llu %s\n", pid, total, folded, files.name);
-        if (last)
-            tell_journal("end %d\n", pid);
-    } else if (target.error) {
+    if (target.error)
         VG_(umsg)("cannot write %s: error %lu\n", files.path, target.error);
-    } else if (folded) {
-        VG_(umsg)("%llu of %llu instructions are under [folded]; see --max-nodes\n", folded, total);
+}
+
+void save_profile(void)
+{
+    journal_tell("saving");
+    struct tree *tree = &follower.stacks.tree;
+    tree_sum(tree);
+    struct profile profile = {tree,
+                              code_functions(),
+                              code_function_count(),
+                              follower.thread_count,
+                              (UInt)VG_(getpid)(),
+                              files.command};
+    ULong total = tree->nodes[TREE_TOP].cost,
+          folded = tree->folded ? tree->nodes[tree->folded].cost : 0;
+    if (journal_is_open()) {
+        if (!total || profile_write(&profile, journal_send_profile, NULL))
+            journal_tell("saved %llu %llu", total, folded);
+        return;
     }
+    if (total)
+        write_file(&profile);
+    if (folded)
+        VG_(umsg)("%llu of %llu instructions are under [folded]; see --max-nodes\n", folded, total);
 }

@@ -1,19 +1,15 @@
-// The files that a process leaves: its profiles, and its lines in the launcher's journal, which
-// common/record/journal.h describes. Each is opened only for a moment, since the program may close
-// any descriptor.
+// Saves the profiles of a process: to the launcher, or without one to files.
 #ifndef VALGRIND_SAVE_H
 #define VALGRIND_SAVE_H
 
-#include "tree.h"
+// `folder` is for the files. A relative one is taken from where the process started.
+void save_init(const char *folder);
 
-// A relative folder is taken from where the process started. The journal may be NULL.
-void save_init(const char *folder, const char *journal);
+// The command line of the process, on one line, and cut if it is long.
+const char *save_command(void);
 
-// Tells the journal of a process, this one or a child, that runs this program.
-void save_start(int pid);
-
-// Writes the tree to a new file, using it up, and prints why if that fails. Unless it is the `last`
-// of the process, another is to come.
-void save_profile(struct tree *tree, bool last);
+// Saves the follower's tree, unless nothing is counted in it, and uses it up. Prints why if a file
+// cannot be written.
+void save_profile(void);
 
 #endif

@@ -15,12 +15,15 @@ enum { LONGEST_TAIL_CHAIN = 256 };
 
 enum { FIRST_CAPACITY = 16 };
 
+// The frames at each end of a stack whose return addresses are read at every switch.
+enum { END_FRAMES = 16 };
+
 struct stack *stack_make(uint32_t thread, uintptr_t base, struct stack_frame under)
 {
     struct stack *stack = host_alloc(sizeof *stack);
     struct stack_frame *floor = host_alloc(FIRST_CAPACITY * sizeof *floor);
     *floor = (struct stack_frame){UINTPTR_MAX, under.node, under.depth};
-    *stack = (struct stack){floor, floor, floor + FIRST_CAPACITY, thread, base, STACK_RUNNING};
+    *stack = (struct stack){floor, floor, floor + FIRST_CAPACITY, thread, base};
     return stack;
 }
 
@@ -43,6 +46,27 @@ static inline void push(struct stack *stack, struct stack_frame frame)
     if (stack->top + 1 == stack->end)
         grow(stack);
     *++stack->top = frame;
+}
+
+struct stack *stack_copy(const struct stack *stack)
+{
+    struct stack *copy = stack_make(stack->thread, stack->base, *stack->floor);
+    for (const struct stack_frame *frame = stack->floor + 1; frame <= stack->top; frame++)
+        push(copy, *frame);
+    return copy;
+}
+
+const struct stack_frame *stack_frame_at(const struct stack *stack, uintptr_t sp)
+{
+    const struct stack_frame *outer = stack->floor, *inner = stack->top;
+    while (outer < inner) {
+        const struct stack_frame *middle = inner - (inner - outer) / 2;
+        if (middle->return_sp > sp)
+            outer = middle;
+        else
+            inner = middle - 1;
+    }
+    return outer;
 }
 
 static inline uint32_t function_of(const struct tree *tree, const struct stack_frame *frame)
@@ -117,7 +141,7 @@ void stack_enter(struct stack *stack, struct tree *tree, uint32_t function, uint
 
     struct stack_frame caller = *stack->top;
     uint32_t node = callee_node(tree, &caller, function);
-    tree->nodes[node].calls++;
+    tree->nodes[node].calls += tree->counting;
     if (function_of(tree, &caller) != function)
         push(stack, (struct stack_frame){return_sp, node, caller.depth + 1});
     else if (!is_tail_call)
@@ -127,7 +151,7 @@ void stack_enter(struct stack *stack, struct tree *tree, uint32_t function, uint
 void stack_begin(struct stack *stack, struct tree *tree, uint32_t function, uintptr_t return_sp)
 {
     uint32_t node = tree_child(tree, tree_thread(tree, stack->thread), function);
-    tree->nodes[node].calls++;
+    tree->nodes[node].calls += tree->counting;
     *stack->floor = (struct stack_frame){UINTPTR_MAX, node, 1};
     stack->top = stack->floor;
     push(stack, (struct stack_frame){return_sp, node, 1});
@@ -144,4 +168,70 @@ void stack_replant(struct stack *stack, struct tree *tree, uint32_t thread, cons
         frame->node =
             same ? frame[-1].node : callee_node(tree, frame - 1, from->nodes[old].function);
     }
+}
+
+void stack_mark_continued(const struct stack *stack, struct tree *tree)
+{
+    for (const struct stack_frame *frame = stack->floor; frame <= stack->top; frame++)
+        tree->nodes[frame->node].continued = true;
+}
+
+static bool is_at_an_end(const struct stack *stack, const struct stack_frame *frame)
+{
+    return stack->top - frame < END_FRAMES || frame - stack->floor <= END_FRAMES;
+}
+
+// The ends are read each time, since a frame that was jumped to may keep a variable there.
+void stack_read_returns(struct stack *stack)
+{
+    for (struct stack_frame *frame = stack->top; frame > stack->floor; frame--) {
+        if (frame->return_address && !is_at_an_end(stack, frame))
+            frame = stack->floor + END_FRAMES;
+        frame->return_address = host_return_address(frame->return_sp);
+    }
+}
+
+// A frame that ends with the top one has no address to check: the return has taken it.
+static bool matches(const struct stack *stack, const struct stack_frame *frame, uintptr_t sp)
+{
+    uintptr_t offset = frame->return_sp - stack->top->return_sp;
+    return offset == 0 || host_return_address(sp + offset) == frame->return_address;
+}
+
+bool stack_is_in_place(const struct stack *stack)
+{
+    for (const struct stack_frame *frame = stack->top; frame > stack->floor; frame--) {
+        if (!is_at_an_end(stack, frame))
+            frame = stack->floor + END_FRAMES;
+        if (!matches(stack, frame, stack->top->return_sp))
+            return false;
+    }
+    return true;
+}
+
+bool stack_matches_at(const struct stack *stack, uintptr_t sp)
+{
+    for (const struct stack_frame *frame = stack->top; frame > stack->floor; frame--)
+        if (!matches(stack, frame, sp))
+            return false;
+    return true;
+}
+
+void stack_move(struct stack *stack, uintptr_t sp)
+{
+    uintptr_t shift = sp - stack->top->return_sp;
+    stack->base += shift;
+    for (struct stack_frame *frame = stack->top; frame > stack->floor; frame--)
+        frame->return_sp += shift;
+}
+
+uint64_t stack_hash(const struct stack *stack, const struct tree *tree)
+{
+    uint64_t hash = map_mix(0, stack->floor->node);
+    for (const struct stack_frame *frame = stack->top; frame > stack->floor; frame--) {
+        hash = map_mix(hash, function_of(tree, frame));
+        hash = map_mix(hash, frame->return_address);
+        hash = map_mix(hash, frame->return_sp - stack->top->return_sp);
+    }
+    return hash | 1;
 }

@@ -10,6 +10,7 @@
 #ifndef VALGRIND_STACK_H
 #define VALGRIND_STACK_H
 
+#include "intervals.h"
 #include "tree.h"
 
 // Deeper nodes are folded, which leaves the tools that read a profile room under their limit of a
@@ -19,22 +20,32 @@ enum { STACK_MOST_DEPTH = 990000 };
 struct stack_frame {
     uintptr_t return_sp;
     uint32_t node;
-    uint32_t depth; // of that node
+    uint32_t depth;           // of that node
+    uintptr_t return_address; // 0 until stack_read_returns
 };
+
+enum stack_state { STACK_RUNNING, STACK_SUSPENDED, STACK_INTERRUPTED, STACK_DISPLACED };
 
 struct stack {
     // The first frame is the floor, which never ends. Its node is what the stack stands on.
     struct stack_frame *floor, *top, *end;
     uint32_t thread;
+    uintptr_t base; // the stack pointer that it began at
 
-    uintptr_t base;    // the stack pointer that it began at
-    uintptr_t left_at; // and the one that it was left at, or STACK_RUNNING
+    // The rest is kept by stacks.c.
+    enum stack_state state;
+    size_t index;
+    struct interval memory; // from the stack pointer that it was left at
+    uint32_t list;          // of those that return to the same address, or 0
+    struct stack *earlier, *later;
+    bool shared; // moved stacks that are like it get a copy
 };
-
-#define STACK_RUNNING UINTPTR_MAX
 
 // A running stack that stands on the node of `under`, for stack_free to free.
 struct stack *stack_make(uint32_t thread, uintptr_t base, struct stack_frame under);
+
+// The same with the frames of `stack`.
+struct stack *stack_copy(const struct stack *stack);
 
 void stack_free(struct stack *stack);
 
@@ -47,7 +58,7 @@ static inline bool stack_is_empty(const struct stack *stack)
 // Counts instructions for the function that is running.
 static inline void stack_charge(const struct stack *stack, struct tree *tree, uint64_t cost)
 {
-    tree->nodes[stack->top->node].cost += cost;
+    tree->nodes[stack->top->node].cost += cost * tree->counting;
 }
 
 // Ends the frames that have returned, now that the stack pointer is `sp`.
@@ -58,6 +69,9 @@ static inline void stack_leave(struct stack *stack, uintptr_t sp)
         top--;
     stack->top = top;
 }
+
+// The frame that stack_leave would leave on top.
+const struct stack_frame *stack_frame_at(const struct stack *stack, uintptr_t sp);
 
 // The first instruction of `function` has been reached, by a call or a jump. A function that calls
 // itself stays in its node, and the calls are counted in a child without cost.
@@ -70,5 +84,25 @@ void stack_begin(struct stack *stack, struct tree *tree, uint32_t function, uint
 // The trees may be the same.
 void stack_replant(struct stack *stack, struct tree *tree, uint32_t thread,
                    const struct tree *from);
+
+// Notes in the nodes of the frames that their calls have been counted elsewhere.
+void stack_mark_continued(const struct stack *stack, struct tree *tree);
+
+// Gives the frames their return addresses, from the program's memory. That waits until a stack is
+// left, so that calls need not read it.
+void stack_read_returns(struct stack *stack);
+
+// Whether those of the frames under the top are still there. Of a deep stack only the two ends are
+// looked at, so that a switch takes a bounded time.
+bool stack_is_in_place(const struct stack *stack);
+
+// Whether they are all where they would be if the top frame returned to `sp`.
+bool stack_matches_at(const struct stack *stack, uintptr_t sp);
+
+// Moves the frames and the base so that it does.
+void stack_move(struct stack *stack, uintptr_t sp);
+
+// Of what the stack stands on, its functions, return addresses and sizes of frames. It is not 0.
+uint64_t stack_hash(const struct stack *stack, const struct tree *tree);
 
 #endif

@@ -5,11 +5,13 @@
 
 #include "pub_tool_basics.h"
 
-// Asks the core for those events. The options must have been read.
-void threads_init(void);
+// Asks the core for those events. The options must have been read. `on_limit` is called when a new
+// thread takes the core's last place for one, and must end the process.
+void threads_init(void (*on_limit)(UInt most));
 
-// How many threads the process has had. They are numbered from 1, and no number is used twice.
-UInt threads_count(void);
+// Call the first when the core is about to fork, and the second at the end of any system call.
+void threads_before_fork(ThreadId tid);
+void threads_after_fork(void);
 
 // Leaves only this thread, as number 1, as in the child of a fork. A restart of the stacks must
 // follow.

@@ -6,7 +6,7 @@ enum { FIRST_CAPACITY = 1 << 16, GROWTH = 4 };
 struct tree tree_make(uint32_t most)
 {
     return (struct tree){host_reserve(FIRST_CAPACITY * sizeof(struct tree_node)), FIRST_CAPACITY, 1,
-                         most};
+                         most, .counting = true};
 }
 
 void tree_free(struct tree *tree)
@@ -37,7 +37,7 @@ static uint32_t attach(struct tree *tree, uint32_t parent, uint32_t function)
     if (walked == TREE_LISTED_CHILDREN)
         map_set(&tree->later_children, tree_key(parent, function), child);
     tree->nodes[child] = (struct tree_node){
-        .function = function & 0x7fffffffU, .parent = parent, .next_sibling = *link};
+        .function = function & 0x3fffffffU, .parent = parent, .next_sibling = *link};
     return *link = child;
 }
 
@@ -84,6 +84,39 @@ uint32_t tree_graft(struct tree *tree, uint32_t thread, const struct tree *from,
         node = tree_child(tree, node, functions[i]);
     host_free(functions);
     return node;
+}
+
+struct tree tree_copy_counted(const struct tree *tree)
+{
+    // By node, first whether it is kept, and then its copy.
+    uint32_t *copies = host_alloc(tree->count * sizeof *copies);
+    for (uint32_t node = tree->count - 1; node != TREE_TOP; node--)
+        if (copies[node] || tree->nodes[node].cost || tree->nodes[node].calls)
+            copies[node] = copies[tree->nodes[node].parent] = true;
+    copies[TREE_TOP] = TREE_TOP;
+
+    struct tree copy = tree_make(tree->most);
+    for (uint32_t node = 1; node < tree->count; node++) {
+        if (!copies[node])
+            continue;
+        struct tree_node kept = tree->nodes[node];
+        copies[node] = attach(&copy, copies[kept.parent], kept.function);
+        kept.parent = copies[kept.parent];
+        kept.first_child = TREE_TOP;
+        kept.next_sibling = copy.nodes[copies[node]].next_sibling;
+        copy.nodes[copies[node]] = kept;
+    }
+    copy.folded = copies[tree->folded];
+    host_free(copies);
+    return copy;
+}
+
+uint64_t tree_total(const struct tree *tree)
+{
+    uint64_t total = 0;
+    for (uint32_t node = 0; node < tree->count; node++)
+        total += tree->nodes[node].cost;
+    return total;
 }
 
 void tree_sum(struct tree *tree)

@@ -18,13 +18,14 @@
 
 // Functions and threads are known by numbers from 1. These two are set aside for what is folded.
 #define TREE_FOLDED_FUNCTION 1U
-#define TREE_FOLDED_THREAD 0x7fffffffU
+#define TREE_FOLDED_THREAD 0x3fffffffU
 
 // A node comes after its parent in `nodes`.
 struct tree_node {
     uint64_t cost, calls;
-    uint32_t function : 31; // or the thread, in a child of the top
+    uint32_t function : 30; // or the thread, in a child of the top
     uint32_t loops : 1;     // it is in a loop of tail calls; see stack.c
+    uint32_t continued : 1; // it goes on with a call that another thread, or tree, has counted
     uint32_t parent, first_child, next_sibling;
 };
 
@@ -33,6 +34,7 @@ struct tree {
     size_t capacity;
     uint32_t count, most;
     uint32_t folded; // the node, once there is one
+    bool counting;   // costs and calls; nodes are made either way
     struct map later_children;
 };
 
@@ -40,9 +42,12 @@ struct tree {
 // hash table. Only the children after these are in the table.
 enum { TREE_LISTED_CHILDREN = 4 };
 
-// An empty tree, for tree_free to free. It is full at `most` nodes, and then gains at most one for
-// each function.
+// An empty tree that is counting, for tree_free to free. It is full at `most` nodes, and then gains
+// at most one for each function.
 struct tree tree_make(uint32_t most);
+
+// A copy without the nodes in and below which nothing is counted.
+struct tree tree_copy_counted(const struct tree *tree);
 
 void tree_free(struct tree *tree);
 
@@ -82,6 +87,9 @@ uint32_t tree_thread(struct tree *tree, uint32_t thread);
 
 // The node with the same functions as `node` of `from`, which may be this tree, in `thread`.
 uint32_t tree_graft(struct tree *tree, uint32_t thread, const struct tree *from, uint32_t node);
+
+// The cost of all nodes, before tree_sum.
+uint64_t tree_total(const struct tree *tree);
 
 // Adds to each node's cost that of all below it. Nothing can be counted afterwards.
 void tree_sum(struct tree *tree);

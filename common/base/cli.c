@@ -9,7 +9,7 @@
 #include "base/decimal.h"
 #include "base/output.h"
 
-#define VERSION "0.1.0"
+#define VERSION "0.2.0"
 
 enum { FIRST_LONG_CODE = 256 };
 

@@ -14,8 +14,9 @@ static inline void invocations_link(struct call_graph *graph, struct graph_call 
 {
     call.callee = callee.node;
     graph->invocations.at[callee.invocation].call = call_graph_add_call(graph, call, false);
-    // Most are counted once, and all of Xdebug's, so those take no memory.
-    if (call.count <= 1)
+    // Most are counted once, and all of Xdebug's, so those take no memory. A count of 0 wraps
+    // here, and back in replay_calls.
+    if (call.count == 1)
         return;
     while (graph->repeats.count <= callee.invocation)
         VEC_PUSH(graph->repeats, 0);

@@ -1,7 +1,10 @@
 #include "record/child.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,11 +13,11 @@
 
 static sigset_t held_signals(void)
 {
-    static const int held[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    static const int job_control[] = {SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU};
     sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < COUNT_OF(held); i++)
-        sigaddset(&set, held[i]);
+    sigfillset(&set);
+    for (size_t i = 0; i < COUNT_OF(job_control); i++)
+        sigdelset(&set, job_control[i]);
     return set;
 }
 
@@ -27,37 +30,74 @@ struct child_signals child_hold_signals(void)
     return signals;
 }
 
-// What the terminal sends has reached the child too, but for a hangup of the session's leader.
-static bool is_for_child(const siginfo_t *about, pid_t child)
+// What the terminal sends has reached the child too, but for a hangup of the session's leader. The
+// kernel's other signals, such as an alarm that was set before our exec, are meant for the command.
+static bool is_for_child(const struct signalfd_siginfo *about, pid_t child)
 {
-    if (about->si_signo == SIGCHLD)
-        return false;
-    bool from_process = about->si_code <= 0;
+    int got = (int)about->ssi_signo;
+    bool from_process = about->ssi_code <= 0;
     if (from_process)
-        return about->si_pid != child;
-    return about->si_signo == SIGHUP && getsid(0) == getpid();
+        return (pid_t)about->ssi_pid != child && (pid_t)about->ssi_pid != getpid();
+    if (got == SIGHUP)
+        return getsid(0) == getpid();
+    return got != SIGINT && got != SIGQUIT && got != SIGWINCH;
 }
 
-int child_run(const struct child_signals *signals, int (*work)(void *context), void *context)
+// Passes on the signals that are waiting. Says whether one was SIGCHLD.
+static bool take_signals(int signal_file, pid_t child, struct child_signals *signals)
 {
-    pid_t child = fork();
+    bool changed = false;
+    for (struct signalfd_siginfo about; read(signal_file, &about, sizeof about) > 0;) {
+        int got = (int)about.ssi_signo;
+        if (got == SIGCHLD) {
+            changed = true;
+            continue;
+        }
+        signals->seen |= got != SIGWINCH;
+        sigaddset(&signals->mask, got);
+        if (is_for_child(&about, child))
+            kill(child, got);
+    }
+    return changed;
+}
+
+static int wait_for(pid_t child, int signal_file, struct child_signals *signals,
+                    struct child_work work)
+{
+    struct pollfd files[] = {{signal_file, POLLIN}, {work.read ? work.input : -1, POLLIN}};
+    for (int status;;) {
+        poll(files, COUNT_OF(files), -1);
+        if (work.read && files[1].revents)
+            work.read(work.context);
+        if (take_signals(signal_file, child, signals) && waitpid(child, &status, WNOHANG) == child)
+            return status;
+    }
+}
+
+int child_run(struct child_signals *signals, struct child_work work)
+{
+    sigset_t held = held_signals();
+    int signal_file = signalfd(-1, &held, SFD_NONBLOCK | SFD_CLOEXEC), status = CHILD_FAILED;
+    pid_t child = signal_file < 0 ? -1 : fork();
     if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
         signal(SIGCHLD, signals->on_child);
         sigprocmask(SIG_SETMASK, &signals->mask, NULL);
-        _Exit(work(context));
+        _Exit(work.run(work.context));
     }
-    if (child < 0) {
+    if (child < 0)
         diag_print_error(NOWHERE, "cannot start a process: %s", strerror(errno));
-        return CHILD_FAILED;
-    }
-    sigset_t held = held_signals();
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        siginfo_t about;
-        if (sigwaitinfo(&held, &about) > 0 && is_for_child(&about, child))
-            kill(child, about.si_signo);
-    }
+    else
+        status = wait_for(child, signal_file, signals, work);
+    close(signal_file);
     return status;
+}
+
+void child_absorb_signals(struct child_signals *signals)
+{
+    sigset_t held = held_signals();
+    for (int got; (got = sigtimedwait(&held, NULL, &(struct timespec){0})) > 0;)
+        sigaddset(&signals->mask, got);
 }
 
 int child_pass_on(int status)

@@ -1,61 +1,203 @@
+// SO_PASSCRED is Linux's.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
+
 #include "record/journal.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <signal.h>
+#include <sys/socket.h>
+#include <time.h>
+#include <unistd.h>
 
-static uint64_t take_number(struct span *line)
+#include "base/diag.h"
+#include "record/limit.h"
+
+// How long processes get to end after a signal has ended the command, and how long one that is
+// saving may send nothing. Summing a full tree takes under a second.
+enum { PATIENCE_MS = 2000, SAVING_MS = 10000, POLL_MS = 100 };
+
+bool journal_open(struct journal *journal)
+{
+    *journal = (struct journal){-1, -1};
+    if (!spool_open(&journal->spool))
+        return false;
+    int ends[2], on = 1;
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0 ||
+        setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &on, sizeof on) != 0)
+        return diag_error(NOWHERE, "cannot make a socket: %s", strerror(errno));
+    journal->socket = ends[0];
+    journal->tool_socket = ends[1];
+    return true;
+}
+
+static uint64_t take_number(struct span *message)
 {
     uint64_t number = 0;
-    span_to_number(span_split(line, ' '), &number);
+    span_to_number(span_split(message, ' '), &number);
     return number;
 }
 
-static struct journal_process *process_of(struct journal *journal, uint32_t pid)
+static struct journal_process *process_of(struct journal *journal, uint32_t pid,
+                                          struct span command)
 {
     uint32_t id = idmap_add(&journal->ids, (struct idmap_key){0, pid}, journal->processes.count);
     if (id == journal->processes.count)
-        VEC_PUSH(journal->processes, (struct journal_process){pid, false, span_of("")});
+        VEC_PUSH(journal->processes, (struct journal_process){pid, JOURNAL_RUNNING, command});
     return &journal->processes.at[id];
 }
 
-bool journal_read(struct input *in, void *context)
+static void take_piece(struct journal *journal, struct journal_process *process, struct span bytes)
 {
-    struct journal *journal = context;
-    for (struct span line; input_line(in, &line);) {
-        struct span kind = span_split(&line, ' ');
-        struct journal_process *process = process_of(journal, (uint32_t)take_number(&line));
-        // A quick child may have ended before its parent tells of its start.
-        process->ended |= span_is(kind, "end");
-        if (span_is(kind, "start")) {
-            process->command = arena_copy(&journal->text, line);
-        } else if (span_is(kind, "failed")) {
-            journal->error = (int)take_number(&line);
-        } else if (span_is(kind, "wrote")) {
-            journal->total += take_number(&line);
-            journal->folded += take_number(&line);
-            VEC_PUSH(journal->files, arena_copy(&journal->text, line));
-        }
+    int error = spool_add(&journal->spool, bytes, &process->arriving);
+    if (error) {
+        journal->error = error;
+        process->lost_piece = true;
     }
-    return !in->failed;
 }
 
-void journal_warn(const struct journal *journal)
+static void take_profile(struct journal *journal, struct journal_process *process, struct span sums)
 {
+    if (process->arriving.count && !process->lost_piece) {
+        journal->profile_count++;
+        journal->total += take_number(&sums);
+        journal->folded += take_number(&sums);
+        for (size_t i = 0; i < process->arriving.count; i++)
+            VEC_PUSH(journal->profiles, process->arriving.at[i]);
+    }
+    process->state = JOURNAL_RUNNING;
+}
+
+static void take_message(struct journal *journal, uint32_t pid, struct span message)
+{
+    struct journal_process *process = process_of(journal, pid, span_of(""));
+    struct span kind = span_split(&message, ' ');
+    if (span_is(kind, "data")) {
+        take_piece(journal, process, message);
+    } else if (span_is(kind, "start")) {
+        process->command = arena_copy(&journal->text, message);
+        process->state = JOURNAL_RUNNING;
+    } else if (span_is(kind, "fork")) {
+        // In a namespace of its own, a process has other ids.
+        if (take_number(&message) == pid)
+            process_of(journal, (uint32_t)take_number(&message), process->command);
+    } else if (span_is(kind, "saving")) {
+        process->state = JOURNAL_SAVING;
+        process->arriving.count = 0;
+        process->lost_piece = false;
+    } else if (span_is(kind, "saved")) {
+        take_profile(journal, process, message);
+    } else if (span_is(kind, "exec")) {
+        process->state = JOURNAL_EXEC;
+    } else if (span_is(kind, "unreachable")) {
+        process->state = JOURNAL_UNREACHABLE;
+    } else if (span_is(kind, "unpaused")) {
+        journal->unpaused += take_number(&message);
+    } else if (span_is(kind, "threads")) {
+        process->thread_limit = take_number(&message);
+    } else if (span_is(kind, "end")) {
+        process->state = JOURNAL_ENDED;
+    }
+}
+
+bool journal_receive(struct journal *journal)
+{
+    char bytes[RECORD_MESSAGE_SIZE];
+    struct ucred sender;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof sender)];
+    struct msghdr message = {.msg_iov = &(struct iovec){bytes, sizeof bytes},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    ssize_t size = recvmsg(journal->socket, &message, MSG_DONTWAIT);
+    const struct cmsghdr *credentials = size > 0 ? CMSG_FIRSTHDR(&message) : NULL;
+    if (!credentials)
+        return false;
+    memcpy(&sender, CMSG_DATA(credentials), sizeof sender);
+    take_message(journal, (uint32_t)sender.pid, (struct span){bytes, (size_t)size});
+    return true;
+}
+
+static bool is_alive(const struct journal_process *process)
+{
+    return kill((pid_t)process->pid, 0) == 0 || errno == EPERM;
+}
+
+static bool is_any_alive(const struct journal *journal, enum journal_state state)
+{
+    for (size_t i = 0; i < journal->processes.count; i++)
+        if (journal->processes.at[i].state == state && is_alive(&journal->processes.at[i]))
+            return true;
+    return false;
+}
+
+static int64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void journal_drain(struct journal *journal, bool patient)
+{
+    int64_t start = now_ms(), last_message = start;
+    for (;;) {
+        while (journal_receive(journal))
+            last_message = now_ms();
+        bool ending =
+            patient && now_ms() - start < PATIENCE_MS &&
+            (is_any_alive(journal, JOURNAL_RUNNING) || is_any_alive(journal, JOURNAL_EXEC));
+        bool saving = now_ms() - last_message < SAVING_MS && is_any_alive(journal, JOURNAL_SAVING);
+        if (!ending && !saving)
+            break;
+        poll(&(struct pollfd){journal->socket, POLLIN}, 1, POLL_MS);
+    }
+    // Those that go on must not wait for us to read.
+    shutdown(journal->socket, SHUT_RD);
+    while (journal_receive(journal))
+        continue;
+}
+
+#define PROCESS "process %" PRIu32 " (%.*s) "
+#define PROCESS_SHOW(process) (process)->pid, SPAN_SHOW((process)->command)
+
+static void warn_of_process(const struct journal_process *process)
+{
+    if (process->thread_limit)
+        diag_warn(NOWHERE,
+                  PROCESS "passed the limit of %" PRIu64 " threads and was ended, so its profile "
+                          "stops there; for more, set VALGRIND_OPTS=--max-threads=N",
+                  PROCESS_SHOW(process), process->thread_limit);
+    else if (process->state == JOURNAL_UNREACHABLE)
+        diag_warn(NOWHERE,
+                  PROCESS "executed a program that is left out: after changing its user or its "
+                          "root folder, it could not reach Valgrind or cg-record's libexec folder",
+                  PROCESS_SHOW(process));
+    else if (is_alive(process))
+        diag_warn(NOWHERE,
+                  PROCESS "is still running, and is left out; make the command wait for it",
+                  PROCESS_SHOW(process));
+    else if (process->state == JOURNAL_EXEC)
+        diag_warn(NOWHERE,
+                  PROCESS "executed a program that is left out: Valgrind skipped it, or did not "
+                          "get to start it",
+                  PROCESS_SHOW(process));
+    else
+        diag_warn(NOWHERE, PROCESS "is left out: it was ended by SIGKILL, or Valgrind failed",
+                  PROCESS_SHOW(process));
+}
+
+bool journal_warn(const struct journal *journal)
+{
+    bool all_ended = true;
     for (size_t i = 0; i < journal->processes.count; i++) {
-        struct journal_process process = journal->processes.at[i];
-        if (process.ended)
-            continue;
-        if (kill((pid_t)process.pid, 0) == 0 || errno == EPERM)
-            diag_warn(NOWHERE,
-                      "process %" PRIu32 " (%.*s) is still running, and is left out; make the "
-                      "command wait for it",
-                      process.pid, SPAN_SHOW(process.command));
-        else
-            diag_warn(NOWHERE,
-                      "process %" PRIu32 " (%.*s) is left out: it was ended by SIGKILL, changed "
-                      "its user, or Valgrind failed or skipped it",
-                      process.pid, SPAN_SHOW(process.command));
+        const struct journal_process *process = &journal->processes.at[i];
+        if (process->state != JOURNAL_ENDED || process->thread_limit) {
+            warn_of_process(process);
+            all_ended = false;
+        }
     }
     if (journal->folded)
         diag_warn(NOWHERE,
@@ -63,12 +205,18 @@ void journal_warn(const struct journal *journal)
                   "its callers, and is under [folded]; self costs stay exact, and --max-nodes "
                   "allows more nodes",
                   100 * (double)journal->folded / (double)journal->total);
+    return all_ended;
 }
 
 void journal_free(struct journal *journal)
 {
+    close(journal->socket);
+    close(journal->tool_socket);
+    close(journal->spool.file);
+    for (size_t i = 0; i < journal->processes.count; i++)
+        free(journal->processes.at[i].arriving.at);
     free(journal->processes.at);
-    free(journal->files.at);
+    free(journal->profiles.at);
     idmap_free(&journal->ids);
     arena_free(&journal->text);
 }

@@ -1,40 +1,67 @@
-// The journal, in which the Valgrind tool tells of every process of a recording:
+// The journal: a socket on which the Valgrind tool, in every process of a recording, tells the
+// launcher what happens and sends its profiles. The kernel keeps the messages apart, and says which
+// process sent each.
 //
-//     start 41 make                      it runs this command
-//     start 42 make                      a fork, as its parent tells
-//     wrote 42 830 0 callgrind.out.42    a profile: its total, how much is folded, and its file
-//     start 42 cc -c shop.c              after an exec
-//     failed 42 28                       a profile could not be written, with this errno
-//     end 42
+//     start make          the process runs this command: at its start, and after an exec has failed
+//     fork 41 42          it has a child, by their ids as it knows them
+//     saving              a profile begins,
+//     data # callgrind    comes in pieces,
+//     saved 830 0         and is whole: its total, and how much of that is folded
+//     exec                it executes a program, which will tell of its start if Valgrind runs it
+//     unreachable         the same, but it can no longer reach Valgrind
+//     unpaused 5120       it asked to start counting, but had counted this much already
+//     threads 5000        it is ended for passing this limit
+//     end
 #ifndef RECORD_JOURNAL_H
 #define RECORD_JOURNAL_H
 
 #include "base/idmap.h"
-#include "base/input.h"
+#include "record/spool.h"
+
+// By the last thing that the process has said.
+enum journal_state {
+    JOURNAL_RUNNING,
+    JOURNAL_SAVING,
+    JOURNAL_EXEC,
+    JOURNAL_UNREACHABLE,
+    JOURNAL_ENDED
+};
 
 struct journal_process {
     uint32_t pid;
-    bool ended;
+    enum journal_state state;
     struct span command;
+    uint64_t thread_limit;        // that it has passed, or 0
+    struct spool_pieces arriving; // of the profile that it is saving
+    bool lost_piece;
 };
 
-// It starts zeroed.
 struct journal {
-    VEC(struct journal_process) processes;
-    VEC(struct span) files; // of the profiles, in the order of their ends; each ends in a NUL
-    uint64_t total, folded; // instructions in those
-    int error;              // of a profile that could not be written, or 0
+    int socket, tool_socket; // the launcher's end, and the one for the command to inherit
+    struct spool spool;
+    struct spool_pieces profiles; // the whole ones, in the order of their ends
+    size_t profile_count;
+    uint64_t total, folded, unpaused; // instructions
+    int error;                        // of a profile that could not be stored, or 0
 
+    VEC(struct journal_process) processes;
     struct idmap ids; // by pid
     struct arena text;
 };
 
-// Reads `in` for `journal`, a struct journal. Fails only if `in` does.
-bool journal_read(struct input *in, void *journal);
+// Fails if the socket or the temporary file cannot be made. Call journal_free either way.
+bool journal_open(struct journal *journal);
+
+// Takes one message, if one is waiting. False if none is.
+bool journal_receive(struct journal *journal);
+
+// Once the command has ended, takes what has been sent, and the rest of any profile under way.
+// With `patient`, processes that are still running get a moment to end. Then nothing more is taken.
+void journal_drain(struct journal *journal, bool patient);
 
 // Warns of all that the profiles lack: callers that are folded, and processes that have not ended
-// well.
-void journal_warn(const struct journal *journal);
+// well. Says whether all have.
+bool journal_warn(const struct journal *journal);
 
 void journal_free(struct journal *journal);
 

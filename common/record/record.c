@@ -1,13 +1,8 @@
-// realpath is an XSI function.
-#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier)
-
 #include "record/record.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,122 +11,113 @@
 #include "record/journal.h"
 #include "record/locate.h"
 
-#define JOURNAL "journal"
-
 // As shells have them.
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
 struct recording {
     struct cli_words command;
-    uint64_t most_nodes;
+    const struct record_options *options;
     int output;      // the profile's descriptor
     struct buf tool; // Valgrind's option for it
-    char folder[PATH_MAX];
+    struct journal journal;
 };
 
-static bool make_folder(struct recording *recording)
+// The text is never freed, since an exec follows.
+static const char *number_option(const char *name, uint64_t number)
 {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    struct buf path = {0};
-    buf_printf(&path, "%s/cg-record.XXXXXX", parent);
-    // A process may change its directory.
-    bool ok = (mkdtemp(path.data) && realpath(path.data, recording->folder)) ||
-              diag_error((struct place){parent}, "cannot make a temporary folder: %s; set TMPDIR",
-                         strerror(errno));
-    buf_free(&path);
-    return ok;
-}
-
-// A process that is still running may add a file meanwhile.
-static void remove_folder(const char *path)
-{
-    bool removed_any = true;
-    for (DIR *folder; removed_any && rmdir(path) != 0 && (folder = opendir(path));) {
-        removed_any = false;
-        for (const struct dirent *entry; (entry = readdir(folder));)
-            removed_any |= unlinkat(dirfd(folder), entry->d_name, 0) == 0;
-        closedir(folder);
-    }
+    struct buf option = {0};
+    buf_printf(&option, "%s=%" PRIu64, name, number);
+    return option.data;
 }
 
 static int run_valgrind(void *context)
 {
     struct recording *recording = context;
-    struct buf folder = {0}, journal = {0}, nodes = {0};
-    buf_printf(&folder, "--out-dir=%s", recording->folder);
-    buf_printf(&journal, "--journal=%s/" JOURNAL, recording->folder);
-    buf_printf(&nodes, "--max-nodes=%" PRIu64, recording->most_nodes);
-    const char *fixed[] = {"valgrind",
-                           buf_string(&recording->tool),
-                           "--quiet",
-                           "--vgdb=no",
+    int socket = recording->journal.tool_socket;
+    const char *fixed[] = {"valgrind", buf_string(&recording->tool), "--quiet", "--vgdb=no",
                            "--trace-children=yes",
-                           folder.data,
-                           journal.data,
-                           nodes.data,
-                           "--"};
+                           // Or else a thread that spins can keep out the one that it waits for.
+                           "--fair-sched=try", number_option("--journal-fd", (uint64_t)socket),
+                           number_option("--max-nodes", recording->options->most_nodes),
+                           recording->options->paused ? "--paused=yes" : "--paused=no"};
     struct cli_words words = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         VEC_PUSH(words, fixed[i]);
+    // Valgrind's command line would override the user's choice.
+    const char *users = getenv("VALGRIND_OPTS");
+    if (!users || !strstr(users, "--max-threads="))
+        VEC_PUSH(words,
+                 number_option("--max-threads", RECORD_USUAL_THREADS + RECORD_SPARE_THREADS));
+    VEC_PUSH(words, "--");
     for (size_t i = 0; i < recording->command.count; i++)
         VEC_PUSH(words, recording->command.at[i]);
     VEC_PUSH(words, NULL);
 
-    bool ready = close(creat(strchr(journal.data, '=') + 1, 0600)) == 0 &&
-                 (recording->output != STDOUT_FILENO || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0);
-    if (ready)
+    if (fcntl(socket, F_SETFD, 0) == 0 &&
+        (recording->output != STDOUT_FILENO || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0))
         execvp(words.at[0], (void *)words.at);
     diag_exit(EXIT_BAD, "cannot start valgrind: %s", strerror(errno));
 }
 
-static bool copy_profile(struct input *in, void *context)
+static void receive(void *recording)
 {
-    struct output *out = context;
-    for (struct span bytes; (bytes = input_peek(in, 1)).size; input_take(in, bytes.size)) {
-        buf_add(&out->buf, bytes);
-        output_step(out);
-    }
-    return !in->failed;
+    journal_receive(&((struct recording *)recording)->journal);
 }
 
-static bool read_file(const char *name, cli_reader *read, void *context)
+static const char *why_empty(const struct recording *recording, bool all_ended)
 {
-    return cli_read_files((struct cli_words){&name, 1}, read, context);
+    if (recording->journal.processes.count == 0)
+        return "Valgrind failed to start, or a signal came first";
+    if (!all_ended)
+        return "no process has saved one";
+    return recording->options->paused
+               ? "counting was paused, and the command never started it; mark "
+                 "a region as cg-record(1) shows, or leave out --paused"
+               : "the command stopped the counting, and zeroed what there was";
 }
 
-static bool join_profiles(const struct journal *journal, struct output *out)
+static bool check_complete(const struct recording *recording)
 {
-    for (size_t i = 0; i < journal->files.count; i++)
-        if (!read_file(journal->files.at[i].data, copy_profile, out))
-            return false;
-    // callgrind_annotate takes the last summary for that of the file.
-    if (journal->files.count > 1)
-        buf_printf(&out->buf, "summary: %" PRIu64 "\n", journal->total);
-    output_flush(out);
-    return true;
+    const struct journal *journal = &recording->journal;
+    if (journal->error)
+        return diag_error((struct place){journal->spool.folder},
+                          "a process could not save its profile: %s; set TMPDIR",
+                          strerror(journal->error));
+    bool all_ended = journal_warn(journal);
+    if (journal->unpaused && !recording->options->paused)
+        diag_note("the command asks to start counting after %" PRIu64 " instructions, but counting "
+                  "was on from the beginning; give --paused to count only its region",
+                  journal->unpaused);
+    if (journal->profile_count)
+        return true;
+    // The warnings name the cause, and an error would drop them.
+    diag_flush();
+    return diag_error(NOWHERE, "there is no profile: %s", why_empty(recording, all_ended));
 }
 
 // What could be saved is written even if that is not all.
-static int collect(void *context)
+static int write_profile(void *context)
 {
     const struct recording *recording = context;
-    if (chdir(recording->folder) != 0 || dup2(recording->output, STDOUT_FILENO) < 0)
-        diag_exit(EXIT_BAD, "cannot collect the profile from %s: %s", recording->folder,
-                  strerror(errno));
+    const struct journal *journal = &recording->journal;
+    if (dup2(recording->output, STDOUT_FILENO) < 0)
+        diag_exit(EXIT_BAD, "cannot write the profile: %s", strerror(errno));
     struct output out = output_open(OUTPUT_TEXT);
-    struct journal journal = {0};
-    bool ok = read_file(JOURNAL, journal_read, &journal) && join_profiles(&journal, &out);
-    if (ok && journal.error)
-        ok = diag_error((struct place){recording->folder},
-                        "a process could not save its profile: %s; set TMPDIR",
-                        strerror(journal.error));
-    else if (ok && journal.files.count == 0)
-        ok = diag_error(NOWHERE, "there is no profile: Valgrind failed, or was ended by SIGKILL");
-    else if (ok)
-        journal_warn(&journal);
-    journal_free(&journal);
-    return output_close(&out, ok);
+    bool ok = spool_copy(&journal->spool, &journal->profiles, &out);
+    // callgrind_annotate takes the last summary for that of the file.
+    if (ok && journal->profile_count > 1)
+        buf_printf(&out.buf, "summary: %" PRIu64 "\n", journal->total);
+    output_flush(&out);
+    return output_close(&out, ok && check_complete(recording));
+}
+
+// Our own files must not take the place of a standard one that is closed. The command finds it so.
+static void hold_standard_files(void)
+{
+    int file;
+    while ((file = open("/dev/null", O_RDONLY | O_CLOEXEC)) >= 0 && file <= STDERR_FILENO)
+        continue;
+    close(file);
 }
 
 static int open_output(const char *path)
@@ -142,16 +128,21 @@ static int open_output(const char *path)
     return file;
 }
 
-// The status of the command, or else of a failure to collect its profile, as waitpid gives them.
-// Collecting has a process of its own, so that nothing that ends it leaves the folder behind.
-static int record(struct recording *recording, const struct child_signals *signals)
+// The status of the command, or else of a failure to write its profile, as waitpid gives them.
+// Writing has a process of its own, so that this one can say if a signal ends it.
+static int record(struct recording *recording)
 {
-    int ran = child_run(signals, run_valgrind, recording);
-    int collected = child_run(signals, collect, recording);
-    if (collected != CHILD_FAILED && WIFSIGNALED(collected) && WTERMSIG(collected) != SIGPIPE)
+    struct child_signals signals = child_hold_signals();
+    int ran = child_run(
+        &signals, (struct child_work){run_valgrind, receive, recording->journal.socket, recording});
+    // A signal to the process group, as from timeout or Ctrl-C, is ending a server's workers too.
+    journal_drain(&recording->journal, signals.seen);
+    child_absorb_signals(&signals);
+    int wrote = child_run(&signals, (struct child_work){write_profile, .context = recording});
+    if (wrote != CHILD_FAILED && WIFSIGNALED(wrote) && WTERMSIG(wrote) != SIGPIPE)
         diag_print_error(NOWHERE, "the profile is cut off, by a signal while it was written: %s",
-                         strsignal(WTERMSIG(collected)));
-    return ran ? ran : collected;
+                         strsignal(WTERMSIG(wrote)));
+    return ran ? ran : wrote;
 }
 
 int record_command(struct cli_words command, const struct record_options *options)
@@ -172,13 +163,13 @@ int record_command(struct cli_words command, const struct record_options *option
     if (locate_command("valgrind") != 0)
         diag_exit(EXIT_BAD, "there is no valgrind on PATH; install the package of that name");
 
-    struct recording recording = {command, options->most_nodes};
-    struct child_signals signals = child_hold_signals();
+    struct recording recording = {command, options};
     int status = CHILD_FAILED;
-    if (locate_tool(&recording.tool) && make_folder(&recording)) {
-        if ((recording.output = open_output(path)) >= 0)
-            status = record(&recording, &signals);
-        remove_folder(recording.folder);
+    hold_standard_files();
+    if (locate_tool(&recording.tool)) {
+        if (journal_open(&recording.journal) && (recording.output = open_output(path)) >= 0)
+            status = record(&recording);
+        journal_free(&recording.journal);
     }
     buf_free(&recording.tool);
     return child_pass_on(status);

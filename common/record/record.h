@@ -1,5 +1,5 @@
-// Runs a command under our Valgrind tool, which is in cmd/valgrind/. Each process writes its
-// profile into a temporary folder, and when the command has ended they are joined into one file.
+// Runs a command under our Valgrind tool, which is in cmd/valgrind/. Each process sends its
+// profile through the journal, and when the command has ended they are joined into one file.
 #ifndef RECORD_RECORD_H
 #define RECORD_RECORD_H
 
@@ -9,6 +9,7 @@
 struct record_options {
     const char *output; // NULL or "-" for stdout, and the command's own then goes to stderr
     uint64_t most_nodes;
+    bool paused; // until the command asks to count
 };
 
 // Returns the exit status: the command's, unless it cannot be run, or succeeds but leaves no

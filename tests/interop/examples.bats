@@ -62,6 +62,8 @@ furnish() {
         PATH=$ROOT/tests/mocks:$PATH
         build_shop prog
     fi
+    printf '#!/bin/sh\n./prog && exec sleep 60\n' >server
+    chmod +x server
     cp -R "$DATA"/programs/* "$DATA/Rprof.out" "$DATA/shop.perf" .
     cp "$DATA/shop.cg" callgrind.out.1
     cp "$DATA/shop.cg" callgrind.out.2
@@ -90,7 +92,7 @@ finds() {
 }
 
 @test "every page's examples are run here" {
-    same "$(basename -a README.md "$ROOT"/man/* | sort)" "$(sed -n 's/^    finds \([^ ]*\).*/\1/p' "$BATS_TEST_FILENAME" | sort)"
+    same "$(basename -a README.md "$ROOT"/man/*.[157] | sort)" "$(sed -n 's/^    finds \([^ ]*\).*/\1/p' "$BATS_TEST_FILENAME" | sort)"
 }
 
 @test "the examples work, and find what is slow" {
@@ -98,7 +100,7 @@ finds() {
     finds profpipe.7 'x.nps: tax' 'x.nps: tax' 'prog.nps: tax' 'x.folded: fib' 'x.svg: fib' \
         'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'stacks.*1: fib' 'stacks.*2: fib' 'all.nps: fib'
     finds profpipe-collapsed.5
-    finds cg-record.1 'x.nps: tax' 'callgrind.out.both: tax' 'x.folded: tax'
+    finds cg-record.1 'x.nps: tax' 'callgrind.out.both: tax' 'region.folded: query' 'server.cg: tax' 'x.folded: tax'
     finds cg-report.1
     finds cg2collapsed.1 'x.folded: tax' 'x.folded: tax' 'x.folded: tax'
     finds cg2webgrind.1 'x.webgrind: credit'

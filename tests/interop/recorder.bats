@@ -7,7 +7,7 @@ load producers
 @test "its stacks are those of Callgrind with --separate-callers" {
     build_shop shop
     build_nim c nim-shop
-    seq 3000 | rev >words
+    seq 10000 | rev >words
     for command in ./shop ./nim-shop 'sort --parallel=1 words' "perl -e eval{die}for(1..99)"; do
         echo "trying $command"
         # shellcheck disable=SC2086 # a command with its arguments
@@ -61,5 +61,5 @@ load producers
     cg-record php -n -r '$f = new Fiber(function () { md5("a"); Fiber::suspend(); sha1("a"); });
         $f->start(); hash("sha256", "a"); $f->resume();' | cg2collapsed -q >stacks
     same "$(rows 'fiber MD5' 'fiber SHA1' 'script SHA256')" "$(grep ';execute_ex;' stacks |
-        sed -nE 's/.*;\(below main\);.*;PHP_(\w+)Final .*/script \1/p; s/.*;PHP_(\w+)Final .*/fiber \1/p' | sort -u)"
+        sed -nE 's/.*;__libc_start_main[^;]*;.*;PHP_(\w+)Final .*/script \1/p; s/.*;PHP_(\w+)Final .*/fiber \1/p' | sort -u)"
 }

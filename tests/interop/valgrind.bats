@@ -9,11 +9,23 @@ setup_file() {
     build_shop "$SHOP"
 }
 
-# annotated TOOL EVENT FILE: self costs by name, as Valgrind's own report has them.
+# The rows of a report of Valgrind's on stdin, as "NAME COST". Since 3.21, cg_annotate has two tables,
+# of which the second has a row "> COST NAME:FILE" for each function.
+report_rows() {
+    local report
+    report=$(cat)
+    if [[ $report == *'-- Function:file summary'* ]]; then
+        sed -nE '1,/^-- Function:file summary/d; s/^> *([0-9,]+) +([^:]*):.*/\2 \1/p' <<<"$report"
+    else
+        sed -nE "1,/file:function/d; s/ \[[^ ]*\]$//; s/'.*//; s/^ *([0-9,]+) +[^:]*:(.*)/\2 \1/p" <<<"$report"
+    fi
+}
+
+# annotated TOOL EVENT FILE: self costs by name, as Valgrind's own report has them. Some packages name
+# a Perl that does not exist, and perl hands a script in another language to its interpreter.
 annotated() {
-    "$1" --auto=no --threshold="$([[ $1 == cg_* ]] && echo 0 || echo 100)" --show-percs=no --show="$2" --sort="$2" "$3" |
-        sed -nE "1,/file:function/d; s/ \[[^ ]*\]$//; s/'.*//; s/^ *([0-9,]+) +[^:]*:(.*)/\2 \1/p" |
-        awk '{ gsub(/,/, "", $NF) } $NF > 0' | self_costs
+    perl -S "$1" --auto=no --threshold="$([[ $1 == cg_* ]] && echo 0 || echo 100)" --show-percs=no --show="$2" --sort="$2" "$3" |
+        report_rows | awk '{ gsub(/,/, "", $NF) } $NF > 0' | self_costs
 }
 
 ours() {

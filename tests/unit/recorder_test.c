@@ -2,8 +2,8 @@
 // instrumented code would, and the real reader must find the stacks that the programs had.
 #include "check.h"
 
-#include "../../cmd/valgrind/leap.h"
 #include "../../cmd/valgrind/profile.h"
+#include "../../cmd/valgrind/switch.h"
 #include "format/callgrind/read.h"
 #include "format/collapsed/write.h"
 #include "graph/unfold.h"
@@ -35,6 +35,15 @@ void host_release(void *bytes, size_t size)
 }
 
 enum { FUNCTIONS = 12, FIRST_FUNCTION = 2, COROUTINES = 4, DEEPEST = 40, STACK_SIZE = 1 << 14 };
+
+// The program's memory, by words. It has room for each coroutine's stack and one more, end to end.
+enum { ROOMS = COROUTINES + 1, WORD = 8, ROOM_WORDS = STACK_SIZE / WORD };
+static uintptr_t memory[ROOMS * ROOM_WORDS];
+
+uintptr_t host_return_address(uintptr_t return_sp)
+{
+    return return_sp / WORD <= COUNT_OF(memory) ? memory[return_sp / WORD - 1] : 0;
+}
 
 static const struct profile_function functions[FUNCTIONS] = {
     {0},
@@ -80,6 +89,8 @@ struct activity {
 struct coroutine {
     struct activity frames[DEEPEST];
     size_t depth; // 0 before it has begun
+    size_t room;
+    bool moved; // since it last ran
 };
 
 struct program {
@@ -89,6 +100,8 @@ struct program {
     struct coroutine coroutines[COROUTINES], *running;
     struct stack_tree truth, found;
     size_t starts; // the places in its memory at which a coroutine may begin
+    size_t free_room;
+    uintptr_t calls;
 };
 
 static struct activity *top(const struct program *p)
@@ -105,6 +118,8 @@ static uint32_t begin_activity(struct program *p, uintptr_t return_sp)
     uint32_t frame = frames_add(&p->truth.frames, span_of(functions[function].name));
     uint32_t truth = function == caller.function ? caller.truth
                                                  : stack_tree_child(&p->truth, caller.truth, frame);
+    if (return_sp != caller.return_sp)
+        memory[return_sp / WORD - 1] = ++p->calls;
     p->running->frames[p->running->depth++] = (struct activity){
         function, truth, return_sp, return_sp - 16 * (1 + check_random(&p->seed, 9))};
     return function;
@@ -121,34 +136,61 @@ static void end_activities(struct program *p, uintptr_t sp)
         p->running->depth--;
 }
 
-// The stacks lie end to end. With a symbol to show its start, a coroutine may begin anywhere in
-// what its predecessors have left.
-static struct leap begin_coroutine(struct program *p, uintptr_t from)
+// With a symbol to show its start, a coroutine may begin anywhere in what its
+// predecessors have left.
+static struct stack_switch begin_coroutine(struct program *p, uintptr_t from)
 {
-    uintptr_t base = (uintptr_t)(p->running - p->coroutines + 2) * STACK_SIZE - 8;
+    uintptr_t base = (p->running->room + 1) * STACK_SIZE - 8;
     bool at_start = check_random(&p->seed, 2);
     if (at_start)
         base -= 16 * check_random(&p->seed, p->starts);
     p->running->depth = 0;
-    return (struct leap){from, base, begin_activity(p, base + 8), at_start, base + 8};
+    return (struct stack_switch){from, base, begin_activity(p, base + 8), at_start, base + 8};
 }
 
-// Back to where one of its frames made a call, as by longjmp or swapcontext; or else anew.
-static void leap_to(struct program *p, struct coroutine *coroutine)
+static bool can_return(const struct coroutine *coroutine)
 {
-    struct leap leap = {top(p)->sp};
+    return coroutine->depth &&
+           coroutine->frames[coroutine->depth - 1].return_sp != coroutine->frames[0].return_sp;
+}
+
+// Back to where one of its frames made a call, as by longjmp or swapcontext; or else anew. One that
+// has moved goes on by a return, as a goroutine does.
+static void switch_to(struct program *p, struct coroutine *coroutine)
+{
+    struct stack_switch change = {top(p)->sp};
     bool anew =
         coroutine != p->running && (coroutine->depth == 0 || check_random(&p->seed, 4) == 0);
     p->running = coroutine;
     if (anew) {
-        leap = begin_coroutine(p, leap.from);
+        change = begin_coroutine(p, change.from);
+    } else if (coroutine->moved) {
+        change.to = top(p)->return_sp;
+        change.target = host_return_address(change.to);
     } else {
         uintptr_t sp = coroutine->frames[check_random(&p->seed, coroutine->depth)].return_sp;
-        leap.to = sp == coroutine->frames[0].return_sp ? top(p)->sp : sp;
-        end_activities(p, leap.to);
-        leap.function = top(p)->function;
+        change.to = sp == coroutine->frames[0].return_sp ? top(p)->sp : sp;
     }
-    p->stack = leap_follow(&p->stacks, p->stack, leap);
+    end_activities(p, change.to);
+    change.function = top(p)->function;
+    coroutine->moved = false;
+    p->stack = switch_follow(&p->stacks, p->stack, change);
+}
+
+// The recorder is not told.
+static void move(struct program *p, struct coroutine *coroutine)
+{
+    size_t from = coroutine->room, to = p->free_room;
+    if (coroutine == p->running || !can_return(coroutine))
+        return;
+    memcpy(memory + to * ROOM_WORDS, memory + from * ROOM_WORDS, ROOM_WORDS * sizeof *memory);
+    for (size_t i = 0; i < coroutine->depth; i++) {
+        coroutine->frames[i].return_sp += (to - from) * STACK_SIZE;
+        coroutine->frames[i].sp += (to - from) * STACK_SIZE;
+    }
+    coroutine->room = to;
+    coroutine->moved = true;
+    p->free_room = from;
 }
 
 static void step(struct program *p)
@@ -159,11 +201,13 @@ static void step(struct program *p)
     uintptr_t return_sp = top(p)->return_sp;
     if (choice < 55 && p->running->depth < DEEPEST) {
         call(p, choice < 10 ? return_sp : top(p)->sp);
-    } else if (choice < 90 && return_sp != p->running->frames[0].return_sp) {
+    } else if (choice < 87 && can_return(p->running)) {
         stack_leave(p->stack, return_sp);
         end_activities(p, return_sp);
     } else if (choice >= 90) {
-        leap_to(p, &p->coroutines[check_random(&p->seed, COROUTINES)]);
+        switch_to(p, &p->coroutines[check_random(&p->seed, COROUTINES)]);
+    } else if (choice >= 87) {
+        move(p, &p->coroutines[check_random(&p->seed, COROUTINES)]);
     }
 }
 
@@ -179,18 +223,19 @@ static void run(struct program *p, uint64_t seed, size_t starts, uint32_t most_n
     *p = (struct program){
         seed, {tree_make(most_nodes)}, .truth = stack_tree_make(), .found = stack_tree_make()};
     p->starts = starts;
+    for (size_t i = 0; i < COROUTINES; i++)
+        p->coroutines[i].room = i + 1;
     p->running = p->coroutines;
-    p->stack = leap_start(&p->stacks, 1, begin_coroutine(p, 0));
+    p->stack = switch_start(&p->stacks, 1, begin_coroutine(p, 0));
     for (int i = 1; i <= 2000; i++) {
         step(p);
         if (i % 1000 == 0)
             save_and_go_on(p);
+        else if (i % 300 == 0)
+            stacks_prune(&p->stacks);
     }
-    CHECK(p->stacks.count <= COROUTINES * starts);
-    while (p->stacks.count)
-        stacks_drop(&p->stacks, p->stacks.all[0]);
-    free(p->stacks.all);
-    tree_free(&p->stacks.tree);
+    CHECK(p->stacks.count - p->stacks.displaced.used <= ROOMS * starts);
+    stacks_free(&p->stacks);
 }
 
 static void test_random_programs_come_back_exactly(uint64_t seed, size_t starts)
@@ -261,6 +306,84 @@ static void test_no_stack_is_too_deep_to_read(void)
     tree_free(&tree);
 }
 
+// Each begins where the one before it did, and stops in the same way.
+static void test_ended_coroutines_take_no_room(void)
+{
+    struct stacks stacks = {tree_make(100)};
+    struct stack_switch home = {0, 2 * STACK_SIZE, 2, true, 2 * STACK_SIZE + 8};
+    struct stack *stack = switch_start(&stacks, 1, home);
+    memory[1000 / WORD - 1] = 1;
+    for (int i = 0; i < 1000; i++) {
+        stack = switch_follow(&stacks, stack, (struct stack_switch){home.to, 1096, 3, true, 1104});
+        stack_enter(stack, &stacks.tree, 4, 1000);
+        home.from = 992;
+        stack = switch_follow(&stacks, stack, home);
+    }
+    CHECK(stacks.count == 3);
+    stacks_free(&stacks);
+}
+
+// As OCaml's functions do to call C. The next call may push before the way back is reported.
+static void test_a_function_comes_back_from_another_stack(void)
+{
+    struct stacks stacks = {tree_make(100)};
+    struct stack *own = switch_start(&stacks, 1, (struct stack_switch){0, 9000, 2, true, 9008});
+    stack_enter(own, &stacks.tree, 3, 8900);
+    struct stack *borrowed = switch_follow(&stacks, own, (struct stack_switch){8800, 8500});
+    CHECK(borrowed != own && borrowed->top->node == own->top->node);
+    CHECK(switch_follow(&stacks, borrowed, (struct stack_switch){8500, 8784}) == own);
+    CHECK(stacks.count == 1 && own->top->return_sp == 8900);
+    stacks_free(&stacks);
+}
+
+// The first has been moved away, or so the recorder must assume. Neither has a symbol.
+static void test_a_coroutine_begins_amid_the_frames_of_another(void)
+{
+    struct stacks stacks = {tree_make(100)};
+    struct stack_switch home = {0, 30000, 2, true, 30008};
+    struct stack *stack = switch_start(&stacks, 1, home);
+    for (uintptr_t base = 9000; base >= 7000; base -= 2000) {
+        memory[base / WORD] = 77;
+        stack = switch_follow(&stacks, stack,
+                              (struct stack_switch){home.to, base, 3, false, base + WORD,
+                                                    .may_be_start = true, .target = base});
+        CHECK(stack->base == base);
+        for (uintptr_t depth = 1; depth < 100; depth++)
+            stack_enter(stack, &stacks.tree, 4, base - 48 * depth);
+        home.from = stack->top->return_sp - WORD;
+        stack = switch_follow(&stacks, stack, home);
+    }
+    stacks_free(&stacks);
+}
+
+static void test_intervals_agree_with_a_search_of_all(uint64_t seed)
+{
+    struct interval all[200];
+    bool added[COUNT_OF(all)] = {0};
+    struct intervals set = {0};
+    for (int round = 0; round < 2000; round++) {
+        size_t pick = check_random(&seed, COUNT_OF(all)), expected = 0, found = 0;
+        uintptr_t low = check_random(&seed, 1000), high = low + check_random(&seed, pick + 1);
+        for (size_t i = 0; i < COUNT_OF(all); i++)
+            expected += added[i] && all[i].low <= high && all[i].high >= low;
+        uintptr_t last = 0;
+        for (struct interval *at = intervals_first(&set, low, high); at;
+             at = intervals_next(at, low, high)) {
+            CHECK(added[at - all] && at->low >= last && at->low <= high && at->high >= low);
+            last = at->low;
+            found++;
+        }
+        CHECK(found == expected);
+        if (added[pick]) {
+            intervals_remove(&set, &all[pick]);
+        } else {
+            all[pick] = (struct interval){low, high};
+            intervals_add(&set, &all[pick]);
+        }
+        added[pick] = !added[pick];
+    }
+}
+
 int main(void)
 {
     for (uint64_t seed = 1; seed <= 50; seed++) {
@@ -268,8 +391,12 @@ int main(void)
             test_random_programs_come_back_exactly(seed, starts);
             test_a_full_tree_keeps_every_self_cost(seed, starts);
         }
+        test_intervals_agree_with_a_search_of_all(seed);
     }
     test_a_loop_of_tail_calls_stays_bounded();
     test_no_stack_is_too_deep_to_read();
+    test_ended_coroutines_take_no_room();
+    test_a_coroutine_begins_amid_the_frames_of_another();
+    test_a_function_comes_back_from_another_stack();
     return 0;
 }

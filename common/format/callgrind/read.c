@@ -85,6 +85,14 @@ static void leave_out(struct callgrind_parser *parser, struct span line)
         parser->runs.run.context.expected = EXPECT_COST;
 }
 
+// cg-record counts a call once, though a coroutine may go on with it in another thread. There the
+// count should be 0, which callgrind_annotate would misread, so it is 1 and this comment follows.
+static void read_continued(struct callgrind_run *run)
+{
+    if (run->origin.creator == CREATOR_RECORDER && run->record.calls.count)
+        run->record.calls.at[run->record.calls.count - 1].count = 0;
+}
+
 static void read_other_line(struct callgrind_parser *parser, struct span line)
 {
     if (span_ends(line, CALLGRIND_MARKER)) {
@@ -95,6 +103,8 @@ static void read_other_line(struct callgrind_parser *parser, struct span line)
         read_marker(parser, false, false);
         return;
     }
+    if (span_is(line, "# continued"))
+        read_continued(&parser->runs.run);
     if (line.size == 0 || span_starts(line, "#"))
         return;
     struct span rest = line, key = span_skip_while(&rest, is_lower);

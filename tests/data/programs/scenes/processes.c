@@ -9,7 +9,7 @@
 
 #include "scene.h"
 
-static char *self;
+static char *self, **arguments;
 
 FRAME static void in_child(void)
 {
@@ -99,9 +99,19 @@ FRAME static void in_pause(void)
     STAY();
 }
 
+// Executes the command that follows the scene's name, with an alarm set. Valgrind needs time to
+// start.
+static void in_alarm(void)
+{
+    alarm(3);
+    execvp(arguments[2], arguments + 2);
+}
+
 int main(int argc, char **argv)
 {
     self = argv[0];
+    arguments = argv;
+    PLAY(alarm);
     PLAY(fork);
     PLAY(threaded_fork);
     PLAY(exec);
