@@ -110,7 +110,8 @@ $(HARNESSES:%=$(BUILD)/tests/fuzz/%): $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/obj/tests/unit/check.o $(LIBRARY)
 	$(LINK)
 
-$(BUILD)/tests/unit/recorder_test: $(patsubst %,$(BUILD)/obj/cmd/valgrind/%.o,intervals map profile stack stacks switch tree)
+$(BUILD)/tests/unit/recorder_test: \
+	$(patsubst %,$(BUILD)/obj/cmd/valgrind/%.o,intervals map profile stack stacks switch tree)
 
 programs: all $(TEST_PROGRAMS)
 
@@ -120,18 +121,22 @@ deps: ## install what building, the demo and the tests need, if it is missing
 demo: all ## profile a program live, and a recording of a Lean program, through the pipe
 	@CC='$(CC)' scripts/demo $(BUILD)
 
-# Tests build with every processor, unless make was given a -j. Some only wait, so one more file runs.
+# Tests build with every processor, unless make was given a -j. Some tests only wait, so they run one
+# file more than that at a time.
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j $(JOBS))
+RUN_TESTS = tests/run -j $$(($(JOBS) + 1))
 
+# Beside another goal, two makes must not build the same files.
+test: $(if $(filter-out deps test,$(MAKECMDGOALS)),programs)
 test: ## run the bats suite and the unit tests
 	$(MAKE) $(PARALLEL) programs
-	tests/run -j $$(($(JOBS) + 1)) $(BUILD) tests/*.bats
+	$(RUN_TESTS) $(BUILD) tests/*.bats
 
 # The installation tests build their own copy, and a sanitizer cannot run under a cap on memory.
 sanitize: ## run the tests under ASan and UBSan
 	$(MAKE) $(PARALLEL) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' programs
-	tests/run -j $$(($(JOBS) + 1)) -t '!plain-build' $(BUILD)/sanitize tests/*.bats
+	$(RUN_TESTS) -t '!plain-build' $(BUILD)/sanitize tests/*.bats
 
 newest: ## test with conda-forge's newest gcc, clang and Valgrind, or its VALGRIND_VERSION
 	@scripts/deps build test interop

@@ -81,6 +81,8 @@ export VALGRIND_OPTS=--max-threads=20
     same 4 "$(grep '^pid:' profile | sort -u | wc -l)"
     same "summary: $(cg2collapsed profile | total)" "$(tail -n 1 profile)"
     plays ./p threaded_fork 'in_forker;in_fork 4' 'in_forker;in_fork;in_child 6' 'main 1' 'main;in_threaded_fork 5'
+    plays ./p forked_threads 'in_forker;in_fork 4' 'in_forker;in_fork;in_child 6' 'main 2' \
+        'main;in_forked_threads;in_threaded_fork 5'
     plays ./p exec 'main 1' 'main;in_anew 3' 'main;in_exec 6'
     gives 1 calls_of in_exec
     plays ./p spawn 'main 2' 'main;in_anew 3' 'main;in_spawn 2'

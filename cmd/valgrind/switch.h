@@ -27,8 +27,9 @@ struct stack_switch {
     uintptr_t return_sp;
     // It lands in code without a symbol where no function can begin, so in any that is running.
     bool amid_unnamed;
-    bool may_be_start; // the same, where one can
-    uintptr_t target;  // the address that it lands at, or 0
+    // It lands in code without a symbol where one can.
+    bool may_be_start;
+    uintptr_t target; // the address that it lands at, or 0
 };
 
 // The stack of a new thread, which starts where `change` lands.

@@ -42,6 +42,15 @@ FRAME static void in_threaded_fork(void)
         abort();
 }
 
+FRAME static void in_forked_threads(void)
+{
+    if (fork() == 0)
+        in_threaded_fork();
+    else
+        wait(NULL);
+    STAY();
+}
+
 FRAME static void in_anew(void)
 {
     SPIN(3);
@@ -114,6 +123,7 @@ int main(int argc, char **argv)
     PLAY(alarm);
     PLAY(fork);
     PLAY(threaded_fork);
+    PLAY(forked_threads);
     PLAY(exec);
     PLAY(spawn);
     PLAY(anew);
