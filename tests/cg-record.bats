@@ -123,7 +123,7 @@ has_ended() {
     kill -TERM $!
     echo >gate
     wait $! || true
-    same '' "$(<messages)"
+    run -1 grep cg-record: messages
     (($(cg2collapsed --strict profile | total) > 10000))
 }
 
@@ -170,6 +170,7 @@ has_ended() {
     refuses 1 'could not save its profile: File too large' piped "trap '' XFSZ; ulimit -f 4; cg-record true"
     refuses 1 'cannot write the output: No space left' cg-record -o /dev/full true
     mkfifo pipe
-    run -141 piped 'exec 7<>pipe 8>pipe 7<&-; cg-record true >&8'
-    same '' "$output"
+    run -141 --separate-stderr piped 'exec 7<>pipe 8>pipe 7<&-; cg-record true >&8'
+    drop_valgrind_notices
+    same '' "$output$stderr"
 }

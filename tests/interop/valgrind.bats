@@ -24,7 +24,7 @@ report_rows() {
 # annotated TOOL EVENT FILE: self costs by name, as Valgrind's own report has them. Some packages name
 # a Perl that does not exist, and perl hands a script in another language to its interpreter.
 annotated() {
-    perl -S "$1" --auto=no --threshold="$([[ $1 == cg_* ]] && echo 0 || echo 100)" --show-percs=no --show="$2" --sort="$2" "$3" |
+    perl "$(command -v "$1")" --auto=no --threshold="$([[ $1 == cg_* ]] && echo 0 || echo 100)" --show-percs=no --show="$2" --sort="$2" "$3" |
         report_rows | awk '{ gsub(/,/, "", $NF) } $NF > 0' | self_costs
 }
 
