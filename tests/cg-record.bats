@@ -172,5 +172,6 @@ has_ended() {
     mkfifo pipe
     run -141 --separate-stderr piped 'exec 7<>pipe 8>pipe 7<&-; cg-record true >&8'
     drop_valgrind_notices
+    # shellcheck disable=SC2154 # bats sets it
     same '' "$output$stderr"
 }
