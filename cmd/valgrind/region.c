@@ -44,9 +44,11 @@ static void start(void)
     region.started = region.has_switched = true;
 }
 
+// Before the first start nothing is counted, and the tree may be large.
 void region_note_count(void)
 {
-    if (region.may_be_toggled_on && tree_total(&follower.stacks.tree) >= START_TO_TOGGLE)
+    if (region.may_be_toggled_on && region.has_switched &&
+        tree_total(&follower.stacks.tree) >= START_TO_TOGGLE)
         region.may_be_toggled_on = false;
 }
 

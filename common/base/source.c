@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/clock.h"
 #include "base/diag.h"
 #include "base/limit.h"
 #include "base/mem.h"
@@ -26,13 +26,6 @@ struct source {
     bool allows_plain_tail, in_plain_tail;
 };
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 struct source *source_open(const char *path, const char *name)
 {
     struct place place = {name, 0};
@@ -47,7 +40,7 @@ struct source *source_open(const char *path, const char *name)
     struct stat status;
     if (isatty(STDERR_FILENO) && fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
         source->progress_size = (uint64_t)status.st_size;
-        source->progress_due = seconds_now() + 1;
+        source->progress_due = clock_seconds() + 1;
     }
     return source;
 }
@@ -55,10 +48,10 @@ struct source *source_open(const char *path, const char *name)
 static void show_progress(struct source *source)
 {
     if (source->progress_size == 0 || source->bytes_read >= source->progress_size ||
-        seconds_now() < source->progress_due)
+        clock_seconds() < source->progress_due)
         return;
     diag_progress(source->place.file, (unsigned)(100 * source->bytes_read / source->progress_size));
-    source->progress_due = seconds_now() + 0.2;
+    source->progress_due = clock_seconds() + 0.2;
 }
 
 static size_t read_some(struct source *source, char *to, size_t room)

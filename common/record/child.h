@@ -34,7 +34,8 @@ struct child_signals child_hold_signals(void);
 // process is.
 int child_run(struct child_signals *signals, struct child_work work);
 
-// Takes the signals that have come since the last child ended for that child's too.
+// Discards the signals that have come since the last child ended, and blocks them in later
+// children.
 void child_absorb_signals(struct child_signals *signals);
 
 // The exit status that a shell would show for that. If Ctrl-C or a closed pipe ended the child, it

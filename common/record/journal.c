@@ -4,20 +4,22 @@
 #include "record/journal.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/diag.h"
 #include "record/limit.h"
 
 // How long processes get to end after a signal has ended the command, and how long one that is
-// saving may send nothing. Summing a full tree takes under a second.
-enum { PATIENCE_MS = 2000, SAVING_MS = 10000, POLL_MS = 100 };
+// saving may send nothing.
+#define PATIENCE_SECONDS 2.0
+#define SAVING_SECONDS 10.0
+
+enum { POLL_MS = 100 };
 
 bool journal_open(struct journal *journal)
 {
@@ -133,23 +135,17 @@ static bool is_any_alive(const struct journal *journal, enum journal_state state
     return false;
 }
 
-static int64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 void journal_drain(struct journal *journal, bool patient)
 {
-    int64_t start = now_ms(), last_message = start;
+    double start = clock_seconds(), last_message = start;
     for (;;) {
         while (journal_receive(journal))
-            last_message = now_ms();
+            last_message = clock_seconds();
         bool ending =
-            patient && now_ms() - start < PATIENCE_MS &&
+            patient && clock_seconds() - start < PATIENCE_SECONDS &&
             (is_any_alive(journal, JOURNAL_RUNNING) || is_any_alive(journal, JOURNAL_EXEC));
-        bool saving = now_ms() - last_message < SAVING_MS && is_any_alive(journal, JOURNAL_SAVING);
+        bool saving = clock_seconds() - last_message < SAVING_SECONDS &&
+                      is_any_alive(journal, JOURNAL_SAVING);
         if (!ending && !saving)
             break;
         poll(&(struct pollfd){journal->socket, POLLIN}, 1, POLL_MS);

@@ -7,8 +7,8 @@
 #define RECORD_USUAL_NODES 20000000
 #define RECORD_MOST_NODES 1000000000
 
-// Threads at one time. Valgrind takes 7 KB for each in every process, used or not, and near 7,000
-// it runs out of memory segments. It keeps one place unused, and the tool another.
+// Threads at one time. Valgrind takes 7 KB for each in every process, used or not. It
+// keeps one place unused, and the tool another.
 #define RECORD_USUAL_THREADS 5000
 #define RECORD_SPARE_THREADS 2
 
