@@ -78,14 +78,7 @@ $(LIBRARY): $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o) $(RECORDER_CHECK)
 	rm -f $@
 	$(AR) qcs $@ $(filter %.o,$^)
 
-# The commands that include a header, given as a pattern for grep -E.
-users_of = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(shell grep -lE 'include "($(1))' $(COMMANDS)))
-
-LIBS = -lz
-$(call users_of,graph/unfold): LIBS += -lm
-$(call users_of,format/fxprof/|view/report_write|view/difference_json): LIBS += -ljansson
-$(call users_of,format/collapsed/filter|format/nps/write): LIBS += -pthread
-$(BUILD)/tests/%: LIBS += -lm -ljansson -pthread
+LIBS = -ljansson -lz -lm -pthread
 
 define LINK
 @mkdir -p $(@D)

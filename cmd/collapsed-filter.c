@@ -1,7 +1,7 @@
 #include "base/cli.h"
 #include "format/collapsed/read.h"
 #include "format/collapsed/write.h"
-#include "stacks/operation.h"
+#include "stacks/transform/operation.h"
 
 // The table of options begins with a row for each kind of operation.
 static struct stack_operation operation_at(const struct cli_steps *steps, size_t index,

@@ -1,6 +1,6 @@
 #include "base/cli.h"
 #include "format/collapsed/read.h"
-#include "stacks/budget.h"
+#include "stacks/transform/budget.h"
 #include "view/flame/write.h"
 
 int main(int argc, char **argv)

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "base/cli.h"
-#include "base/memo.h"
+#include "base/table/memo.h"
 #include "demangle/lean/symbol.h"
 #include "demangle/nim/symbol.h"
 #include "format/fxprof/scan.h"

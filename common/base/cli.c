@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "base/decimal.h"
-#include "base/output.h"
+#include "base/io/output.h"
+#include "base/text/decimal.h"
 
 #define VERSION "0.2.0"
 

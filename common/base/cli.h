@@ -2,7 +2,7 @@
 #ifndef BASE_CLI_H
 #define BASE_CLI_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "base/mem.h"
 
 // Strings of the command line, which live as long as the program.

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/glyph.h"
+#include "base/text/glyph.h"
 
 enum { MESSAGE_SIZE = 2048, MOST_HELD = 32 };
 

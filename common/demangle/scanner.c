@@ -1,7 +1,7 @@
 #include "demangle/scanner.h"
 
 #include "base/mem.h"
-#include "base/stride.h"
+#include "base/text/stride.h"
 
 static bool is_clone_kind(struct span kind)
 {

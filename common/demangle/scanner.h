@@ -2,7 +2,7 @@
 #ifndef DEMANGLE_SCANNER_H
 #define DEMANGLE_SCANNER_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 
 // The symbols of every language have an underscore, and memchr finds those fast.
 #define SCANNER_SIGN '_'

@@ -1,10 +1,10 @@
 #include "format/sniff.h"
 
+#include "base/io/json_scan.h"
 #include "base/limit.h"
 #include "base/mem.h"
 #include "format/callgrind/header.h"
 #include "format/collapsed/line.h"
-#include "format/fxprof/json_scan.h"
 #include "format/nimprof/line.h"
 #include "format/nps/layout.h"
 #include "format/perf/frame.h"

@@ -3,7 +3,7 @@
 #ifndef FORMAT_SNIFF_H
 #define FORMAT_SNIFF_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 
 enum format {
     FORMAT_UNKNOWN,

@@ -2,9 +2,9 @@
 #ifndef GRAPH_CALL_GRAPH_H
 #define GRAPH_CALL_GRAPH_H
 
-#include "base/buf.h"
-#include "base/idmap.h"
-#include "base/intern.h"
+#include "base/table/idmap.h"
+#include "base/table/intern.h"
+#include "base/text/buf.h"
 #include "stacks/unit.h"
 
 // Objects, files and names are ids in the graph's `names`. The empty name stands for "not given".

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/groups.h"
+#include "base/table/groups.h"
 
 static int compare_callers(const void *left, const void *right)
 {

@@ -1,7 +1,7 @@
 // Tarjan's algorithm, with the recursion in arrays.
 #include "graph/cycles.h"
 
-#include "base/groups.h"
+#include "base/table/groups.h"
 
 // Kept together, since a large graph is met in no order that a cache could foresee.
 struct cycles_node {

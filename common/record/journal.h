@@ -15,7 +15,7 @@
 #ifndef RECORD_JOURNAL_H
 #define RECORD_JOURNAL_H
 
-#include "base/idmap.h"
+#include "base/table/idmap.h"
 #include "record/spool.h"
 
 // By the last thing that the process has said.

@@ -2,7 +2,7 @@
 #ifndef RECORD_LOCATE_H
 #define RECORD_LOCATE_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 
 // 0 if execvp would run the command; otherwise the errno that it would give.
 int locate_command(const char *name);

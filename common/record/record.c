@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/output.h"
+#include "base/io/output.h"
 #include "record/child.h"
 #include "record/journal.h"
 #include "record/locate.h"

@@ -4,8 +4,8 @@
 #ifndef RECORD_SPOOL_H
 #define RECORD_SPOOL_H
 
+#include "base/io/output.h"
 #include "base/mem.h"
-#include "base/output.h"
 
 struct spool_piece {
     uint64_t offset;

@@ -1,6 +1,6 @@
 #include "stacks/frame.h"
 
-#include "base/idmap.h"
+#include "base/table/idmap.h"
 
 #define BEFORE_FILE " ("
 #define BEFORE_TID " tid="

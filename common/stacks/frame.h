@@ -9,8 +9,8 @@
 #ifndef STACKS_FRAME_H
 #define STACKS_FRAME_H
 
-#include "base/buf.h"
-#include "base/intern.h"
+#include "base/table/intern.h"
+#include "base/text/buf.h"
 
 #define FRAME_UNKNOWN "[unknown]"
 // Stands for all the frames that there was no room for.

@@ -7,7 +7,7 @@
 #ifndef STACKS_TREE_H
 #define STACKS_TREE_H
 
-#include "base/idmap.h"
+#include "base/table/idmap.h"
 #include "stacks/frame.h"
 #include "stacks/unit.h"
 

@@ -1,7 +1,7 @@
 #include "stacks/unit.h"
 
-#include "base/decimal.h"
 #include "base/mem.h"
+#include "base/text/decimal.h"
 
 struct time_unit {
     const char *name;

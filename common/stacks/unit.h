@@ -5,7 +5,7 @@
 #ifndef STACKS_UNIT_H
 #define STACKS_UNIT_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 
 #define UNIT_BYTES "bytes"
 #define UNIT_SAMPLES "samples"

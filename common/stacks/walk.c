@@ -1,6 +1,6 @@
 #include "stacks/walk.h"
 
-#include "base/groups.h"
+#include "base/table/groups.h"
 
 struct walk_sibling {
     uint64_t key; // of its rank, or of the name, which then settles most comparisons at once

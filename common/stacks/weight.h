@@ -3,7 +3,7 @@
 #ifndef STACKS_WEIGHT_H
 #define STACKS_WEIGHT_H
 
-#include "base/decimal.h"
+#include "base/text/decimal.h"
 #include "stacks/tree.h"
 
 // Readies the tree for weights in `unit`, which is known. A tree without a unit gets that one, for

@@ -1,6 +1,6 @@
 #include "summary/difference.h"
 
-#include "stacks/stable.h"
+#include "stacks/transform/stable.h"
 #include "stacks/weight.h"
 #include "summary/from_stacks.h"
 

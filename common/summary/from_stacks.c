@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "stacks/pick.h"
+#include "stacks/transform/pick.h"
 #include "stacks/walk.h"
 
 struct stack_summarizer {

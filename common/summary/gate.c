@@ -1,6 +1,6 @@
 #include "summary/gate.h"
 
-#include "base/pattern.h"
+#include "names/pattern.h"
 
 // Of the functions that pass one limit. With the report, more would push the first off the screen.
 enum { MOST_NAMED = 20 };

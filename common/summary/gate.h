@@ -7,7 +7,7 @@
 #ifndef SUMMARY_GATE_H
 #define SUMMARY_GATE_H
 
-#include "base/decimal.h"
+#include "base/text/decimal.h"
 #include "summary/difference.h"
 
 // Zeroed, it is nothing.

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "base/rank.h"
+#include "base/table/rank.h"
 #include "stacks/walk.h"
 #include "summary/landmark.h"
 

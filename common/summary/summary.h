@@ -3,7 +3,7 @@
 #ifndef SUMMARY_SUMMARY_H
 #define SUMMARY_SUMMARY_H
 
-#include "base/groups.h"
+#include "base/table/groups.h"
 #include "graph/call_graph.h"
 
 // Names and files are ids in the summary's `names`.

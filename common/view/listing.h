@@ -9,7 +9,7 @@
 #ifndef VIEW_LISTING_H
 #define VIEW_LISTING_H
 
-#include "base/json.h"
+#include "base/io/json.h"
 
 // A new value for the function at `index`.
 typedef json_t *listing_function(const void *context, size_t index);

@@ -1,6 +1,6 @@
 #include "view/report.h"
 
-#include "base/pattern.h"
+#include "names/pattern.h"
 #include "view/table.h"
 
 struct report_candidate {

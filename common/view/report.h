@@ -2,7 +2,7 @@
 #ifndef VIEW_REPORT_H
 #define VIEW_REPORT_H
 
-#include "base/output.h"
+#include "base/io/output.h"
 #include "summary/summary.h"
 
 enum report_sort { REPORT_BY_SELF, REPORT_BY_INCLUSIVE, REPORT_BY_CALLS, REPORT_BY_NAME };

@@ -3,7 +3,7 @@
 #ifndef VIEW_TABLE_H
 #define VIEW_TABLE_H
 
-#include "base/output.h"
+#include "base/io/output.h"
 
 enum { TABLE_MOST_COLUMNS = 8 };
 

@@ -9,8 +9,8 @@
 #include "format/callgrind/read.h"
 #include "format/collapsed/read.h"
 #include "graph/unfold.h"
-#include "stacks/reorder.h"
 #include "stacks/rewrite.h"
+#include "stacks/transform/reorder.h"
 #include "stacks/walk.h"
 
 // They fit the bits of a word.

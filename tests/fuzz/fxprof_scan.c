@@ -1,7 +1,7 @@
 #include "harness.h"
 
-#include "base/json.h"
-#include "base/utf8.h"
+#include "base/io/json.h"
+#include "base/text/utf8.h"
 #include "format/fxprof/scan.h"
 
 static bool scan_one(struct input *in, void *scan)

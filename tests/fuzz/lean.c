@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "base/output.h"
+#include "base/io/output.h"
 #include "demangle/lean/symbol.h"
 
 // A name that decodes is encoded as something that decodes to the same name.

@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "base/json.h"
+#include "base/io/json.h"
 #include "view/report_json.h"
 #include "view/report_text.h"
 

@@ -2,10 +2,10 @@
 
 #include <zlib.h>
 
-#include "base/binary.h"
-#include "base/deflate.h"
-#include "base/output.h"
-#include "base/utf8.h"
+#include "base/io/binary.h"
+#include "base/io/deflate.h"
+#include "base/io/output.h"
+#include "base/text/utf8.h"
 
 static void test_tables_through_growth(void)
 {

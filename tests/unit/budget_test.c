@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "format/collapsed/write.h"
-#include "stacks/sample.h"
+#include "stacks/transform/sample.h"
 
 static void check_fitted(const char *text, uint64_t budget, const char *fitted)
 {

@@ -9,7 +9,7 @@
 #include "format/webgrind/read.h"
 #include "format/webgrind/write.h"
 #include "graph/unfold.h"
-#include "stacks/budget.h"
+#include "stacks/transform/budget.h"
 #include "summary/from_graph.h"
 #include "summary/outline.h"
 

@@ -3,7 +3,7 @@
 #include "check.h"
 
 #include "format/collapsed/write.h"
-#include "stacks/operation.h"
+#include "stacks/transform/operation.h"
 #include "summary/difference.h"
 
 enum { LETTERS = 5, DEEPEST = 12, MOST_LINES = 40 };

@@ -3,7 +3,7 @@
 
 #include "base/limit.h"
 #include "stacks/rewrite.h"
-#include "stacks/shape.h"
+#include "stacks/transform/shape.h"
 #include "stacks/walk.h"
 
 static struct frame parsed(struct frames *frames, const char *label)

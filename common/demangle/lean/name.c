@@ -7,8 +7,8 @@
 // "00" marks the start of a string that could otherwise be misread.
 #include "demangle/lean/name.h"
 
-#include "base/stride.h"
-#include "base/utf8.h"
+#include "base/text/stride.h"
+#include "base/text/utf8.h"
 
 static void clear(struct lean_name *name)
 {

@@ -2,8 +2,8 @@
 #ifndef DEMANGLE_LEAN_NAME_H
 #define DEMANGLE_LEAN_NAME_H
 
-#include "base/buf.h"
 #include "base/mem.h"
+#include "base/text/buf.h"
 
 // A string or a number, as a range of the name's `text`.
 struct lean_part {

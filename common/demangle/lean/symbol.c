@@ -6,7 +6,7 @@
 // macOS puts one more underscore in front of a symbol, and samply takes one off.
 #include "demangle/lean/symbol.h"
 
-#include "base/output.h"
+#include "base/io/output.h"
 #include "demangle/lean/fold.h"
 
 // Bounds the search for the end of a package's name.

@@ -2,7 +2,7 @@
 #ifndef DEMANGLE_LEAN_SYMBOL_H
 #define DEMANGLE_LEAN_SYMBOL_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "demangle/lean/name.h"
 #include "demangle/scanner.h"
 

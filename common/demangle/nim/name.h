@@ -2,7 +2,7 @@
 #ifndef DEMANGLE_NIM_NAME_H
 #define DEMANGLE_NIM_NAME_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 
 // Adds a name as it stands in the source, and says whether anything in it needed decoding.
 bool nim_add_name(struct span mangled, struct buf *out);

@@ -9,7 +9,7 @@
 // Nothing marks these as Nim's, so each form asks for as much evidence as keeps C and C++ out.
 #include "demangle/nim/symbol.h"
 
-#include "base/glyph.h"
+#include "base/text/glyph.h"
 #include "demangle/nim/name.h"
 #include "demangle/nim/type.h"
 

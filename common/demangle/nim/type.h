@@ -2,7 +2,7 @@
 #ifndef DEMANGLE_NIM_TYPE_H
 #define DEMANGLE_NIM_TYPE_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 
 // Takes a parenthesized list off the front and returns what is inside, or leaves `text` alone and
 // returns a span whose data is NULL.

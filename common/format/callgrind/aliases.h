@@ -6,8 +6,8 @@
 #ifndef FORMAT_CALLGRIND_ALIASES_H
 #define FORMAT_CALLGRIND_ALIASES_H
 
-#include "base/idmap.h"
-#include "base/intern.h"
+#include "base/table/idmap.h"
+#include "base/table/intern.h"
 #include "format/callgrind/damage.h"
 
 struct callgrind_alias {

@@ -3,7 +3,7 @@
 #ifndef FORMAT_CALLGRIND_DAMAGE_H
 #define FORMAT_CALLGRIND_DAMAGE_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "base/number.h"
 
 // One kind of damage.

@@ -1,6 +1,6 @@
 #include "format/callgrind/event.h"
 
-#include "base/choice.h"
+#include "base/text/choice.h"
 
 size_t event_find(struct span events, struct span wanted, bool loosely, struct span *name)
 {

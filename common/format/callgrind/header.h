@@ -14,7 +14,7 @@
 #ifndef FORMAT_CALLGRIND_HEADER_H
 #define FORMAT_CALLGRIND_HEADER_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 
 #define CALLGRIND_MARKER "# callgrind format"
 

@@ -1,6 +1,6 @@
 #include "format/collapsed/differential.h"
 
-#include "base/idmap.h"
+#include "base/table/idmap.h"
 #include "stacks/weight.h"
 
 // Enough for numbers that belong to names to show it, if they ever will.

@@ -4,7 +4,7 @@
 #define FORMAT_COLLAPSED_FIELDS_H
 
 #include "base/mem.h"
-#include "base/memo.h"
+#include "base/table/memo.h"
 
 // The caller sets up the memo, and zeroes the rest.
 struct collapsed_fields {

@@ -2,9 +2,9 @@
 #ifndef FORMAT_COLLAPSED_FILTER_H
 #define FORMAT_COLLAPSED_FILTER_H
 
-#include "base/input.h"
-#include "base/output.h"
-#include "base/relay.h"
+#include "base/io/input.h"
+#include "base/io/output.h"
+#include "base/io/relay.h"
 
 struct collapsed_filter {
     text_rewriter *rewrite; // gets what stands between semicolons, and never a stack's weight

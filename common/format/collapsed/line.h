@@ -7,7 +7,7 @@
 #ifndef FORMAT_COLLAPSED_LINE_H
 #define FORMAT_COLLAPSED_LINE_H
 
-#include "base/decimal.h"
+#include "base/text/decimal.h"
 
 #define COLLAPSED_UNIT_KEY "unit"
 

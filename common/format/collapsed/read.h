@@ -2,7 +2,7 @@
 #ifndef FORMAT_COLLAPSED_READ_H
 #define FORMAT_COLLAPSED_READ_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "format/collapsed/differential.h"
 
 // The caller sets the first three fields and zeroes the rest.

@@ -1,9 +1,9 @@
 #include "format/collapsed/write.h"
 
-#include "base/decimal.h"
-#include "base/utf8.h"
+#include "base/text/decimal.h"
+#include "base/text/utf8.h"
 #include "format/collapsed/line.h"
-#include "stacks/shape.h"
+#include "stacks/transform/shape.h"
 #include "stacks/walk.h"
 
 // Makes a label survive a line of stacks.

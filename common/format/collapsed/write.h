@@ -2,12 +2,12 @@
 #ifndef FORMAT_COLLAPSED_WRITE_H
 #define FORMAT_COLLAPSED_WRITE_H
 
-#include "base/output.h"
-#include "stacks/budget.h"
+#include "base/io/output.h"
+#include "stacks/transform/budget.h"
 
 struct collapsed_options {
-    bool header;                // begin with the unit, if the tree has one
-    uint64_t budget;            // bytes to stay under, as stacks/budget.h says; 0 for no bound
+    bool header;     // begin with the unit, if the tree has one
+    uint64_t budget; // bytes to stay under, as stacks/transform/budget.h says; 0 for no bound
     enum stack_threads threads; // the first frames that the budget keeps on every stack
 };
 

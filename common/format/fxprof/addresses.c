@@ -1,6 +1,6 @@
 #include "format/fxprof/addresses.h"
 
-#include "base/idmap.h"
+#include "base/table/idmap.h"
 
 static void find_tables(struct fxprof_addresses *addresses, const json_t *holder)
 {

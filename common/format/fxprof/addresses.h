@@ -2,7 +2,7 @@
 #ifndef FORMAT_FXPROF_ADDRESSES_H
 #define FORMAT_FXPROF_ADDRESSES_H
 
-#include "base/intern.h"
+#include "base/table/intern.h"
 #include "format/fxprof/tables.h"
 
 struct fxprof_address {

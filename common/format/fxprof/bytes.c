@@ -1,6 +1,6 @@
 #include "format/fxprof/bytes.h"
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 
 #define HIDDEN_BASE 0xef00U
 

@@ -4,7 +4,7 @@
 #ifndef FORMAT_FXPROF_BYTES_H
 #define FORMAT_FXPROF_BYTES_H
 
-#include "base/json.h"
+#include "base/io/json.h"
 
 // As json_loadb, for JSON with any bytes in its strings, which come out hidden.
 json_t *fxprof_bytes_load(struct span json, size_t flags, json_error_t *error);

@@ -5,8 +5,8 @@
 #ifndef FORMAT_FXPROF_DOCUMENT_H
 #define FORMAT_FXPROF_DOCUMENT_H
 
-#include "base/intern.h"
-#include "base/json.h"
+#include "base/io/json.h"
+#include "base/table/intern.h"
 
 // It starts zeroed.
 struct fxprof_document {

@@ -8,10 +8,10 @@
 
 #include <inttypes.h>
 
+#include "base/io/json_scan.h"
 #include "base/limit.h"
 #include "base/mem.h"
 #include "format/fxprof/bytes.h"
-#include "format/fxprof/json_scan.h"
 #include "format/sniff.h"
 #include "stacks/frame.h"
 

@@ -2,8 +2,8 @@
 #ifndef FORMAT_FXPROF_SCAN_H
 #define FORMAT_FXPROF_SCAN_H
 
-#include "base/input.h"
-#include "base/output.h"
+#include "base/io/input.h"
+#include "base/io/output.h"
 
 // What meta.symbolicated says. If it is false, the viewer looks names up again.
 enum fxprof_mark { FXPROF_UNMARKED, FXPROF_SYMBOLICATED, FXPROF_UNSYMBOLICATED };

@@ -3,7 +3,7 @@
 //                                          "function": "openaux"}]]}]}
 #include "format/fxprof/server.h"
 
-#include "base/idmap.h"
+#include "base/table/idmap.h"
 #include "format/fxprof/bytes.h"
 #include "stacks/frame.h"
 

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "base/idmap.h"
+#include "base/table/idmap.h"
 #include "format/fxprof/bytes.h"
 #include "format/fxprof/server.h"
 #include "stacks/frame.h"

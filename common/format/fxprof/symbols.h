@@ -2,8 +2,8 @@
 #ifndef FORMAT_FXPROF_SYMBOLS_H
 #define FORMAT_FXPROF_SYMBOLS_H
 
-#include "base/input.h"
-#include "base/json.h"
+#include "base/io/input.h"
+#include "base/io/json.h"
 
 // The caller sets `out`, and zeroes the rest.
 struct fxprof_symbolicator {

@@ -3,8 +3,8 @@
 #define FORMAT_FXPROF_THREADS_H
 
 #include "base/cli.h"
-#include "base/intern.h"
-#include "base/json.h"
+#include "base/io/json.h"
+#include "base/table/intern.h"
 
 struct fxprof_thread {
     const json_t *process, *json;

@@ -7,7 +7,7 @@
 #ifndef FORMAT_NIMPROF_LINE_H
 #define FORMAT_NIMPROF_LINE_H
 
-#include "base/span.h"
+#include "base/text/span.h"
 
 #define NIMPROF_TITLE "total executions of each stack trace:"
 

@@ -2,7 +2,7 @@
 #ifndef FORMAT_NIMPROF_READ_H
 #define FORMAT_NIMPROF_READ_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "stacks/tree.h"
 
 struct nimprof_reader {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "format/nps/layout.h"
-#include "stacks/shape.h"
+#include "stacks/transform/shape.h"
 #include "stacks/weight.h"
 
 // async-profiler and perf's collapser mark a frame's kind: "_[j]" compiled, "_[k]" kernel.

@@ -12,7 +12,7 @@
 #ifndef FORMAT_NPS_LAYOUT_H
 #define FORMAT_NPS_LAYOUT_H
 
-#include "base/binary.h"
+#include "base/io/binary.h"
 
 #define NPS_MAGIC "nBpRoFiLeR"
 

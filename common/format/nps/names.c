@@ -8,8 +8,8 @@
 #include "format/nps/names.h"
 
 #include "base/mem.h"
-#include "base/stride.h"
-#include "base/utf8.h"
+#include "base/text/stride.h"
+#include "base/text/utf8.h"
 
 enum { LONGEST_STRING = 0xffff, HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00 };
 

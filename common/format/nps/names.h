@@ -2,7 +2,7 @@
 #ifndef FORMAT_NPS_NAMES_H
 #define FORMAT_NPS_NAMES_H
 
-#include "base/binary.h"
+#include "base/io/binary.h"
 
 // Adds a string. Bad bytes become U+FFFD; what does not fit is cut, with a warning.
 void nps_add_string(struct buf *out, struct span text);

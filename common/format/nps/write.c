@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/deflate.h"
+#include "base/io/deflate.h"
 #include "format/nps/layout.h"
 #include "format/nps/names.h"
 #include "stacks/walk.h"

@@ -2,7 +2,7 @@
 #ifndef FORMAT_NPS_WRITE_H
 #define FORMAT_NPS_WRITE_H
 
-#include "base/output.h"
+#include "base/io/output.h"
 #include "format/nps/fit.h"
 
 // Writes a snapshot, after folding and scaling the tree, in place, to the format's limits. Fails on

@@ -4,7 +4,7 @@
 #include "format/perf/calls.h"
 
 #include "base/limit.h"
-#include "base/stride.h"
+#include "base/text/stride.h"
 
 // Room for some 20,000 keys. The table begins again when it is full.
 #define KEYS_BYTES (4 * MIB)

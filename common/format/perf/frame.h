@@ -7,7 +7,7 @@
 #ifndef FORMAT_PERF_FRAME_H
 #define FORMAT_PERF_FRAME_H
 
-#include "base/buf.h"
+#include "base/text/buf.h"
 
 // The columns that perf pads an address to.
 enum { PERF_ADDRESS_WIDTH = 16 };

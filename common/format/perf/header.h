@@ -9,7 +9,7 @@
 #ifndef FORMAT_PERF_HEADER_H
 #define FORMAT_PERF_HEADER_H
 
-#include "base/span.h"
+#include "base/text/span.h"
 
 // The spans point into the line, and are empty for a field that is not there.
 struct perf_header {

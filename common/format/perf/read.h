@@ -2,7 +2,7 @@
 #ifndef FORMAT_PERF_READ_H
 #define FORMAT_PERF_READ_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "format/perf/samples.h"
 
 // Adds the samples of `in` to `samples`, a struct perf_samples. Lines of another kind and a cut-off

@@ -2,7 +2,7 @@
 #ifndef FORMAT_PERF_SAMPLES_H
 #define FORMAT_PERF_SAMPLES_H
 
-#include "base/choice.h"
+#include "base/text/choice.h"
 #include "format/perf/header.h"
 #include "format/perf/reach.h"
 #include "stacks/tree.h"

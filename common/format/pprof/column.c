@@ -1,7 +1,7 @@
 #include "format/pprof/column.h"
 
-#include "base/choice.h"
 #include "base/limit.h"
+#include "base/text/choice.h"
 
 static bool read_type(const struct pprof_tables *tables, size_t index, struct pprof_column *column)
 {

@@ -13,9 +13,9 @@ struct pprof_column {
     bool has_twin; // another type has the same unit, so the unit does not say what was counted
 };
 
-// Takes the type that the user has `wanted`, as base/choice.h says. If that is NULL, takes the one
-// called `earlier`, or else the profile's default, or else its last. Fails on damage, and if there
-// is none such.
+// Takes the type that the user has `wanted`, as base/text/choice.h says. If that is NULL, takes the
+// one called `earlier`, or else the profile's default, or else its last. Fails on damage, and if
+// there is none such.
 bool pprof_column_choose(const struct pprof_tables *tables, const char *wanted, struct span earlier,
                          struct pprof_column *column);
 

@@ -2,7 +2,7 @@
 #ifndef FORMAT_PPROF_READ_H
 #define FORMAT_PPROF_READ_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "stacks/tree.h"
 
 // The caller sets the first four fields, zeroes the last, and frees it.

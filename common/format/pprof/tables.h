@@ -2,7 +2,7 @@
 #ifndef FORMAT_PPROF_TABLES_H
 #define FORMAT_PPROF_TABLES_H
 
-#include "base/idmap.h"
+#include "base/table/idmap.h"
 #include "format/pprof/wire.h"
 
 // Sample types, strings, mappings, locations and functions together. Large servers have 100,000s.

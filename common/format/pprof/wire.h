@@ -6,7 +6,7 @@
 #ifndef FORMAT_PPROF_WIRE_H
 #define FORMAT_PPROF_WIRE_H
 
-#include "base/binary.h"
+#include "base/io/binary.h"
 
 // The fields of profile.proto that are of use here. Texts are indexes into the strings.
 enum {

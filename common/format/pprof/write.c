@@ -1,7 +1,7 @@
 // Repeated fields may be mixed, so samples and locations are each written as they come up.
 #include "format/pprof/write.h"
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 #include "format/pprof/value.h"
 #include "format/pprof/wire.h"
 #include "stacks/walk.h"

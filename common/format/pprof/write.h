@@ -2,7 +2,7 @@
 #ifndef FORMAT_PPROF_WRITE_H
 #define FORMAT_PPROF_WRITE_H
 
-#include "base/output.h"
+#include "base/io/output.h"
 #include "stacks/tree.h"
 
 struct pprof_options {

@@ -1,6 +1,6 @@
 #include "format/rprof/line.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "format/rprof/sample.h"
 
 bool rprof_skip_heap(struct span *line, uint64_t heap[4])

@@ -2,7 +2,7 @@
 #ifndef FORMAT_RPROF_LINE_H
 #define FORMAT_RPROF_LINE_H
 
-#include "base/span.h"
+#include "base/text/span.h"
 
 // Takes ":small:large:nodes:duplications:" off the front.
 bool rprof_skip_heap(struct span *line, uint64_t heap[4]);

@@ -2,7 +2,7 @@
 #ifndef FORMAT_RPROF_READ_H
 #define FORMAT_RPROF_READ_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "format/rprof/reader.h"
 
 // Adds the samples of `in` for `reader`, a struct rprof_reader. Pieces of samples give a warning.

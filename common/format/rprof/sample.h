@@ -2,8 +2,8 @@
 #ifndef FORMAT_RPROF_SAMPLE_H
 #define FORMAT_RPROF_SAMPLE_H
 
-#include "base/buf.h"
 #include "base/mem.h"
+#include "base/text/buf.h"
 
 // "N#L": line L of file N. File 0 means that there is none.
 struct rprof_position {

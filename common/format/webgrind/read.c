@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/binary.h"
+#include "base/io/binary.h"
 #include "format/callgrind/event.h"
 
 // Four numbers: the other function, the line, the calls and the cost.

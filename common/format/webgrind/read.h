@@ -2,7 +2,7 @@
 #ifndef FORMAT_WEBGRIND_READ_H
 #define FORMAT_WEBGRIND_READ_H
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "summary/summary.h"
 
 // Adds a file of version 5 or 7 to `summary`. `event`, unless NULL, must match the file's one

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/binary.h"
+#include "base/io/binary.h"
 
 struct webgrind_writer {
     const struct summary *summary;

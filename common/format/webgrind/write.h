@@ -9,7 +9,7 @@
 #ifndef FORMAT_WEBGRIND_WRITE_H
 #define FORMAT_WEBGRIND_WRITE_H
 
-#include "base/output.h"
+#include "base/io/output.h"
 #include "summary/summary.h"
 
 // Writes version 5 or 7. Costs that pass 32 bits are scaled, and the headers with them. Fails past

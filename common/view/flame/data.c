@@ -1,7 +1,7 @@
 #include "view/flame/data.h"
 
-#include "base/rank.h"
-#include "base/xml.h"
+#include "base/table/rank.h"
+#include "base/text/xml.h"
 
 // The flags and the digits, as data.h describes them.
 enum { RISES = 1, HAS_SELF = 2, FOLDED = 4, FLAG_BITS = 3 };

@@ -2,8 +2,8 @@
 
 #include <zlib.h>
 
-#include "base/xml.h"
-#include "stacks/stable.h"
+#include "base/text/xml.h"
+#include "stacks/transform/stable.h"
 
 // Takes a group such as "(int, f(x))" off the end, unless that would leave nothing.
 static bool chop_group(struct span *text, char open, char close)

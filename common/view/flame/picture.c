@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/xml.h"
+#include "base/text/xml.h"
 #include "view/flame/text.h"
 
 // In pixels.

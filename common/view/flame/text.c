@@ -1,7 +1,7 @@
 #include "view/flame/text.h"
 
-#include "base/utf8.h"
-#include "base/xml.h"
+#include "base/text/utf8.h"
+#include "base/text/xml.h"
 
 #define ELLIPSIS "\u2026"
 

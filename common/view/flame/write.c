@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/xml.h"
+#include "base/text/xml.h"
 #include "view/flame/data.h"
 #include "view/flame/fold.h"
 #include "view/flame/picture.h"

@@ -4,7 +4,7 @@
 #ifndef VIEW_FLAME_WRITE_H
 #define VIEW_FLAME_WRITE_H
 
-#include "base/output.h"
+#include "base/io/output.h"
 #include "stacks/tree.h"
 
 #define FLAME_THEMES "auto|light|dark"

@@ -16,7 +16,7 @@ function compile(pattern) {
 }
 
 /**
- * The rule of base/pattern.h, in any letter case.
+ * The rule of names/pattern.h, in any letter case.
  * @param {Name[]} names
  * @param {string} pattern
  * @returns {{picked: boolean[], isWhole: boolean, asText: number}}

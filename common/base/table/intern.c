@@ -1,0 +1,81 @@
+#include "base/table/intern.h"
+
+#include "base/table/hash.h"
+
+struct intern_slot {
+    uint32_t hash;
+    uint32_t number; // the id plus one; 0 in a free slot
+};
+
+static struct intern_slot *probe(const struct intern *table, struct span string, uint32_t hash)
+{
+    for (size_t at = hash;; at++) {
+        struct intern_slot *slot = &table->slots[at & (table->slot_count - 1)];
+        if (!slot->number ||
+            (slot->hash == hash && span_equal(intern_get(table, slot->number - 1), string)))
+            return slot;
+    }
+}
+
+static void grow(struct intern *table)
+{
+    size_t count = MAX(table->slot_count * 4, 64);
+    struct intern_slot *slots = mem_alloc_slots(count, sizeof *slots);
+    for (size_t i = 0; i < table->slot_count; i++) {
+        if (!table->slots[i].number)
+            continue;
+        size_t at = table->slots[i].hash;
+        while (slots[at & (count - 1)].number)
+            at++;
+        slots[at & (count - 1)] = table->slots[i];
+    }
+    free(table->slots);
+    table->slots = slots;
+    table->slot_count = count;
+}
+
+uint32_t intern_add(struct intern *table, struct span string)
+{
+    if (table->strings.count * 2 >= table->slot_count)
+        grow(table);
+    uint32_t hash = (uint32_t)hash_span(string);
+    struct intern_slot *slot = probe(table, string, hash);
+    if (!slot->number) {
+        VEC_PUSH(table->strings, arena_copy(&table->arena, string));
+        *slot = (struct intern_slot){hash, intern_count(table)};
+    }
+    return slot->number - 1;
+}
+
+void intern_prefetch(const struct intern *table, struct span string)
+{
+    if (intern_outgrows_cache(table))
+        __builtin_prefetch(&table->slots[(uint32_t)hash_span(string) & (table->slot_count - 1)]);
+}
+
+uint32_t intern_split(struct intern *table, struct span *text, char separator, uint32_t previous)
+{
+    uint32_t id = id_table_get(&table->followers, previous);
+    if (id != NO_ID && span_skip_field(text, intern_get(table, id), separator))
+        return id;
+    id = intern_add(table, span_split(text, separator));
+    if (previous != NO_ID)
+        id_table_set(&table->followers, previous, id);
+    return id;
+}
+
+uint32_t intern_find(const struct intern *table, struct span string)
+{
+    if (!table->slot_count)
+        return NO_ID;
+    return probe(table, string, (uint32_t)hash_span(string))->number - 1;
+}
+
+void intern_free(struct intern *table)
+{
+    free(table->strings.at);
+    free(table->slots);
+    free(table->followers.at);
+    arena_free(&table->arena);
+    *table = (struct intern){0};
+}

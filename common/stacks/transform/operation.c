@@ -1,0 +1,104 @@
+#include "stacks/transform/operation.h"
+
+#include "names/pattern.h"
+#include "stacks/transform/pick.h"
+#include "stacks/transform/reorder.h"
+#include "stacks/transform/shape.h"
+#include "stacks/transform/trim.h"
+
+void stack_operation_check(struct stack_operation operation)
+{
+    // As from a variable that is not set.
+    if (operation.text && !*operation.text)
+        diag_exit(EXIT_USAGE, "--%s takes a pattern, and this one is empty", operation.option);
+    if (operation.kind == STACK_OPERATION_STRIP) {
+        regex_t expression;
+        pattern_compile(&expression, operation.text, operation.option);
+        regfree(&expression);
+    }
+}
+
+static bool refuse(struct stack_operation operation)
+{
+    return pattern_refuse(operation.text, "frame",
+                          operation.follows ? "an option sees only what those before it leave"
+                                            : "collapsed-report --top 0 lists the names");
+}
+
+static bool account_for_drop(const struct stack_tree *tree, struct stack_operation operation,
+                             uint64_t before)
+{
+    if (tree->total == 0)
+        return diag_error(NOWHERE, "--%s '%s' leaves no stacks", operation.option, operation.text);
+    double share = 100 * (double)tree->total / (double)before;
+    // Rounding must not say that nothing went.
+    diag_note("--%s '%s' leaves %.4g%% of the cost", operation.option, operation.text,
+              tree->total < before ? MIN(share, 99.99) : share);
+    return true;
+}
+
+static bool apply_pattern(struct stack_tree *tree, struct stack_operation operation)
+{
+    static const enum stack_trim trims[] = {[STACK_OPERATION_KEEP] = STACK_KEEP,
+                                            [STACK_OPERATION_DROP] = STACK_DROP,
+                                            [STACK_OPERATION_FROM] = STACK_FROM,
+                                            [STACK_OPERATION_UNTIL] = STACK_UNTIL};
+    bool *picked = stack_pick_frames(tree, operation.text);
+    if (!picked)
+        return refuse(operation);
+    uint64_t before = tree->total;
+    if (operation.kind == STACK_OPERATION_HIDE)
+        stack_trim_hide(tree, (struct stack_hiding){picked, FRAME_HIDDEN});
+    else
+        stack_trim(tree, trims[operation.kind], picked);
+    free(picked);
+    return operation.kind == STACK_OPERATION_HIDE || operation.kind == STACK_OPERATION_UNTIL ||
+           account_for_drop(tree, operation, before);
+}
+
+static bool strip(struct stack_tree *tree, struct stack_operation operation)
+{
+    regex_t expression;
+    pattern_compile(&expression, operation.text, operation.option);
+    bool any = stack_shape_rename(tree, pattern_strip, &expression);
+    regfree(&expression);
+    return any || refuse(operation);
+}
+
+bool stack_operation_apply(struct stack_tree *tree, struct stack_operation operation)
+{
+    switch (operation.kind) {
+    case STACK_OPERATION_HIDE_RUNTIME:
+        if (!stack_runtime_hide(tree, operation.runtime))
+            diag_note("--%s %s finds no frame to hide", operation.option, operation.text);
+        return true;
+    case STACK_OPERATION_STRIP:
+        return strip(tree, operation);
+    case STACK_OPERATION_PRUNE:
+        stack_trim_prune(tree, share_at_least(tree->total, operation.share));
+        return true;
+    case STACK_OPERATION_FOLD_RECURSION:
+        stack_reorder_fold_recursion(tree);
+        return true;
+    case STACK_OPERATION_INVERT:
+        stack_reorder_invert(tree);
+        return true;
+    default:
+        return apply_pattern(tree, operation);
+    }
+}
+
+bool stack_operation_keep_lines(struct stack_tree *tree)
+{
+    bool *marked = stack_tree_used_frames(tree), any = false;
+    for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++) {
+        bool has_line = frames_get(&tree->frames, frame).line != 0;
+        any |= marked[frame] && has_line;
+        marked[frame] = !has_line;
+    }
+    stack_trim_hide(tree, (struct stack_hiding){marked, NULL});
+    free(marked);
+    return any ||
+           diag_error(NOWHERE,
+                      "no frame has a line; give --lines to the tool that makes the stacks too");
+}
