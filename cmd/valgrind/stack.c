@@ -157,7 +157,8 @@ void stack_begin(struct stack *stack, struct tree *tree, uint32_t function, uint
     push(stack, (struct stack_frame){return_sp, node, 1});
 }
 
-void stack_replant(struct stack *stack, struct tree *tree, uint32_t thread, const struct tree *from)
+void stack_rebuild_nodes(struct stack *stack, struct tree *tree, uint32_t thread,
+                         const struct tree *from)
 {
     uint32_t old = stack->floor->node;
     stack->thread = thread;

@@ -82,8 +82,8 @@ void stack_begin(struct stack *stack, struct tree *tree, uint32_t function, uint
 
 // Moves the frames from their nodes in `from` to nodes of `thread` in `tree`, counting no calls.
 // The trees may be the same.
-void stack_replant(struct stack *stack, struct tree *tree, uint32_t thread,
-                   const struct tree *from);
+void stack_rebuild_nodes(struct stack *stack, struct tree *tree, uint32_t thread,
+                         const struct tree *from);
 
 // Notes in the nodes of the frames that their calls have been counted elsewhere.
 void stack_mark_continued(const struct stack *stack, struct tree *tree);

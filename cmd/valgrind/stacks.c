@@ -106,7 +106,7 @@ void stacks_resume(struct stacks *stacks, struct stack *stack, uint32_t thread)
     stack->state = STACK_RUNNING;
     stack->shared = false;
     if (stack->thread != thread) {
-        stack_replant(stack, &stacks->tree, thread, &stacks->tree);
+        stack_rebuild_nodes(stack, &stacks->tree, thread, &stacks->tree);
         stack_mark_continued(stack, &stacks->tree);
     }
 }
@@ -217,7 +217,7 @@ static void replace_tree(struct stacks *stacks, struct tree tree)
 {
     tree.counting = stacks->tree.counting;
     for (size_t i = 0; i < stacks->count; i++)
-        stack_replant(stacks->all[i], &tree, stacks->all[i]->thread, &stacks->tree);
+        stack_rebuild_nodes(stacks->all[i], &tree, stacks->all[i]->thread, &stacks->tree);
     tree_free(&stacks->tree);
     stacks->tree = tree;
     // A hash depends on the number of a node.

@@ -1,11 +1,11 @@
-// A stray is a callee without a record. Its cost is mostly there all the same, in a record that
+// An orphan is a callee without a record. Its cost is mostly there all the same, in a record that
 // spends more than its callers pay:
 //
 //     sell   self 3     calls "tax [2/2]" for 10
 //     buy    self 2     calls "tax [1/2]" for 30
 //     tax    self 40                                 40 unpaid
 //
-// Strays are paired with records by one likeness after another, the surest first.
+// Orphans are paired with records by one likeness after another, the surest first.
 #include "graph/callees.h"
 
 enum callees_likeness {
@@ -20,7 +20,7 @@ enum callees_likeness {
 // These bound the work, where many records are alike or a name is very long.
 enum { MOST_CANDIDATES = 32, MOST_NAME_BYTES = 500 };
 
-struct callees_stray {
+struct callees_orphan {
     uint32_t node;
     uint32_t name; // of its namesakes: its own, or that less a mark
     uint64_t cost; // of the calls to it
@@ -29,9 +29,9 @@ struct callees_stray {
 struct callees_resolver {
     struct call_graph *graph;
     bool cost_missing;
-    VEC(struct callees_stray) strays; // not yet paired
-    uint32_t *meant;                  // by node, the record that it was paired with, or NO_ID
-    uint64_t *unpaid, *paid;          // by record: before any pairing, and by the pairings
+    VEC(struct callees_orphan) orphans; // not yet paired
+    uint32_t *meant;                    // by node, the record that it was paired with, or NO_ID
+    uint64_t *unpaid, *paid;            // by record: before any pairing, and by the pairings
 };
 
 // For each node, the cost of the calls to it from other nodes. The caller frees the array.
@@ -105,21 +105,21 @@ static uint64_t still_unpaid(const struct callees_resolver *r, uint32_t record)
 }
 
 static bool may_mean(const struct callees_resolver *r, enum callees_likeness likeness,
-                     struct callees_stray stray, uint32_t record)
+                     struct callees_orphan orphan, uint32_t record)
 {
     const struct call_graph *graph = r->graph;
-    uint32_t called = graph->nodes.at[stray.node].name, recorded = graph->nodes.at[record].name;
+    uint32_t called = graph->nodes.at[orphan.node].name, recorded = graph->nodes.at[record].name;
     if (likeness == SAME_COST_AND_WORDS) {
         struct span a = call_graph_name(graph, called), b = call_graph_name(graph, recorded);
-        return stray.cost && still_unpaid(r, record) == stray.cost &&
+        return orphan.cost && still_unpaid(r, record) == orphan.cost &&
                MAX(a.size, b.size) <= MOST_NAME_BYTES && (holds_words(a, b) || holds_words(b, a));
     }
     // Some profilers round each cost down, so half will do.
     return (called == recorded && !r->cost_missing) ||
-           stray.cost - stray.cost / 2 <= r->unpaid[record];
+           orphan.cost - orphan.cost / 2 <= r->unpaid[record];
 }
 
-// Takes each stray for the most unpaid of the records that are like it.
+// Takes each orphan for the most unpaid of the records that are like it.
 static void pair_by(struct callees_resolver *r, enum callees_likeness likeness)
 {
     struct call_graph *graph = r->graph;
@@ -134,24 +134,24 @@ static void pair_by(struct callees_resolver *r, enum callees_likeness likeness)
         idmap_set(&firsts, key, node);
     }
     size_t left = 0;
-    for (size_t i = 0; i < r->strays.count; i++) {
-        struct callees_stray stray = r->strays.at[i];
+    for (size_t i = 0; i < r->orphans.count; i++) {
+        struct callees_orphan orphan = r->orphans.at[i];
         uint32_t best = NO_ID;
         uint32_t record =
-            idmap_find(&firsts, key_of(graph, likeness, stray.node, stray.name, stray.cost));
+            idmap_find(&firsts, key_of(graph, likeness, orphan.node, orphan.name, orphan.cost));
         for (int tried = 0; record != NO_ID && tried < MOST_CANDIDATES; tried++) {
             if ((best == NO_ID || still_unpaid(r, record) > still_unpaid(r, best)) &&
-                may_mean(r, likeness, stray, record))
+                may_mean(r, likeness, orphan, record))
                 best = record;
             record = next[record];
         }
-        r->meant[stray.node] = best;
+        r->meant[orphan.node] = best;
         if (best == NO_ID)
-            r->strays.at[left++] = stray;
+            r->orphans.at[left++] = orphan;
         else
-            r->paid[best] = add_saturating(r->paid[best], stray.cost);
+            r->paid[best] = add_saturating(r->paid[best], orphan.cost);
     }
-    r->strays.count = left;
+    r->orphans.count = left;
     free(next);
     idmap_free(&firsts);
 }
@@ -165,7 +165,7 @@ static bool *recorded_names(const struct call_graph *graph)
     return recorded;
 }
 
-static void find_strays(struct callees_resolver *r, const bool *in_use)
+static void find_orphans(struct callees_resolver *r, const bool *in_use)
 {
     const struct call_graph *graph = r->graph;
     wide_t *incoming = incoming_costs(graph), *spent = call_graph_spent(graph);
@@ -176,16 +176,16 @@ static void find_strays(struct callees_resolver *r, const bool *in_use)
         if (graph->nodes.at[node].recorded || !in_use[node])
             continue;
         uint32_t stem = intern_find(&graph->names, without_mark(call_graph_name(graph, name)));
-        VEC_PUSH(r->strays,
-                 (struct callees_stray){node, recorded[name] || stem == NO_ID ? name : stem,
-                                        excess(incoming[node], 0)});
+        VEC_PUSH(r->orphans,
+                 (struct callees_orphan){node, recorded[name] || stem == NO_ID ? name : stem,
+                                         excess(incoming[node], 0)});
     }
     free(recorded);
     free(spent);
     free(incoming);
 }
 
-static void pair_strays(struct call_graph *graph, const bool *in_use, bool cost_missing)
+static void pair_orphans(struct call_graph *graph, const bool *in_use, bool cost_missing)
 {
     size_t count = graph->nodes.count;
     struct callees_resolver r = {.graph = graph,
@@ -193,8 +193,8 @@ static void pair_strays(struct call_graph *graph, const bool *in_use, bool cost_
                                  .meant = mem_alloc_ids(count),
                                  .unpaid = mem_alloc(count, sizeof(uint64_t)),
                                  .paid = mem_alloc(count, sizeof(uint64_t))};
-    find_strays(&r, in_use);
-    for (enum callees_likeness likeness = 0; r.strays.count && likeness < LIKENESS_COUNT;
+    find_orphans(&r, in_use);
+    for (enum callees_likeness likeness = 0; r.orphans.count && likeness < LIKENESS_COUNT;
          likeness++)
         pair_by(&r, likeness);
     for (size_t i = 0; i < graph->calls.count; i++) {
@@ -205,7 +205,7 @@ static void pair_strays(struct call_graph *graph, const bool *in_use, bool cost_
             graph->nodes.at[meant].file = graph->nodes.at[*callee].file;
         *callee = meant;
     }
-    free(r.strays.at);
+    free(r.orphans.at);
     free(r.meant);
     free(r.unpaid);
     free(r.paid);
@@ -217,7 +217,7 @@ static bool fill_gaps(struct call_graph *graph, bool cost_missing)
     bool *recorded = recorded_names(graph), fits = true;
     for (uint32_t id = 0; fits && id < graph->nodes.count; id++) {
         struct graph_node *node = &graph->nodes.at[id];
-        // A stray that still has a namesake has it in another thread, where its cost may be.
+        // An orphan that still has a namesake has it in another thread, where its cost may be.
         bool elsewhere = !node->recorded && recorded[node->name] && !cost_missing;
         if (node->has_cost_line || elsewhere || incoming[id] <= spent[id])
             continue;
@@ -274,7 +274,7 @@ bool callees_resolve(struct call_graph *graph, enum callees_evidence evidence)
     }
     if (!all_recorded) {
         bool *in_use = nodes_in_use(graph);
-        pair_strays(graph, in_use, evidence == CALLEES_COST_MISSING);
+        pair_orphans(graph, in_use, evidence == CALLEES_COST_MISSING);
         free(in_use);
         drop_unused(graph);
     }

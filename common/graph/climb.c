@@ -11,12 +11,12 @@ struct climb_node {
 };
 
 struct climb climb_make(const struct call_graph *graph, const struct callers *callers,
-                        const struct planting *planting)
+                        const struct stack_target *target)
 {
     struct climb climb = {
         .graph = graph,
         .callers = callers,
-        .planting = planting,
+        .target = target,
         .functions = mem_alloc(graph->functions.count, sizeof(struct climb_function)),
         .calls = mem_alloc(callers->count, sizeof(struct account)),
         .cycles = cycles_find(graph),
@@ -87,27 +87,27 @@ static bool list_without_idle_loops(struct climb *climb)
 }
 
 // `stack` is that of the callers of the path's last node.
-static bool plant_below(struct climb *climb, uint32_t stack, bool in_cycle, uint64_t weight)
+static bool emit_below(struct climb *climb, uint32_t stack, bool in_cycle, uint64_t weight)
 {
-    const struct planting *planting = climb->planting;
+    const struct stack_target *target = climb->target;
     if (list_without_idle_loops(climb) || in_cycle)
         climb->cost_in_cycles += weight;
     for (size_t i = climb->scratch.count; i-- > 0;) {
         struct climb_step step = climb->path.at[climb->scratch.at[i]];
         stack =
-            stack_tree_child(planting->tree, stack, planting_frame(planting, step.node, step.call));
+            stack_tree_child(target->tree, stack, stack_target_frame(target, step.node, step.call));
     }
-    return stack_tree_add(planting->tree, stack, weight, planting->place);
+    return stack_tree_add(target->tree, stack, weight, target->place);
 }
 
-bool climb_plant(struct climb *climb, uint64_t weight)
+bool climb_emit(struct climb *climb, uint64_t weight)
 {
-    return plant_below(climb, climb->planting->bases[VEC_LAST(climb->path).node], false, weight);
+    return emit_below(climb, climb->target->bases[VEC_LAST(climb->path).node], false, weight);
 }
 
 static const struct climb_node *with_likeliest_base(struct climb *climb, uint32_t node)
 {
-    const struct planting *planting = climb->planting;
+    const struct stack_target *target = climb->target;
     uint32_t above = node;
     climb->scratch.count = 0;
     while (above != CALLER_NONE && !climb->nodes[above].has_likeliest) {
@@ -118,13 +118,12 @@ static const struct climb_node *with_likeliest_base(struct climb *climb, uint32_
         uint32_t below = climb->scratch.at[--climb->scratch.count];
         struct climb_node *way = &climb->nodes[below];
         way->has_likeliest = true;
-        way->likeliest_base = planting->bases[below];
+        way->likeliest_base = target->bases[below];
         way->likeliest_in_cycle = cycles_include(&climb->cycles, below);
         if (above != CALLER_NONE) {
             uint32_t call = climb->callers->all[climb->callers->of[below].likeliest].call;
-            way->likeliest_base =
-                stack_tree_child(planting->tree, climb->nodes[above].likeliest_base,
-                                 planting_frame(planting, above, call));
+            way->likeliest_base = stack_tree_child(target->tree, climb->nodes[above].likeliest_base,
+                                                   stack_target_frame(target, above, call));
             way->likeliest_in_cycle |= climb->nodes[above].likeliest_in_cycle;
         }
         above = below;
@@ -147,10 +146,10 @@ static void account_for_likeliest(struct climb *climb, uint32_t node, uint64_t w
     climb_back_to(climb, depth);
 }
 
-bool climb_plant_likeliest(struct climb *climb, uint64_t weight)
+bool climb_emit_likeliest(struct climb *climb, uint64_t weight)
 {
     uint32_t top = VEC_LAST(climb->path).node;
     account_for_likeliest(climb, top, weight);
     const struct climb_node *way = with_likeliest_base(climb, top);
-    return plant_below(climb, way->likeliest_base, way->likeliest_in_cycle, weight);
+    return emit_below(climb, way->likeliest_base, way->likeliest_in_cycle, weight);
 }

@@ -1,6 +1,6 @@
 // A stack in the making, from its leaf up through a call graph. A climb knows which functions it
-// holds, keeps account of the weight that has passed each call and function, and plants finished
-// stacks in a tree. Where to climb is for estimate.c to decide.
+// holds, keeps account of the weight that has passed each call and function, and adds finished
+// stacks to a tree. Where to climb is for estimate.c to decide.
 #ifndef GRAPH_CLIMB_H
 #define GRAPH_CLIMB_H
 
@@ -9,7 +9,7 @@
 #include "stacks/tree.h"
 
 // Where a graph's stacks go.
-struct planting {
+struct stack_target {
     struct stack_tree *tree;
     uint32_t *frames;   // by node
     uint32_t *bases;    // by node, the stack that it stands on if it is a root
@@ -19,10 +19,10 @@ struct planting {
 };
 
 // The frame of a node while it makes `call`, which may be NO_ID.
-static inline uint32_t planting_frame(const struct planting *planting, uint32_t node, uint32_t call)
+static inline uint32_t stack_target_frame(const struct stack_target *target, uint32_t node,
+                                          uint32_t call)
 {
-    return planting->call_frames && call != NO_ID ? planting->call_frames[call]
-                                                  : planting->frames[node];
+    return target->call_frames && call != NO_ID ? target->call_frames[call] : target->frames[node];
 }
 
 // The weight that the graph says should pass, and the weight that has.
@@ -44,7 +44,7 @@ struct climb_step {
 struct climb {
     const struct call_graph *graph;
     const struct callers *callers;
-    const struct planting *planting;
+    const struct stack_target *target;
     VEC(struct climb_step) path; // the leaf first
     struct climb_function *functions;
     struct account *calls; // as in callers->all
@@ -58,7 +58,7 @@ struct climb {
 
 // A climb with an empty path, for climb_free to free. It borrows all three arguments.
 struct climb climb_make(const struct call_graph *graph, const struct callers *callers,
-                        const struct planting *planting);
+                        const struct stack_target *target);
 
 void climb_free(struct climb *climb);
 
@@ -82,10 +82,10 @@ void climb_enter(struct climb *climb, uint32_t node, uint32_t call, uint64_t wei
 // Shortens the path to `depth` nodes.
 void climb_back_to(struct climb *climb, size_t depth);
 
-// Plants the path, whose last node is a root. Fails past the tree's limits.
-bool climb_plant(struct climb *climb, uint64_t weight);
+// Emits the path, whose last node is a root. Fails past the tree's limits.
+bool climb_emit(struct climb *climb, uint64_t weight);
 
-// Plants the path, completed along the likeliest way to a root. Fails past the tree's limits.
-bool climb_plant_likeliest(struct climb *climb, uint64_t weight);
+// Emits the path, completed along the likeliest way to a root. Fails past the tree's limits.
+bool climb_emit_likeliest(struct climb *climb, uint64_t weight);
 
 #endif

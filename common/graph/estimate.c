@@ -5,7 +5,7 @@
 //     sell   self 3     calls tax for 10
 //     tax    self 40
 //
-// Each self cost is a parcel that climbs to a root. (Expanding down from the roots loses most of
+// Each self cost is a portion that climbs to a root. (Expanding down from the roots loses most of
 // the cost in a large cycle; climbing cannot lose any.) How it climbs depends on its weight against
 // the grain, which is as fine as the budget allows. With a grain of 10:
 //
@@ -39,7 +39,7 @@ enum {
     MOST_COMPARED = 128,
     // A self cost under this part of the grain does not walk. Error: under 8.6% from 1 to 16.
     LIGHT_IN_GRAIN = 4,
-    // A function's arrears count this much more than a call's. Error: 31% at 0, 9.4% at 1, and
+    // A function's deficit counts this much more than a call's. Error: 31% at 0, 9.4% at 1, and
     // about 8% from 3 to 10. At 0 the pair error is 63%, but the order is still mostly false, and
     // inclusive costs are what the file does state.
     FUNCTION_EMPHASIS = 3,
@@ -63,13 +63,13 @@ enum {
     // the cap.
     BYTES_PER_EFFORT = 8,
     EFFORT_PER_NODE = 100,
-    // More walkers than this do not fit the processor's cache, so they set out in troops of
-    // neighbours. With a million, that halves the time. A troop is too small to upset the steering.
+    // More walkers than this do not fit the processor's cache, so they set out in batches of
+    // neighbours. With a million, that halves the time. A batch is too small to upset the steering.
     MOST_MIXED_SINGLY = 1 << 17,
-    TROOP_SIZE = 128,
+    BATCH_SIZE = 128,
 };
 
-// Grains from which a parcel splits: where it rounds to two. At 1, parcels split without getting
+// Grains from which a portion splits: where it rounds to two. At 1, portions split without getting
 // lighter, and Lean's error is 16% in 81 MB, for 46. At 2, overlap is 62.2%, and at 3, 61.4%.
 #define SPLIT_FROM_GRAINS 1.5
 
@@ -79,7 +79,7 @@ enum {
 // Multiples of this, less their whole part, fill the unit interval as evenly as can be.
 #define GOLDEN_STEP 0.6180339887498949
 
-struct estimate_parcel {
+struct estimate_portion {
     uint64_t weight;
     uint32_t leaf;  // whose self cost it is
     uint32_t node;  // that it has reached, or CALLER_NONE past a root
@@ -88,7 +88,7 @@ struct estimate_parcel {
     uint32_t trail; // of the last node that it entered
 };
 
-// The way that a parcel came, kept for its walk.
+// The way that a portion came, kept for its walk.
 struct estimate_trail {
     uint32_t node, call;
     uint32_t below; // the trail before it, or NO_ID
@@ -99,9 +99,9 @@ struct estimator {
     struct climb climb;
     double grain;
     uint64_t most_effort;
-    double *draws;                       // by node, the last fraction drawn
-    VEC(struct estimate_parcel) parcels; // still to be advanced, the deepest last
-    VEC(struct estimate_parcel) walkers; // set aside for the end
+    double *draws;                         // by node, the last fraction drawn
+    VEC(struct estimate_portion) portions; // still to be advanced, the deepest last
+    VEC(struct estimate_portion) walkers;  // set aside for the end
     VEC(struct estimate_trail) trails;
     VEC(struct estimate_trail) retraced;
 };
@@ -113,27 +113,27 @@ static uint32_t draw_caller(struct estimator *e, uint32_t node, uint32_t first)
     return callers_at_fraction(&e->callers, node, first, fraction);
 }
 
-static void send_up(struct estimator *e, struct estimate_parcel parcel, uint32_t caller,
+static void send_up(struct estimator *e, struct estimate_portion portion, uint32_t caller,
                     uint64_t weight)
 {
     e->climb.calls[caller].paid += (double)weight;
-    parcel.weight = weight;
-    parcel.node = e->callers.all[caller].node;
-    parcel.call = e->callers.all[caller].call;
-    parcel.depth++;
-    VEC_PUSH(e->parcels, parcel);
+    portion.weight = weight;
+    portion.node = e->callers.all[caller].node;
+    portion.call = e->callers.all[caller].call;
+    portion.depth++;
+    VEC_PUSH(e->portions, portion);
 }
 
 // Returns the weight that no caller could take.
-static uint64_t split(struct estimator *e, struct estimate_parcel parcel)
+static uint64_t split(struct estimator *e, struct estimate_portion portion)
 {
-    const struct callee *callee = &e->callers.of[parcel.node];
+    const struct callee *callee = &e->callers.of[portion.node];
     const struct caller *all = e->callers.all;
     double cost_left = callee->incoming;
     for (uint32_t i = callee->first; i < MIN(callee->end, callee->first + MOST_COMPARED); i++)
         cost_left -= climb_allows(&e->climb, all[i].node) ? 0 : all[i].cost;
 
-    uint64_t left = parcel.weight;
+    uint64_t left = portion.weight;
     uint32_t next = callee->first;
     for (; next < callee->end && left; next++) {
         if (!climb_allows(&e->climb, all[next].node))
@@ -143,7 +143,7 @@ static uint64_t split(struct estimator *e, struct estimate_parcel parcel)
         if (share < e->grain)
             break;
         uint64_t weight = share < (double)left ? (uint64_t)share : left;
-        send_up(e, parcel, next, weight);
+        send_up(e, portion, next, weight);
         left -= weight;
         cost_left -= all[next].cost;
     }
@@ -154,50 +154,51 @@ static uint64_t split(struct estimator *e, struct estimate_parcel parcel)
     for (uint64_t lots = all_lots; lots; lots--) {
         double step = ((double)lots - 0.5) / (double)all_lots;
         uint32_t drawn = all_lots > MOST_MIXED_SINGLY
-                             ? callers_at_fraction(&e->callers, parcel.node, next, step)
-                             : draw_caller(e, parcel.node, next);
-        send_up(e, parcel, climb_allows(&e->climb, all[drawn].node) ? drawn : next, left / lots);
+                             ? callers_at_fraction(&e->callers, portion.node, next, step)
+                             : draw_caller(e, portion.node, next);
+        send_up(e, portion, climb_allows(&e->climb, all[drawn].node) ? drawn : next, left / lots);
         left -= left / lots;
     }
     return 0;
 }
 
-static bool may_climb(const struct estimator *e, struct estimate_parcel parcel)
+static bool may_climb(const struct estimator *e, struct estimate_portion portion)
 {
-    bool light = parcel.depth == 0 && (double)parcel.weight * (double)LIGHT_IN_GRAIN < e->grain;
-    return !light && parcel.depth < LONGEST_CLIMB && e->callers.of[parcel.node].likeliest != NO_ID;
+    bool light = portion.depth == 0 && (double)portion.weight * (double)LIGHT_IN_GRAIN < e->grain;
+    return !light && portion.depth < LONGEST_CLIMB &&
+           e->callers.of[portion.node].likeliest != NO_ID;
 }
 
-static bool give_up(struct estimator *e, struct estimate_parcel parcel)
+static bool give_up(struct estimator *e, struct estimate_portion portion)
 {
     climb_back_to(&e->climb, 0);
-    climb_enter(&e->climb, parcel.leaf, NO_ID, 0);
-    return climb_plant_likeliest(&e->climb, parcel.weight);
+    climb_enter(&e->climb, portion.leaf, NO_ID, 0);
+    return climb_emit_likeliest(&e->climb, portion.weight);
 }
 
-// Plants the parcel, splits it, or sets it aside to walk.
-static bool advance(struct estimator *e, struct estimate_parcel parcel)
+// Emits the portion, splits it, or sets it aside to walk.
+static bool advance(struct estimator *e, struct estimate_portion portion)
 {
     if (e->climb.effort > e->most_effort)
-        return give_up(e, parcel);
-    climb_back_to(&e->climb, parcel.depth);
-    if (parcel.node == CALLER_NONE)
-        return climb_plant(&e->climb, parcel.weight);
-    climb_enter(&e->climb, parcel.node, parcel.call, parcel.weight);
-    if (may_climb(e, parcel)) {
-        VEC_PUSH(e->trails, (struct estimate_trail){parcel.node, parcel.call, parcel.trail});
-        parcel.trail = (uint32_t)e->trails.count - 1;
-        if ((double)parcel.weight < SPLIT_FROM_GRAINS * e->grain) {
-            VEC_PUSH(e->walkers, parcel);
+        return give_up(e, portion);
+    climb_back_to(&e->climb, portion.depth);
+    if (portion.node == CALLER_NONE)
+        return climb_emit(&e->climb, portion.weight);
+    climb_enter(&e->climb, portion.node, portion.call, portion.weight);
+    if (may_climb(e, portion)) {
+        VEC_PUSH(e->trails, (struct estimate_trail){portion.node, portion.call, portion.trail});
+        portion.trail = (uint32_t)e->trails.count - 1;
+        if ((double)portion.weight < SPLIT_FROM_GRAINS * e->grain) {
+            VEC_PUSH(e->walkers, portion);
             return true;
         }
-        parcel.weight = split(e, parcel);
+        portion.weight = split(e, portion);
     }
-    return parcel.weight == 0 || climb_plant_likeliest(&e->climb, parcel.weight);
+    return portion.weight == 0 || climb_emit_likeliest(&e->climb, portion.weight);
 }
 
 // `progress` is the part of all walking weight that has set out.
-static double arrears(struct account account, double progress)
+static double deficit(struct account account, double progress)
 {
     return account.due * progress - account.paid;
 }
@@ -215,7 +216,7 @@ static uint32_t choose_caller(struct estimator *e, uint32_t node, double weight,
     double most = -INFINITY;
     for (uint32_t i = best; i < end; i++) {
         uint32_t caller = e->callers.all[i].node;
-        double claim = arrears(climb->calls[i], progress);
+        double claim = deficit(climb->calls[i], progress);
         const struct climb_function *function =
             caller == CALLER_NONE ? NULL : climb_function_of(climb, caller);
         // Paying a function that is owed less than half the weight leaves it further off than
@@ -223,7 +224,7 @@ static uint32_t choose_caller(struct estimator *e, uint32_t node, double weight,
         // ends: Lean's error would be 13.5%.
         if (function && !function->frames_held)
             claim +=
-                (double)FUNCTION_EMPHASIS * (arrears(function->account, progress) - weight / 2);
+                (double)FUNCTION_EMPHASIS * (deficit(function->account, progress) - weight / 2);
         else if (!climb_allows(climb, caller))
             claim -= weight;
         if (claim > most) {
@@ -234,25 +235,25 @@ static uint32_t choose_caller(struct estimator *e, uint32_t node, double weight,
     return best;
 }
 
-static bool walk(struct estimator *e, struct estimate_parcel parcel, double progress)
+static bool walk(struct estimator *e, struct estimate_portion portion, double progress)
 {
     struct climb *climb = &e->climb;
     if (climb->effort > e->most_effort)
-        return give_up(e, parcel);
+        return give_up(e, portion);
     climb_back_to(climb, 0);
-    for (uint32_t trail = parcel.trail; trail != NO_ID; trail = e->trails.at[trail].below)
+    for (uint32_t trail = portion.trail; trail != NO_ID; trail = e->trails.at[trail].below)
         VEC_PUSH(e->retraced, e->trails.at[trail]);
     for (; e->retraced.count; e->retraced.count--)
         climb_enter(climb, VEC_LAST(e->retraced).node, VEC_LAST(e->retraced).call, 0);
 
-    for (; may_climb(e, parcel); parcel.depth++) {
-        uint32_t caller = choose_caller(e, parcel.node, (double)parcel.weight, progress);
-        climb->calls[caller].paid += (double)parcel.weight;
-        if ((parcel.node = e->callers.all[caller].node) == CALLER_NONE)
-            return climb_plant(climb, parcel.weight);
-        climb_enter(climb, parcel.node, e->callers.all[caller].call, parcel.weight);
+    for (; may_climb(e, portion); portion.depth++) {
+        uint32_t caller = choose_caller(e, portion.node, (double)portion.weight, progress);
+        climb->calls[caller].paid += (double)portion.weight;
+        if ((portion.node = e->callers.all[caller].node) == CALLER_NONE)
+            return climb_emit(climb, portion.weight);
+        climb_enter(climb, portion.node, e->callers.all[caller].call, portion.weight);
     }
-    return climb_plant_likeliest(climb, parcel.weight);
+    return climb_emit_likeliest(climb, portion.weight);
 }
 
 // A stride that visits each of `count` places once, and spreads neighbours far apart.
@@ -275,14 +276,14 @@ static bool walk_all(struct estimator *e)
         carry_forward(&e->climb.calls[i]);
     for (size_t i = 0; i < e->climb.graph->functions.count; i++)
         carry_forward(&e->climb.functions[i].account);
-    size_t count = e->walkers.count, troop = count > MOST_MIXED_SINGLY ? TROOP_SIZE : 1;
-    size_t troops = (count + troop - 1) / troop, stride = mixing_stride(troops);
+    size_t count = e->walkers.count, batch = count > MOST_MIXED_SINGLY ? BATCH_SIZE : 1;
+    size_t batches = (count + batch - 1) / batch, stride = mixing_stride(batches);
     double weight = 0, set_out = 0;
     for (size_t i = 0; i < count; i++)
         weight += (double)e->walkers.at[i].weight;
-    for (size_t turn = 0; turn < troops; turn++) {
-        size_t first = turn * stride % troops * troop;
-        for (size_t i = first; i < MIN(first + troop, count); i++) {
+    for (size_t turn = 0; turn < batches; turn++) {
+        size_t first = turn * stride % batches * batch;
+        for (size_t i = first; i < MIN(first + batch, count); i++) {
             set_out += (double)e->walkers.at[i].weight;
             if (!walk(e, e->walkers.at[i], set_out / weight))
                 return false;
@@ -291,8 +292,8 @@ static bool walk_all(struct estimator *e)
     return true;
 }
 
-// At most how many parcels the self costs come to.
-static double count_parcels(const struct call_graph *graph, double grain)
+// At most how many portions the self costs come to.
+static double count_portions(const struct call_graph *graph, double grain)
 {
     double count = 0;
     for (size_t node = 0; node < graph->nodes.count; node++) {
@@ -302,7 +303,7 @@ static double count_parcels(const struct call_graph *graph, double grain)
     return count;
 }
 
-// The finest grain whose parcels, each a stack of the mean size, meet the aim.
+// The finest grain whose portions, each a stack of the mean size, meet the aim.
 static double choose_grain(const struct call_graph *graph, const struct callers *callers,
                            const uint32_t *bytes, double budget)
 {
@@ -318,46 +319,45 @@ static double choose_grain(const struct call_graph *graph, const struct callers 
     double too_fine = 1, grain = total * (double)LIGHT_IN_GRAIN;
     while (grain > too_fine * GRAIN_PRECISION) {
         double middle = sqrt(too_fine * grain);
-        if (count_parcels(graph, middle) > affordable)
+        if (count_portions(graph, middle) > affordable)
             too_fine = middle;
         else
             grain = middle;
     }
     // Functions of one cost all turn from light to walking at the same grain, however many they
     // are.
-    return count_parcels(graph, too_fine) > (double)AIM_IN_BUDGET * affordable ? grain : too_fine;
+    return count_portions(graph, too_fine) > (double)AIM_IN_BUDGET * affordable ? grain : too_fine;
 }
 
-static uint32_t frame_size(const struct planting *planting, uint32_t frame)
+static uint32_t frame_size(const struct stack_target *target, uint32_t frame)
 {
-    size_t size = frames_label(&planting->tree->frames, frame).size + 1;
+    size_t size = frames_label(&target->tree->frames, frame).size + 1;
     return (uint32_t)MAX(size, LEAST_FRAME_BYTES);
 }
 
 // By node, what its frame is charged. The caller frees the array.
-static uint32_t *frame_sizes(const struct call_graph *graph, const struct planting *planting)
+static uint32_t *frame_sizes(const struct call_graph *graph, const struct stack_target *target)
 {
     uint32_t *bytes = mem_alloc(graph->nodes.count, sizeof *bytes);
     for (size_t node = 0; node < graph->nodes.count; node++)
-        bytes[node] = frame_size(planting, planting->frames[node]);
-    for (size_t call = 0; planting->call_frames && call < graph->calls.count; call++)
-        bytes[graph->calls.at[call].caller] = frame_size(planting, planting->call_frames[call]);
+        bytes[node] = frame_size(target, target->frames[node]);
+    for (size_t call = 0; target->call_frames && call < graph->calls.count; call++)
+        bytes[graph->calls.at[call].caller] = frame_size(target, target->call_frames[call]);
     return bytes;
 }
 
-bool estimate_stacks(const struct call_graph *graph, const struct planting *planting,
+bool estimate_stacks(const struct call_graph *graph, const struct stack_target *target,
                      uint64_t budget, struct guesswork *guesswork)
 {
     if (graph->total == 0)
         return true;
-    uint32_t *bytes = frame_sizes(graph, planting);
+    uint32_t *bytes = frame_sizes(graph, target);
     // Most functions are light and take the likeliest path, which so makes half of a large output.
     // The more they are, the more that path favours being short.
     double spare_bytes = MAX((double)budget / (double)graph->nodes.count / (double)SPARE_IN_SHARE,
                              (double)LEAST_SPARE_BYTES);
-    struct estimator e = {.callers =
-                              callers_find(graph, bytes, spare_bytes, planting->call_frames)};
-    e.climb = climb_make(graph, &e.callers, planting);
+    struct estimator e = {.callers = callers_find(graph, bytes, spare_bytes, target->call_frames)};
+    e.climb = climb_make(graph, &e.callers, target);
     e.grain = choose_grain(graph, &e.callers, bytes, (double)budget);
     e.most_effort = budget / BYTES_PER_EFFORT + EFFORT_PER_NODE * graph->nodes.count;
     e.draws = mem_alloc(graph->nodes.count, sizeof *e.draws);
@@ -365,16 +365,16 @@ bool estimate_stacks(const struct call_graph *graph, const struct planting *plan
     bool ok = true;
     for (uint32_t node = 0; ok && node < graph->nodes.count; node++) {
         if (graph->nodes.at[node].self)
-            VEC_PUSH(e.parcels, (struct estimate_parcel){graph->nodes.at[node].self, node, node,
-                                                         NO_ID, 0, NO_ID});
-        while (ok && e.parcels.count)
-            ok = advance(&e, e.parcels.at[--e.parcels.count]);
+            VEC_PUSH(e.portions, (struct estimate_portion){graph->nodes.at[node].self, node, node,
+                                                           NO_ID, 0, NO_ID});
+        while (ok && e.portions.count)
+            ok = advance(&e, e.portions.at[--e.portions.count]);
     }
     ok = ok && walk_all(&e);
     guesswork->in_cycles += e.climb.cost_in_cycles;
     guesswork->in_doubt += callers_doubt(&e.callers, graph);
 
-    free(e.parcels.at);
+    free(e.portions.at);
     free(e.walkers.at);
     free(e.trails.at);
     free(e.retraced.at);

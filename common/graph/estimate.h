@@ -13,7 +13,7 @@ struct guesswork {
 // Carries each node's self cost up to a root, sharing it among callers by the cost of their calls.
 // So self costs are exact, and adjacent frames are real calls. The work and the detail grow with
 // `budget`, in bytes of text. Adds to `guesswork`. Fails past the tree's limits.
-bool estimate_stacks(const struct call_graph *graph, const struct planting *planting,
+bool estimate_stacks(const struct call_graph *graph, const struct stack_target *target,
                      uint64_t budget, struct guesswork *guesswork);
 
 #endif

@@ -13,15 +13,15 @@ void rejoin_add(struct rejoin *rejoin, struct call_graph *graph, uint32_t node, 
     rejoin->waiting = graph->unclaimed.count;
 }
 
-struct rejoin_offer {
+struct rejoin_candidate {
     uint64_t cost;
     uint32_t name;
     uint32_t record; // its index among the unclaimed
 };
 
-static int compare_offers(const void *left, const void *right)
+static int compare_candidates(const void *left, const void *right)
 {
-    const struct rejoin_offer *a = left, *b = right;
+    const struct rejoin_candidate *a = left, *b = right;
     if (a->name != b->name)
         return compare_numbers(a->name, b->name);
     return a->cost != b->cost ? compare_numbers(a->cost, b->cost)
@@ -30,57 +30,57 @@ static int compare_offers(const void *left, const void *right)
 
 // All the unclaimed records, sorted, and which of them can be had now. That is kept as a Fenwick
 // tree of counts, so finding the next on either side takes logarithmic time.
-struct rejoin_market {
-    struct rejoin_offer *offers;
+struct rejoin_index {
+    struct rejoin_candidate *candidates;
     uint32_t *counts; // from 1
     size_t size;
 };
 
-static void set_available(struct rejoin_market *market, size_t at, bool available)
+static void set_available(struct rejoin_index *index, size_t at, bool available)
 {
-    for (at++; at <= market->size; at += at & -at)
-        market->counts[at] += available ? 1 : UINT32_MAX;
+    for (at++; at <= index->size; at += at & -at)
+        index->counts[at] += available ? 1 : UINT32_MAX;
 }
 
-// How many of the offers that sort before `key` are available.
-static uint32_t available_before(const struct rejoin_market *market, struct rejoin_offer key)
+// How many of the candidates that sort before `key` are available.
+static uint32_t available_before(const struct rejoin_index *index, struct rejoin_candidate key)
 {
-    size_t low = 0, high = market->size;
+    size_t low = 0, high = index->size;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (compare_offers(&market->offers[middle], &key) < 0)
+        if (compare_candidates(&index->candidates[middle], &key) < 0)
             low = middle + 1;
         else
             high = middle;
     }
     uint32_t count = 0;
     for (; low; low -= low & -low)
-        count += market->counts[low];
+        count += index->counts[low];
     return count;
 }
 
-// The available offer that has `rank` others before it, if there is one and it has this name.
-static struct rejoin_offer *offer_at_rank(const struct rejoin_market *market, uint32_t rank,
-                                          uint32_t name)
+// The available candidate that has `rank` others before it, if there is one and it has this name.
+static struct rejoin_candidate *candidate_at_rank(const struct rejoin_index *index, uint32_t rank,
+                                                  uint32_t name)
 {
     size_t at = 0;
-    for (size_t step = (size_t)1 << (63 - __builtin_clzll(market->size)); step; step /= 2)
-        if (at + step <= market->size && market->counts[at + step] <= rank)
-            rank -= market->counts[at += step];
-    return at < market->size && market->offers[at].name == name ? &market->offers[at] : NULL;
+    for (size_t step = (size_t)1 << (63 - __builtin_clzll(index->size)); step; step /= 2)
+        if (at + step <= index->size && index->counts[at + step] <= rank)
+            rank -= index->counts[at += step];
+    return at < index->size && index->candidates[at].name == name ? &index->candidates[at] : NULL;
 }
 
 // The record, or NO_ID. Of several that cost just this much, it is the latest.
-static uint32_t take_nearest(struct rejoin_market *market, uint32_t name, uint64_t cost)
+static uint32_t take_nearest(struct rejoin_index *index, uint32_t name, uint64_t cost)
 {
-    uint32_t rank = available_before(market, (struct rejoin_offer){cost, name, NO_ID});
-    const struct rejoin_offer *below = rank ? offer_at_rank(market, rank - 1, name) : NULL;
-    const struct rejoin_offer *nearest = offer_at_rank(market, rank, name);
+    uint32_t rank = available_before(index, (struct rejoin_candidate){cost, name, NO_ID});
+    const struct rejoin_candidate *below = rank ? candidate_at_rank(index, rank - 1, name) : NULL;
+    const struct rejoin_candidate *nearest = candidate_at_rank(index, rank, name);
     if (below && (!nearest || cost - below->cost <= nearest->cost - cost))
         nearest = below;
     if (!nearest)
         return NO_ID;
-    set_available(market, (size_t)(nearest - market->offers), false);
+    set_available(index, (size_t)(nearest - index->candidates), false);
     return nearest->record;
 }
 
@@ -90,15 +90,15 @@ static size_t claim_records(const struct rejoin *rejoin, struct call_graph *grap
 {
     const struct unclaimed *records = graph->unclaimed.at;
     size_t count = graph->unclaimed.count, next = 0, unmet = 0;
-    struct rejoin_market market = {mem_alloc(count, sizeof(struct rejoin_offer)),
-                                   mem_alloc(count + 1, sizeof(uint32_t)), count};
+    struct rejoin_index index = {mem_alloc(count, sizeof(struct rejoin_candidate)),
+                                 mem_alloc(count + 1, sizeof(uint32_t)), count};
     for (uint32_t i = 0; i < count; i++)
-        market.offers[i] =
-            (struct rejoin_offer){records[i].cost, graph->nodes.at[records[i].node].name, i};
-    mem_sort(market.offers, count, sizeof *market.offers, compare_offers);
+        index.candidates[i] =
+            (struct rejoin_candidate){records[i].cost, graph->nodes.at[records[i].node].name, i};
+    mem_sort(index.candidates, count, sizeof *index.candidates, compare_candidates);
     uint32_t *places = mem_alloc(count, sizeof *places);
     for (uint32_t at = 0; at < count; at++)
-        places[market.offers[at].record] = at;
+        places[index.candidates[at].record] = at;
 
     for (uint32_t owner = 0; owner < count; owner++) {
         size_t first = next;
@@ -107,7 +107,7 @@ static size_t claim_records(const struct rejoin *rejoin, struct call_graph *grap
         // The last call first, as the latest record is preferred.
         for (size_t i = next; i-- > first;) {
             struct graph_call call = rejoin->calls.at[i].call;
-            uint32_t child = take_nearest(&market, graph->nodes.at[call.callee].name, call.cost);
+            uint32_t child = take_nearest(&index, graph->nodes.at[call.callee].name, call.cost);
             if (child == NO_ID) {
                 unmet++;
                 continue;
@@ -116,11 +116,11 @@ static size_t claim_records(const struct rejoin *rejoin, struct call_graph *grap
             graph->invocations.at[records[owner].invocation].children++;
             parents[child] = owner;
         }
-        set_available(&market, places[owner], true);
+        set_available(&index, places[owner], true);
     }
     free(places);
-    free(market.counts);
-    free(market.offers);
+    free(index.counts);
+    free(index.candidates);
     return unmet;
 }
 

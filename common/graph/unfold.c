@@ -96,14 +96,14 @@ static uint32_t *make_bases(const struct unfolding *unfolding, const struct call
     return bases;
 }
 
-static void free_planting(struct planting *planting)
+static void free_target(struct stack_target *target)
 {
-    free(planting->frames);
-    free(planting->bases);
-    free(planting->call_frames);
+    free(target->frames);
+    free(target->bases);
+    free(target->call_frames);
 }
 
-static bool replay_stacks(const struct call_graph *graph, const struct planting *planting)
+static bool replay_stacks(const struct call_graph *graph, const struct stack_target *target)
 {
     struct id_table path = {0}; // by depth
     struct replay replay = replay_begin(graph);
@@ -113,13 +113,13 @@ static bool replay_stacks(const struct call_graph *graph, const struct planting 
             continue;
         uint32_t node = replay.top->node;
         uint32_t parent =
-            replay.depth ? id_table_get(&path, replay.depth - 1) : planting->bases[node];
-        if (planting->call_frames && replay.depth)
-            parent = stack_tree_child(planting->tree, planting->tree->nodes.at[parent].parent,
-                                      planting->call_frames[replay.top->invocation->call]);
-        uint32_t stack = stack_tree_child(planting->tree, parent, planting->frames[node]);
+            replay.depth ? id_table_get(&path, replay.depth - 1) : target->bases[node];
+        if (target->call_frames && replay.depth)
+            parent = stack_tree_child(target->tree, target->tree->nodes.at[parent].parent,
+                                      target->call_frames[replay.top->invocation->call]);
+        uint32_t stack = stack_tree_child(target->tree, parent, target->frames[node]);
         id_table_set(&path, replay.depth, stack);
-        ok = stack_tree_add(planting->tree, stack, replay.top->invocation->self, planting->place);
+        ok = stack_tree_add(target->tree, stack, replay.top->invocation->self, target->place);
     }
     replay_end(&replay);
     free(path.at);
@@ -130,7 +130,7 @@ void unfold_free(struct unfolding *unfolding)
 {
     for (size_t i = 0; i < unfolding->waiting.count; i++) {
         call_graph_free(&unfolding->waiting.at[i].graph);
-        free_planting(&unfolding->waiting.at[i].planting);
+        free_target(&unfolding->waiting.at[i].target);
     }
     VEC_FREE(unfolding->waiting);
     unfolding->waiting_size = 0;
@@ -139,11 +139,11 @@ void unfold_free(struct unfolding *unfolding)
 // Half of the budget is shared by cost, and half evenly, so that a light run keeps some detail. The
 // runs still to come are not known, so the shares are of those so far.
 static bool estimate_in_share(struct unfolding *unfolding, const struct call_graph *graph,
-                              const struct planting *planting)
+                              const struct stack_target *target)
 {
     double by_cost = (double)graph->total / MAX(unfolding->total, 1);
     double budget = (double)unfolding->budget * (by_cost + 1 / (double)unfolding->runs) / 2;
-    return estimate_stacks(graph, planting, (uint64_t)MAX(budget, 1), &unfolding->guesswork);
+    return estimate_stacks(graph, target, (uint64_t)MAX(budget, 1), &unfolding->guesswork);
 }
 
 static bool estimate_waiting(struct unfolding *unfolding)
@@ -151,7 +151,7 @@ static bool estimate_waiting(struct unfolding *unfolding)
     bool ok = true;
     for (size_t i = 0; ok && i < unfolding->waiting.count; i++)
         ok = estimate_in_share(unfolding, &unfolding->waiting.at[i].graph,
-                               &unfolding->waiting.at[i].planting);
+                               &unfolding->waiting.at[i].target);
     unfold_free(unfolding);
     return ok;
 }
@@ -165,21 +165,21 @@ bool unfold_graph(const struct call_graph *graph, struct place place, void *cont
     assert(unit_equal(unfolding->tree->unit, graph->unit));
     unfolding->runs++;
     unfolding->total += (double)graph->total;
-    struct planting planting = {unfolding->tree, make_frames(unfolding, graph),
-                                make_bases(unfolding, graph, place), place};
-    planting.call_frames = make_call_frames(unfolding, graph, planting.frames);
+    struct stack_target target = {unfolding->tree, make_frames(unfolding, graph),
+                                  make_bases(unfolding, graph, place), place};
+    target.call_frames = make_call_frames(unfolding, graph, target.frames);
     size_t size =
         unfolding->waiting_size + graph->nodes.count + graph->calls.count + LEAST_GRAPH_SIZE;
     if (!graph->exact && size < MOST_WAITING) {
         VEC_PUSH(unfolding->waiting,
-                 (struct unfolding_graph){call_graph_copy_costs(graph), planting});
+                 (struct unfolding_graph){call_graph_copy_costs(graph), target});
         unfolding->waiting_size = size;
         return true;
     }
     bool ok = graph->exact
-                  ? replay_stacks(graph, &planting)
-                  : estimate_waiting(unfolding) && estimate_in_share(unfolding, graph, &planting);
-    free_planting(&planting);
+                  ? replay_stacks(graph, &target)
+                  : estimate_waiting(unfolding) && estimate_in_share(unfolding, graph, &target);
+    free_target(&target);
     return ok;
 }
 

@@ -7,7 +7,7 @@
 // A graph that waits for its share of the budget.
 struct unfolding_graph {
     struct call_graph graph;
-    struct planting planting;
+    struct stack_target target;
 };
 
 // The caller sets the first six fields and zeroes the rest.

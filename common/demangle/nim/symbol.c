@@ -98,8 +98,8 @@ static bool add_routine(const struct nim_demangler *demangler, struct symbol *sy
 }
 
 // C++ has members named at_ and freq_ too. Nim's stand directly in a module or a routine, and spell
-// their types in Nim's words. Unless the name is `telling`, they must also take something.
-static bool seems_native_routine(const struct symbol *symbol, bool telling)
+// their types in Nim's words. Unless the name is `distinctive`, they must also take something.
+static bool seems_native_routine(const struct symbol *symbol, bool distinctive)
 {
     struct span before = symbol->before, after = symbol->after;
     if (!span_chop(&before, "::") || !span_chop_while(&before, is_symbol_char).size ||
@@ -108,7 +108,7 @@ static bool seems_native_routine(const struct symbol *symbol, bool telling)
     struct span parameters = nim_skip_parameters(&after);
     // Without parameters, Nim's symbols read as those of data.
     if (!parameters.data)
-        return telling;
+        return distinctive;
     return parameters.size && !nim_has_cpp_type(parameters) && !span_starts(after, " const");
 }
 

@@ -4,7 +4,7 @@
 //     body, xdebug, numbers      the lines of a body; a faster way through Xdebug's
 //     runs                       where runs begin and end
 //     part, record               what a header, and the lines of a record, do to a run
-//     reader, names, kin         from a finished run to a graph of functions; Valgrind's forks
+//     reader, names, fork_detect from a finished run to a graph of functions; Valgrind's forks
 //     run                        the state of the run being read
 //     php                        Xdebug's fibers and forks
 //     aliases, damage, header, event

@@ -63,7 +63,7 @@ bool callgrind_reader_take(struct callgrind_reader *reader, struct callgrind_run
     bool inherits =
         run->origin.creator == CREATOR_VALGRIND || run->origin.creator == CREATOR_CACHEGRIND;
     if (inherits && !run->origin.late)
-        callgrind_kin_check(&reader->kin, &run->graph, place);
+        fork_detect_check(&reader->forks, &run->graph, place);
     run->graph.unit = event_unit(buf_span(&run->graph.event));
     callgrind_name_functions(&run->graph, run->origin.creator == CREATOR_VALGRIND);
     return reader->take(&run->graph, place, reader->context);
@@ -73,5 +73,5 @@ void callgrind_reader_free(struct callgrind_reader *reader)
 {
     intern_free(&reader->events);
     buf_free(&reader->chosen);
-    callgrind_kin_free(&reader->kin);
+    fork_detect_free(&reader->forks);
 }

@@ -2,7 +2,7 @@
 #ifndef FORMAT_CALLGRIND_READER_H
 #define FORMAT_CALLGRIND_READER_H
 
-#include "format/callgrind/kin.h"
+#include "format/callgrind/fork_detect.h"
 #include "format/callgrind/run.h"
 
 // The caller sets the first three fields and zeroes the rest.
@@ -16,7 +16,7 @@ struct callgrind_reader {
 
     struct intern events; // all that the inputs have named
     struct buf chosen;    // the event's full name, which the first run fixes for the rest
-    struct callgrind_kin kin;
+    struct fork_detect forks;
 };
 
 // Gives a run of `in` that has records to `take`, and warns of its damage. Fails on a missing

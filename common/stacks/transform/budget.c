@@ -185,7 +185,7 @@ static void note_changes(const struct budget_plan *plan, uint64_t budget, uint64
     buf_free(&note);
 }
 
-static void plant_picks(struct stack_tree *tree, const struct budget_plan *plan)
+static void keep_picks(struct stack_tree *tree, const struct budget_plan *plan)
 {
     uint64_t total = tree->total;
     struct stack_node *old = stack_tree_take_nodes(tree);
@@ -217,7 +217,7 @@ void stack_budget_apply(struct stack_tree *tree, enum stack_threads threads, uin
         stack_sampler_pick(&plan.sampler, grain);
         hand_out_room(&plan, grain);
         note_changes(&plan, budget, grain);
-        plant_picks(tree, &plan);
+        keep_picks(tree, &plan);
     }
     stack_sampler_free(&plan.sampler);
     free(plan.kept);

@@ -80,7 +80,7 @@ static uint32_t checksum(struct span text)
 // The hues at which the style's warm ones end. Names without a module get those.
 enum { WARM_HUES = 4 };
 // Of the end of a name, which pick its shade. More would only take longer.
-enum { TELLING_BYTES = 16 };
+enum { SHADE_BYTES = 16 };
 
 // `text` has a NUL after it. `frame` is from before it was cleaned.
 static struct flame_name describe(struct span text, struct frame frame)
@@ -89,7 +89,7 @@ static struct flame_name describe(struct span text, struct frame frame)
     struct span module = module_of(core, span_from(name, core.size));
     if (frame.file.size)
         module = span_basename(frame.file);
-    uint32_t own = checksum(span_from(core, core.size - MIN(core.size, TELLING_BYTES)));
+    uint32_t own = checksum(span_from(core, core.size - MIN(core.size, SHADE_BYTES)));
     uint32_t hue = module.size ? checksum(module) % FLAME_HUES : own / FLAME_SHADES % WARM_HUES;
     if (span_starts(name, "[") && span_ends(name, "]"))
         hue = FLAME_HUES;

@@ -5,7 +5,7 @@
 
 #include "view/flame/flame.h"
 
-// Adds as much of a name as fits `cells` of a monospaced font, keeping its telling end:
+// Adds as much of a name as fits `cells` of a monospaced font, keeping its end:
 //
 //     Shop.Cart.total (cart.R:12)   Shop.Cart.total …t.R:12)   Shop.Cart.total…   …total
 void flame_add_label(struct buf *out, struct flame_name name, size_t cells);

@@ -1,4 +1,4 @@
-#include "format/callgrind/kin.h"
+#include "format/callgrind/fork_detect.h"
 
 // With --separate-callers a name goes on after an apostrophe, and a symbol's version after an @.
 static bool names_fork(struct span name)
@@ -23,7 +23,7 @@ static bool has_forked(const struct call_graph *graph)
 }
 
 // The most cost that the run can have in common with the earlier ones of its command.
-static uint64_t add_costs(struct callgrind_kin *kin, const struct call_graph *graph,
+static uint64_t add_costs(struct fork_detect *forks, const struct call_graph *graph,
                           uint32_t command)
 {
     uint64_t *by_name = mem_alloc(intern_count(&graph->names), sizeof *by_name), common = 0;
@@ -32,28 +32,28 @@ static uint64_t add_costs(struct callgrind_kin *kin, const struct call_graph *gr
     for (uint32_t name = 0; name < intern_count(&graph->names); name++) {
         if (by_name[name] == 0)
             continue;
-        struct idmap_key key = {intern_add(&kin->names, call_graph_name(graph, name)), command};
-        uint32_t id = idmap_add(&kin->cost_ids, key, kin->costs.count);
-        if (id == kin->costs.count)
-            VEC_PUSH(kin->costs, 0);
-        common += MIN(kin->costs.at[id], by_name[name]);
-        kin->costs.at[id] = MAX(kin->costs.at[id], by_name[name]);
+        struct idmap_key key = {intern_add(&forks->names, call_graph_name(graph, name)), command};
+        uint32_t id = idmap_add(&forks->cost_ids, key, forks->costs.count);
+        if (id == forks->costs.count)
+            VEC_PUSH(forks->costs, 0);
+        common += MIN(forks->costs.at[id], by_name[name]);
+        forks->costs.at[id] = MAX(forks->costs.at[id], by_name[name]);
     }
     free(by_name);
     return common;
 }
 
-void callgrind_kin_check(struct callgrind_kin *kin, const struct call_graph *graph,
-                         struct place place)
+void fork_detect_check(struct fork_detect *forks, const struct call_graph *graph,
+                       struct place place)
 {
     if (!has_forked(graph))
         return;
-    uint32_t command = intern_add(&kin->commands, call_graph_name(graph, graph->command));
-    if (command == kin->relatives.count)
-        VEC_PUSH(kin->relatives, (struct callgrind_relative){0});
-    struct callgrind_relative last = kin->relatives.at[command];
-    kin->relatives.at[command] = (struct callgrind_relative){graph->pid, graph->total};
-    uint64_t common = add_costs(kin, graph, command);
+    uint32_t command = intern_add(&forks->commands, call_graph_name(graph, graph->command));
+    if (command == forks->last_runs.count)
+        VEC_PUSH(forks->last_runs, (struct fork_detect_run){0});
+    struct fork_detect_run last = forks->last_runs.at[command];
+    forks->last_runs.at[command] = (struct fork_detect_run){graph->pid, graph->total};
+    uint64_t common = add_costs(forks, graph, command);
     // Parent and child take different turns, so an equal total is the same program run again.
     if (common && last.total != graph->total && (last.pid != graph->pid || graph->pid == 0))
         diag_warn_loss(place,
@@ -63,11 +63,11 @@ void callgrind_kin_check(struct callgrind_kin *kin, const struct call_graph *gra
                        "the profiles of forked processes each repeat the work before the fork");
 }
 
-void callgrind_kin_free(struct callgrind_kin *kin)
+void fork_detect_free(struct fork_detect *forks)
 {
-    intern_free(&kin->commands);
-    intern_free(&kin->names);
-    free(kin->relatives.at);
-    idmap_free(&kin->cost_ids);
-    free(kin->costs.at);
+    intern_free(&forks->commands);
+    intern_free(&forks->names);
+    free(forks->last_runs.at);
+    idmap_free(&forks->cost_ids);
+    free(forks->costs.at);
 }
