@@ -11,7 +11,7 @@ static struct stack_operation operation_at(const struct cli_steps *steps, size_t
     return (struct stack_operation){.kind = (enum stack_operation_kind)step.option,
                                     .option = options[step.option].name,
                                     .text = step.text,
-                                    .runtime = (enum stack_runtime)step.choice,
+                                    .runtime = (enum runtime_id)step.choice,
                                     .share = step.number,
                                     .follows = index > 0};
 }
@@ -34,7 +34,7 @@ int main(int argc, char **argv)
         [STACK_OPERATION_HIDE] = {'x', "hide", "PATTERN",
                                   "remove these frames; their callers get the cost",
                                   .steps = &steps},
-        [STACK_OPERATION_HIDE_RUNTIME] = {'X', "hide-runtime", STACK_RUNTIMES,
+        [STACK_OPERATION_HIDE_RUNTIME] = {'X', "hide-runtime", RUNTIME_NAMES,
                                           "the same for a language's dispatch and allocation",
                                           .steps = &steps},
         [STACK_OPERATION_STRIP] = {'s', "strip", "REGEX", "cut what matches out of the names",

@@ -10,12 +10,6 @@
 // Objects, files and names are ids in the graph's `names`. The empty name stands for "not given".
 #define GRAPH_NO_NAME 0U
 
-// Whether an object or a file is known: its name is neither empty nor Valgrind's word for none.
-static inline bool graph_is_known(struct span name)
-{
-    return name.size && !span_is(name, "???");
-}
-
 // A line number as a graph keeps it: 0, for "not given", if it does not fit.
 static inline uint32_t graph_line(uint64_t line)
 {

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "graph/invocations.h"
+#include "names/syntax.h"
 #include "stacks/weight.h"
 
 // Below this part of the total, guesses cannot change the picture by much, and get no
@@ -25,7 +26,7 @@ static uint32_t *make_frames(const struct unfolding *unfolding, const struct cal
                             call_graph_name(graph, function[PREFETCH_AHEAD].name));
         struct span file = call_graph_name(graph, function->file);
         struct span name = call_graph_name(graph, function->name);
-        if (unfolding->files && graph_is_known(file))
+        if (unfolding->files && name_is_known_path(file))
             frames[i] = frames_add_position(&unfolding->tree->frames, name, file, function->line);
         else
             frames[i] = frames_add(&unfolding->tree->frames, name);
@@ -49,7 +50,7 @@ static uint32_t *make_call_frames(struct unfolding *unfolding, const struct call
         struct span file = call_graph_name(graph, call.file);
         by_call[i] = frames[call.caller];
         // One of PHP's own functions has no source, and the line of its caller.
-        if (!call.line || !graph_is_known(file) || span_is(file, "php:internal"))
+        if (!call.line || !name_is_known_path(file) || span_is(file, "php:internal"))
             continue;
         uint32_t name = graph->functions.at[graph->nodes.at[call.caller].function].name;
         by_call[i] = frames_add_position(&unfolding->tree->frames, call_graph_name(graph, name),

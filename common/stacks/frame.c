@@ -86,17 +86,6 @@ void frame_add_position_label(struct buf *out, struct span name, struct span fil
     buf_add_char(out, ')');
 }
 
-void frame_add_object_label(struct buf *out, struct span path)
-{
-    if (span_starts(path, "[")) {
-        buf_add(out, path);
-        return;
-    }
-    buf_add_char(out, '[');
-    buf_add(out, span_basename(path));
-    buf_add_char(out, ']');
-}
-
 uint32_t frames_add_position(struct frames *frames, struct span name, struct span file,
                              uint64_t line)
 {
@@ -175,9 +164,4 @@ void frames_free(struct frames *frames)
     intern_free(&frames->labels);
     free(frames->parts.at);
     buf_free(&frames->scratch);
-}
-
-bool frame_is_address(struct span name)
-{
-    return span_skip(&name, "0x") && span_skip_while(&name, is_hex_digit).size && name.size == 0;
 }

@@ -86,10 +86,4 @@ struct span frame_without_position(struct span label);
 // Adds the label of a name at a position.
 void frame_add_position_label(struct buf *out, struct span name, struct span file, uint64_t line);
 
-// Adds "[libz.so.1]" for a library or a module: its file's name, in brackets unless it has them.
-void frame_add_object_label(struct buf *out, struct span path);
-
-// Whether a name is only an address, such as "0x1ab70".
-bool frame_is_address(struct span name);
-
 #endif

@@ -1,6 +1,7 @@
 #include "summary/difference.h"
 
-#include "stacks/transform/stable.h"
+#include "names/stable.h"
+#include "stacks/transform/shape.h"
 #include "stacks/weight.h"
 #include "summary/from_stacks.h"
 
@@ -52,6 +53,12 @@ static int compare_by_inclusive(const void *left, const void *right)
     return order ? order : compare_by_self(a, b);
 }
 
+static bool stabilize_label(void *unused, struct span label, struct buf *out)
+{
+    struct span name = frame_without_position(label);
+    return name_stabilize(unused, name, out) || name.size < label.size;
+}
+
 bool difference_make(struct difference *difference, struct stack_tree trees[2],
                      const char *const names[2])
 {
@@ -63,7 +70,7 @@ bool difference_make(struct difference *difference, struct stack_tree trees[2],
         if (trees[side].total == 0)
             return diag_error((struct place){names[side]},
                               "every cost is zero, so there is nothing to compare");
-        stack_stable_rename(&trees[side]);
+        stack_shape_rename(&trees[side], stabilize_label, NULL);
         difference->summaries[side].without_links = true;
         if (!summarize_stacks(&trees[side], &difference->summaries[side]))
             return false;

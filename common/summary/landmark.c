@@ -1,5 +1,7 @@
 #include "summary/landmark.h"
 
+#include "names/syntax.h"
+
 // Of the landmarks with this part of the best one's prominence, the innermost are shown: the outer
 // ones are the way in. In Lean checking proofs by omega, decide and simp, several come near the
 // best, and the last of them is the tactic.
@@ -18,7 +20,7 @@ struct landmarks landmarks_make(const struct stack_tree *tree, const uint64_t *t
         uint32_t id = label.size ? intern_find(&tree->frames.labels, word) : frame;
         l.word_of[frame] = id == NO_ID ? count + intern_add(&others, word) : id;
         // An address tells nothing, as if it had been seen before.
-        l.on_path[l.word_of[frame]] = frame_is_address(word);
+        l.on_path[l.word_of[frame]] = name_is_address(word);
     }
     intern_free(&others);
     for (size_t node = 1; node < tree->nodes.count; node++)

@@ -57,7 +57,7 @@ static void check_questions(struct span input)
 {
     struct stack_tree trees[2] = {read_again(input), read_again(input)};
     struct stack_operation operations[] = {
-        {STACK_OPERATION_HIDE_RUNTIME, "", "", (enum stack_runtime)(input.size % 3)},
+        {STACK_OPERATION_HIDE_RUNTIME, "", "", (enum runtime_id)(input.size % 3)},
         {STACK_OPERATION_PRUNE, .share = input.size % 7 * SHARE_PERCENT},
         {input.size % 2 ? STACK_OPERATION_FOLD_RECURSION : STACK_OPERATION_INVERT}};
     for (size_t i = 0; i < COUNT_OF(operations); i++)

@@ -122,7 +122,7 @@ static void test_total_is_kept(uint64_t seed)
     struct stack_tree tree = check_tree_of(buf_string(&text));
     uint64_t total = tree.total;
     struct stack_operation hide = {STACK_OPERATION_HIDE_RUNTIME, "test", "",
-                                   (enum stack_runtime)(seed % 3)};
+                                   (enum runtime_id)(seed % 3)};
     CHECK(stack_operation_apply(&tree, hide) && tree.total == total);
     CHECK(stack_operation_apply(&tree,
                                 (struct stack_operation){STACK_OPERATION_STRIP, "test", "f|val"}));

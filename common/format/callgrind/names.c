@@ -8,7 +8,7 @@
 // only when the calls show that the file has caller chains.
 #include "format/callgrind/names.h"
 
-#include "stacks/frame.h"
+#include "names/syntax.h"
 
 // Takes a recursion level such as "2'" off the front, and says whether there was one.
 static bool skip_level(struct span *context)
@@ -104,10 +104,10 @@ void callgrind_name_functions(struct call_graph *graph, bool from_valgrind)
         if (from_valgrind && is_bare_id(name))
             diag_warn(NOWHERE, "a function is named %.*s; record without --compress-mangled",
                       SPAN_SHOW(name));
-        bool unnamed = span_is(name, "???") || frame_is_address(name);
+        bool unnamed = span_is(name, "???") || name_is_address(name);
         struct span object =
             unnamed ? span_basename(call_graph_name(graph, node->object)) : span_of("");
-        if (graph_is_known(object)) {
+        if (name_is_known_path(object)) {
             buf_set(&text, name);
             buf_add_string(&text, " [");
             buf_add(&text, object);

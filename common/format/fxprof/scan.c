@@ -13,7 +13,7 @@
 #include "base/mem.h"
 #include "format/fxprof/bytes.h"
 #include "format/sniff.h"
-#include "stacks/frame.h"
+#include "names/syntax.h"
 
 // What a value is to a profile.
 enum scan_role { OTHER, PROCESS, PROCESSES, THREADS, TABLES, TABLE, STRINGS, META, SYMBOLICATED };
@@ -75,7 +75,7 @@ static void visit_string(struct scan_walker *w)
     struct fxprof_scan *scan = w->scan;
     struct span token = w->json.token, text = text_of(token);
     scan->strings++;
-    scan->addresses += frame_is_address(text);
+    scan->addresses += name_is_address(text);
     if (!scan->rewrite)
         return;
     // One that jansson refuses, for half a surrogate pair, is no symbol and stays as it is.

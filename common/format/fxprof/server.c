@@ -76,7 +76,7 @@ static uint32_t match_frame(const struct fxprof_addresses *addresses,
                             struct server_modules *modules, const json_t *frame, size_t position)
 {
     struct span digits = json_span(json_object_get(frame, "module_offset"));
-    if (!frame_is_address(digits))
+    if (!name_is_address(digits))
         return NO_ID;
     uint64_t offset = strtoull(digits.data, NULL, 16);
     uint32_t module = intern_find(

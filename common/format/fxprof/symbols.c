@@ -21,7 +21,7 @@ static bool is_raw(const struct fxprof_tables *t, size_t func)
 {
     struct span name =
         json_span(json_array_get(t->strings, json_index(fxprof_cell(t->name, func))));
-    return name.size <= strlen("0xffffffffffffffff") && frame_is_address(name);
+    return name.size <= strlen("0xffffffffffffffff") && name_is_address(name);
 }
 
 static void rename_func(struct symbols_namer *namer, const struct fxprof_tables *t, size_t func,

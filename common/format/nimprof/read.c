@@ -4,6 +4,7 @@
 
 #include "format/nimprof/line.h"
 #include "format/sniff.h"
+#include "names/syntax.h"
 #include "stacks/weight.h"
 
 // Nim's lib/system/profiler.nim keeps the innermost frames of a deep stack, and then writes a gap
@@ -117,7 +118,7 @@ static bool read_frame(struct nimprof_parser *parser, const struct nimprof_line 
     if (parser->reader->modules && module.size && !span_is(line->name, GAP)) {
         span_chop(&module, ".nim");
         buf_add_char(&parser->label, ' ');
-        frame_add_object_label(&parser->label, module);
+        name_add_object(&parser->label, module);
     }
     VEC_PUSH(parser->frames, frames_add(&parser->reader->tree->frames, buf_span(&parser->label)));
     return stack_tree_check_depth(parser->frames.count, parser->in->place);

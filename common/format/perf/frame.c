@@ -1,6 +1,7 @@
 #include "format/perf/frame.h"
 
 #include "base/mem.h"
+#include "names/syntax.h"
 #include "stacks/frame.h"
 
 #define INLINED " (inlined)"
@@ -93,7 +94,7 @@ void perf_frame_add_label(struct buf *out, const struct perf_frame *frame, bool 
     if (frame->symbol.size)
         buf_add(out, frame->symbol);
     else if (frame->object.size)
-        frame_add_object_label(out, frame->object);
+        name_add_object(out, frame->object);
     else
         buf_add_string(out, FRAME_UNKNOWN);
     if (marked && perf_frame_is_kernel(frame))

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/limit.h"
+#include "names/syntax.h"
 
 // The work that a profile may take, in bytes of text. A frame counts for the memory of its node.
 // Real profiles have under one frame for each of their bytes; this allows ten.
@@ -81,7 +82,7 @@ static bool add_address(struct pprof_stack *stack, struct pprof_run *run, struct
     buf_printf(&stack->label, "0x%" PRIx64, location.of[LOCATION_ADDRESS]);
     if (file.size) {
         buf_add_char(&stack->label, ' ');
-        frame_add_object_label(&stack->label, file);
+        name_add_object(&stack->label, file);
     }
     keep_frame(stack, run, frames_add(stack->frames, buf_span(&stack->label)));
     stack->has_nameless = true;

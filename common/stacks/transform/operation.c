@@ -69,7 +69,7 @@ bool stack_operation_apply(struct stack_tree *tree, struct stack_operation opera
 {
     switch (operation.kind) {
     case STACK_OPERATION_HIDE_RUNTIME:
-        if (!stack_runtime_hide(tree, operation.runtime))
+        if (!stack_runtime_hide(tree, &runtimes[operation.runtime]))
             diag_note("--%s %s finds no frame to hide", operation.option, operation.text);
         return true;
     case STACK_OPERATION_STRIP:

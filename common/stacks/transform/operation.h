@@ -23,7 +23,7 @@ struct stack_operation {
     enum stack_operation_kind kind;
     const char *option; // its name, for messages
     const char *text;   // a pattern, an expression, or the name of the runtime
-    enum stack_runtime runtime;
+    enum runtime_id runtime;
     uint64_t share; // of the total, as number.h counts shares
     bool follows;   // another
 };

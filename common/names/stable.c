@@ -1,6 +1,6 @@
-#include "stacks/transform/stable.h"
+#include "names/stable.h"
 
-#include "stacks/transform/shape.h"
+#include "base/mem.h"
 
 static bool ends_word(struct span rest)
 {
@@ -27,7 +27,7 @@ static bool skip_clones(struct span *text)
     return text->size < size;
 }
 
-struct span stack_stable_without_clones(struct span name)
+struct span name_without_clones(struct span name)
 {
     for (struct span rest = name; rest.size; span_skip(&rest, ".")) {
         rest = span_from(rest, MIN(span_index(rest, '.'), rest.size));
@@ -59,10 +59,9 @@ static struct span skip_plain(struct span *text)
     return plain;
 }
 
-static bool stabilize(void *unused, struct span label, struct buf *out)
+bool name_stabilize(void *unused, struct span name, struct buf *out)
 {
     (void)unused;
-    struct span name = frame_without_position(label);
     bool is_root = span_starts(name, "[");
     size_t start = out->size;
     for (struct span rest = name; buf_add(out, skip_plain(&rest)), rest.size;) {
@@ -77,10 +76,5 @@ static bool stabilize(void *unused, struct span label, struct buf *out)
             rest = span_from(rest, 1);
         }
     }
-    return !span_equal(span_from(buf_span(out), start), label);
-}
-
-void stack_stable_rename(struct stack_tree *tree)
-{
-    stack_shape_rename(tree, stabilize, NULL);
+    return !span_equal(span_from(buf_span(out), start), name);
 }

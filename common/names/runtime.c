@@ -1,0 +1,70 @@
+#include "names/runtime.h"
+
+#include "base/mem.h"
+
+#define C_ALLOCATION                                                                               \
+    "(__GI_)?(__libc_|_int_)?(malloc|calloc|realloc|free)|free_sized|malloc_consolidate|"          \
+    "_?mi_[a-z0-9_]+|operator (new|delete)(\\[])?"
+
+// Parameters, a symbol's version, and the suffix of a clone.
+#define PARAMETERS "(\\(.*\\)|@.*)?"
+#define CLONE "(( | \\[clone )?\\.([a-z_]+\\.[0-9]|cold).*)?"
+
+#define LEAN(names) "^(" names ")" PARAMETERS CLONE "$"
+// A namesake in another module is the program's own.
+#define NIM(names)                                                                                 \
+    "^(system::)?(" names ")(__system_u?[0-9]+)?" PARAMETERS "( \\[system])?" CLONE "$"
+
+// A text_rewriter that gives one of Lean's boxing wrappers the name of its function.
+static bool unbox(void *unused, struct span name, struct buf *out)
+{
+    (void)unused;
+    static const struct {
+        const char *boxed, *plain;
+    } spellings[] = {{" [boxed]", ""},    {" [boxed, ", " ["}, {", boxed]", "]"},
+                     {", boxed, ", ", "}, {"___boxed", ""},    {"._boxed", ""}};
+    for (size_t i = 0; i < COUNT_OF(spellings) && span_contains(name, "boxed"); i++) {
+        size_t at = span_find(name, spellings[i].boxed);
+        if (at == SPAN_NONE)
+            continue;
+        buf_add(out, span_head(name, at));
+        buf_add_string(out, spellings[i].plain);
+        buf_add(out, span_from(name, at + strlen(spellings[i].boxed)));
+        return true;
+    }
+    buf_add(out, name);
+    return false;
+}
+
+static bool is_lean_form_of(struct span name, struct span function)
+{
+    if (span_shared_prefix(name, function) < function.size)
+        return false;
+    struct span rest = span_from(name, function.size);
+    return rest.size == 0 || span_starts(rest, " ") || span_starts(rest, "___") ||
+           span_starts(rest, "._");
+}
+
+const struct runtime runtimes[] = {
+    [RUNTIME_LEAN] =
+        {LEAN("<apply/.*>|lean_apply_[0-9mn]+|lean::(curry|fix_args)|lean_[a-z0-9]+_once_cold"),
+         LEAN(C_ALLOCATION "|lean_(alloc|free|del|dec|inc|box|unbox)(_[a-z0-9_]+)?|"
+                           "lean_(runtime_)?mark_(mt|multi_threaded|persistent)|lean::(de)?alloc"),
+         unbox, is_lean_form_of},
+    [RUNTIME_NIM] =
+        {NIM("nimFrame|popFrame|nimErrorFlag|nimDestroyAndDispose"),
+         NIM(C_ALLOCATION
+             "|(de|re)?alloc(Shared)?0?(Impl)?|(raw|aligned)(Alloc|Dealloc|Realloc)0?|"
+             "(newObj|nimNewObj|rawNewObj|newSeqPayload|rawNewString)[A-Za-z1]*|growObj|"
+             "newSeq(RC1)?|nimNewSeqOfCap|incrSeqV[23]|setLength(Str|Seq)(V2)?|"
+             "resizeString|prepare(Seq)?Add(Uninit)?|"
+             "mnewString|nimRawDispose|(nimInc|nimDec|inc|dec|asgn|unsureAsgn)Ref[A-Za-z]*|"
+             "nimGC(un)?ref[A-Za-z1]*|(rtlAdd|add|collect)ZCT|collect(CT|Cycles)[A-Za-z]*|"
+             "(remember|register|unregister)Cycle")},
+    [RUNTIME_R] =
+        {"^(base::)?(try|tryCatch(List|One)?|doTryCatch|withCallingHandlers|withRestarts|"
+         "withRestartList|withOneRestart|doWithOneRestart|suppress(Warnings|Messages)|eval|evalq|"
+         "eval\\.parent|local|withVisible|do\\.call|force|forceAndCall|Recall|UseMethod|NextMethod|"
+         "standardGeneric)$",
+         .holds_lines = true},
+};

@@ -1,0 +1,28 @@
+// The functions that a language's runtime puts between and beneath those of a program.
+// collapsed-filter(1) lists them for users.
+#ifndef NAMES_RUNTIME_H
+#define NAMES_RUNTIME_H
+
+#include "base/text/buf.h"
+
+#define RUNTIME_NAMES "lean|nim|r"
+
+// In the order of RUNTIME_NAMES.
+enum runtime_id { RUNTIME_LEAN, RUNTIME_NIM, RUNTIME_R };
+
+// The expressions match names whether they are demangled or not.
+struct runtime {
+    const char *passing; // these lead on to the program's own code
+    const char *closing; // all beneath these is the runtime's too; may be NULL
+
+    // Gives a wrapper that the compiler has made the name of its function; may be NULL.
+    text_rewriter *unwrap;
+    // Whether a name is that of the function, with or without what the compiler adds to it.
+    bool (*is_form_of)(struct span name, struct span function);
+
+    bool holds_lines; // a script's line may be on the runtime's frame that evaluates it
+};
+
+extern const struct runtime runtimes[];
+
+#endif

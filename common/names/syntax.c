@@ -1,0 +1,85 @@
+#include "names/syntax.h"
+
+#include "base/mem.h"
+#include "names/stable.h"
+
+// Takes a group such as "(int, f(x))" off the end, unless that would leave nothing.
+static bool chop_group(struct span *text, char open, char close)
+{
+    if (text->size == 0 || text->data[text->size - 1] != close)
+        return false;
+    size_t depth = 0;
+    for (size_t at = text->size; at-- > 1;) {
+        depth += text->data[at] == close;
+        if (text->data[at] == open && --depth == 0) {
+            text->size = at;
+            span_chop_while(text, is_blank);
+            return true;
+        }
+    }
+    return false;
+}
+
+// The brackets of "operator[]" are no tag, since no blank comes before them.
+struct span name_core(struct span name)
+{
+    name.size = MIN(span_find(name, " spec at "), name.size);
+    chop_group(&name, '(', ')');
+    for (struct span rest = name; chop_group(&rest, '[', ']') && name.data[rest.size] == ' ';)
+        name = rest;
+    if (span_ends(name, ") const"))
+        span_chop(&name, " const");
+    chop_group(&name, '(', ')');
+    chop_group(&name, '<', '>');
+    // Rust's older mangling ends each name with a hash of 16 digits.
+    struct span path = name;
+    if (span_chop_while(&path, is_hex_digit).size == 16 && span_chop(&path, "::h") && path.size)
+        return path;
+    return name_without_clones(name);
+}
+
+// The first parts of a path, up to `most` of them, and never its last. A NUL follows the path
+// sooner or later.
+static struct span qualifier_of(struct span path, const char *separators, int most)
+{
+    size_t end = 0;
+    for (size_t at = strspn(path.data, separators); most-- > 0;) {
+        size_t part_end = at + strcspn(path.data + at, separators);
+        at = part_end + strspn(path.data + part_end, separators);
+        if (at >= path.size)
+            break;
+        end = part_end;
+    }
+    return span_head(path, end);
+}
+
+struct span name_module(struct span core, struct span tail)
+{
+    struct span path = span_head(core, MIN(strcspn(core.data, " (<"), core.size));
+    // One part would make all of Lean one module, and two all of github.com.
+    int parts = span_index(path, '/') == SPAN_NONE ? 2 : 4;
+    struct span module = qualifier_of(path, ".:/\\->`", parts);
+    if (module.size)
+        return module;
+    // The tag of a plain name is its library, or its module in Nim.
+    if (span_skip(&tail, " ["))
+        return span_split(&tail, ']');
+    // Lean's mangled names all begin with l_.
+    return qualifier_of(path, "_", span_starts(path, "l_") ? 3 : 1);
+}
+
+bool name_is_address(struct span name)
+{
+    return span_skip(&name, "0x") && span_skip_while(&name, is_hex_digit).size && name.size == 0;
+}
+
+void name_add_object(struct buf *out, struct span path)
+{
+    if (span_starts(path, "[")) {
+        buf_add(out, path);
+        return;
+    }
+    buf_add_char(out, '[');
+    buf_add(out, span_basename(path));
+    buf_add_char(out, ']');
+}
