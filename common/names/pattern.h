@@ -1,13 +1,12 @@
-// The one rule by which a user's pattern picks frames or functions. Among tax, syntax and []=:
+// The one rule by which a user's pattern picks frames or functions. Among tax [shop], syntax
+// and []=:
 //
-//     tax      is a whole name, and so picks only that
+//     tax      is a whole name less its tags, and so picks only that
 //     ta       picks all that hold it: tax and syntax
 //     ^[st]    is also tried as an extended regular expression
 //     []       is no valid expression, and is only text
 #ifndef NAMES_PATTERN_H
 #define NAMES_PATTERN_H
-
-#include <regex.h>
 
 #include "base/text/buf.h"
 
@@ -21,18 +20,12 @@ struct pattern_subject {
 enum pattern_fit { PATTERN_NONE, PATTERN_PART, PATTERN_WHOLE };
 
 // Sets `picked[i]` for each subject that the pattern picks, and leaves the others as they are.
-// Notes where brackets, which seem meant as text, pick more.
+// Notes where brackets, which seem meant as text, pick more. Exits as expression_compile does,
+// unless the pattern is a whole name.
 enum pattern_fit pattern_pick(const char *pattern, const struct pattern_subject *subjects,
                               size_t count, bool *picked);
 
 // Says that no `what`, such as "frame", matches, and then gives the advice. Always fails.
 bool pattern_refuse(const char *pattern, const char *what, const char *advice);
-
-// For regfree to free. Exits with a usage error that names `option` if the text is no expression.
-void pattern_compile(regex_t *expression, const char *text, const char *option);
-
-// A text_rewriter for `expression`, a regex_t, that cuts out all that it matches. The text has a
-// NUL after it.
-bool pattern_strip(void *expression, struct span text, struct buf *out);
 
 #endif

@@ -68,6 +68,15 @@ struct span name_module(struct span core, struct span tail)
     return qualifier_of(path, "_", span_starts(path, "l_") ? 3 : 1);
 }
 
+bool name_is(struct span name, struct span text)
+{
+    if (span_shared_prefix(name, text) < text.size)
+        return false;
+    struct span tags = span_from(name, text.size);
+    return tags.size == 0 || span_starts(tags, " [") || span_starts(tags, " spec at ") ||
+           span_starts(tags, " (") || span_starts(tags, " .");
+}
+
 bool name_is_address(struct span name)
 {
     return span_skip(&name, "0x") && span_skip_while(&name, is_hex_digit).size && name.size == 0;

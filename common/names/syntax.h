@@ -18,6 +18,10 @@ struct span name_core(struct span name);
 // `tail` is what follows the core. A NUL follows that sooner or later. Empty if there is none.
 struct span name_module(struct span core, struct span tail);
 
+// Whether `text` is all of a name, or all but tags at its end: "tax" of "tax [shop]", and "f" of
+// "f [boxed] spec at g (package) .cold".
+bool name_is(struct span name, struct span text);
+
 // Whether a name is only an address, such as "0x1ab70".
 bool name_is_address(struct span name);
 

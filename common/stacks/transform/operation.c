@@ -1,5 +1,6 @@
 #include "stacks/transform/operation.h"
 
+#include "names/expression.h"
 #include "names/pattern.h"
 #include "stacks/transform/pick.h"
 #include "stacks/transform/reorder.h"
@@ -12,9 +13,9 @@ void stack_operation_check(struct stack_operation operation)
     if (operation.text && !*operation.text)
         diag_exit(EXIT_USAGE, "--%s takes a pattern, and this one is empty", operation.option);
     if (operation.kind == STACK_OPERATION_STRIP) {
-        regex_t expression;
-        pattern_compile(&expression, operation.text, operation.option);
-        regfree(&expression);
+        struct expression expression;
+        expression_of_option(&expression, operation.text, operation.option);
+        expression_free(&expression);
     }
 }
 
@@ -58,10 +59,10 @@ static bool apply_pattern(struct stack_tree *tree, struct stack_operation operat
 
 static bool strip(struct stack_tree *tree, struct stack_operation operation)
 {
-    regex_t expression;
-    pattern_compile(&expression, operation.text, operation.option);
-    bool any = stack_shape_rename(tree, pattern_strip, &expression);
-    regfree(&expression);
+    struct expression expression;
+    expression_of_option(&expression, operation.text, operation.option);
+    bool any = stack_shape_rename(tree, expression_strip, &expression);
+    expression_free(&expression);
     return any || refuse(operation);
 }
 

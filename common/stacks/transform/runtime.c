@@ -1,23 +1,23 @@
 #include "stacks/transform/runtime.h"
 
-#include "names/pattern.h"
+#include "names/expression.h"
 #include "stacks/transform/shape.h"
 #include "stacks/transform/trim.h"
 
 // Marks the frames whose name the expression matches, and says whether there are any.
 static bool mark_names(const struct stack_tree *tree, const char *text, bool *marked)
 {
-    regex_t expression;
-    pattern_compile(&expression, text, "hide-runtime");
+    struct expression expression;
+    expression_of_option(&expression, text, "hide-runtime");
     struct buf name = {0};
     bool any = false;
     for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++) {
         buf_set(&name, frame_function(frames_get(&tree->frames, frame)));
-        if (regexec(&expression, buf_string(&name), 0, NULL, 0) == 0)
+        if (expression_matches(&expression, buf_string(&name)))
             any = marked[frame] = true;
     }
     buf_free(&name);
-    regfree(&expression);
+    expression_free(&expression);
     return any;
 }
 
