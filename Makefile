@@ -48,17 +48,6 @@ $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# A refusal names the tools that read a format: those that include its read.h, converters first.
-CONVERTERS = $(sort $(wildcard cmd/*2*.c))
-READERS = $(BUILD)/gen/readers.inc
-
-$(READERS): cmd $(COMMANDS) Makefile
-	@mkdir -p $(@D)
-	grep '^#include "format/.*/read.h"' $(CONVERTERS) $(filter-out $(CONVERTERS),$(COMMANDS)) | \
-		sed 's|cmd/\(.*\)\.c:.*"format/\(.*\)/read.h"|{"\2", "\1"},|' >$@
-
-$(BUILD)/obj/common/format/sniff.o: $(READERS)
-
 # The flame graph's style and script, as bytes for C. main.js says how its modules become one script.
 FLAME = common/view/flame
 FLAME_SCRIPTS = $(filter-out %/main.js,$(sort $(wildcard $(FLAME)/script/*.js))) $(FLAME)/script/main.js
@@ -149,7 +138,7 @@ interop: programs $(BUILD)/node/installed ## install and run the real producers 
 	@scripts/deps build test interop
 	tests/run $(BUILD) tests/interop/*.bats
 
-lint: $(READERS) $(EMBEDDED) $(BUILD)/node/installed ## check the format, run the linters, and build with warnings as errors
+lint: $(EMBEDDED) $(BUILD)/node/installed ## check the format, run the linters, and build with warnings as errors
 	@scripts/deps build lint
 	clang-format --dry-run --Werror $(C_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | \

@@ -16,7 +16,7 @@ int main(int argc, char **argv)
         "cg-record",
         "[--] command [argument ...]",
         "Run a command under Valgrind, and write its exact call tree as a callgrind profile.",
-        "cg-record -- ./prog | cg2collapsed | lean-demangle | collapsed2nps > x.nps",
+        "cg-record -- ./prog | collapsed-report",
         options,
         .runs_command = true};
     return record_command(cli_parse(&command, argc, argv), &record);

@@ -1,17 +1,34 @@
-#include "base/cli.h"
-#include "format/collapsed/read.h"
+#include "command/options.h"
 #include "format/collapsed/write.h"
+#include "names/stable.h"
+#include "stacks/transform/shape.h"
+#include "summary/from_stacks.h"
 #include "summary/gate.h"
 #include "view/difference_json.h"
 #include "view/difference_text.h"
 
 struct job {
-    struct unit unit;
+    struct load_options load;
+    struct collapsed_options collapsed;
     struct difference difference;
     struct gate gate;
     struct report_options report;
-    bool stacks, header;
+    bool stacks;
 };
+
+// Stacks are kept only for --stacks. Otherwise a call graph is summed as it is, which is exact.
+static bool load_side(const struct job *job, const char **file, struct summary *summary,
+                      struct stack_tree *tree)
+{
+    struct cli_words files = {file, 1};
+    if (!job->stacks)
+        return load_summary(files, &job->load, summary);
+    if (!load_stacks(files, &job->load, tree))
+        return false;
+    stack_shape_merge_lines(tree);
+    stack_shape_relabel(tree, name_stabilize, NULL);
+    return summarize_stacks(summary, tree);
+}
 
 static bool compare(struct job *job, const char **files, struct stack_tree trees[2])
 {
@@ -21,11 +38,10 @@ static bool compare(struct job *job, const char **files, struct stack_tree trees
     const char *names[2];
     for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++) {
         names[side] = input_name(files[side]);
-        struct collapsed_reader reader = {&trees[side], job->unit};
-        if (!cli_read_files((struct cli_words){&files[side], 1}, collapsed_read, &reader))
+        if (!load_side(job, &files[side], &job->difference.summaries[side], &trees[side]))
             return false;
     }
-    if (!difference_make(&job->difference, trees, names) || !diag_flush())
+    if (!difference_make(&job->difference, names) || !diag_flush())
         return false;
     diag_make_strict(NULL);
     if (!gate_check(&job->gate, &job->difference))
@@ -38,25 +54,27 @@ static bool show(const struct job *job, struct stack_tree trees[2], struct outpu
 {
     if (job->report.json)
         return difference_write_json(&job->difference, &job->report, out);
-    if (job->stacks)
-        collapsed_write_differential(trees, difference_scaler(&job->difference), job->header, out);
-    else
+    if (!job->stacks) {
         difference_write_text(&job->difference, &job->report, out);
-    return true;
+        return true;
+    }
+    return collapsed_write_differential(trees, difference_scaler(&job->difference), &job->collapsed,
+                                        out);
 }
 
 // Returns the two files.
 static const char **parse_options(struct job *job, int argc, char **argv)
 {
     struct cli_words limits = {0};
-    const char *unit = NULL, *least = "0";
+    const char *least = "0";
     int sort = REPORT_BY_SELF;
     const struct cli_option options[] = {
         {'l', "limit", "AMOUNT[%][:PATTERN]", "exit 3 if the total, or a function, grew by more",
          .list = &limits},
         {'m', "min-change", "AMOUNT[%]", "ignore smaller changes; % is of the old total",
          .text = &least},
-        {'S', "scale", NULL, "scale NEW to the total of OLD", .flag = &job->difference.scaled},
+        {'S', "scale", NULL, "scale NEW to the total of OLD",
+         .flag = &job->difference.options.scaled},
         {'s', "sort", "self|inclusive", "whose change orders the rows (default: self)",
          .choice = &sort},
         REPORT_TOP_OPTION(job->report),
@@ -64,31 +82,30 @@ static const char **parse_options(struct job *job, int argc, char **argv)
         REPORT_JSON_OPTION(job->report),
         {'t', "stacks", NULL, "write 'stack OLD NEW' lines, for a flame graph",
          .flag = &job->stacks},
-        COLLAPSED_HEADER_OPTION(*job),
-        COLLAPSED_UNIT_OPTION(&unit),
+        COLLAPSED_HEADER_OPTIONS(job->collapsed),
         {0},
     };
     const struct cli_command command = {
         "collapsed-diff", "OLD NEW",
-        "Compare two files of collapsed stacks, and fail if cost has grown.",
+        "Compare two profiles of any format, and fail if cost has grown.",
         "collapsed-diff --limit 2% --limit 10%:Shop.tax baseline.folded new.folded", options};
-    struct cli_words files = cli_parse(&command, argc, argv);
-    job->unit = unit_of_option(unit, false);
+    struct cli_words files = command_parse(command, &job->load, false, argc, argv);
     if (files.count != 2 || (strcmp(files.at[0], "-") == 0 && strcmp(files.at[1], "-") == 0))
         diag_exit(EXIT_USAGE, "give two profiles, OLD and NEW, of which one may be - for stdin");
     if (job->stacks && job->report.json)
         diag_exit(EXIT_USAGE, "give --stacks or --json, not both");
-    job->difference.by_inclusive = sort == REPORT_BY_INCLUSIVE;
+    job->difference.options.by_inclusive = sort == REPORT_BY_INCLUSIVE;
     gate_set_least(&job->gate, least);
     for (size_t i = 0; i < limits.count; i++)
-        gate_add_limit(&job->gate, limits.at[i], job->difference.scaled);
+        gate_add_limit(&job->gate, limits.at[i], job->difference.options.scaled);
     free(limits.at);
     return files.at;
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = {.report = {.top = REPORT_TOP_UNSET, .width = output_width()}};
+    struct job job = {.difference.summaries = {DIFFERENCE_SUMMARY, DIFFERENCE_SUMMARY},
+                      .report = {.top = REPORT_TOP_UNSET, .width = output_width()}};
     const char **files = parse_options(&job, argc, argv);
 
     struct stack_tree trees[2] = {stack_tree_make(), stack_tree_make()};

@@ -1,6 +1,6 @@
-#include "base/cli.h"
-#include "format/collapsed/read.h"
+#include "command/options.h"
 #include "format/collapsed/write.h"
+#include "format/tree/write.h"
 #include "stacks/transform/operation.h"
 
 // The table of options begins with a row for each kind of operation.
@@ -19,8 +19,9 @@ static struct stack_operation operation_at(const struct cli_steps *steps, size_t
 int main(int argc, char **argv)
 {
     struct cli_steps steps = {0};
-    struct collapsed_options collapsed = {.header = true};
-    const char *unit = NULL;
+    struct collapsed_options collapsed = {0};
+    struct load_options everything = {
+        {.all_events = true, .calls = true, .threads = true, .lines = true}};
     const struct cli_option options[] = {
         [STACK_OPERATION_KEEP] = {'k', "keep", "PATTERN", "only the stacks with such a frame",
                                   .steps = &steps},
@@ -48,27 +49,26 @@ int main(int argc, char **argv)
         [STACK_OPERATION_INVERT] = {'i', "invert", NULL, "put the innermost frame first",
                                     .steps = &steps},
         COLLAPSED_BUDGET_OPTION(collapsed, "no limit"),
-        {'H', "header", NULL, "begin with the unit, if it is known (the default)",
-         .flag = &collapsed.header},
-        COLLAPSED_UNIT_OPTION(&unit),
+        COLLAPSED_HEADER_OPTIONS(collapsed),
         {0},
     };
     const struct cli_command command = {
         "collapsed-filter", "[file ...]",
-        "Pick, cut and merge collapsed stacks, in the order of the options.",
-        "collapsed-filter --hide-runtime lean --from Shop.tax x.folded", options};
-    struct cli_words files = cli_parse(&command, argc, argv);
+        "Pick, cut and merge the stacks of any profile, in the order of the options.",
+        "collapsed-filter --hide-runtime lean callgrind.out.1 | collapsed-report", options};
+    struct cli_words files = command_parse(command, &everything, false, argc, argv);
     for (size_t i = 0; i < steps.count; i++)
         stack_operation_check(operation_at(&steps, i, options));
 
-    struct stack_tree tree = stack_tree_make();
-    struct collapsed_reader reader = {&tree, unit_of_option(unit, false)};
+    struct load_profile profile = {stack_tree_make()};
+    struct stack_tree *tree = &profile.tree;
     struct output out = output_open(OUTPUT_TEXT);
-    bool ok = cli_read_files(files, collapsed_read, &reader) && stack_tree_check_weight(&tree);
+    bool ok = load(files, &everything, &profile) && stack_tree_check_weight(tree);
     for (size_t i = 0; ok && i < steps.count; i++)
-        ok = stack_operation_apply(&tree, operation_at(&steps, i, options));
-    ok = ok && collapsed_write(&tree, &collapsed, &out);
-    stack_tree_free(&tree);
+        ok = stack_operation_apply(tree, operation_at(&steps, i, options));
+    ok = ok && (profile.is_collapsed ? collapsed_write(tree, &collapsed, &out)
+                                     : tree_write(tree, collapsed.budget, &out));
+    stack_tree_free(tree);
     free(steps.at);
     return output_close(&out, ok);
 }

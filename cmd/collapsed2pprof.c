@@ -1,26 +1,26 @@
-#include "base/cli.h"
-#include "format/collapsed/read.h"
+#include "command/options.h"
 #include "format/pprof/write.h"
+#include "stacks/transform/labels.h"
 
 int main(int argc, char **argv)
 {
     struct pprof_options pprof = {0};
-    const char *unit = NULL;
+    struct load_options load = {.read = {.threads = true, .lines = true}};
     const struct cli_option options[] = {
-        {'T', "type", "NAME", "what a weight measures (default: by its unit)", .text = &pprof.type},
-        COLLAPSED_UNIT_OPTION(&unit),
+        {'T', "type", "NAME", "what a weight measures (default: its event)", .text = &pprof.type},
         {0},
     };
-    const struct cli_command command = {
-        "collapsed2pprof", "[file ...]", "Turn collapsed stacks into a profile for pprof.",
-        "rprof2collapsed --header -l -w time Rprof.out | collapsed2pprof > R.pb.gz", options};
-    struct cli_words files = cli_parse(&command, argc, argv);
-    pprof.type_from_unit = !unit;
+    const struct cli_command command = {"collapsed2pprof", "[file ...]",
+                                        "Turn profiles of any format into a profile for pprof.",
+                                        "collapsed2pprof Rprof.out > R.pb.gz", options};
+    struct cli_words files = command_parse(command, &load, false, argc, argv);
+    pprof.type_from_unit = !unit_is_known(load.read.unit);
 
     struct stack_tree tree = stack_tree_make();
-    struct collapsed_reader reader = {&tree, unit_of_option(unit, false)};
     struct output out = output_open(OUTPUT_GZIP);
-    bool ok = cli_read_files(files, collapsed_read, &reader) && pprof_write(&tree, &pprof, &out);
+    bool ok = load_stacks(files, &load, &tree);
+    stack_labels_show_threads(&tree, (struct label_options){.threads = true}, false);
+    ok = ok && pprof_write(&tree, &pprof, &out);
     stack_tree_free(&tree);
     return output_close(&out, ok);
 }

@@ -4,7 +4,9 @@
 #include "base/table/memo.h"
 #include "demangle/lean/symbol.h"
 #include "demangle/nim/symbol.h"
+#include "format/fxprof/read.h"
 #include "format/fxprof/scan.h"
+#include "load/load.h"
 
 enum { BOTH, LEAN, NIM };
 
@@ -18,7 +20,7 @@ static bool demangle_profile(struct input *in, void *context)
     struct job *job = context;
     input_peek(in, 1);
     if (input_is_gzip(in) && !job->plain)
-        output_set_kind(job->scan.out, OUTPUT_GZIP);
+        output_set_kind(job->scan.options.out, OUTPUT_GZIP);
     if (!fxprof_scan_next(in, &job->scan) || !fxprof_check_end(in))
         return false;
     fxprof_warn_of_addresses(&job->scan, in->place);
@@ -35,8 +37,9 @@ int main(int argc, char **argv)
     const struct cli_option options[] = {
         {'l', "language", "both|lean|nim", "whose names to rewrite (default: both)",
          .choice = &language},
-        {'r', "raw", NULL, "Lean: keep every part that the compiler added", .flag = &lean.raw},
-        {'k', "keep-index", NULL, "Lean: tell λ0 from λ1", .flag = &lean.keep_index},
+        {'r', "raw", NULL, "Lean: keep every part that the compiler added",
+         .flag = &lean.options.raw},
+        {'k', "keep-index", NULL, "Lean: tell λ0 from λ1", .flag = &lean.options.keep_index},
         {0, "keep-ids", NULL, "Nim: tell overloads apart, as in add#131", .flag = &nim.keep_ids},
         {'z', "gzip", NULL, "write gzip (default: if the input is)", .flag = &gzip},
         {0, "no-gzip", NULL, "write plain JSON", .flag = &job.plain},
@@ -58,8 +61,8 @@ int main(int argc, char **argv)
         scanner.languages[1] = nim_language(&nim);
     struct output out = output_open(gzip ? OUTPUT_GZIP : OUTPUT_TEXT);
     struct memo memo = {scanner_rewrite, &scanner};
-    job.scan = (struct fxprof_scan){&out, memo_rewrite, &memo};
-    int status = output_close(&out, cli_read_files(files, demangle_profile, &job));
+    job.scan = (struct fxprof_scan){{&out, memo_rewrite, &memo}};
+    int status = output_close(&out, load_each(files, &fxprof_format, demangle_profile, &job));
     if (status == EXIT_DONE)
         diag_note("changed %" PRIu64 " name%s", job.scan.changed, plural(job.scan.changed));
     memo_free(&memo);

@@ -1,5 +1,7 @@
 #include "base/cli.h"
+#include "format/fxprof/read.h"
 #include "format/fxprof/symbols.h"
+#include "load/load.h"
 
 int main(int argc, char **argv)
 {
@@ -27,7 +29,7 @@ int main(int argc, char **argv)
     struct fxprof_symbolicator symbolicator = {&out};
     bool ok = (query ||
                cli_read_files((struct cli_words){&answer, 1}, fxprof_read_answer, &symbolicator)) &&
-              cli_read_files(files, fxprof_symbolicate, &symbolicator);
+              load_each(files, &fxprof_format, fxprof_symbolicate, &symbolicator);
     json_decref(symbolicator.answer);
     return output_close(&out, ok);
 }

@@ -7,8 +7,8 @@ int main(int argc, char **argv)
     struct lean_demangler lean = {0};
     bool mangle = false;
     const struct cli_option options[] = {
-        {'r', "raw", NULL, "keep every part that the compiler added", .flag = &lean.raw},
-        {'k', "keep-index", NULL, "tell λ0 from λ1", .flag = &lean.keep_index},
+        {'r', "raw", NULL, "keep every part that the compiler added", .flag = &lean.options.raw},
+        {'k', "keep-index", NULL, "tell λ0 from λ1", .flag = &lean.options.keep_index},
         {'m', "mangle", NULL, "turn raw names, one a line, into symbols", .flag = &mangle},
         {0},
     };

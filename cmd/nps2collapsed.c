@@ -1,27 +1,23 @@
-#include "base/cli.h"
-#include "format/collapsed/write.h"
+#include "command/convert.h"
 #include "format/nps/read.h"
 
 int main(int argc, char **argv)
 {
-    struct stack_tree tree = stack_tree_make();
-    struct nps_reader reader = {&tree};
+    struct load_options load = converter_for(&nps_format);
     struct collapsed_options collapsed = {0};
+    bool cpu = false;
     const struct cli_option options[] = {
-        {'t', "threads", NULL, "begin each stack with its thread", .flag = &reader.threads},
-        {'c', "cpu", NULL, "count CPU time, not wall time", .flag = &reader.cpu_clock},
+        {'t', "threads", NULL, "begin each stack with its thread",
+         .flag = &collapsed.labels.threads},
+        {'c', "cpu", NULL, "count CPU time, not wall time", .flag = &cpu},
         COLLAPSED_BUDGET_OPTION(collapsed, "no limit"),
-        COLLAPSED_HEADER_OPTION(collapsed),
+        COLLAPSED_HEADER_OPTIONS(collapsed),
         {0},
     };
-    const struct cli_command command = {
-        "nps2collapsed", "[file ...]",
-        "Turn VisualVM's CPU snapshots into collapsed stacks, in microseconds.",
-        "nps2collapsed snapshot.nps | collapsed2svg > snapshot.svg", options};
+    const struct cli_command command = {"nps2collapsed", "[file ...]",
+                                        "Turn VisualVM's CPU snapshots into collapsed stacks.",
+                                        "nps2collapsed snapshot.nps | grep tax", options};
     struct cli_words files = cli_parse(&command, argc, argv);
-
-    struct output out = output_open(OUTPUT_TEXT);
-    bool ok = cli_read_files(files, nps_read, &reader) && collapsed_write(&tree, &collapsed, &out);
-    stack_tree_free(&tree);
-    return output_close(&out, ok);
+    load.read.event = cpu ? "cpu" : NULL;
+    return command_convert(files, load, &collapsed);
 }

@@ -1,30 +1,24 @@
-#include "base/cli.h"
-#include "format/collapsed/write.h"
+#include "command/convert.h"
 #include "format/pprof/read.h"
 
 int main(int argc, char **argv)
 {
-    struct stack_tree tree = stack_tree_make();
-    struct pprof_reader reader = {&tree};
+    struct load_options load = converter_for(&pprof_format);
     struct collapsed_options collapsed = {0};
     const struct cli_option options[] = {
         {'e', "event", "NAME", "count this sample type (default: the profile's own)",
-         .text = &reader.event},
-        {'t', "threads", NULL, "begin each stack with its thread label", .flag = &reader.threads},
-        {'l', "lines", NULL, "write frames as 'name (file:line)'", .flag = &reader.lines},
+         .text = &load.read.event},
+        {'t', "threads", NULL, "begin each stack with its thread label",
+         .flag = &collapsed.labels.threads},
+        {'l', "lines", NULL, "add the source file and line to each frame",
+         .flag = &collapsed.labels.lines},
         COLLAPSED_BUDGET_OPTION(collapsed, "no limit"),
-        COLLAPSED_HEADER_OPTION(collapsed),
+        COLLAPSED_HEADER_OPTIONS(collapsed),
         {0},
     };
     const struct cli_command command = {
         "pprof2collapsed", "[file ...]", "Turn pprof profiles, as of Go, into collapsed stacks.",
-        "pprof2collapsed --header cpu.pprof | collapsed2svg > profile.svg", options};
+        "pprof2collapsed cpu.pprof | collapsed2svg > profile.svg", options};
     struct cli_words files = cli_parse(&command, argc, argv);
-
-    struct output out = output_open(OUTPUT_TEXT);
-    bool ok =
-        cli_read_files(files, pprof_read, &reader) && collapsed_write(&tree, &collapsed, &out);
-    buf_free(&reader.type);
-    stack_tree_free(&tree);
-    return output_close(&out, ok);
+    return command_convert(files, load, &collapsed);
 }

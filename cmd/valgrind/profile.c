@@ -1,5 +1,7 @@
 #include "profile.h"
 
+#include "record/limit.h"
+
 enum { BUFFER_SIZE = 1 << 17, MOST_DIGITS = 20, MOST_TEXT = 100 };
 
 struct profile_writer {
@@ -185,7 +187,7 @@ bool profile_write(const struct profile *profile, profile_sink *sink, void *cont
     w->defined_in = host_alloc(profile->function_count * sizeof *w->defined_in);
     w->sink = sink;
     w->context = context;
-    add_text(w, "# callgrind format\nversion: 1\ncreator: cg-record\ncmd: ");
+    add_text(w, RECORD_FIRST_LINE "version: 1\ncreator: cg-record\ncmd: ");
     add_name(w, profile->command);
     add_char(w, '\n');
     for (uint32_t thread = 1; thread <= profile->thread_count; thread++)

@@ -11,7 +11,7 @@
 
 #define VERSION "0.2.0"
 
-enum { FIRST_LONG_CODE = 256 };
+enum { FIRST_LONG_CODE = 256, HELP_WIDTH = 80 };
 
 struct cli_parser {
     const struct cli_command *command;
@@ -32,6 +32,33 @@ static const struct cli_option *option_with(const struct cli_parser *parser, int
     return NULL;
 }
 
+static void add_spelling(struct buf *text, const struct cli_option *option)
+{
+    if (option->letter)
+        buf_printf(text, "-%c, ", option->letter);
+    buf_printf(text, "--%s", option->name);
+    if (option->argument)
+        buf_printf(text, "=%s", option->argument);
+}
+
+static void add_shared_options(struct buf *text, const struct cli_parser *parser)
+{
+    buf_add_string(text, "shared with other tools; see profpipe(7):");
+    struct buf spelling = {0};
+    for (size_t i = 0, column = HELP_WIDTH; i < parser->options.count; i++, spelling.size = 0) {
+        if (parser->options.at[i].help)
+            continue;
+        buf_add_string(&spelling, "  ");
+        add_spelling(&spelling, &parser->options.at[i]);
+        if ((column += spelling.size) > HELP_WIDTH) {
+            buf_add_char(text, '\n');
+            column = spelling.size;
+        }
+        buf_add(text, buf_span(&spelling));
+    }
+    buf_free(&spelling);
+}
+
 static void add_help(struct buf *text, const struct cli_parser *parser)
 {
     const struct cli_command *command = parser->command;
@@ -40,18 +67,17 @@ static void add_help(struct buf *text, const struct cli_parser *parser)
     for (size_t i = 0; i < parser->options.count; i++) {
         const struct cli_option *option = &parser->options.at[i];
         size_t start = text->size;
-        if (option->letter)
-            buf_printf(text, "  -%c, --%s", option->letter, option->name);
-        else
-            buf_printf(text, "      --%s", option->name);
-        if (option->argument)
-            buf_printf(text, "=%s", option->argument);
+        if (!option->help)
+            continue;
+        buf_add_string(text, option->letter ? "  " : "      ");
+        add_spelling(text, option);
         int width = (int)(text->size - start);
         if (width > 24)
             buf_add_char(text, '\n');
         buf_printf(text, "%*s%s\n", width > 24 ? 26 : 26 - width, "", option->help);
     }
-    buf_printf(text, "\nexample:\n  %s\n", command->example);
+    add_shared_options(text, parser);
+    buf_printf(text, "\n\nexample:\n  %s\n", command->example);
 }
 
 static int parse_choice(const struct cli_option *option, const char *value)
@@ -90,6 +116,8 @@ static void store(const struct cli_parser *parser, const struct cli_option *opti
 
     if (option->flag)
         *option->flag = true;
+    else if (option->negated_flag)
+        *option->negated_flag = false;
     else if (option->text)
         *option->text = value;
     else if (option->list)
@@ -150,14 +178,16 @@ struct cli_words cli_parse(const struct cli_command *command, int argc, char **a
 {
     bool quiet = false, strict = false, help = false, version = false;
     const struct cli_option shared[] = {
-        {'q', "quiet", NULL, "print errors only", .flag = &quiet},
-        {0, "strict", NULL, "fail on a warning", .flag = &strict},
-        {'h', "help", NULL, "show this help", .flag = &help},
-        {'V', "version", NULL, "show the version", .flag = &version},
+        {'q', "quiet", NULL, NULL, .flag = &quiet},
+        {0, "strict", NULL, NULL, .flag = &strict},
+        {'h', "help", NULL, NULL, .flag = &help},
+        {'V', "version", NULL, NULL, .flag = &version},
     };
     struct cli_parser parser = {.command = command};
     for (const struct cli_option *option = command->options; option->name; option++)
         add_option(&parser, *option);
+    for (const struct cli_option *more = command->more_options; more && more->name; more++)
+        add_option(&parser, *more);
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         add_option(&parser, shared[i]);
 

@@ -26,14 +26,15 @@ struct cli_steps {
 };
 
 // One option. It takes nothing if it has no `argument`, one of the choices if that holds a |, a
-// number if it has a `most`, and otherwise any text. Exactly one of the six targets is set.
+// number if it has a `most`, and otherwise any text. Exactly one of the targets is set.
 struct cli_option {
     char letter; // or 0
     const char *name;
     const char *argument; // as --help shows it
-    const char *help;
+    const char *help;     // NULL for one that many tools share, which --help only names
 
     bool *flag;
+    bool *negated_flag; // is set to false
     const char **text;
     struct cli_words *list; // of a repeatable option; the caller frees `at`
     int *choice;            // the index of the value
@@ -51,9 +52,10 @@ struct cli_command {
     const char *operands;
     const char *summary;
     const char *example;
-    const struct cli_option *options; // ends at one without a name
-    bool one_operand;                 // at most
-    bool runs_command;                // the options end at the first operand
+    const struct cli_option *options;      // ends at one without a name
+    bool one_operand;                      // at most
+    bool runs_command;                     // the options end at the first operand
+    const struct cli_option *more_options; // or NULL
 };
 
 // Parses the options, and returns the operands, which point into `argv`. Adds --quiet, --strict,

@@ -19,7 +19,7 @@ struct diag_warning {
 // Nothing here allocates, so that "out of memory" can always be said.
 static struct {
     const char *tool, *strict_reason;
-    bool quiet, strict, progress_showing;
+    bool quiet, strict, muted, progress_showing;
     size_t held_count;
     struct diag_warning held[MOST_HELD];
 } state;
@@ -34,6 +34,11 @@ void diag_setup(const char *tool, bool quiet, bool strict)
 void diag_make_strict(const char *reason)
 {
     state.strict_reason = reason;
+}
+
+void diag_mute(bool muted)
+{
+    state.muted = muted;
 }
 
 static bool is_strict(void)
@@ -74,7 +79,7 @@ PRINTF_LIKE(2, 0) static void say(struct place place, const char *format, va_lis
 
 void diag_note(const char *format, ...)
 {
-    if (state.quiet)
+    if (state.quiet || state.muted)
         return;
     va_list args;
     va_start(args, format);
@@ -120,6 +125,8 @@ static void print_held(void)
 PRINTF_LIKE(3, 0)
 static void hold(struct place place, struct loss loss, const char *format, va_list args)
 {
+    if (state.muted)
+        return;
     for (size_t i = 0; i < state.held_count; i++) {
         struct diag_warning *warning = &state.held[i];
         if (warning->format == format && warning->loss.text == loss.text) {

@@ -25,6 +25,9 @@ void diag_setup(const char *tool, bool quiet, bool strict);
 // printed after them. NULL ends that.
 void diag_make_strict(const char *reason);
 
+// While muted, notes and warnings are dropped. It is for reading the same input a second time.
+void diag_mute(bool muted);
+
 // Tells the user something that is no fault, such as a change of scale.
 void diag_note(const char *format, ...) PRINTF_LIKE(1, 2);
 

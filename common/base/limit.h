@@ -10,6 +10,8 @@
 #define LIMIT_LINE (64 * MIB)
 // A file that has to be in memory whole.
 #define LIMIT_DOCUMENT (1024 * MIB)
+// What is looked at to tell the format, with any output of a program ahead of the profile.
+#define LIMIT_PROBE (16 * MIB)
 // Frames in one stack.
 #define LIMIT_DEPTH 1000000
 // Numbers of one kind on a callgrind line or in a pprof sample: more than any real file has, and

@@ -25,6 +25,12 @@ static inline uint64_t add_saturating(uint64_t a, uint64_t b)
     return b > UINT64_MAX - a ? UINT64_MAX : a + b;
 }
 
+static inline uint64_t multiply_saturating(uint64_t a, uint64_t b)
+{
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
 // -1, 0 or 1, for qsort.
 static inline int compare_numbers(uint64_t a, uint64_t b)
 {

@@ -39,6 +39,14 @@ void call_graph_free(struct call_graph *graph)
     buf_free(&graph->headers);
 }
 
+struct function call_graph_function(const struct call_graph *graph, uint32_t id)
+{
+    struct graph_function function = graph->functions.at[id];
+    return (struct function){
+        call_graph_name(graph, function.name), call_graph_name(graph, function.file),
+        call_graph_name(graph, function.object), function.number, function.line};
+}
+
 uint32_t call_graph_look_up(struct call_graph *graph, uint32_t object, uint32_t file, uint32_t name,
                             uint32_t thread)
 {

@@ -5,6 +5,7 @@
 #include "base/table/idmap.h"
 #include "base/table/intern.h"
 #include "base/text/buf.h"
+#include "stacks/function.h"
 #include "stacks/unit.h"
 
 // Objects, files and names are ids in the graph's `names`. The empty name stands for "not given".
@@ -21,6 +22,7 @@ struct graph_function {
     uint32_t object, file, name;
     uint32_t line;   // of its first cost, or 0
     uint32_t family; // its name, less what the profiler added to tell its uses apart
+    uint32_t number; // as struct function has it
 };
 
 // Where the profiler sums costs: a function, in one thread, perhaps in one calling context.
@@ -72,12 +74,13 @@ struct call_graph {
     VEC(struct graph_function) functions;
     VEC(struct graph_node) nodes;
     VEC(struct graph_call) calls;
-    uint64_t total;     // of all self costs
-    struct buf event;   // what the costs count, in the profiler's words
-    struct unit unit;   // and what that means
-    struct buf headers; // "key: value" lines
-    uint32_t command;   // of the process, as a name
-    uint64_t pid;       // 0 if not given
+    uint64_t total;      // of all self costs
+    struct buf event;    // what the costs count, in the profiler's words
+    struct unit unit;    // and what that means
+    struct buf headers;  // "key: value" lines
+    uint32_t command;    // of the process, as a name
+    uint64_t pid;        // 0 if not given
+    uint32_t sourceless; // the file that functions without source have, or GRAPH_NO_NAME
 
     bool exact; // the invocations give the whole call tree
     VEC(struct invocation) invocations;
@@ -105,6 +108,9 @@ static inline struct span call_graph_name(const struct call_graph *graph, uint32
 {
     return intern_get(&graph->names, name);
 }
+
+// Its spans live as long as the graph.
+struct function call_graph_function(const struct call_graph *graph, uint32_t id);
 
 // The slow half of call_graph_node.
 uint32_t call_graph_look_up(struct call_graph *graph, uint32_t object, uint32_t file, uint32_t name,

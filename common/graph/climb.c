@@ -97,7 +97,7 @@ static bool emit_below(struct climb *climb, uint32_t stack, bool in_cycle, uint6
         stack =
             stack_tree_child(target->tree, stack, stack_target_frame(target, step.node, step.call));
     }
-    return stack_tree_add(target->tree, stack, weight, target->place);
+    return stack_target_add(target, stack, weight);
 }
 
 bool climb_emit(struct climb *climb, uint64_t weight)

@@ -16,6 +16,8 @@ struct stack_target {
     struct place place; // to blame for a limit
     // By call, the frame that its caller has while it lasts; or NULL if that is always the node's.
     uint32_t *call_frames;
+    size_t event;     // of the tree
+    struct unit unit; // of the graph's costs; only its time counts
 };
 
 // The frame of a node while it makes `call`, which may be NO_ID.
@@ -23,6 +25,16 @@ static inline uint32_t stack_target_frame(const struct stack_target *target, uin
                                           uint32_t call)
 {
     return target->call_frames && call != NO_ID ? target->call_frames[call] : target->frames[node];
+}
+
+// Adds a cost of the graph to a stack. Fails past the tree's limits.
+static inline bool stack_target_add(const struct stack_target *target, uint32_t stack,
+                                    uint64_t cost)
+{
+    uint64_t factor = event_factor(&target->tree->events.at[target->event], target->unit);
+    if (__builtin_mul_overflow(cost, factor, &cost))
+        return diag_error(target->place, SUM_TOO_LARGE);
+    return stack_tree_add(target->tree, target->event, stack, cost, target->place);
 }
 
 // The weight that the graph says should pass, and the weight that has.

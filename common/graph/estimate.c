@@ -331,7 +331,9 @@ static double choose_grain(const struct call_graph *graph, const struct callers 
 
 static uint32_t frame_size(const struct stack_target *target, uint32_t frame)
 {
-    size_t size = frames_label(&target->tree->frames, frame).size + 1;
+    const struct frames *frames = &target->tree->frames;
+    size_t size = frames_label(frames, frame).size + 1;
+    size += intern_get(&frames->functions.strings, frames->list.at[frame].file).size;
     return (uint32_t)MAX(size, LEAST_FRAME_BYTES);
 }
 
@@ -344,6 +346,21 @@ static uint32_t *frame_sizes(const struct call_graph *graph, const struct stack_
     for (size_t call = 0; target->call_frames && call < graph->calls.count; call++)
         bytes[graph->calls.at[call].caller] = frame_size(target, target->call_frames[call]);
     return bytes;
+}
+
+// Whether each node has one way to it, so that nothing is left to guess.
+static bool is_tree(const struct call_graph *graph, const struct callers *callers)
+{
+    for (size_t i = 0; i < graph->calls.count; i++)
+        if (graph->calls.at[i].caller == graph->calls.at[i].callee)
+            return false;
+    for (size_t node = 0; node < graph->nodes.count; node++) {
+        struct callee callee = callers->of[node];
+        if (callee.end - callee.first > 1 ||
+            (callee.first < callee.end && callee.likeliest == NO_ID))
+            return false;
+    }
+    return true;
 }
 
 bool estimate_stacks(const struct call_graph *graph, const struct stack_target *target,
@@ -372,6 +389,7 @@ bool estimate_stacks(const struct call_graph *graph, const struct stack_target *
     }
     ok = ok && walk_all(&e);
     guesswork->in_cycles += e.climb.cost_in_cycles;
+    guesswork->any |= !is_tree(graph, &e.callers);
     guesswork->in_doubt += callers_doubt(&e.callers, graph);
 
     free(e.portions.at);

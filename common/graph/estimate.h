@@ -8,6 +8,7 @@
 struct guesswork {
     uint64_t in_cycles; // of the stacks that pass a cycle
     double in_doubt;    // as callers_doubt says
+    bool any;           // false only if the graphs are trees
 };
 
 // Carries each node's self cost up to a root, sharing it among callers by the cost of their calls.

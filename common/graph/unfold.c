@@ -1,10 +1,7 @@
 #include "graph/unfold.h"
 
-#include <assert.h>
-
 #include "graph/invocations.h"
 #include "names/syntax.h"
-#include "stacks/weight.h"
 
 // Below this part of the total, guesses cannot change the picture by much, and get no
 // note. The figure is a choice, not a measurement.
@@ -19,17 +16,14 @@ enum { MOST_WAITING = 200000, LEAST_GRAPH_SIZE = 10 };
 static uint32_t *make_frames(const struct unfolding *unfolding, const struct call_graph *graph)
 {
     uint32_t *frames = mem_alloc(graph->functions.count, sizeof *frames);
-    for (size_t i = 0; i < graph->functions.count; i++) {
-        const struct graph_function *function = &graph->functions.at[i];
+    struct frames *table = &unfolding->tree->frames;
+    for (uint32_t i = 0; i < graph->functions.count; i++) {
+        struct function function = call_graph_function(graph, i);
         if (i + PREFETCH_AHEAD < graph->functions.count)
-            intern_prefetch(&unfolding->tree->frames.labels,
-                            call_graph_name(graph, function[PREFETCH_AHEAD].name));
-        struct span file = call_graph_name(graph, function->file);
-        struct span name = call_graph_name(graph, function->name);
-        if (unfolding->files && name_is_known_path(file))
-            frames[i] = frames_add_position(&unfolding->tree->frames, name, file, function->line);
-        else
-            frames[i] = frames_add(&unfolding->tree->frames, name);
+            intern_prefetch(&table->functions.strings,
+                            call_graph_name(graph, graph->functions.at[i + PREFETCH_AHEAD].name));
+        frames[i] = unfolding->options.names_only ? frames_add_name(table, function.name)
+                                                  : frames_add(table, (struct frame){function});
     }
     uint32_t *by_node = mem_alloc(graph->nodes.count, sizeof *by_node);
     for (size_t node = 0; node < graph->nodes.count; node++)
@@ -39,23 +33,23 @@ static uint32_t *make_frames(const struct unfolding *unfolding, const struct cal
 }
 
 // By call, or NULL without lines. `frames` is by node.
-static uint32_t *make_call_frames(struct unfolding *unfolding, const struct call_graph *graph,
+static uint32_t *make_call_frames(const struct unfolding *unfolding, const struct call_graph *graph,
                                   const uint32_t *frames)
 {
-    if (!unfolding->lines)
+    if (!unfolding->options.lines)
         return NULL;
+    struct frames *table = &unfolding->tree->frames;
     uint32_t *by_call = mem_alloc(graph->calls.count, sizeof *by_call);
     for (size_t i = 0; i < graph->calls.count; i++) {
         struct graph_call call = graph->calls.at[i];
         struct span file = call_graph_name(graph, call.file);
         by_call[i] = frames[call.caller];
-        // One of PHP's own functions has no source, and the line of its caller.
-        if (!call.line || !name_is_known_path(file) || span_is(file, "php:internal"))
+        // A function without source has the line of its caller.
+        if (!call.line || !name_is_known_path(file) || call.file == graph->sourceless)
             continue;
-        uint32_t name = graph->functions.at[graph->nodes.at[call.caller].function].name;
-        by_call[i] = frames_add_position(&unfolding->tree->frames, call_graph_name(graph, name),
-                                         file, call.line);
-        unfolding->found_lines = true;
+        struct frame_record frame = {call.line, table->list.at[by_call[i]].function,
+                                     functions_add_string(&table->functions, file)};
+        by_call[i] = frames_add_record(table, frame);
     }
     return by_call;
 }
@@ -74,23 +68,13 @@ static void name_process(const struct unfolding *unfolding, const struct call_gr
 static uint32_t *make_bases(const struct unfolding *unfolding, const struct call_graph *graph,
                             struct place place)
 {
-    struct stack_tree *tree = unfolding->tree;
     uint32_t *bases = mem_alloc(graph->nodes.count, sizeof *bases), base = STACK_ROOT;
     struct buf name = {0};
-    if (!unfolding->processes) {
-        buf_add_string(&name, "thread");
-    } else if (unfolding->threads) {
-        name_process(unfolding, graph, place, &name);
-    } else {
-        buf_add_char(&name, '[');
-        name_process(unfolding, graph, place, &name);
-        buf_add_char(&name, ']');
-        base = stack_tree_child(tree, STACK_ROOT, frames_add(&tree->frames, buf_span(&name)));
-    }
-    for (size_t node = 0; node < graph->nodes.count; node++) {
+    name_process(unfolding, graph, place, &name);
+    for (size_t node = 0; unfolding->options.threads && node < graph->nodes.count; node++) {
         uint32_t thread = graph->nodes.at[node].thread;
-        if (unfolding->threads && (node == 0 || thread != graph->nodes.at[node - 1].thread))
-            base = stack_tree_thread(tree, buf_span(&name), thread);
+        if (node == 0 || thread != graph->nodes.at[node - 1].thread)
+            base = stack_tree_thread(unfolding->tree, span_of("thread"), thread, buf_span(&name));
         bases[node] = base;
     }
     buf_free(&name);
@@ -104,7 +88,8 @@ static void free_target(struct stack_target *target)
     free(target->call_frames);
 }
 
-static bool replay_stacks(const struct call_graph *graph, const struct stack_target *target)
+static bool replay_stacks(const struct call_graph *graph, const struct stack_target *target,
+                          bool counts_calls)
 {
     struct id_table path = {0}; // by depth
     struct replay replay = replay_begin(graph);
@@ -120,7 +105,9 @@ static bool replay_stacks(const struct call_graph *graph, const struct stack_tar
                                       target->call_frames[replay.top->invocation->call]);
         uint32_t stack = stack_tree_child(target->tree, parent, target->frames[node]);
         id_table_set(&path, replay.depth, stack);
-        ok = stack_tree_add(target->tree, stack, replay.top->invocation->self, target->place);
+        ok = stack_target_add(target, stack, replay.top->invocation->self);
+        if (counts_calls)
+            stack_tree_add_calls(target->tree, stack, replay_calls(&replay));
     }
     replay_end(&replay);
     free(path.at);
@@ -143,7 +130,7 @@ static bool estimate_in_share(struct unfolding *unfolding, const struct call_gra
                               const struct stack_target *target)
 {
     double by_cost = (double)graph->total / MAX(unfolding->total, 1);
-    double budget = (double)unfolding->budget * (by_cost + 1 / (double)unfolding->runs) / 2;
+    double budget = (double)unfolding->options.budget * (by_cost + 1 / (double)unfolding->runs) / 2;
     return estimate_stacks(graph, target, (uint64_t)MAX(budget, 1), &unfolding->guesswork);
 }
 
@@ -157,17 +144,21 @@ static bool estimate_waiting(struct unfolding *unfolding)
     return ok;
 }
 
-bool unfold_graph(const struct call_graph *graph, struct place place, void *context)
+bool unfold_graph(struct unfolding *unfolding, const struct call_graph *graph, struct place place)
 {
-    struct unfolding *unfolding = context;
-    if (!stack_weight_use_unit(unfolding->tree, graph->unit, place))
+    struct stack_tree *tree = unfolding->tree;
+    struct span name = buf_span(&graph->event);
+    size_t event = unfolding->options.further ? stack_tree_further_event(tree, name) : 0;
+    if (!event_use(&tree->events.at[event], name, graph->unit, place))
         return false;
-    // The reader has seen to it that all runs count one event.
-    assert(unit_equal(unfolding->tree->unit, graph->unit));
+    for (struct span lines = buf_span(&graph->headers); lines.size;)
+        intern_add(&tree->headers, span_split(&lines, '\n'));
+    tree->calls.inputs += unfolding->options.calls && graph->exact;
     unfolding->runs++;
     unfolding->total += (double)graph->total;
-    struct stack_target target = {unfolding->tree, make_frames(unfolding, graph),
-                                  make_bases(unfolding, graph, place), place};
+    struct stack_target target = {
+        unfolding->tree, make_frames(unfolding, graph), make_bases(unfolding, graph, place), place,
+        .event = event,  {graph->unit.nanoseconds}};
     target.call_frames = make_call_frames(unfolding, graph, target.frames);
     size_t size =
         unfolding->waiting_size + graph->nodes.count + graph->calls.count + LEAST_GRAPH_SIZE;
@@ -178,7 +169,7 @@ bool unfold_graph(const struct call_graph *graph, struct place place, void *cont
         return true;
     }
     bool ok = graph->exact
-                  ? replay_stacks(graph, &target)
+                  ? replay_stacks(graph, &target, unfolding->options.calls)
                   : estimate_waiting(unfolding) && estimate_in_share(unfolding, graph, &target);
     free_target(&target);
     return ok;
@@ -190,10 +181,11 @@ bool unfold_finish(struct unfolding *unfolding)
 {
     if (!estimate_waiting(unfolding))
         return false;
-    if (unfolding->lines && !unfolding->found_lines)
-        diag_note("--lines finds no lines of calls; Xdebug records them, and so does Callgrind for "
-                  "code built with -g, but cg-record does not");
-    double total = (double)unfolding->tree->total;
+    if (unfolding->guesswork.any)
+        unfolding->tree->caveats.has[CAVEAT_ESTIMATED] = true;
+    if (unfolding->options.further)
+        return true;
+    double total = unfolding->total;
     double in_cycles = (double)unfolding->guesswork.in_cycles;
     if (in_cycles > total / NOTED_FROM_ONE_IN)
         diag_note("%.0f%% of the cost runs through cycles of calls, where the order of frames is a "

@@ -123,6 +123,7 @@ bool expression_compile(struct expression *expression, const char *text)
     struct expression_scan scan = {text, span_of(text)};
     while (scan.rest.size)
         scan_next(&scan);
+    expression->subject = (struct buf){0};
     // Without that locale this is null, which makes uselocale change nothing.
     expression->locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     locale_t before = uselocale(expression->locale);
@@ -152,9 +153,11 @@ static bool search(const struct expression *expression, const char *text, regmat
     return found;
 }
 
-bool expression_matches(const struct expression *expression, const char *text)
+bool expression_matches(struct expression *expression, struct span text)
 {
-    return search(expression, text, NULL, 0);
+    expression->subject.size = 0;
+    utf8_add_valid(&expression->subject, text);
+    return search(expression, buf_string(&expression->subject), NULL, 0);
 }
 
 bool expression_strip(void *expression, struct span text, struct buf *out)
@@ -178,6 +181,7 @@ bool expression_strip(void *expression, struct span text, struct buf *out)
 
 void expression_free(struct expression *expression)
 {
+    buf_free(&expression->subject);
     regfree(&expression->regex);
     if (expression->locale)
         freelocale(expression->locale);

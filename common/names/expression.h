@@ -11,6 +11,7 @@
 struct expression {
     regex_t regex;
     locale_t locale;
+    struct buf subject;
     char fault[200]; // why it did not compile
 };
 
@@ -22,7 +23,8 @@ bool expression_compile(struct expression *expression, const char *text);
 // The same, but exits with a usage error that names `option` if the text is no expression.
 void expression_of_option(struct expression *expression, const char *text, const char *option);
 
-bool expression_matches(const struct expression *expression, const char *text);
+// A byte that is not UTF-8 counts as one character.
+bool expression_matches(struct expression *expression, struct span text);
 
 // A text_rewriter for a struct expression, that cuts out all that it matches. The text has a NUL
 // after it.

@@ -18,15 +18,11 @@ static bool pick_whole(struct span pattern, const struct pattern_subject *subjec
 }
 
 // The name is tried on its own too, so that a position does not stand in the way of a $.
-static bool is_expressed(const struct expression *expression, struct pattern_subject subject,
-                         struct buf *name)
+static bool is_expressed(struct expression *expression, struct pattern_subject subject)
 {
-    if (expression_matches(expression, subject.label.data))
-        return true;
-    if (subject.name_size == subject.label.size)
-        return false;
-    buf_set(name, span_head(subject.label, subject.name_size));
-    return expression_matches(expression, buf_string(name));
+    return expression_matches(expression, subject.label) ||
+           (subject.name_size < subject.label.size &&
+            expression_matches(expression, span_head(subject.label, subject.name_size)));
 }
 
 enum pattern_fit pattern_pick(const char *pattern, const struct pattern_subject *subjects,
@@ -38,19 +34,17 @@ enum pattern_fit pattern_pick(const char *pattern, const struct pattern_subject 
     bool is_expression =
         strpbrk(pattern, EXPRESSION_SIGNS) && expression_compile(&expression, pattern);
     size_t as_text = 0, as_expression = 0;
-    struct buf name = {0};
     for (size_t i = 0; i < count; i++) {
         if (!subjects[i].label.data)
             continue;
         if (!*pattern || span_contains(subjects[i].label, pattern))
             as_text++;
-        else if (is_expression && is_expressed(&expression, subjects[i], &name))
+        else if (is_expression && is_expressed(&expression, subjects[i]))
             as_expression++;
         else
             continue;
         picked[i] = true;
     }
-    buf_free(&name);
     if (is_expression)
         expression_free(&expression);
     // Tags such as [boxed] are classes of characters too, which match nearly all.

@@ -13,7 +13,7 @@
 // What a pattern is tried on: a label such as "tax (shop.R:2)", and the name that it begins with.
 // A subject whose label is NULL is never picked.
 struct pattern_subject {
-    struct span label; // with a NUL after it
+    struct span label;
     size_t name_size;
 };
 

@@ -68,3 +68,46 @@ const struct runtime runtimes[] = {
          "standardGeneric)$",
          .holds_lines = true},
 };
+
+static bool starts_with_any(struct span text, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (span_starts(text, prefixes[i]))
+            return true;
+    return false;
+}
+
+static bool is_sign_of_lean(struct span symbol)
+{
+    static const char *const runtime[] = {
+        "lean_alloc_",  "lean_apply_",   "lean_dec_ref",    "lean_del_core",
+        "lean_free_",   "lean_inc_",     "lean_initialize", "lean_io_",
+        "lean_mark_",   "lean_mk_",      "lean_nat_",       "lean_array_",
+        "lean_string_", "lean_run_main", "lean::",          "l_Lean_"};
+    // macOS puts an underscore in front.
+    span_skip(&symbol, "_");
+    if (!span_starts(symbol, "l"))
+        return false;
+    return starts_with_any(symbol, runtime, COUNT_OF(runtime)) || span_is(symbol, "lean_main") ||
+           ((span_starts(symbol, "l_") || span_starts(symbol, "lp_")) &&
+            (span_contains(symbol, "___boxed") || span_contains(symbol, "___lam") ||
+             span_contains(symbol, "___redArg") || span_contains(symbol, "___spec__")));
+}
+
+static bool is_sign_of_nim(struct span symbol)
+{
+    static const char *const runtime[] = {"NimMain",       "nimFrame",     "nimGC",     "nimNewObj",
+                                          "nimRawDispose", "nimErrorFlag", "nimZeroMem"};
+    span_skip(&symbol, "_");
+    size_t at = span_find(symbol, "__system_");
+    struct span id = span_from(symbol, at == SPAN_NONE ? symbol.size : at + strlen("__system_"));
+    span_skip(&id, "u");
+    return starts_with_any(symbol, runtime, COUNT_OF(runtime)) ||
+           (id.size && is_digit(id.data[0])) || span_contains(symbol, "tyObject_");
+}
+
+bool runtime_is_sign(enum runtime_id runtime, struct span symbol)
+{
+    return runtime == RUNTIME_LEAN ? is_sign_of_lean(symbol)
+                                   : runtime == RUNTIME_NIM && is_sign_of_nim(symbol);
+}

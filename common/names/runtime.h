@@ -25,4 +25,7 @@ struct runtime {
 
 extern const struct runtime runtimes[];
 
+// Whether a symbol is one that only Lean's, or Nim's, runtime or compiler makes.
+bool runtime_is_sign(enum runtime_id runtime, struct span symbol);
+
 #endif

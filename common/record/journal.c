@@ -185,23 +185,30 @@ static void warn_of_process(const struct journal_process *process)
                   PROCESS_SHOW(process));
 }
 
-bool journal_warn(const struct journal *journal)
+static bool has_ended_well(const struct journal_process *process)
 {
-    bool all_ended = true;
-    for (size_t i = 0; i < journal->processes.count; i++) {
-        const struct journal_process *process = &journal->processes.at[i];
-        if (process->state != JOURNAL_ENDED || process->thread_limit) {
-            warn_of_process(process);
-            all_ended = false;
-        }
-    }
+    return process->state == JOURNAL_ENDED && !process->thread_limit;
+}
+
+bool journal_is_complete(const struct journal *journal)
+{
+    for (size_t i = 0; i < journal->processes.count; i++)
+        if (!has_ended_well(&journal->processes.at[i]))
+            return false;
+    return !journal->error;
+}
+
+void journal_warn(const struct journal *journal)
+{
+    for (size_t i = 0; i < journal->processes.count; i++)
+        if (!has_ended_well(&journal->processes.at[i]))
+            warn_of_process(&journal->processes.at[i]);
     if (journal->folded)
         diag_warn(NOWHERE,
                   "the tree passed its limit of nodes or of depth, so %.3g%% of the cost has lost "
                   "its callers, and is under [folded]; self costs stay exact, and --max-nodes "
                   "allows more nodes",
                   100 * (double)journal->folded / (double)journal->total);
-    return all_ended;
 }
 
 void journal_free(struct journal *journal)

@@ -59,9 +59,12 @@ bool journal_receive(struct journal *journal);
 // With `patient`, processes that are still running get a moment to end. Then nothing more is taken.
 void journal_drain(struct journal *journal, bool patient);
 
+// Whether every process has ended well, and saved all that it counted.
+bool journal_is_complete(const struct journal *journal);
+
 // Warns of all that the profiles lack: callers that are folded, and processes that have not ended
-// well. Says whether all have.
-bool journal_warn(const struct journal *journal);
+// well.
+void journal_warn(const struct journal *journal);
 
 void journal_free(struct journal *journal);
 

@@ -15,4 +15,7 @@
 // Bytes in a message of the journal, which a socket's buffer must hold.
 #define RECORD_MESSAGE_SIZE 65536
 
+// Of each profile that the tool sends.
+#define RECORD_FIRST_LINE "# callgrind format\n"
+
 #endif

@@ -20,6 +20,7 @@ struct recording {
     int output;      // the profile's descriptor
     struct buf tool; // Valgrind's option for it
     struct journal journal;
+    int status; // of the command, as waitpid gives it
 };
 
 // The text is never freed, since an exec follows.
@@ -64,11 +65,11 @@ static void receive(void *recording)
     journal_receive(&((struct recording *)recording)->journal);
 }
 
-static const char *why_empty(const struct recording *recording, bool all_ended)
+static const char *why_empty(const struct recording *recording)
 {
     if (recording->journal.processes.count == 0)
         return "Valgrind failed to start, or a signal came first";
-    if (!all_ended)
+    if (!journal_is_complete(&recording->journal))
         return "no process has saved one";
     return recording->options->paused
                ? "counting was paused, and the command never started it; mark "
@@ -83,7 +84,7 @@ static bool check_complete(const struct recording *recording)
         return diag_error((struct place){journal->spool.folder},
                           "a process could not save its profile: %s; set TMPDIR",
                           strerror(journal->error));
-    bool all_ended = journal_warn(journal);
+    journal_warn(journal);
     if (journal->unpaused && !recording->options->paused)
         diag_note("the command asks to start counting after %" PRIu64 " instructions, but counting "
                   "was on from the beginning; give --paused to count only its region",
@@ -92,17 +93,39 @@ static bool check_complete(const struct recording *recording)
         return true;
     // The warnings name the cause, and an error would drop them.
     diag_flush();
-    return diag_error(NOWHERE, "there is no profile: %s", why_empty(recording, all_ended));
+    return diag_error(NOWHERE, "there is no profile: %s", why_empty(recording));
+}
+
+// How the run went, in the lines of format/header.h. They come first, so that a file that is cut
+// off has them too.
+static void add_opening(const struct recording *recording, struct buf *out)
+{
+    const struct journal *journal = &recording->journal;
+    int status = recording->status;
+    bool exited = status != CHILD_FAILED && WIFEXITED(status);
+    buf_printf(out, RECORD_FIRST_LINE "# instructions: %" PRIu64 "\n", journal->total);
+    if (status != CHILD_FAILED)
+        buf_printf(out, "# exit: %s=%d\n", exited ? "status" : "signal",
+                   exited ? WEXITSTATUS(status) : WTERMSIG(status));
+    if (!exited || !journal_is_complete(journal))
+        buf_add_string(out, "# caveat: incomplete, so cost is missing\n");
+    if (journal->folded)
+        buf_add_string(out, "# caveat: sampled, so inclusive costs are approximate\n");
 }
 
 // What could be saved is written even if that is not all.
 static int write_profile(void *context)
 {
-    const struct recording *recording = context;
-    const struct journal *journal = &recording->journal;
+    struct recording *recording = context;
+    struct journal *journal = &recording->journal;
     if (dup2(recording->output, STDOUT_FILENO) < 0)
         diag_exit(EXIT_BAD, "cannot write the profile: %s", strerror(errno));
     struct output out = output_open(OUTPUT_TEXT);
+    if (journal->profile_count) {
+        add_opening(recording, &out.buf);
+        journal->profiles.at->offset += strlen(RECORD_FIRST_LINE);
+        journal->profiles.at->size -= strlen(RECORD_FIRST_LINE);
+    }
     bool ok = spool_copy(&journal->spool, &journal->profiles, &out);
     // callgrind_annotate takes the last summary for that of the file.
     if (ok && journal->profile_count > 1)
@@ -138,6 +161,7 @@ static int record(struct recording *recording)
     // A signal to the process group, as from timeout or Ctrl-C, is ending a server's workers too.
     journal_drain(&recording->journal, signals.seen);
     child_absorb_signals(&signals);
+    recording->status = ran;
     int wrote = child_run(&signals, (struct child_work){write_profile, .context = recording});
     if (wrote != CHILD_FAILED && WIFSIGNALED(wrote) && WTERMSIG(wrote) != SIGPIPE)
         diag_print_error(NOWHERE, "the profile is cut off, by a signal while it was written: %s",
@@ -153,7 +177,7 @@ int record_command(struct cli_words command, const struct record_options *option
         options->output && strcmp(options->output, "-") != 0 ? options->output : NULL;
     if (!path && isatty(STDOUT_FILENO))
         diag_exit(EXIT_USAGE, "the profile is large, and stdout is a terminal; add -o FILE, or "
-                              "| cg2collapsed");
+                              "| collapsed-report");
     int error = locate_command(command.at[0]);
     if (error) {
         diag_print_error((struct place){command.at[0]}, "%s",

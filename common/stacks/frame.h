@@ -1,89 +1,91 @@
-// The frames of stacks. Each has a label, which is how people see it in any viewer, and the parts
-// that the label shows:
+// The frames of stacks: a function, perhaps at a line. People see a frame by its label, which is
+// the function's name unless the frame is `labelled`:
 //
 //     Shop.total            a name
-//     tax (shop.R:2)        a name at a position
-//     [packer tid=11]       a thread
+//     tax (shop.R:2)        a labelled frame that has a position
+//     [packer tid=11]       a labelled thread
 //
-// Frames with one label are one frame. A label is any bytes; a writer escapes what it must.
+// Names and labels are any bytes; a writer escapes what it must.
 #ifndef STACKS_FRAME_H
 #define STACKS_FRAME_H
 
-#include "base/table/intern.h"
 #include "base/text/buf.h"
+#include "stacks/function.h"
 
 #define FRAME_UNKNOWN "[unknown]"
 // Stands for all the frames that there was no room for.
 #define FRAME_OTHER "[other]"
-// In a differential, the weight of this callee is what its caller's stack weighed before. No label
-// in collapsed stacks can hold a semicolon.
-#define FRAME_BEFORE ";"
+// Stands for the callees of one frame that there was no room for.
+#define FRAME_LEFT_OUT "[left out]"
 
-enum frame_kind { FRAME_NAME, FRAME_POSITION, FRAME_THREAD };
-
-// The spans live as long as the table. A part that the kind does not have is empty, or 0.
 struct frame {
-    enum frame_kind kind;
-    struct span label, name, file;
-    uint64_t line, tid;
-    struct span tid_digits;
+    struct function function;
+    // The position that it is at. For inlined code, the file is not the function's.
+    struct span file;
+    uint64_t line;
+    bool inlined;  // into its caller
+    bool labelled; // the user has asked to see its position or its thread id
 };
 
-// The function that a frame stands for. Where a thread must pass for one, it keeps its tid.
-static inline struct span frame_function(struct frame frame)
+static inline bool frame_has_position(struct frame frame)
 {
-    return frame.kind == FRAME_THREAD ? frame.label : frame.name;
+    return frame.file.size || frame.line;
 }
 
-// Where a label has its parts.
-struct frame_parts {
-    uint64_t number; // the line or the tid
-    uint32_t name_size, file_size;
-    enum frame_kind kind;
+// The strings are ids in the table of functions.
+struct frame_record {
+    uint64_t line;
+    uint32_t function, file, label;
+    bool inlined, labelled;
 };
 
 // Gives each distinct frame an id: 0, 1, 2, in order of arrival. It starts zeroed.
 struct frames {
-    struct intern labels;
-    VEC(struct frame_parts) parts;
+    struct functions functions;
+    VEC(struct frame_record) list;
+    struct idmap ids, positions;
     struct buf scratch;
 };
 
-// The frame with this label, which is taken apart if it is new.
-uint32_t frames_add(struct frames *frames, struct span label);
+// The id of a frame, which is copied if it is new.
+uint32_t frames_add(struct frames *frames, struct frame frame);
 
-// The same for the next label of a list, which is taken off as intern_split does.
-uint32_t frames_add_next(struct frames *frames, struct span *labels, char separator,
-                         uint32_t previous);
+// The same for one whose function and file are in the table. Its label is made here.
+uint32_t frames_add_record(struct frames *frames, struct frame_record record);
 
-// For readers that know the parts, which then need not be found in the label.
-uint32_t frames_add_position(struct frames *frames, struct span name, struct span file,
-                             uint64_t line);
-uint32_t frames_add_thread(struct frames *frames, struct span name, uint64_t tid);
+// The frame of a function of which only the name is known.
+static inline uint32_t frames_add_name(struct frames *frames, struct span name)
+{
+    return frames_add(frames, (struct frame){{name}});
+}
 
+// The frame as it is shown: less its position, unless it is labelled.
+uint32_t frames_add_shown(struct frames *frames, uint32_t id);
+
+// The spans have a NUL after them, and live as long as the table. So does a label.
 struct frame frames_get(const struct frames *frames, uint32_t id);
 
 static inline struct span frames_label(const struct frames *frames, uint32_t id)
 {
-    return intern_get(&frames->labels, id);
+    return intern_get(&frames->functions.strings, frames->list.at[id].label);
+}
+
+// The label less its position.
+struct span frames_name(const struct frames *frames, uint32_t id);
+
+static inline enum function_kind frames_kind(const struct frames *frames, uint32_t id)
+{
+    return frames->functions.list.at[frames->list.at[id].function].kind;
 }
 
 static inline uint32_t frames_count(const struct frames *frames)
 {
-    return intern_count(&frames->labels);
+    return (uint32_t)frames->list.count;
 }
-
-// For each frame, the one that stands for its function, which is a name in a file. A name that also
-// comes without a position is one function in all files: such a frame could be any of them, and
-// one function's lines are in several where it has inlined code. The caller frees the array.
-uint32_t *frames_functions(const struct frames *frames);
 
 void frames_free(struct frames *frames);
 
-// A label less any positions at its end.
-struct span frame_without_position(struct span label);
-
-// Adds the label of a name at a position.
-void frame_add_position_label(struct buf *out, struct span name, struct span file, uint64_t line);
+// Adds the label that a frame has if it is labelled.
+void frame_add_label(struct buf *out, struct frame frame);
 
 #endif

@@ -2,27 +2,48 @@
 
 #include <assert.h>
 
+static void move_values(const struct stack_rewrite *rewrite, uint32_t node,
+                        struct stack_image image)
+{
+    struct stack_tree *tree = rewrite->tree;
+    assert(image.self < tree->nodes.count && image.base < tree->nodes.count);
+    for (size_t i = 0; image.self != STACK_ROOT && i < tree->events.count; i++) {
+        uint64_t value = event_value(&rewrite->before->events.at[i], node);
+        *event_slot(&tree->events.at[i], image.self) += value;
+        tree->events.at[i].total += value;
+    }
+    uint64_t calls = event_value(&rewrite->before->calls, node);
+    if (calls && image.calls != STACK_ROOT)
+        stack_tree_add_calls(tree, image.calls, calls);
+}
+
 void stack_rewrite(struct stack_tree *tree, stack_mapping *map, void *context)
 {
-    size_t count = tree->nodes.count;
-    uint64_t *totals = stack_tree_totals(tree);
-    uint32_t *bases = mem_alloc(count, sizeof *bases);
-    struct stack_node *old = stack_tree_take_nodes(tree);
-    struct stack_rewrite rewrite = {tree, old, context, totals};
-    for (uint32_t node = 1; node < count; node++) {
-        if (totals[node] == 0)
-            continue;
-        struct stack_image image = map(&rewrite, node, bases[old[node].parent]);
-        assert(image.self < tree->nodes.count && image.base < tree->nodes.count);
-        bases[node] = image.base;
-        if (image.self != STACK_ROOT) {
-            tree->nodes.at[image.self].self += old[node].self;
-            tree->total += old[node].self;
+    bool *used = stack_tree_used_nodes(tree);
+    struct stack_tree before = stack_tree_take_stacks(tree);
+    const struct stack_node *old = before.nodes.at;
+    uint32_t *bases = mem_alloc(before.nodes.count, sizeof *bases);
+    struct stack_rewrite rewrite = {tree, old, context, &before};
+    for (uint32_t node = 1; node < before.nodes.count; node++) {
+        if (used[node] && old[node].depth == 0) {
+            bases[node] = stack_tree_root(tree, old[node].frame);
+        } else if (used[node]) {
+            struct stack_image image = map(&rewrite, node, bases[old[node].parent]);
+            bases[node] = image.base;
+            move_values(&rewrite, node, image);
         }
     }
-    free(old);
+    stack_tree_free(&before);
     free(bases);
-    free(totals);
+    free(used);
+}
+
+bool stack_rewrite_has_value(const struct stack_rewrite *rewrite, uint32_t node)
+{
+    for (size_t i = 0; i < rewrite->before->events.count; i++)
+        if (event_value(&rewrite->before->events.at[i], node))
+            return true;
+    return false;
 }
 
 uint32_t stack_rewrite_graft(const struct stack_rewrite *rewrite, uint32_t base, uint32_t node,

@@ -1,17 +1,19 @@
 #include "stacks/walk.h"
 
-#include "base/table/groups.h"
+// Up to this many siblings are sorted sooner by insertion than by qsort.
+enum { FEW_SIBLINGS = 12 };
 
 struct walk_sibling {
     uint64_t key; // of its rank, or of the name, which then settles most comparisons at once
     struct span name;
-    uint32_t node, family;
+    uint32_t node;
 };
 
 static int compare_siblings(const void *left, const void *right)
 {
     const struct walk_sibling *a = left, *b = right;
-    return a->key != b->key ? compare_numbers(a->key, b->key) : span_compare(a->name, b->name);
+    int order = a->key != b->key ? compare_numbers(a->key, b->key) : span_compare(a->name, b->name);
+    return order ? order : compare_numbers(a->node, b->node);
 }
 
 // The key is the eight bytes after those that all the names share.
@@ -25,38 +27,49 @@ static void make_name_keys(struct walk_sibling *siblings, size_t count)
             s->key = s->key << 8 | (at < s->name.size ? (unsigned char)s->name.data[at] : 0);
 }
 
+static void sort_siblings(struct walk_sibling *siblings, size_t count, bool ranked)
+{
+    if (count > FEW_SIBLINGS) {
+        if (!ranked)
+            make_name_keys(siblings, count);
+        mem_sort(siblings, count, sizeof *siblings, compare_siblings);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        struct walk_sibling next = siblings[i];
+        size_t at = i;
+        for (; at > 0 && compare_siblings(&next, &siblings[at - 1]) < 0; at--)
+            siblings[at] = siblings[at - 1];
+        siblings[at] = next;
+    }
+}
+
 // For each node, how many nodes of its earlier siblings' subtrees come before it.
 static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uint32_t *sizes,
                                         const uint64_t *ranks)
 {
+    // Until its family is sorted, a node's offset is its next sibling.
     uint32_t *offsets = mem_alloc(tree->nodes.count, sizeof *offsets);
-    VEC(struct walk_sibling) siblings = {0};
-    struct idmap families = {0};
-    for (uint32_t node = 1; node < tree->nodes.count; node++) {
+    uint32_t *firsts = mem_alloc(tree->nodes.count, sizeof *firsts);
+    for (uint32_t node = (uint32_t)tree->nodes.count; node-- > 1;) {
         uint32_t parent = tree->nodes.at[node].parent;
         bool only_child = sizes[node] + 1 == sizes[parent];
         if (sizes[node] && !only_child) {
-            uint32_t family = idmap_add(&families, (struct idmap_key){0, parent}, families.count);
-            VEC_PUSH(siblings, (struct walk_sibling){ranks ? ~ranks[node] : 0,
-                                                     stack_tree_label(tree, node), node, family});
+            offsets[node] = firsts[parent];
+            firsts[parent] = node;
         }
     }
-    struct groups groups = GROUPS_BY(siblings, struct walk_sibling, family, families.count);
-    struct walk_sibling *sorted = mem_alloc(siblings.count, sizeof *sorted);
-    for (size_t i = 0; i < siblings.count; i++)
-        sorted[i] = siblings.at[groups.members[i]];
-    for (size_t family = 0; family < families.count; family++) {
-        uint32_t first = groups.start[family], end = groups.start[family + 1];
-        if (!ranks)
-            make_name_keys(sorted + first, end - first);
-        mem_sort(sorted + first, end - first, sizeof *sorted, compare_siblings);
-        for (uint32_t i = first, offset = 0; i < end; offset += sizes[sorted[i++].node])
-            offsets[sorted[i].node] = offset;
+    VEC(struct walk_sibling) family = {0};
+    for (size_t parent = 0; parent < tree->nodes.count; parent++, family.count = 0) {
+        for (uint32_t node = firsts[parent]; node; node = offsets[node])
+            VEC_PUSH(family, (struct walk_sibling){ranks ? ~ranks[node] : 0,
+                                                   stack_tree_label(tree, node), node});
+        sort_siblings(family.at, family.count, ranks);
+        for (uint32_t i = 0, offset = 0; i < family.count; offset += sizes[family.at[i++].node])
+            offsets[family.at[i].node] = offset;
     }
-    free(sorted);
-    groups_free(&groups);
-    idmap_free(&families);
-    free(siblings.at);
+    free(family.at);
+    free(firsts);
     return offsets;
 }
 
@@ -66,10 +79,12 @@ struct stack_walk stack_walk_begin_ranked(const struct stack_tree *tree, const u
 {
     const struct stack_node *nodes = tree->nodes.at;
     uint32_t *sizes = mem_alloc(tree->nodes.count, sizeof *sizes);
+    bool *used = stack_tree_used_nodes(tree);
     for (size_t node = tree->nodes.count; node-- > 1;) {
-        sizes[node] += sizes[node] || nodes[node].self;
+        sizes[node] += used[node];
         sizes[nodes[node].parent] += sizes[node];
     }
+    free(used);
     struct stack_walk walk = {.nodes = nodes, .count = sizes[STACK_ROOT]};
     walk.order = mem_alloc(walk.count, sizeof *walk.order);
     sizes[STACK_ROOT]++;

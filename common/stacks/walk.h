@@ -1,5 +1,5 @@
 // The one walk of a stack tree. It enters each node before its callees and leaves it after them,
-// takes siblings by label, bytewise, and passes over the root and all that has no weight:
+// takes siblings by label, bytewise, and passes over node 0 and all that has no value:
 //
 //     a;c 1
 //     a;b 2        enter a, enter b, leave b, enter c, leave c, leave a

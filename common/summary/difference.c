@@ -1,21 +1,17 @@
 #include "summary/difference.h"
 
-#include "names/stable.h"
-#include "stacks/transform/shape.h"
-#include "stacks/weight.h"
-#include "summary/from_stacks.h"
-
-static void add_functions(struct difference *difference)
+// `before` has the totals that the summaries had in their own units.
+static void add_functions(struct difference *difference, const uint64_t before[2])
 {
     struct intern names = {0};
     for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++) {
         const struct summary *summary = &difference->summaries[side];
-        struct scaler scaler =
-            side == DIFFERENCE_NEW ? difference_scaler(difference) : scaler_make(1, 1);
-        difference->totals[side] = (uint64_t)scaler_once(&scaler, summary->total);
+        difference->totals[side] =
+            difference->summaries[difference->options.scaled ? DIFFERENCE_OLD : side].event.total;
+        struct scaler scaler = scaler_make(difference->totals[side], before[side]);
         for (size_t i = 0; i < summary->functions.count; i++) {
             const struct summary_function *function = &summary->functions.at[i];
-            struct span name = summary_name(summary, function->name);
+            struct span name = summary_identity(summary, i).name;
             uint32_t id = intern_add(&names, name);
             if (id == difference->functions.count)
                 VEC_PUSH(difference->functions, (struct difference_function){name});
@@ -53,32 +49,25 @@ static int compare_by_inclusive(const void *left, const void *right)
     return order ? order : compare_by_self(a, b);
 }
 
-static bool stabilize_label(void *unused, struct span label, struct buf *out)
+bool difference_make(struct difference *difference, const char *const names[2])
 {
-    struct span name = frame_without_position(label);
-    return name_stabilize(unused, name, out) || name.size < label.size;
-}
-
-bool difference_make(struct difference *difference, struct stack_tree trees[2],
-                     const char *const names[2])
-{
-    uint64_t old_time = trees[DIFFERENCE_OLD].unit.nanoseconds;
-    if (!stack_weight_match(trees, names))
-        return false;
-    difference->old_weight = old_time ? old_time / trees[DIFFERENCE_OLD].unit.nanoseconds : 1;
+    struct event *events[2];
+    uint64_t totals[2];
     for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++) {
-        if (trees[side].total == 0)
+        events[side] = &difference->summaries[side].event;
+        if ((totals[side] = events[side]->total) == 0)
             return diag_error((struct place){names[side]},
                               "every cost is zero, so there is nothing to compare");
-        stack_shape_rename(&trees[side], stabilize_label, NULL);
-        difference->summaries[side].without_links = true;
-        if (!summarize_stacks(&trees[side], &difference->summaries[side]))
-            return false;
+        caveats_merge(&difference->caveats, &difference->summaries[side].caveats);
     }
-    add_functions(difference);
+    struct unit old_unit = events[DIFFERENCE_OLD]->unit;
+    if (!event_match(events, names))
+        return false;
+    difference->old_weight = event_factor(events[DIFFERENCE_OLD], old_unit);
+    add_functions(difference, totals);
     mem_sort(difference->functions.at, difference->functions.count,
              sizeof *difference->functions.at,
-             difference->by_inclusive ? compare_by_inclusive : compare_by_self);
+             difference->options.by_inclusive ? compare_by_inclusive : compare_by_self);
     return true;
 }
 

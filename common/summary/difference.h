@@ -2,7 +2,6 @@
 #ifndef SUMMARY_DIFFERENCE_H
 #define SUMMARY_DIFFERENCE_H
 
-#include "stacks/tree.h"
 #include "summary/summary.h"
 
 // The indexes of all pairs here.
@@ -13,40 +12,47 @@ struct difference_function {
     uint64_t self[2], inclusive[2];
 };
 
-// The caller sets the first two fields and zeroes the rest.
-struct difference {
+struct difference_options {
     bool scaled;       // the new costs are scaled so that the totals are equal
     bool by_inclusive; // and not by self cost
+};
+
+// What the two summaries are to start with.
+#define DIFFERENCE_SUMMARY ((struct summary){{.without_links = true, .by_stable_name = true}})
+
+// It starts as {options, {DIFFERENCE_SUMMARY, DIFFERENCE_SUMMARY}}.
+struct difference {
+    struct difference_options options;
+    struct summary summaries[2]; // unscaled
 
     VEC(struct difference_function) functions; // the largest change first
     uint64_t totals[2];
-    uint64_t old_weight;         // the cost that a weight of 1 in the old input has become
-    struct summary summaries[2]; // unscaled; both have the unit of all costs
+    uint64_t old_weight;    // the cost that a weight of 1 in the old input has become
+    struct caveats caveats; // of both
 };
 
-// Brings the trees to one unit and to labels that match across builds, and compares them. Messages
-// call them by `names`. Fails on a tree without weight, and as stack_weight_match does. Either way,
-// call difference_free.
-bool difference_make(struct difference *difference, struct stack_tree trees[2],
-                     const char *const names[2]);
+// Brings the finished summaries to one unit, and compares them. Messages call them by `names`.
+// Fails on one without weight, and as event_match does. Either way, call difference_free.
+bool difference_make(struct difference *difference, const char *const names[2]);
 
 // Leaves out the functions whose self and inclusive costs both changed by less than `least`.
 void difference_drop_under(struct difference *difference, uint64_t least);
 
 void difference_free(struct difference *difference);
 
-// The summary to ask for the event, the unit and the decimals of all costs.
-static inline const struct summary *difference_old(const struct difference *difference)
+// The event of all costs.
+static inline const struct event *difference_event(const struct difference *difference)
 {
-    return &difference->summaries[DIFFERENCE_OLD];
+    return &difference->summaries[DIFFERENCE_OLD].event;
 }
 
 // From a cost of the new tree to one of the difference.
 static inline struct scaler difference_scaler(const struct difference *difference)
 {
-    return difference->scaled ? scaler_make(difference->summaries[DIFFERENCE_OLD].total,
-                                            difference->summaries[DIFFERENCE_NEW].total)
-                              : scaler_make(1, 1);
+    return difference->options.scaled
+               ? scaler_make(difference->summaries[DIFFERENCE_OLD].event.total,
+                             difference->summaries[DIFFERENCE_NEW].event.total)
+               : scaler_make(1, 1);
 }
 
 // By how much the new cost exceeds the old, or 0.

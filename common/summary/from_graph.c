@@ -7,7 +7,6 @@
 struct summary_member {
     uint32_t id; // in the summary
     bool is_proxy, recursive;
-    uint32_t running; // invocations on the replayed stack
     uint64_t inclusive, calls;
 };
 
@@ -15,6 +14,8 @@ struct graph_summarizer {
     struct summary *summary;
     const struct call_graph *graph;
     struct summary_member *members; // by the graph's function
+    uint64_t factor;                // from its costs to the summary's
+    uint32_t *links;                // by its call, the summary's link or NO_ID; NULL without links
     bool has_proxies;
 };
 
@@ -29,19 +30,29 @@ static struct summary_function *function_of(const struct graph_summarizer *s,
     return &s->summary->functions.at[member->id];
 }
 
+// Only the outermost invocation on the stack adds to the cost of its function, or of its link.
 static void add_invocations(const struct graph_summarizer *s)
 {
+    uint32_t *running = mem_alloc(s->summary->functions.count, sizeof *running);
+    uint32_t *linking = mem_alloc(s->summary->links.count, sizeof *linking);
     struct replay replay = replay_begin(s->graph);
     for (enum replay_step step; (step = replay_next(&replay));) {
         struct summary_member *member = member_of(s, replay.top->node);
+        uint32_t link = s->links && replay.depth ? s->links[replay.top->invocation->call] : NO_ID;
         if (step == REPLAY_ENTER) {
             member->calls = add_saturating(member->calls, replay_calls(&replay));
-            member->recursive |= member->running++ > 0;
-        } else if (--member->running == 0) {
+            member->recursive |= running[member->id]++ > 0;
+        } else if (--running[member->id] == 0) {
             member->inclusive += replay_cost(&replay);
         }
+        if (link != NO_ID && step == REPLAY_ENTER)
+            linking[link]++;
+        else if (link != NO_ID && --linking[link] == 0)
+            s->summary->links.at[link].inclusive += replay_cost(&replay) * s->factor;
     }
     replay_end(&replay);
+    free(linking);
+    free(running);
 }
 
 // Links what a proxy called to the nearest caller that is none. A proxy that calls nothing keeps
@@ -63,10 +74,10 @@ static void add_links_past_proxies(const struct graph_summarizer *s)
             const struct activation *caller =
                 &replay.stack.at[id_table_get(&callers, replay.depth)];
             uint32_t line = s->graph->calls.at[caller[1].invocation->call].line;
+            uint64_t cost = replay_cost(&replay) * s->factor;
             summary_add_link(s->summary,
-                             (struct graph_call){member_of(s, caller->node)->id, member->id, line,
-                                                 .count = replay_calls(&replay),
-                                                 .cost = replay_cost(&replay)});
+                             (struct summary_link){member_of(s, caller->node)->id, member->id, line,
+                                                   replay_calls(&replay), cost, cost});
         }
     }
     replay_end(&replay);
@@ -90,6 +101,10 @@ static void add_call_costs(const struct graph_summarizer *s)
             of_cycle[cycle] = add_saturating(of_cycle[cycle], call.cost);
         else
             callee->recursive = true;
+        // Where names have been made one, as a function's and its clone's, the call is within that.
+        const struct summary_member *caller = member_of(s, call.caller);
+        if (caller != callee && caller->id == callee->id && !graph->nodes.at[call.callee].recursive)
+            of_node[call.callee] -= MIN(of_node[call.callee], call.cost);
     }
     // A recursive node's cost is already within that of its function's outermost call.
     for (uint32_t node = 0; node < graph->nodes.count; node++) {
@@ -107,32 +122,21 @@ static void add_call_costs(const struct graph_summarizer *s)
 
 static bool names_proxy(const struct graph_summarizer *s, uint32_t name)
 {
-    return intern_find(&s->summary->proxies, call_graph_name(s->graph, name)) != NO_ID;
-}
-
-// From an id in the graph's names to one in the summary's.
-static uint32_t copy_name(const struct graph_summarizer *s, uint32_t *copies, uint32_t name)
-{
-    if (copies[name] == NO_ID)
-        copies[name] = intern_add(&s->summary->names, call_graph_name(s->graph, name));
-    return copies[name];
+    const struct summary_options *options = &s->summary->options;
+    return span_is_one_of(call_graph_name(s->graph, name), options->proxies, options->proxy_count);
 }
 
 static void add_members(struct graph_summarizer *s, struct place place)
 {
     const struct call_graph *graph = s->graph;
-    uint32_t *copies = mem_alloc_ids(intern_count(&graph->names));
-    for (size_t i = 0; i < graph->functions.count; i++) {
+    for (uint32_t i = 0; i < graph->functions.count; i++) {
         struct graph_function function = graph->functions.at[i];
         if (i + PREFETCH_AHEAD < graph->functions.count)
-            intern_prefetch(&s->summary->names,
+            intern_prefetch(&s->summary->identities.strings,
                             call_graph_name(graph, graph->functions.at[i + PREFETCH_AHEAD].name));
         struct span name = call_graph_name(graph, function.name);
         bool is_proxy = names_proxy(s, function.name) || names_proxy(s, function.family);
-        function.object = copy_name(s, copies, function.object);
-        function.file = copy_name(s, copies, function.file);
-        function.name = copy_name(s, copies, function.name);
-        s->members[i].id = summary_function(s->summary, function);
+        s->members[i].id = summary_function(s->summary, call_graph_function(graph, i));
         s->members[i].is_proxy = is_proxy && graph->exact;
         s->has_proxies |= s->members[i].is_proxy;
         if (is_proxy && !graph->exact)
@@ -141,48 +145,58 @@ static void add_members(struct graph_summarizer *s, struct place place)
                       "say which call led to which",
                       SPAN_SHOW(name));
     }
-    free(copies);
     for (uint32_t node = 0; node < graph->nodes.count; node++)
-        function_of(s, member_of(s, node))->self += graph->nodes.at[node].self;
+        function_of(s, member_of(s, node))->self += graph->nodes.at[node].self * s->factor;
 }
 
-static void add_direct_links(const struct graph_summarizer *s)
+static void add_direct_links(struct graph_summarizer *s)
 {
+    s->links = mem_alloc_ids(s->graph->calls.count);
     for (size_t i = 0; i < s->graph->calls.count; i++) {
-        struct graph_call link = s->graph->calls.at[i];
-        const struct summary_member *caller = member_of(s, link.caller),
-                                    *callee = member_of(s, link.callee);
-        link.caller = caller->id;
-        link.callee = callee->id;
+        struct graph_call call = s->graph->calls.at[i];
+        const struct summary_member *caller = member_of(s, call.caller),
+                                    *callee = member_of(s, call.callee);
+        uint64_t cost = multiply_saturating(call.cost, s->factor);
         if (!caller->is_proxy && !callee->is_proxy)
-            summary_add_link(s->summary, link);
+            s->links[i] = summary_add_link(
+                s->summary, (struct summary_link){caller->id, callee->id, call.line, call.count,
+                                                  s->graph->exact ? 0 : cost, cost});
     }
 }
 
-bool summarize_graph(const struct call_graph *graph, struct place place, void *summary)
+bool summarize_graph(struct summary *summary, const struct call_graph *graph,
+                     const struct graph_stated *stated, struct place place)
 {
-    if (!summary_add_run(summary, buf_span(&graph->event), graph->unit, graph->total, place))
+    struct graph_summarizer s = {summary, graph};
+    if (!summary_add_whole_run(summary, buf_span(&graph->event), graph->unit, graph->total, place,
+                               &s.factor))
         return false;
+    summary->has_graphs = true;
     summary_add_headers(summary, buf_span(&graph->headers));
-    struct graph_summarizer s = {summary, graph,
-                                 mem_alloc(graph->functions.count, sizeof(struct summary_member))};
+    s.members = mem_alloc(graph->functions.count, sizeof *s.members);
     add_members(&s, place);
-    if (!s.summary->without_links)
+    if (!summary->options.without_links)
         add_direct_links(&s);
     if (s.has_proxies)
         add_links_past_proxies(&s);
     if (graph->exact)
         add_invocations(&s);
-    else
+    else if (!stated)
         add_call_costs(&s);
     for (size_t i = 0; i < graph->functions.count; i++) {
+        if (stated) {
+            s.members[i].inclusive = stated[i].inclusive;
+            s.members[i].calls = stated[i].calls;
+        }
         struct summary_function *function = function_of(&s, &s.members[i]);
         function->calls = add_saturating(function->calls, s.members[i].calls);
         function->recursive |= s.members[i].recursive;
         // A proxy has passed its callees on, and is left with its self cost.
         if (!s.members[i].is_proxy)
-            function->inclusive = add_saturating(function->inclusive, s.members[i].inclusive);
+            function->inclusive = add_saturating(
+                function->inclusive, multiply_saturating(s.members[i].inclusive, s.factor));
     }
     free(s.members);
+    free(s.links);
     return true;
 }

@@ -1,18 +1,16 @@
 #include "summary/from_stacks.h"
 
-#include <assert.h>
-
 #include "stacks/transform/pick.h"
 #include "stacks/walk.h"
 
 struct stack_summarizer {
     const struct stack_tree *tree;
     struct summary *summary;
-    uint64_t *totals;    // by node
-    uint32_t *functions; // by frame; NO_ID until it is met
-    uint32_t *firsts;    // by frame, from frames_functions; NULL `by_line`
-    struct idmap lines;  // functions by file and line
-    uint32_t *links;     // by node, from its caller
+    uint64_t *totals;          // by node
+    uint32_t *functions;       // by frame; NO_ID until it is met
+    struct id_table namesakes; // of the summary's functions from call graphs
+    struct idmap lines;        // functions by file and line
+    uint32_t *links;           // by node, from its caller
     // How often each is on the path.
     uint32_t *function_uses, *link_uses;
 };
@@ -20,15 +18,21 @@ struct stack_summarizer {
 static uint32_t add_function(struct stack_summarizer *s, uint32_t id)
 {
     struct summary *summary = s->summary;
-    struct frame frame = frames_get(&s->tree->frames, s->firsts ? s->firsts[id] : id);
-    struct graph_function function = {.line = graph_line(frame.line)};
-    function.file = intern_add(&summary->names, frame.file);
-    function.name = intern_add(&summary->names, frame_function(frame));
-    if (summary->by_line && frame.line) {
+    struct frame frame = frames_get(&s->tree->frames, id);
+    struct function function = frame.function;
+    function.name = frames_name(&s->tree->frames, id);
+    function.kind = FUNCTION_CODE;
+    if (summary->options.by_line) {
+        function = (struct function){function.name, frame.file, .line = graph_line(frame.line)};
+        struct idmap_key key = idmap_wide_key(s->tree->frames.list.at[id].file, frame.line);
         size_t count = summary->functions.count;
-        function.object = idmap_add(&s->lines, idmap_wide_key(function.file, frame.line), count);
-        if (function.object < count)
-            return function.object;
+        function.number = frame.line ? 1 + (uint64_t)idmap_add(&s->lines, key, count) : 0;
+        if (function.number && function.number <= count)
+            return (uint32_t)function.number - 1;
+    } else if (s->namesakes.count && !function.file.size && !function.object.size) {
+        uint32_t name = intern_find(&summary->identities.strings, function.name);
+        if (id_table_get(&s->namesakes, name) < FUNCTIONS_SEVERAL)
+            return s->namesakes.at[name];
     }
     return summary_function(summary, function);
 }
@@ -44,18 +48,22 @@ static uint32_t function_of(struct stack_summarizer *s, uint32_t node)
 static void enter_link(struct stack_summarizer *s, uint32_t node)
 {
     uint32_t caller = s->tree->nodes.at[node].parent;
-    struct graph_call link = {function_of(s, caller), function_of(s, node),
-                              graph_line(stack_tree_frame(s->tree, caller).line)};
+    uint64_t line = s->tree->frames.list.at[s->tree->nodes.at[caller].frame].line;
+    struct summary_link link = {function_of(s, caller), function_of(s, node), graph_line(line),
+                                event_value(&s->tree->calls, node)};
     uint32_t id = s->links[node] = summary_add_link(s->summary, link);
-    if (s->link_uses[id]++ == 0)
+    if (s->link_uses[id]++ == 0) {
+        s->summary->links.at[id].inclusive += s->totals[node];
         s->summary->links.at[id].cost += s->totals[node];
+    }
 }
 
 static void enter_function(struct stack_summarizer *s, uint32_t node)
 {
     uint32_t id = function_of(s, node);
     struct summary_function *function = &s->summary->functions.at[id];
-    function->self += s->tree->nodes.at[node].self;
+    function->self += stack_tree_self(s->tree, node);
+    function->calls = add_saturating(function->calls, event_value(&s->tree->calls, node));
     if (s->function_uses[id]++ == 0)
         function->inclusive += s->totals[node];
     else
@@ -66,7 +74,7 @@ static void add_nodes(struct stack_summarizer *s)
 {
     struct stack_walk walk = stack_walk_begin(s->tree);
     for (enum stack_step step; (step = stack_walk_next(&walk));) {
-        bool linked = !s->summary->without_links && s->tree->nodes.at[walk.node].depth > 1;
+        bool linked = !s->summary->options.without_links && s->tree->nodes.at[walk.node].depth > 1;
         if (step == STACK_ENTER) {
             enter_function(s, walk.node);
             if (linked)
@@ -82,46 +90,50 @@ static void add_nodes(struct stack_summarizer *s)
 
 static void pick_functions(const struct stack_summarizer *s)
 {
-    bool *picked = stack_pick_frames(s->tree, s->summary->pattern);
+    bool *picked = stack_pick_frames(s->tree, s->summary->options.pattern);
     for (uint32_t frame = 0; picked && frame < frames_count(&s->tree->frames); frame++)
         if (picked[frame])
             s->summary->functions.at[s->functions[frame]].picked = true;
     free(picked);
 }
 
-bool summarize_stacks(const struct stack_tree *tree, struct summary *summary)
+static void add_stacks(struct summary *summary, const struct stack_tree *tree)
 {
-    assert(summary->run_totals.count == 0);
-    struct buf event = {0};
-    unit_add(&event, tree->unit);
-    bool ok = stack_tree_check_weight(tree) &&
-              summary_add_run(summary, buf_span(&event), tree->unit, tree->total, NOWHERE);
-    buf_free(&event);
-    if (!ok)
-        return false;
-    summary->decimals = tree->decimals;
-    summary->from_stacks = true;
     size_t frames = frames_count(&tree->frames),
-           links = summary->without_links ? 0 : tree->nodes.count;
+           links = summary->options.without_links ? 0 : tree->nodes.count;
     struct stack_summarizer s = {
         .tree = tree,
         .summary = summary,
         .totals = stack_tree_totals(tree),
         .functions = mem_alloc_ids(frames),
-        .firsts = summary->by_line ? NULL : frames_functions(&tree->frames),
+        .namesakes = functions_by_name(&summary->identities),
         .links = mem_alloc(links, sizeof(uint32_t)),
-        .function_uses = mem_alloc(frames, sizeof(uint32_t)),
-        .link_uses = mem_alloc(links, sizeof(uint32_t)),
+        .function_uses = mem_alloc(summary->functions.count + frames, sizeof(uint32_t)),
+        .link_uses = mem_alloc(summary->links.count + links, sizeof(uint32_t)),
     };
     add_nodes(&s);
-    if (summary->pattern)
+    if (summary->options.pattern)
         pick_functions(&s);
     free(s.totals);
     free(s.functions);
-    free(s.firsts);
+    free(s.namesakes.at);
     idmap_free(&s.lines);
     free(s.links);
     free(s.function_uses);
     free(s.link_uses);
-    return true;
+}
+
+bool summarize_stacks(struct summary *summary, struct stack_tree *tree)
+{
+    caveats_merge(&summary->caveats, &tree->caveats);
+    if (tree->events.at->inputs) {
+        if ((!summary->has_graphs && !stack_tree_check_weight(tree)) ||
+            !summary_add_run(summary, tree->events.at, NOWHERE))
+            return false;
+        summary->lacks_calls |= !stack_tree_has_calls(tree);
+        for (uint32_t i = 0; i < intern_count(&tree->headers); i++)
+            intern_add(&summary->headers, intern_get(&tree->headers, i));
+        add_stacks(summary, tree);
+    }
+    return summary_finish(summary);
 }

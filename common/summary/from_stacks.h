@@ -5,10 +5,11 @@
 #include "stacks/tree.h"
 #include "summary/summary.h"
 
-// Fills a summary that has no run yet. A function is as frames_functions has it, so its lines
-// merge; they stay apart in its links to callees. `by_line`, a line is named after the first
-// function that is met there. Recursion counts once, for a link as for a function, so every
-// cost is exact. Proxies are not looked through. Fails as stack_tree_check_weight does.
-bool summarize_stacks(const struct stack_tree *tree, struct summary *summary);
+// Adds a tree without threads' roots as the last run, with its caveats, and finishes the summary.
+// The tree may be empty, and may have its unit changed. A function's lines merge; they stay apart
+// in its links to callees. `by_line`, a line is named after the first function that is met there.
+// Recursion counts once, so every cost is exact. Proxies are not looked through. Fails if nothing
+// has any weight, and as summary_add_run does.
+bool summarize_stacks(struct summary *summary, struct stack_tree *tree);
 
 #endif

@@ -58,10 +58,9 @@ void gate_set_least(struct gate *gate, const char *text)
 
 static bool check_amount(struct gate_amount amount, const struct difference *difference)
 {
-    if (amount.kind == GATE_NANOSECONDS && !difference_old(difference)->nanoseconds)
+    if (amount.kind == GATE_NANOSECONDS && !difference_event(difference)->unit.nanoseconds)
         return diag_error(NOWHERE,
-                          "%.*s is a time, and the weights are not known to be; write the stacks "
-                          "with --header, or give --unit",
+                          "cannot use the amount %.*s: the profile has no time unit; give --unit",
                           SPAN_SHOW(amount.text));
     return true;
 }
@@ -75,14 +74,14 @@ static wide_t divide(wide_t number, wide_t divisor, bool up)
 static uint64_t cost_of(struct gate_amount amount, const struct difference *difference,
                         uint64_t old, bool up)
 {
-    const struct summary *summary = difference_old(difference);
+    const struct event *event = difference_event(difference);
     struct decimal cost = amount.number;
     if (amount.kind != GATE_NANOSECONDS)
         cost = decimal_multiply(cost, amount.kind == GATE_PERCENT ? old : difference->old_weight);
-    cost.exponent += amount.kind == GATE_PERCENT ? -2 : (int)summary->decimals;
+    cost.exponent += amount.kind == GATE_PERCENT ? -2 : (int)event->decimals;
     wide_t units = cost.exponent < 0 ? cost.digits : decimal_in_units(cost, 0);
     units = divide(units, power_of_ten((unsigned)MIN(MAX(-cost.exponent, 0), MOST_EXPONENT)), up);
-    units = divide(units, amount.kind == GATE_NANOSECONDS ? summary->nanoseconds : 1, up);
+    units = divide(units, amount.kind == GATE_NANOSECONDS ? event->unit.nanoseconds : 1, up);
     return (uint64_t)MIN(units, UINT64_MAX);
 }
 
@@ -97,10 +96,10 @@ static bool is_breach(const struct gate *gate, const struct difference *differen
 static void add_cost(struct gate *gate, const struct difference *difference, const char *before,
                      uint64_t cost)
 {
-    const struct summary *summary = difference_old(difference);
+    const struct event *event = difference_event(difference);
     buf_add_string(&gate->breaches, before);
     unit_add_amount(&gate->breaches, cost,
-                    (struct unit_scale){summary->nanoseconds, summary->decimals});
+                    (struct unit_scale){event->unit.nanoseconds, event->decimals});
 }
 
 // Begins a line.
@@ -180,6 +179,10 @@ static bool check_functions(struct gate *gate, const struct difference *differen
 
 bool gate_check(struct gate *gate, const struct difference *difference)
 {
+    // Cost that is missing from a profile would pass for a gain.
+    if (gate->limits.count && difference->caveats.has[CAVEAT_INCOMPLETE])
+        return diag_error(NOWHERE,
+                          "cannot check the limits: a profile is incomplete; record it again");
     if (!check_amount(gate->least, difference))
         return false;
     gate->least_change = cost_of(gate->least, difference, difference->totals[DIFFERENCE_OLD], true);

@@ -36,8 +36,8 @@ struct gate {
 void gate_add_limit(struct gate *gate, const char *text, bool scaled);
 void gate_set_least(struct gate *gate, const char *text);
 
-// Finds the breaches. Fails if a limit cannot be checked: its pattern picks no function, or it is a
-// time and the costs are not.
+// Finds the breaches. Fails if a limit cannot be checked: a profile is incomplete, its pattern
+// picks no function, or it is a time and the costs are not.
 bool gate_check(struct gate *gate, const struct difference *difference);
 
 // Prints the breaches as errors, and says whether there are any.

@@ -9,16 +9,17 @@
 
 struct landmarks landmarks_make(const struct stack_tree *tree, const uint64_t *totals)
 {
-    uint32_t count = frames_count(&tree->frames);
+    const struct intern *strings = &tree->frames.functions.strings;
+    uint32_t count = frames_count(&tree->frames), known = intern_count(strings);
     struct landmarks l = {tree, totals, .word_of = mem_alloc(count, sizeof(uint32_t)),
-                          .on_path = mem_alloc(2 * (size_t)count, sizeof(uint32_t)),
+                          .on_path = mem_alloc((size_t)known + count, sizeof(uint32_t)),
                           .through = mem_alloc(count, sizeof(double))};
     struct intern others = {0};
     for (uint32_t frame = 0; frame < count; frame++) {
         struct span label = frames_label(&tree->frames, frame), word = span_split(&label, ' ');
         // Most words are labels, and have an id already.
-        uint32_t id = label.size ? intern_find(&tree->frames.labels, word) : frame;
-        l.word_of[frame] = id == NO_ID ? count + intern_add(&others, word) : id;
+        uint32_t id = label.size ? intern_find(strings, word) : tree->frames.list.at[frame].label;
+        l.word_of[frame] = id == NO_ID ? known + intern_add(&others, word) : id;
         // An address tells nothing, as if it had been seen before.
         l.on_path[l.word_of[frame]] = name_is_address(word);
     }

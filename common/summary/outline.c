@@ -99,7 +99,7 @@ static void lay_out(struct outliner *o, size_t count)
         VEC_PUSH(o->chain, i);
         VEC_PUSH(o->prominences, items[i].prominence);
         // Self cost that would earn a callee its row is not to be skipped.
-        if (items[i].callees != 1 || o->tree->nodes.at[items[i].node].self >= least)
+        if (items[i].callees != 1 || stack_tree_self(o->tree, items[i].node) >= least)
             add_chain(o, o->options.room && count > o->options.room);
     }
 }

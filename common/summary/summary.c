@@ -1,52 +1,88 @@
 #include "summary/summary.h"
 
+#include "names/stable.h"
+
 void summary_free(struct summary *summary)
 {
-    intern_free(&summary->proxies);
-    intern_free(&summary->names);
+    functions_free(&summary->identities);
     free(summary->functions.at);
     free(summary->links.at);
     free(summary->run_totals.at);
-    buf_free(&summary->event);
+    event_free(&summary->event);
     intern_free(&summary->headers);
-    idmap_free(&summary->function_ids);
     idmap_free(&summary->link_ids);
+    buf_free(&summary->scratch);
 }
 
-uint32_t summary_function(struct summary *summary, struct graph_function function)
+uint32_t summary_function(struct summary *summary, struct function function)
 {
-    struct idmap_key key = {function.name, function.object, function.file};
-    uint32_t id = idmap_add(&summary->function_ids, key, summary->functions.count);
+    if (summary->options.by_stable_name) {
+        summary->scratch.size = 0;
+        name_stabilize(NULL, function.name, &summary->scratch);
+        function = (struct function){buf_span(&summary->scratch)};
+    }
+    uint32_t id = functions_add(&summary->identities, function);
     if (id == summary->functions.count)
-        VEC_PUSH(summary->functions,
-                 (struct summary_function){function.file, function.name, function.line});
+        VEC_PUSH(summary->functions, (struct summary_function){0});
     return id;
 }
 
-uint32_t summary_add_link(struct summary *summary, struct graph_call link)
+uint32_t summary_add_link(struct summary *summary, struct summary_link link)
 {
-    if (summary->without_links)
+    if (summary->options.without_links)
         return NO_ID;
-    uint32_t id = idmap_add(&summary->link_ids, graph_call_key(link), summary->links.count);
-    if (id == summary->links.count)
+    struct idmap_key key = {link.callee, link.caller, link.line};
+    uint32_t id = idmap_add(&summary->link_ids, key, summary->links.count);
+    if (id == summary->links.count) {
         VEC_PUSH(summary->links, link);
-    else
-        graph_call_merge(&summary->links.at[id], link);
+    } else {
+        struct summary_link *sum = &summary->links.at[id];
+        sum->count = add_saturating(sum->count, link.count);
+        sum->inclusive = add_saturating(sum->inclusive, link.inclusive);
+        sum->cost = add_saturating(sum->cost, link.cost);
+    }
     return id;
 }
 
-bool summary_add_run(struct summary *summary, struct span event, struct unit unit, uint64_t total,
-                     struct place place)
+static void multiply_costs(struct summary *summary, uint64_t factor)
 {
-    if (summary->run_totals.count && !span_equal(event, buf_span(&summary->event)))
-        return diag_error(place, "this counts %.*s, which does not add up with the %s before it",
-                          SPAN_SHOW(event), buf_string(&summary->event));
-    if (!add_checked(&summary->total, total))
-        return diag_error(place, SUM_TOO_LARGE);
-    buf_set(&summary->event, event);
-    summary->nanoseconds = unit.nanoseconds;
-    VEC_PUSH(summary->run_totals, total);
-    return true;
+    for (size_t i = 0; i < summary->functions.count; i++) {
+        struct summary_function *function = &summary->functions.at[i];
+        function->self *= factor;
+        function->inclusive = multiply_saturating(function->inclusive, factor);
+    }
+    for (size_t i = 0; i < summary->links.count; i++) {
+        struct summary_link *link = &summary->links.at[i];
+        link->inclusive = multiply_saturating(link->inclusive, factor);
+        link->cost = multiply_saturating(link->cost, factor);
+    }
+    for (size_t i = 0; i < summary->run_totals.count; i++)
+        summary->run_totals.at[i] *= factor;
+}
+
+bool summary_add_run(struct summary *summary, struct event *event, struct place place)
+{
+    uint64_t before = summary->event.total;
+    if (summary->run_totals.count == 0)
+        event_set_unit(&summary->event, event->unit);
+    if (!event_match((struct event *[]){&summary->event, event},
+                     (const char *[]){"the earlier input", place.file ? place.file : "the rest"}))
+        return false;
+    // Only the last run can have decimals, so the costs so far are never divided.
+    if (summary->event.total != before)
+        multiply_costs(summary, summary->event.total / before);
+    VEC_PUSH(summary->run_totals, event->total);
+    return add_checked(&summary->event.total, event->total) || diag_error(place, SUM_TOO_LARGE);
+}
+
+bool summary_add_whole_run(struct summary *summary, struct span name, struct unit unit,
+                           uint64_t total, struct place place, uint64_t *factor)
+{
+    struct event event = {.total = total};
+    bool ok = event_use(&event, name, unit, place) && summary_add_run(summary, &event, place);
+    *factor = event_factor(&event, unit);
+    event_free(&event);
+    return ok;
 }
 
 void summary_add_headers(struct summary *summary, struct span lines)
@@ -61,13 +97,14 @@ bool summary_finish(struct summary *summary)
         return diag_error(NOWHERE, "none of the files holds a cost");
     for (size_t i = 0; i < summary->functions.count; i++) {
         struct summary_function *function = &summary->functions.at[i];
-        function->inclusive = MAX(MIN(function->inclusive, summary->total), function->self);
+        function->inclusive = MAX(MIN(function->inclusive, summary->event.total), function->self);
     }
     // Nested calls count the same cost once for each level.
     for (size_t i = 0; i < summary->links.count; i++) {
-        struct graph_call *link = &summary->links.at[i];
+        struct summary_link *link = &summary->links.at[i];
         const struct summary_function *callee = &summary->functions.at[link->callee];
-        link->cost = MIN(link->cost, callee->recursive ? callee->inclusive : summary->total);
+        link->cost = MIN(link->cost, callee->recursive ? callee->inclusive : summary->event.total);
+        link->inclusive = MIN(link->inclusive, link->cost);
     }
     return true;
 }
@@ -75,8 +112,8 @@ bool summary_finish(struct summary *summary)
 struct summary_links summary_links_make(const struct summary *summary)
 {
     size_t count = summary->functions.count;
-    return (struct summary_links){GROUPS_BY(summary->links, struct graph_call, callee, count),
-                                  GROUPS_BY(summary->links, struct graph_call, caller, count)};
+    return (struct summary_links){GROUPS_BY(summary->links, struct summary_link, callee, count),
+                                  GROUPS_BY(summary->links, struct summary_link, caller, count)};
 }
 
 void summary_links_free(struct summary_links *links)

@@ -1,14 +1,14 @@
-// Costs summed by function and by call, over any number of runs. It is made from a call graph or
-// from stacks, and is what the report and webgrind show.
+// Costs summed by function and by call, over any number of runs. It is made from call graphs and
+// from stacks, and is what the report, the difference and webgrind show.
 #ifndef SUMMARY_SUMMARY_H
 #define SUMMARY_SUMMARY_H
 
 #include "base/table/groups.h"
 #include "graph/call_graph.h"
+#include "stacks/caveats.h"
+#include "stacks/event.h"
 
-// Names and files are ids in the summary's `names`.
 struct summary_function {
-    uint32_t file, name, line;
     bool recursive;
     bool picked; // by the summary's pattern
     uint64_t self;
@@ -16,48 +16,66 @@ struct summary_function {
     uint64_t calls;
 };
 
-// The caller sets the first four fields, and zeroes the rest.
-struct summary {
+// The calls from one line of one function to another.
+struct summary_link {
+    uint32_t caller, callee, line;
+    uint64_t count;
+    uint64_t inclusive; // of all that runs within them
+    // The same, but a call graph counts a call within another again, up to the callee's whole cost.
+    uint64_t cost;
+};
+
+struct summary_options {
     // Functions to look through, by name or family: their callers are linked straight to their
     // callees.
-    struct intern proxies;
+    const char *const *proxies;
+    size_t proxy_count;
     bool without_links;  // saves time if no one will ask for them
     bool by_line;        // of stacks: each source line stands for a function
+    bool by_stable_name; // a function is only its name, as name_stabilize leaves that
     const char *pattern; // of stacks: picks the functions of the frames that it matches; or NULL
+};
 
-    struct intern names;
-    VEC(struct summary_function) functions;
-    VEC(struct graph_call) links; // between functions
-    uint64_t total;
+// It starts as {options}.
+struct summary {
+    struct summary_options options;
+
+    struct functions identities;
+    VEC(struct summary_function) functions; // by id in those
+    VEC(struct summary_link) links;
+    struct event event; // with the total, and no values
     VEC(uint64_t) run_totals;
-    struct buf event;
-    uint64_t nanoseconds;  // in one of that, or 0 if it is no time
-    unsigned decimals;     // a cost of 1 is 10^-decimals of the event
-    bool from_stacks;      // then calls are not counted, and the event is only a unit, or empty
+    bool lacks_calls; // some run did not count them
+    bool has_graphs;
+    struct caveats caveats;
     struct intern headers; // distinct "key: value" lines
 
-    struct idmap function_ids, link_ids;
+    struct idmap link_ids;
+    struct buf scratch;
 };
 
 void summary_free(struct summary *summary);
 
-// It has a NUL after it, and lives as long as the summary.
-static inline struct span summary_name(const struct summary *summary, uint32_t name)
+// Its spans have a NUL after them, and live as long as the summary.
+static inline struct function summary_identity(const struct summary *summary, size_t id)
 {
-    return intern_get(&summary->names, name);
+    return functions_get(&summary->identities, (uint32_t)id);
 }
 
-// The id of a function, which is made if it is new. Its strings are ids in the summary's `names`;
-// the object only tells namesakes apart.
-uint32_t summary_function(struct summary *summary, struct graph_function function);
+// The id of a function, which is made if it is new. A NUL follows its name.
+uint32_t summary_function(struct summary *summary, struct function function);
 
 // Adds to the link with the same ends and line, and returns its index, or NO_ID if `without_links`.
-uint32_t summary_add_link(struct summary *summary, struct graph_call link);
+uint32_t summary_add_link(struct summary *summary, struct summary_link link);
 
-// Counts one more run. Fails, blaming `place`, if its event differs from that of the runs before,
-// or the total does not fit.
-bool summary_add_run(struct summary *summary, struct span event, struct unit unit, uint64_t total,
-                     struct place place);
+// Counts one more run, which has the total of `event`. That and the costs so far are brought to one
+// unit. Fails as event_match does, blaming `place`, and if the total does not fit.
+bool summary_add_run(struct summary *summary, struct event *event, struct place place);
+
+// The same for a run whose total is known to be in whole units. Sets `factor` to what its costs are
+// then to be multiplied by.
+bool summary_add_whole_run(struct summary *summary, struct span name, struct unit unit,
+                           uint64_t total, struct place place, uint64_t *factor);
 
 // Adds lines of the form "key: value".
 void summary_add_headers(struct summary *summary, struct span lines);

@@ -1,4 +1,4 @@
-//     {"event":"Ir","old":200,"new":230,"functions":[
+//     {"event":"Ir","unit":"Ir","caveats":[],"old":200,"new":230,"functions":[
 //     {"name":"tax","self":{"old":100,"new":130},"inclusive":{"old":100,"new":130}}]}
 #include "view/difference_json.h"
 
@@ -14,7 +14,7 @@ static json_t *json_function(const void *context, size_t index)
 {
     const struct difference *difference = context;
     const struct difference_function *function = &difference->functions.at[index];
-    unsigned decimals = difference_old(difference)->decimals;
+    unsigned decimals = difference_event(difference)->decimals;
     return json_pack("{so so so}", "name", json_from_span(function->name), "self",
                      json_pair(function->self, decimals), "inclusive",
                      json_pair(function->inclusive, decimals));
@@ -24,13 +24,13 @@ bool difference_write_json(const struct difference *difference,
                            const struct report_options *options, struct output *out)
 {
     const uint64_t *totals = difference->totals;
-    const struct summary *old = difference_old(difference);
-    if (!json_check_total(MAX(totals[DIFFERENCE_OLD], totals[DIFFERENCE_NEW]), old->decimals))
+    const struct event *event = difference_event(difference);
+    if (!json_check_total(MAX(totals[DIFFERENCE_OLD], totals[DIFFERENCE_NEW]), event->decimals))
         return false;
     json_setup();
-    json_t *head = json_pack("{so so so}", "event", json_from_span(buf_span(&old->event)), "old",
-                             json_from_decimal(totals[DIFFERENCE_OLD], old->decimals), "new",
-                             json_from_decimal(totals[DIFFERENCE_NEW], old->decimals));
+    json_t *head = listing_head(event, &difference->caveats);
+    json_object_set_new(head, "old", json_from_decimal(totals[DIFFERENCE_OLD], event->decimals));
+    json_object_set_new(head, "new", json_from_decimal(totals[DIFFERENCE_NEW], event->decimals));
     listing_write(head, report_shown(options, difference->functions.count), json_function,
                   difference, out);
     return true;

@@ -40,7 +40,7 @@ static enum pattern_fit pick(const struct report *report, bool demangled, bool *
     struct buf readable = {0};
     for (size_t id = 0; id < summary->functions.count; id++) {
         readable.size = 0;
-        struct span name = summary_name(summary, summary->functions.at[id].name);
+        struct span name = summary_identity(summary, id).name;
         if (!demangled)
             subjects[id] = (struct pattern_subject){name, name.size};
         else if (options->demangle(options->demangler, name, &readable))
@@ -74,7 +74,10 @@ static size_t keep_matches(const struct report *report, struct report_candidate 
                            size_t count)
 {
     bool *picked = mem_alloc(count, sizeof *picked);
-    if (!report->summary->pattern)
+    bool has_picked = false;
+    for (size_t id = 0; id < count; id++)
+        has_picked |= report->summary->functions.at[id].picked;
+    if (!has_picked || report->summary->has_graphs)
         pick_by_name(report, picked);
     size_t kept = 0;
     for (size_t id = 0; id < count; id++)
@@ -111,15 +114,17 @@ bool report_make(struct report *report, const struct summary *summary,
                  const struct report_options *options)
 {
     *report = (struct report){summary, options, .links = summary_links_make(summary)};
+    if (options->sort == REPORT_BY_CALLS && summary->lacks_calls)
+        return diag_error(NOWHERE, "cannot sort by calls: this profile does not count them");
     size_t count = summary->functions.count;
     struct report_candidate *candidates = mem_alloc(count, sizeof *candidates);
     for (uint32_t id = 0; id < count; id++) {
         const struct summary_function *function = &summary->functions.at[id];
         // Most lines only call, and so have no self cost to tell them apart.
-        bool by_both = summary->by_line && options->sort == REPORT_BY_SELF;
+        bool by_both = summary->options.by_line && options->sort == REPORT_BY_SELF;
         candidates[id] = (struct report_candidate){sort_key(function, options->sort),
                                                    by_both ? function->inclusive : 0,
-                                                   summary_name(summary, function->name), id};
+                                                   summary_identity(summary, id).name, id};
     }
     report->matches = options->pattern ? keep_matches(report, candidates, count) : count;
     size_t shown = report_shown(options, report->matches);
@@ -140,9 +145,9 @@ void report_free(struct report *report)
 
 static int compare_links(const void *left, const void *right)
 {
-    const struct graph_call *a = ((const struct report_link *)left)->link;
-    const struct graph_call *b = ((const struct report_link *)right)->link;
-    return a->cost != b->cost ? compare_numbers(b->cost, a->cost) : (a > b) - (a < b);
+    const struct report_link *a = left, *b = right;
+    return a->cost != b->cost ? compare_numbers(b->cost, a->cost)
+                              : (a->link > b->link) - (a->link < b->link);
 }
 
 struct report_link *report_links(const struct report *report, uint32_t function, bool callers,
@@ -153,10 +158,10 @@ struct report_link *report_links(const struct report *report, uint32_t function,
     *count = groups->start[function + 1] - groups->start[function];
     struct report_link *links = mem_alloc(*count, sizeof *links);
     for (size_t i = 0; i < *count; i++) {
-        const struct graph_call *link =
+        const struct summary_link *link =
             &summary->links.at[groups->members[groups->start[function] + i]];
-        links[i] = (struct report_link){
-            link, &summary->functions.at[callers ? link->caller : link->callee]};
+        links[i] = (struct report_link){link, callers ? link->caller : link->callee,
+                                        report->options->json ? link->cost : link->inclusive};
     }
     mem_sort(links, *count, sizeof *links, compare_links);
     return links;

@@ -25,20 +25,11 @@ struct report_options {
 // The `top` of options before the command line has had its say.
 #define REPORT_TOP_UNSET UINT64_MAX
 
-// The rows of a command's options that all reports have.
-#define REPORT_FUNCTION_OPTION(report)                                                             \
-    {                                                                                              \
-        'f', "function", "PATTERN", "show these functions, with callers and callees",              \
-            .text = &(report).pattern                                                              \
-    }
+// The rows of a command's options that the report and the difference share.
 #define REPORT_TOP_OPTION(report)                                                                  \
     {                                                                                              \
         'n', "top", "N", "show N functions; 0 for all (default: a screenful)",                     \
             .number = &(report).top, .most = UINT32_MAX                                            \
-    }
-#define REPORT_PERCENT_OPTION(report)                                                              \
-    {                                                                                              \
-        'p', "percent", NULL, "show costs in percent of the total", .flag = &(report).percent      \
     }
 #define REPORT_RAW_OPTION(report)                                                                  \
     {                                                                                              \
@@ -67,8 +58,8 @@ struct report {
     struct summary_links links;
 };
 
-// A summary that has a pattern has picked the functions already. Fails if there is a pattern, and
-// it picks none. Either way, call report_free.
+// A summary that has a pattern has picked the functions of its stacks already. Fails if there is a
+// pattern, and it picks none. Either way, call report_free.
 bool report_make(struct report *report, const struct summary *summary,
                  const struct report_options *options);
 
@@ -76,8 +67,9 @@ void report_free(struct report *report);
 
 // One end of a link, seen from the other.
 struct report_link {
-    const struct graph_call *link;
-    const struct summary_function *function;
+    const struct summary_link *link;
+    uint32_t function;
+    uint64_t cost; // as the report shows it
 };
 
 // The callers or the callees of a function, the costliest first. The caller frees the array.

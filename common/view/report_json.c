@@ -1,24 +1,19 @@
-//     {"event":"Ir","total":9,"headers":{"cmd":"./shop"},"functions":[
-//     {"name":"tax","file":"shop.c","self":5,"inclusive":5,"calls":1,
-//      "callers":[{"name":"main","line":2,"calls":1,"cost":5}],"callees":[]}]}
+//     {"event":"Ir","unit":"Ir","caveats":[],"total":9,"headers":{"cmd":"./shop"},"functions":[
+//     {"name":"tax","file":"shop.c","object":"./shop","self":5,"inclusive":5,"calls":1,
+//      "callers":[{"name":"main","line":2,"calls":1,"cost":5,"inclusive":5}],"callees":[]}]}
 #include "view/report_json.h"
 
 #include "view/listing.h"
 
 static json_t *json_cost(const struct summary *summary, uint64_t cost)
 {
-    return json_from_decimal(cost, summary->decimals);
+    return json_from_decimal(cost, summary->event.decimals);
 }
 
 // NULL, which json_pack leaves out, if calls are not counted.
 static json_t *json_calls(const struct summary *summary, uint64_t calls)
 {
-    return summary->from_stacks ? NULL : json_from_decimal(calls, 0);
-}
-
-static json_t *json_name(const struct report *report, uint32_t name)
-{
-    return json_from_span(summary_name(report->summary, name));
+    return summary->lacks_calls ? NULL : json_from_decimal(calls, 0);
 }
 
 static json_t *json_links(const struct report *report, uint32_t function, bool callers)
@@ -27,12 +22,15 @@ static json_t *json_links(const struct report *report, uint32_t function, bool c
     struct report_link *links = report_links(report, function, callers, &count);
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++) {
-        const struct graph_call *link = links[i].link;
-        json_array_append_new(array, json_pack("{so so so* so}", "name",
-                                               json_name(report, links[i].function->name), "line",
-                                               json_integer(link->line), "calls",
-                                               json_calls(report->summary, link->count), "cost",
-                                               json_cost(report->summary, link->cost)));
+        const struct summary_link *link = links[i].link;
+        json_array_append_new(
+            array,
+            json_pack("{so so so* so so}", "name",
+                      json_from_span(summary_identity(report->summary, links[i].function).name),
+                      "line", json_integer(link->line), "calls",
+                      json_calls(report->summary, link->count), "cost",
+                      json_cost(report->summary, link->cost), "inclusive",
+                      json_cost(report->summary, link->inclusive)));
     }
     free(links);
     return array;
@@ -44,13 +42,14 @@ static json_t *json_function(const void *context, size_t index)
     uint32_t id = report->functions.at[index];
     const struct summary *summary = report->summary;
     const struct summary_function *function = &summary->functions.at[id];
-    return json_pack("{so so so* so so so* so so}", "name", json_name(report, function->name),
-                     "file", json_name(report, function->file), "line",
-                     summary->by_line ? json_integer(function->line) : NULL, "self",
-                     json_cost(summary, function->self), "inclusive",
-                     json_cost(summary, function->inclusive), "calls",
-                     json_calls(summary, function->calls), "callers", json_links(report, id, true),
-                     "callees", json_links(report, id, false));
+    struct function identity = summary_identity(summary, id);
+    return json_pack(
+        "{so so so so* so so so* so so}", "name", json_from_span(identity.name), "file",
+        json_from_span(identity.file), "object", json_from_span(identity.object), "line",
+        summary->options.by_line ? json_integer(identity.line) : NULL, "self",
+        json_cost(summary, function->self), "inclusive", json_cost(summary, function->inclusive),
+        "calls", json_calls(summary, function->calls), "callers", json_links(report, id, true),
+        "callees", json_links(report, id, false));
 }
 
 // A key that comes with several values gets them on several lines.
@@ -79,12 +78,16 @@ static json_t *json_headers(const struct summary *summary)
 bool report_write_json(const struct report *report, struct output *out)
 {
     const struct summary *summary = report->summary;
-    if (!json_check_total(summary->total, summary->decimals))
+    if (!json_check_total(summary->event.total, summary->event.decimals))
         return false;
     json_setup();
-    json_t *head =
-        json_pack("{so so so}", "event", json_from_span(buf_span(&summary->event)), "total",
-                  json_cost(summary, summary->total), "headers", json_headers(summary));
+    json_t *head = listing_head(&summary->event, &summary->caveats);
+    struct command_end end = summary->caveats.end;
+    if (end.kind != COMMAND_UNKNOWN)
+        json_object_set_new(head, end.kind == COMMAND_EXITED ? "exit_status" : "exit_signal",
+                            json_from_decimal(end.number, 0));
+    json_object_set_new(head, "total", json_cost(summary, summary->event.total));
+    json_object_set_new(head, "headers", json_headers(summary));
     listing_write(head, report->functions.count, json_function, report, out);
     return true;
 }

@@ -7,61 +7,73 @@
 
 #include <inttypes.h>
 
+#include "names/syntax.h"
+
 // In columns. A file is cut so that it leaves its room to the names.
 enum { WIDEST_FILE = 24, LINKS_INDENT = 4 };
 
-struct unit_scale report_scale(const struct summary *summary, const struct report_options *options)
+struct unit_scale report_scale(const struct event *event, const struct report_options *options)
 {
-    return (struct unit_scale){options->raw ? 0 : summary->nanoseconds, summary->decimals};
+    return (struct unit_scale){options->raw ? 0 : event->unit.nanoseconds, event->decimals};
+}
+
+void report_mark(struct table *table, bool approximate)
+{
+    buf_add_string(&table->cells, approximate ? "~" : "");
 }
 
 void report_add_cost(const struct summary *summary, const struct report_options *options,
-                     struct table *table, uint64_t cost)
+                     struct table *table, enum report_cost kind, uint64_t cost)
 {
+    report_mark(table, kind == REPORT_SELF ? summary->caveats.moves_self
+                                           : caveats_move_inclusive(&summary->caveats));
     if (options->percent)
-        buf_printf(&table->cells, "%.2f%%", 100 * (double)cost / (double)MAX(summary->total, 1));
+        buf_printf(&table->cells, "%.2f%%",
+                   100 * (double)cost / (double)MAX(summary->event.total, 1));
     else
-        unit_add_amount(&table->cells, cost, report_scale(summary, options));
+        unit_add_amount(&table->cells, cost, report_scale(&summary->event, options));
     table_end_cell(table);
 }
 
-static void add_cost(const struct report *report, struct table *table, uint64_t cost)
+static void add_cost(const struct report *report, struct table *table, enum report_cost kind,
+                     uint64_t cost)
 {
-    report_add_cost(report->summary, report->options, table, cost);
+    report_add_cost(report->summary, report->options, table, kind, cost);
 }
 
-// The cell of a column that stacks do not have.
+// The cell of a column that most stacks do not have.
 static void add_calls(const struct report *report, struct table *table, uint64_t calls)
 {
-    if (!report->summary->from_stacks)
+    if (!report->summary->lacks_calls)
         buf_printf(&table->cells, "%" PRIu64 "\n", calls);
 }
 
 static void add_calls_column(const struct report *report, struct table *table)
 {
-    if (!report->summary->from_stacks)
+    if (!report->summary->lacks_calls)
         table_add_column(table, "calls", TABLE_NUMBER);
 }
 
 // The last two columns of every table.
 static void add_identity_columns(const struct report *report, struct table *table, const char *role)
 {
-    if (report->summary->by_line)
+    if (report->summary->options.by_line)
         table_add_column(table, "line", TABLE_TEXT);
     else
         table_add_column(table, "file", TABLE_TEXT | TABLE_SPARE);
     table_add_column(table, role, TABLE_TEXT);
 }
 
-static void add_identity(const struct report *report, struct table *table,
-                         const struct summary_function *function)
+static void add_identity(const struct report *report, struct table *table, uint32_t id)
 {
-    struct span file = span_basename(summary_name(report->summary, function->file));
+    struct function function = summary_identity(report->summary, id);
+    bool by_object = !name_is_known_path(function.file) && name_is_known_path(function.object);
+    struct span file = span_basename(by_object ? function.object : function.file);
     table_add_end_of(table, file.size ? file : span_of("-"), WIDEST_FILE);
-    if (report->summary->by_line && function->line)
-        buf_printf(&table->cells, ":%" PRIu32, function->line);
+    if (report->summary->options.by_line && function.line)
+        buf_printf(&table->cells, ":%" PRIu32, function.line);
     table_end_cell(table);
-    table_add_text(table, summary_name(report->summary, function->name));
+    table_add_text(table, function.name);
 }
 
 static void write_functions(const struct report *report, const uint32_t *ids, size_t count,
@@ -74,10 +86,10 @@ static void write_functions(const struct report *report, const uint32_t *ids, si
     add_identity_columns(report, &table, "function");
     for (size_t i = 0; i < count; i++) {
         const struct summary_function *function = &report->summary->functions.at[ids[i]];
-        add_cost(report, &table, function->self);
-        add_cost(report, &table, function->inclusive);
+        add_cost(report, &table, REPORT_SELF, function->self);
+        add_cost(report, &table, REPORT_INCLUSIVE, function->inclusive);
         add_calls(report, &table, function->calls);
-        add_identity(report, &table, function);
+        add_identity(report, &table, ids[i]);
     }
     table_write(&table, out);
 }
@@ -92,13 +104,13 @@ static void write_links(const struct report *report, uint32_t function, bool cal
         struct table table = {report->options->width, LINKS_INDENT};
         table_add_column(&table, "cost", TABLE_NUMBER);
         add_calls_column(report, &table);
-        if (!report->summary->by_line)
+        if (!report->summary->options.by_line)
             table_add_column(&table, "line", TABLE_NUMBER);
         add_identity_columns(report, &table, callers ? "caller" : "callee");
         for (size_t i = 0; i < shown; i++) {
-            add_cost(report, &table, links[i].link->cost);
+            add_cost(report, &table, REPORT_INCLUSIVE, links[i].cost);
             add_calls(report, &table, links[i].link->count);
-            if (!report->summary->by_line)
+            if (!report->summary->options.by_line)
                 buf_printf(&table.cells, "%" PRIu32 "\n", links[i].link->line);
             add_identity(report, &table, links[i].function);
         }
@@ -108,14 +120,23 @@ static void write_links(const struct report *report, uint32_t function, bool cal
     free(links);
 }
 
-void report_add_event(const struct summary *summary, const struct report_options *options,
+void report_add_event(const struct event *event, const struct report_options *options,
                       struct buf *out)
 {
-    bool unit_is_shown = summary->from_stacks && summary->nanoseconds && !options->raw;
-    if (summary->event.size && !unit_is_shown) {
-        buf_add_string(out, " of ");
-        buf_add_printable(out, buf_span(&summary->event));
-    }
+    struct buf unit = {0};
+    struct span name = buf_span(&event->name);
+    if (options->raw || !event->unit.nanoseconds)
+        unit_add(&unit, event->unit);
+    // A name such as Time_(10ns) states its unit, and a time shows that it is one.
+    if (unit.size && span_contains(name, buf_string(&unit)))
+        unit.size = 0;
+    if (span_is(name, EVENT_TIME))
+        name.size = 0;
+    buf_add_string(out, name.size || unit.size ? " of " : "");
+    buf_add_printable(out, name);
+    buf_add_string(out, name.size && unit.size ? " in " : "");
+    buf_add_printable(out, buf_span(&unit));
+    buf_free(&unit);
 }
 
 void report_write_heading(const struct summary *summary, const struct report_options *options,
@@ -132,13 +153,14 @@ void report_write_heading(const struct summary *summary, const struct report_opt
         has_command |= is_command;
     }
     buf_add_string(&out->buf, "total: ");
-    unit_add_amount(&out->buf, summary->total, report_scale(summary, options));
-    report_add_event(summary, options, &out->buf);
+    unit_add_amount(&out->buf, summary->event.total, report_scale(&summary->event, options));
+    report_add_event(&summary->event, options, &out->buf);
     buf_printf(&out->buf, " in %zu %s%s", summary->functions.count,
-               summary->by_line ? "line" : "function", plural(summary->functions.count));
+               summary->options.by_line ? "line" : "function", plural(summary->functions.count));
     if (summary->run_totals.count > 1)
         buf_printf(&out->buf, " and %zu runs", summary->run_totals.count);
     buf_add_char(&out->buf, '\n');
+    caveats_describe(&out->buf, &summary->caveats, "");
 }
 
 void report_write_text(const struct report *report, struct output *out)

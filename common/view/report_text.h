@@ -10,19 +10,24 @@ void report_write_text(const struct report *report, struct output *out);
 
 // The parts that the tree and the difference share with it.
 
-// The command, if it is known, and the total.
+// The command, if it is known, the total, and the caveats.
 void report_write_heading(const struct summary *summary, const struct report_options *options,
                           struct output *out);
 
 // How costs are shown: as times if they are, unless the options say `raw`.
-struct unit_scale report_scale(const struct summary *summary, const struct report_options *options);
+struct unit_scale report_scale(const struct event *event, const struct report_options *options);
+
+// Begins a cell with the sign of a figure that is `approximate`, if it is.
+void report_mark(struct table *table, bool approximate);
+
+enum report_cost { REPORT_SELF, REPORT_INCLUSIVE };
 
 // Adds a cell.
 void report_add_cost(const struct summary *summary, const struct report_options *options,
-                     struct table *table, uint64_t cost);
+                     struct table *table, enum report_cost kind, uint64_t cost);
 
 // Adds what is counted, as in " of Ir", unless the amounts show it.
-void report_add_event(const struct summary *summary, const struct report_options *options,
+void report_add_event(const struct event *event, const struct report_options *options,
                       struct buf *out);
 
 #endif

@@ -26,14 +26,14 @@ static void add_level(struct table *table, struct outline_row row, size_t deepes
     buf_add_char(&table->cells, '\t');
 }
 
-static void add_frame(struct table *table, struct frame frame, bool lines)
+static void add_frame(struct table *table, const struct frames *frames, uint32_t id, bool lines)
 {
+    struct frame frame = frames_get(frames, id);
     struct buf label = {0};
-    if (lines && frame.kind == FRAME_POSITION)
-        frame_add_position_label(&label, frame.name, span_basename(frame.file), frame.line);
-    else
-        buf_add(&label, frame_function(frame));
-    table_add_text(table, buf_span(&label));
+    frame.file = span_basename(frame.file);
+    if (lines)
+        frame_add_label(&label, frame);
+    table_add_text(table, lines ? buf_span(&label) : frames_name(frames, id));
     buf_free(&label);
 }
 
@@ -42,7 +42,7 @@ static uint64_t *self_costs(const struct stack_tree *tree)
 {
     uint64_t *costs = mem_alloc(tree->nodes.count, sizeof *costs);
     for (size_t node = 0; node < tree->nodes.count; node++)
-        costs[node] = tree->nodes.at[node].self;
+        costs[node] = stack_tree_self(tree, node);
     return costs;
 }
 
@@ -54,9 +54,9 @@ static struct outline outline_of(const struct stack_tree *tree, const uint64_t *
     const uint64_t *ranks = options->sort == REPORT_BY_INCLUSIVE ? totals : selves;
     struct outline outline = outline_make(
         tree, totals,
-        (struct outline_options){share_at_least(tree->total, share_is_set ? share : SHARE_PERCENT),
-                                 top_is_set ? options->top : TABLE_SCREENFUL,
-                                 share_is_set && !top_is_set, ranks});
+        (struct outline_options){
+            share_at_least(stack_tree_total(tree), share_is_set ? share : SHARE_PERCENT),
+            top_is_set ? options->top : TABLE_SCREENFUL, share_is_set && !top_is_set, ranks});
     free(selves);
     return outline;
 }
@@ -89,16 +89,20 @@ void report_write_tree(const struct stack_tree *tree, const struct summary *summ
     size_t deepest = options->width ? options->width / 2 / LEVEL_INDENT : DEEPEST_INDENT;
     for (size_t i = 0; i < outline.rows.count; i++) {
         uint32_t node = outline.rows.at[i].node;
-        if (!options->percent)
-            buf_printf(&table.cells, "%.1f%%\n", 100 * (double)totals[node] / (double)tree->total);
-        report_add_cost(summary, options, &table, totals[node]);
-        report_add_cost(summary, options, &table, tree->nodes.at[node].self);
+        if (!options->percent) {
+            report_mark(&table, caveats_move_inclusive(&summary->caveats));
+            buf_printf(&table.cells, "%.1f%%\n",
+                       100 * (double)totals[node] / (double)stack_tree_total(tree));
+        }
+        // The self cost of one stack depends on the stacks, as that of a function does not.
+        report_add_cost(summary, options, &table, REPORT_INCLUSIVE, totals[node]);
+        report_add_cost(summary, options, &table, REPORT_INCLUSIVE, stack_tree_self(tree, node));
         add_level(&table, outline.rows.at[i], MIN(deepest, DEEPEST_INDENT));
-        add_frame(&table, stack_tree_frame(tree, node), tree_options.lines);
+        add_frame(&table, &tree->frames, tree->nodes.at[node].frame, tree_options.lines);
     }
     report_write_heading(summary, options, out);
     table_write(&table, out);
-    write_omissions(&outline, tree->total, out);
+    write_omissions(&outline, stack_tree_total(tree), out);
     free(outline.rows.at);
     free(totals);
 }

@@ -16,7 +16,7 @@ enum table_column {
     TABLE_SPARE = 2, // it goes where the names need its room, the leftmost first
 };
 
-// The caller sets the first two fields and zeroes the rest.
+// It starts as {width, indent}.
 struct table {
     size_t width;  // to fit, by dropping spare columns and cutting names; 0 for any
     size_t indent; // of every row

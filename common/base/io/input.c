@@ -80,6 +80,13 @@ void input_allow_program_output(struct input *in, input_test *is_profile)
     source_allow_plain_tail(in->source, input_is_gzip(in) && !is_profile(head));
 }
 
+void input_forbid_program_output(struct input *in)
+{
+    in->is_profile = NULL;
+    if (in->source)
+        source_allow_plain_tail(in->source, false);
+}
+
 // Deals with what may be gzip data, at index `at` of the pending bytes.
 static void probe_gzip(struct input *in, size_t at)
 {
@@ -211,6 +218,7 @@ bool input_is_cut_gzip(const struct input *in)
 
 void input_warn_cut_off(struct input *in, uint64_t line, struct loss loss)
 {
+    in->damaged = true;
     in->cut_reported |= input_is_cut_gzip(in);
     diag_warn_loss((struct place){in->place.file, line}, loss,
                    input_is_cut_gzip(in) ? "the gzip stream is cut off" : "the profile is cut off");
@@ -227,18 +235,20 @@ static bool is_ascii_with_nuls(struct span head, size_t nul_side)
     return true;
 }
 
-bool input_check_encoding(const struct input *in, struct span head)
+const char *input_wide_encoding(struct span head)
 {
-    const char *encoding;
     if (head.size >= 4 && memcmp(head.data, "\xff\xfe\0\0", 4) == 0)
-        encoding = "UTF-32";
-    else if (span_starts(head, "\xff\xfe") || span_starts(head, "\xfe\xff"))
-        encoding = "UTF-16";
-    else if (is_ascii_with_nuls(head, 1))
-        encoding = "UTF-16LE";
-    else if (is_ascii_with_nuls(head, 0))
-        encoding = "UTF-16BE";
-    else
+        return "UTF-32";
+    if (span_starts(head, "\xff\xfe") || span_starts(head, "\xfe\xff"))
+        return "UTF-16";
+    if (is_ascii_with_nuls(head, 1))
+        return "UTF-16LE";
+    return is_ascii_with_nuls(head, 0) ? "UTF-16BE" : NULL;
+}
+
+bool input_check_encoding(const struct input *in, const char *encoding)
+{
+    if (!encoding)
         return true;
     return diag_error((struct place){in->place.file, 0},
                       "this is %s text; convert it with: iconv -f %s -t UTF-8", encoding, encoding);

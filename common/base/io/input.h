@@ -21,6 +21,8 @@ struct input {
     bool one_of_several; // files on the command line
     bool is_copied;      // by a reader that keeps every byte, gzip amid plain text too
     bool cut_reported;
+    bool damaged; // the reader has left out some of the profile, and has warned of it
+    bool foreign; // the reader has found no profile, and has said nothing
 
     input_test *is_profile; // see input_allow_program_output
     uint64_t gzip_probed;   // the offset up to which gzip amid plain text has been dealt with
@@ -48,6 +50,16 @@ void input_open_bytes(struct input *in, const char *name, struct span bytes);
 // For a reader whose profile may share a pipe with a program's own output. Gzip data may then stand
 // before or amid plain text, unless `is_profile` knows what it inflates to. Call it before reading.
 void input_allow_program_output(struct input *in, input_test *is_profile);
+
+// Ends that.
+void input_forbid_program_output(struct input *in);
+
+// For `return input_reject(in)` in a reader that finds no profile. Its caller says so.
+static inline bool input_reject(struct input *in)
+{
+    in->foreign = true;
+    return false;
+}
 
 // Warns of a cut-off gzip stream unless the reader did, and says whether reading went well.
 bool input_close(struct input *in);
@@ -102,10 +114,14 @@ bool input_is_gzip(const struct input *in);
 // Whether the input has turned out to be a gzip stream that stops short.
 bool input_is_cut_gzip(const struct input *in);
 
-// Warns that the input stops short at `line`. Losses add up as for diag_warn_loss.
+// Warns that the input stops short at `line`, and marks it as damaged. Losses add up as for
+// diag_warn_loss.
 void input_warn_cut_off(struct input *in, uint64_t line, struct loss loss);
 
-// Fails, naming the cure, if `head`, the start of the input, is UTF-16.
-bool input_check_encoding(const struct input *in, struct span head);
+// "UTF-16" or the like if `head`, the start of an input, is in such an encoding; or else NULL.
+const char *input_wide_encoding(struct span head);
+
+// Fails, naming the cure, unless the encoding is NULL.
+bool input_check_encoding(const struct input *in, const char *encoding);
 
 #endif

@@ -56,6 +56,34 @@ bool json_scan_opens(struct span head)
     return head.size == 0 || span_starts(head, "\"") || span_starts(head, "}");
 }
 
+// Takes what follows an opening quote, with the closing one, and returns the text between.
+static struct span skip_quoted(struct span *text)
+{
+    size_t size = 0;
+    while (size < text->size && text->data[size] != '"')
+        size += text->data[size] == '\\' ? 2 : 1;
+    struct span quoted = span_head(*text, MIN(size, text->size));
+    *text = span_from(*text, MIN(size + 1, text->size));
+    return quoted;
+}
+
+size_t json_scan_find_key(struct span head, const char *const *keys, size_t count)
+{
+    head = input_strip_head(head);
+    for (size_t depth = span_skip(&head, "{"); depth && head.size;) {
+        char c = head.data[0];
+        head = span_from(head, 1);
+        depth += c == '{' || c == '[';
+        depth -= c == '}' || c == ']';
+        struct span text = c == '"' ? skip_quoted(&head) : span_of("");
+        span_skip_while(&head, is_space);
+        for (size_t i = 0; depth == 1 && span_starts(head, ":") && i < count; i++)
+            if (span_is(text, keys[i]))
+                return i;
+    }
+    return SPAN_NONE;
+}
+
 void json_scan_begin(struct json_scan *scan, struct input *in, uint64_t most, struct output *out)
 {
     if (span_starts(input_peek(in, strlen(UTF8_BOM)), UTF8_BOM))

@@ -38,6 +38,10 @@ struct json_scan {
 // Whether `head` begins as an object or an array of objects does, as far as it goes.
 bool json_scan_opens(struct span head);
 
+// The index in `keys` of the first of them that the outermost object in `head` has, as far as that
+// goes; or SPAN_NONE. Nothing is checked.
+size_t json_scan_find_key(struct span head, const char *const *keys, size_t count);
+
 // Starts on the next document of `in`, which is refused past `most` bytes.
 void json_scan_begin(struct json_scan *scan, struct input *in, uint64_t most, struct output *out);
 

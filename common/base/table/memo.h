@@ -4,7 +4,7 @@
 
 #include "base/text/buf.h"
 
-// The caller sets the first two fields and zeroes the rest.
+// It starts as {rewrite, context}.
 struct memo {
     text_rewriter *rewrite;
     void *context;

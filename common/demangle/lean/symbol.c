@@ -28,7 +28,7 @@ static const struct kind {
 static struct span with_marked_hygiene(struct lean_demangler *demangler, struct span mangled)
 {
     size_t at = span_find(mangled, "x40_");
-    if (demangler->raw || at == SPAN_NONE)
+    if (demangler->options.raw || at == SPAN_NONE)
         return mangled;
     struct span stem = span_head(mangled, at), after = span_from(mangled, at);
     size_t underscores = 0;
@@ -47,10 +47,10 @@ static struct span with_marked_hygiene(struct lean_demangler *demangler, struct 
 static void print_decoded(struct lean_demangler *demangler, struct buf *out)
 {
     struct lean_name *name = &demangler->name;
-    if (demangler->raw)
+    if (demangler->options.raw)
         lean_name_print(name, name->parts.at, name->parts.count, true, out);
     else
-        lean_fold(name, demangler->keep_index, out);
+        lean_fold(name, demangler->options.keep_index, out);
 }
 
 static bool add_name(struct lean_demangler *demangler, struct span mangled, struct buf *out)
@@ -134,7 +134,7 @@ static bool add_word(struct lean_demangler *demangler, struct span word, struct 
         return true;
     }
     struct span arity = word;
-    if (!demangler->raw && span_skip(&arity, "lean_apply_") && span_is_digits(arity)) {
+    if (!demangler->options.raw && span_skip(&arity, "lean_apply_") && span_is_digits(arity)) {
         buf_add_string(out, "<apply/");
         buf_add(out, arity);
         buf_add_char(out, '>');
@@ -225,7 +225,7 @@ void lean_mangle(struct span text, struct buf *out)
 bool lean_mangle_lines(struct input *in, void *context)
 {
     struct output *out = context;
-    if (!input_check_encoding(in, input_peek(in, 1)))
+    if (!input_check_encoding(in, input_wide_encoding(input_peek(in, 1))))
         return false;
     for (struct span block; input_block(in, &block); output_flush(out)) {
         while (block.size) {

@@ -6,10 +6,14 @@
 #include "demangle/lean/name.h"
 #include "demangle/scanner.h"
 
-// The caller sets the options and zeroes the rest.
-struct lean_demangler {
+struct lean_options {
     bool raw;        // keep every part of a name
     bool keep_index; // tell λ0 from λ1
+};
+
+// It starts as {options}.
+struct lean_demangler {
+    struct lean_options options;
 
     struct lean_name name;
     struct buf scratch;

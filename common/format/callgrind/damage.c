@@ -22,6 +22,9 @@ void callgrind_damage_report(const struct callgrind_damage *damage, struct input
                 : "kept a cost of # in whole records, and left out the rest";
         input_warn_cut_off(in, damage->line_number, (struct loss){text, kept});
     }
+    in->damaged |= damage->bad_lines.count || damage->unknown_ids.count ||
+                   damage->recordless.count ||
+                   (damage->wrong_totals.count && callgrind_damage_shortfall(damage));
     struct callgrind_flaw flaw;
     if ((flaw = damage->bad_lines).count)
         diag_warn_loss(callgrind_flaw_place(flaw, in),

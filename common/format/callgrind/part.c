@@ -56,13 +56,15 @@ void callgrind_part_end(struct callgrind_run *run)
     end_record(run, run->damage.cut_off);
 }
 
-static void choose_event(struct callgrind_run *run, struct span events,
-                         const struct callgrind_reader *reader)
+static void choose_event(struct callgrind_run *run, struct span events, const char *wanted,
+                         struct span chosen)
 {
-    struct span fixed = buf_span(reader->chosen.size ? &reader->chosen : &run->graph.event), name;
-    size_t column =
-        fixed.size ? event_find(events, fixed, false, &name)
-                   : event_find(events, span_of(reader->event ? reader->event : ""), true, &name);
+    struct span fixed = run->graph.event.size ? buf_span(&run->graph.event) : chosen, name;
+    size_t column = fixed.size ? event_find(events, fixed, false, &name)
+                               : event_find(events, span_of(wanted ? wanted : ""), true, &name);
+    // Times add up across runs, whatever each profiler calls them.
+    if (column == SPAN_NONE && run->graph.event.size == 0 && event_unit(chosen).nanoseconds)
+        column = event_find_time(events, &name);
     buf_add(&run->events, events);
     buf_add_char(&run->events, ' ');
     if (column >= LIMIT_COLUMNS) {
@@ -86,10 +88,10 @@ static void choose_positions(struct callgrind_run *run, struct span names)
 }
 
 static void start_part(struct callgrind_run *run, const struct callgrind_header *header,
-                       const struct callgrind_reader *reader)
+                       const char *wanted, struct span chosen)
 {
     if (header->has_events)
-        choose_event(run, buf_span(&header->events), reader);
+        choose_event(run, buf_span(&header->events), wanted, chosen);
     if (header->origin.thread)
         run->part.thread = (uint32_t)header->origin.thread;
     run->part.total_before = run->graph.total;
@@ -103,11 +105,11 @@ static void start_part(struct callgrind_run *run, const struct callgrind_header 
 }
 
 void callgrind_part_apply(struct callgrind_run *run, const struct callgrind_header *header,
-                          const struct callgrind_reader *reader)
+                          const char *wanted, struct span chosen)
 {
     bool new_part = callgrind_begins_part(header);
     if (new_part)
-        start_part(run, header, reader);
+        start_part(run, header, wanted, chosen);
     if (header->has_positions)
         choose_positions(run, buf_span(&header->positions));
     run->part.usual_columns =

@@ -2,12 +2,12 @@
 #ifndef FORMAT_CALLGRIND_PART_H
 #define FORMAT_CALLGRIND_PART_H
 
-#include "format/callgrind/reader.h"
+#include "format/callgrind/run.h"
 
 // Applies a header to the run. One with events or numbers begins a part; the one before it must
-// have been ended.
+// have been ended. The event is that which earlier runs have `chosen`, or else the one `wanted`.
 void callgrind_part_apply(struct callgrind_run *run, const struct callgrind_header *header,
-                          const struct callgrind_reader *reader);
+                          const char *wanted, struct span chosen);
 
 // Whether a header begins a part, and does not just add to the one being read.
 static inline bool callgrind_begins_part(const struct callgrind_header *header)

@@ -11,6 +11,12 @@ void php_reserve_names(struct call_graph *graph)
         intern_add(&graph->names, span_of(names[id]));
 }
 
+uint32_t php_internal_file(const struct call_graph *graph)
+{
+    uint32_t file = intern_find(&graph->names, span_of("php:internal"));
+    return file == NO_ID ? GRAPH_NO_NAME : file;
+}
+
 void php_note_fork(struct php_forks *forks, struct span line)
 {
     uint32_t count = intern_count(&forks->lines);

@@ -38,6 +38,9 @@ struct php_forks {
 // For a graph that has no names yet. With small ids, one comparison tells them from all others.
 void php_reserve_names(struct call_graph *graph);
 
+// The name of the file that PHP's own functions are said to be in, or GRAPH_NO_NAME.
+uint32_t php_internal_file(const struct call_graph *graph);
+
 // Whether the function passes control to another fiber.
 static inline bool php_is_switch(uint32_t name)
 {

@@ -1,255 +1,161 @@
 #include "format/callgrind/read.h"
 
-#include "format/callgrind/body.h"
-#include "format/callgrind/part.h"
-#include "format/callgrind/runs.h"
-#include "format/sniff.h"
+#include <inttypes.h>
 
-struct callgrind_parser {
-    struct callgrind_runs runs;
-    bool in_body; // cost lines count; otherwise a header is being gathered
-    bool saw_marker;
-    bool dangling; // the last line so far names what no cost has followed
+#include "base/limit.h"
+#include "format/callgrind/event.h"
+#include "format/callgrind/parse.h"
+#include "summary/from_graph.h"
+
+// Callgrind has 21 events with all its simulations. Each takes a pass over the text.
+enum { MOST_EVENTS = 32 };
+
+// Where the graphs of one event go.
+struct callgrind_column {
+    struct reading *reading;
+    struct buf event;
+    struct unfolding unfolding;
 };
 
-static void note_bad_line(struct callgrind_parser *parser)
+struct callgrind_state {
+    struct callgrind_reader readers[MOST_EVENTS];
+    struct callgrind_column columns[MOST_EVENTS];
+    size_t count;
+};
+
+static bool take_graph(void *context, struct call_graph *graph, struct place place)
 {
-    struct callgrind_damage *damage = &parser->runs.run.damage;
-    callgrind_damage_note(damage, &damage->bad_lines, 0);
+    struct callgrind_column *column = context;
+    const struct reading *reading = column->reading;
+    struct unit own = graph->unit;
+    format_prepare_graph(reading, graph);
+    if (column->unfolding.options.further)
+        graph->unit = own;
+    return reading->summary ? summarize_graph(reading->summary, graph, NULL, place)
+                            : unfold_graph(&column->unfolding, graph, place);
 }
 
-static void note_extra_end(struct callgrind_parser *parser)
+static void add_column(struct reading *reading, struct span event, struct unfold_options unfold)
 {
-    struct callgrind_damage *damage = &parser->runs.run.damage;
-    callgrind_damage_note(damage, &damage->extra_ends, 0);
+    struct callgrind_state *state = reading->state;
+    struct callgrind_column *column = &state->columns[state->count];
+    *column = (struct callgrind_column){reading, .unfolding = {reading->tree, unfold}};
+    buf_set(&column->event, event);
+    state->readers[state->count++].options = (struct callgrind_options){
+        event.size ? buf_string(&column->event) : NULL, take_graph, column, unfold.further};
 }
 
-static void read_totals(struct callgrind_parser *parser, struct span numbers)
+// The events of the first file, and the column of the first that is not all zero, as far as the
+// start of the file shows them.
+static size_t survey(struct input *in, struct span *events)
 {
-    struct callgrind_runs *runs = &parser->runs;
-    struct callgrind_run *run = &runs->run;
-    enum callgrind_creator creator =
-        runs->header.opens ? runs->header.origin.creator : run->origin.creator;
-    // Valgrind's always end a part, which has no body if its thread was idle.
-    if (!parser->in_body && (creator != CREATOR_VALGRIND || !callgrind_runs_apply_header(runs))) {
-        if (runs->interrupted && run->part.closed && !runs->header.opens)
-            note_extra_end(parser);
-        buf_set(&runs->header.totals, numbers);
-        return;
-    }
-    callgrind_part_state_totals(&run->part, numbers);
-    run->part.closed = run->origin.creator == CREATOR_VALGRIND;
-    parser->in_body = !run->part.closed;
-}
-
-// Whether a PHP process that has forked has ended, so that another may follow without a header.
-static bool between_forks(const struct callgrind_parser *parser)
-{
-    const struct callgrind_run *run = &parser->runs.run;
-    return run->origin.creator == CREATOR_XDEBUG && run->part.closed && !parser->runs.header.opens;
-}
-
-static void read_summary(struct callgrind_parser *parser)
-{
-    struct callgrind_run *run = &parser->runs.run;
-    if (!parser->in_body && !between_forks(parser)) {
-        parser->runs.header.has_summary = true;
-        return;
-    }
-    if (run->part.ended)
-        note_extra_end(parser);
-    run->part.has_summary = true;
-    run->part.ended =
-        run->origin.creator == CREATOR_XDEBUG || run->origin.creator == CREATOR_CACHEGRIND;
-    // Xdebug 2 has it inside the last record, before the cost.
-    run->part.closed |= intern_count(&run->forks.lines) && run->record.node != NO_ID;
-    parser->in_body = !run->part.closed;
-}
-
-static void read_marker(struct callgrind_parser *parser, bool marked, bool mid_line)
-{
-    if (mid_line && parser->in_body)
-        note_bad_line(parser);
-    parser->runs.interrupted |= parser->runs.header.origin.creator == CREATOR_VALGRIND;
-    callgrind_header_clear(&parser->runs.header);
-    parser->runs.header.origin.marked = marked;
-    parser->runs.header.opens = parser->saw_marker = true;
-    parser->in_body = false;
-}
-
-static void leave_out(struct callgrind_parser *parser, struct span line)
-{
-    note_bad_line(parser);
-    // If that was the cost of a call, the next line is self cost again.
-    if (!is_alpha(line.data[0]))
-        parser->runs.run.context.expected = EXPECT_COST;
-}
-
-// cg-record counts a call once, though a coroutine may go on with it in another thread. There the
-// count should be 0, which callgrind_annotate would misread, so it is 1 and this comment follows.
-static void read_continued(struct callgrind_run *run)
-{
-    if (run->origin.creator == CREATOR_RECORDER && run->record.calls.count)
-        run->record.calls.at[run->record.calls.count - 1].count = 0;
-}
-
-static void read_other_line(struct callgrind_parser *parser, struct span line)
-{
-    if (span_ends(line, CALLGRIND_MARKER)) {
-        read_marker(parser, true, !span_is(line, CALLGRIND_MARKER));
-        return;
-    }
-    if (span_starts(line, "==== NEW PROFILING FILE")) {
-        read_marker(parser, false, false);
-        return;
-    }
-    if (span_is(line, "# continued"))
-        read_continued(&parser->runs.run);
-    if (line.size == 0 || span_starts(line, "#"))
-        return;
-    struct span rest = line, key = span_skip_while(&rest, is_lower);
-    bool keyed = span_skip(&rest, ":");
-    // The singular is php-memprof's.
-    if (keyed && (span_is(key, "totals") || (span_is(key, "total") && parser->in_body)))
-        read_totals(parser, span_trim(rest));
-    else if (keyed && span_is(key, "summary"))
-        read_summary(parser);
-    else if (keyed && callgrind_header_add(&parser->runs.header, key, span_trim(rest)))
-        parser->in_body = false;
-    else if (parser->in_body)
-        leave_out(parser, line);
-    else
-        parser->runs.header.origin.junk++;
-}
-
-// Acts on the header gathered, now that `line` of a body has come, and says whether it counts.
-static bool begin_body(struct callgrind_parser *parser, struct span line)
-{
-    // The next process may begin with the end of a record, which is a repeat.
-    if (between_forks(parser))
-        return parser->in_body = span_starts(line, "fl=") && callgrind_runs_fork(&parser->runs);
-    parser->in_body = callgrind_runs_apply_header(&parser->runs);
-    // Past Valgrind's totals, a record is more likely stray profile than program output.
-    if (!parser->in_body && parser->runs.run.open && span_starts(line, "fn="))
-        note_bad_line(parser);
-    return parser->in_body;
-}
-
-// Whether another number follows the cost that is wanted, which then has all its digits.
-static bool passes_cost(const struct callgrind_part *part, struct span line)
-{
-    if (!is_digit(line.data[0]))
-        return false;
-    for (unsigned i = 0; i <= part->positions + part->column; i++)
-        span_word(&line);
-    return span_trim(line).size > 0;
-}
-
-// Takes note of a last line that has no newline, and says whether it can be trusted to be whole.
-static bool last_line_is_whole(struct callgrind_parser *parser, struct span line)
-{
-    struct callgrind_run *run = &parser->runs.run;
-    bool ends_profile = span_starts(line, "totals: ") || span_starts(line, "summary: ");
-    // ruby-prof writes two newlines. An editor may take both, but leaves the script's own record.
-    bool ruby_goes_on = run->origin.creator == CREATOR_RUBY_PROF &&
-                        !span_starts(call_graph_name(&run->graph, run->record.name), "[global]");
-    bool goes_on =
-        parser->in_body && !ends_profile && (callgrind_part_awaits_end(run) || ruby_goes_on);
-    if (!input_is_cut_gzip(parser->runs.in) && (!goes_on || passes_cost(&run->part, line)))
-        return true;
-    run->damage.cut_off = run->damage.half_line = run->open;
-    run->damage.line_number++;
-    return false;
-}
-
-static bool seems_body_line(struct span line)
-{
-    if (line.size == 0 || span_ends(line, CALLGRIND_MARKER))
-        return false;
-    if (is_digit(line.data[0]) || span_index(span_of("+-*"), line.data[0]) != SPAN_NONE)
-        return true;
-    return span_skip_while(&line, is_lower).size && span_starts(line, "=");
-}
-
-// Any line but a plain one of the body. Returns where to go on, which is the same line again if it
-// proves to begin a body, or is only indented.
-static const char *parse_other_line(struct callgrind_parser *parser, struct span rest)
-{
-    struct span whole = span_split(&rest, '\n'), line = span_trim(input_strip_line(whole));
-    if (seems_body_line(line) &&
-        (parser->in_body ? line.data != whole.data : begin_body(parser, line))) {
-        parser->runs.run.damage.line_number--;
-        return line.data;
-    }
-    read_other_line(parser, line);
-    return rest.data;
-}
-
-static void note_last_line(struct callgrind_parser *parser, struct span block)
-{
-    const struct callgrind_run *run = &parser->runs.run;
-    span_chop_while(&block, is_space);
-    if (block.size == 0)
-        return;
-    struct span line = span_from(block, span_last_index(block, '\n') + 1);
-    // A function that has been called may have a record without lines.
-    bool called =
-        span_starts(line, "fn=") && id_table_get(&run->graph.last_node, run->record.name) != NO_ID;
-    parser->dangling =
-        parser->in_body && seems_body_line(line) && is_lower(line.data[0]) && !called;
-}
-
-static void prefetch_names(const struct intern *names, struct span block)
-{
-    for (size_t at; (at = span_index(block, '=')) != SPAN_NONE;) {
-        bool is_function = span_ends(span_head(block, at), "fn");
-        block = span_from(block, at + 1);
-        if (is_function)
-            intern_prefetch(names, span_split(&block, '\n'));
+    for (size_t size = 4096;; size *= 16) {
+        struct span head = input_peek(in, size);
+        size_t first = event_survey(head, events);
+        if (first == 0 || head.size < size)
+            return first == SPAN_NONE ? 0 : first;
+        if (size >= LIMIT_PROBE)
+            return 0;
     }
 }
 
-static void parse_block(struct callgrind_parser *parser, struct span block)
+static void choose_columns(struct input *in, struct reading *reading)
 {
-    struct callgrind_run *run = &parser->runs.run;
-    const char *p = block.data, *end = block.data + block.size;
-    // A name that has an id is looked for only once.
-    if (intern_outgrows_cache(&run->graph.names) && run->functions.small.count == 0)
-        prefetch_names(&run->graph.names, block);
-    while ((p = parser->in_body ? callgrind_read_body(run, p, end) : p) < end) {
-        run->damage.line_number++;
-        p = parse_other_line(parser, span_between(p, end));
-    }
-    note_last_line(parser, block);
+    const struct read_options *options = reading->options;
+    struct span events, wanted = span_of(options->event ? options->event : ""), chosen = wanted;
+    size_t first = survey(in, &events), count = 0;
+    struct span rest = events;
+    for (struct span name; (name = span_word(&rest)).size; count++)
+        if (!options->event && first && count == first)
+            wanted = name;
+    if (wanted.size && !options->event)
+        diag_note("took %.*s, since every cost of the events before it is zero", SPAN_SHOW(wanted));
+    event_find(events, wanted, true, &chosen);
+    struct unfold_options unfold = format_unfold_options(options);
+    add_column(reading, wanted, unfold);
+    // The further events share one more budget.
+    unfold.further = true;
+    unfold.calls = false;
+    unfold.budget /= MAX(count, 1);
+    if (options->all_events && count > MOST_EVENTS)
+        diag_note("left out the events past the limit of %d; --event picks any", MOST_EVENTS);
+    const struct callgrind_state *state = reading->state;
+    for (struct span name;
+         options->all_events && state->count < MOST_EVENTS && (name = span_word(&events)).size;)
+        if (!span_equal(name, chosen))
+            add_column(reading, name, unfold);
 }
 
-bool callgrind_read(struct input *in, void *reader)
+static bool read_runs(struct input *in, struct reading *reading)
 {
-    input_allow_program_output(in, sniff_has_callgrind);
-    // The refusal waits for the end: a program may print anything ahead of its profile.
-    struct sniff sniff = sniff_keep(in);
-    struct callgrind_parser parser = {{reader, in}};
-    struct callgrind_runs *runs = &parser.runs;
-    for (struct span block; !runs->failed && input_block(in, &block);)
-        if (!in->unterminated || last_line_is_whole(&parser, block))
-            parse_block(&parser, block);
-    runs->failed |= in->failed;
-    runs->run.damage.cut_off |= parser.dangling;
-    callgrind_runs_end(runs, parser.in_body);
-    if (runs->failed || runs->found)
-        return !runs->failed;
-    enum format guess = sniff_guess(&sniff);
-    // With a file for each thread or dump, Valgrind leaves one empty, and some without records.
-    if (in->one_of_several && (guess == FORMAT_EMPTY || runs->saw_idle_part)) {
-        if (guess == FORMAT_EMPTY)
-            diag_note("%s: skipped an empty file, such as --separate-threads leaves",
-                      in->place.file);
-        return true;
-    }
-    if (parser.saw_marker || guess == FORMAT_CALLGRIND)
-        return diag_error(in->place, "a callgrind header, but no events: line with costs after "
-                                     "it; was the profiler stopped, or did it collect nothing?");
-    return sniff_refuse(&sniff, in, FORMAT_CALLGRIND,
-                        "if the program closes its stdout, run valgrind with "
-                        "--callgrind-out-file=/dev/fd/3 ./prog 3>&1 >&2");
+    struct callgrind_state *state = reading->state;
+    if (state->count == 0)
+        choose_columns(in, reading);
+    return callgrind_parse(in, state->readers, state->count, &reading->tree->caveats);
 }
+
+static bool finish(struct reading *reading)
+{
+    struct callgrind_state *state = reading->state;
+    for (size_t i = 0; i < state->count; i++) {
+        if (i > 0 && state->readers[i].negative)
+            diag_note("counted %" PRIu64 " negative cost%s of %s as 0", state->readers[i].negative,
+                      plural(state->readers[i].negative), state->readers[i].options.event);
+        if (!unfold_finish(&state->columns[i].unfolding))
+            return false;
+    }
+    return true;
+}
+
+static void free_state(void *context)
+{
+    struct callgrind_state *state = context;
+    for (size_t i = 0; i < state->count; i++) {
+        callgrind_reader_free(&state->readers[i]);
+        unfold_free(&state->columns[i].unfolding);
+        buf_free(&state->columns[i].event);
+    }
+}
+
+static bool list_events(struct input *in, struct intern *names)
+{
+    struct callgrind_reader reader = {.events = *names};
+    bool ok = callgrind_parse(in, &reader, 1, &(struct caveats){0});
+    *names = reader.events;
+    reader.events = (struct intern){0};
+    callgrind_reader_free(&reader);
+    return ok;
+}
+
+// Whatever a program has printed before it.
+static bool has_marker(struct span head)
+{
+    size_t at = span_find(head, CALLGRIND_MARKER);
+    return at != SPAN_NONE && span_contains(span_from(head, at), "\nversion:");
+}
+
+static bool is_header(struct span line, struct span rest)
+{
+    (void)rest;
+    line = span_trim(line);
+    return span_starts(line, "creator: ") || span_starts(line, "events:");
+}
+
+const struct format callgrind_format = {
+    .name = "callgrind",
+    .description = "a callgrind profile",
+    .advice = "if the program closes its stdout, run valgrind with "
+              "--callgrind-out-file=/dev/fd/3 ./prog 3>&1 >&2",
+    .lines_advice = "Xdebug records those of calls, and so does Callgrind for code built with -g, "
+                    "but cg-record does not",
+    .converter = "cg2collapsed",
+    .probe = has_marker,
+    .probe_line = is_header,
+    .follows_output = true,
+    .has_graphs = true,
+    .state_size = sizeof(struct callgrind_state),
+    .read = read_runs,
+    .finish = finish,
+    .free = free_state,
+    .list_events = list_events,
+};

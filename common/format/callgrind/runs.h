@@ -4,15 +4,40 @@
 #ifndef FORMAT_CALLGRIND_RUNS_H
 #define FORMAT_CALLGRIND_RUNS_H
 
-#include "format/callgrind/reader.h"
+#include "format/callgrind/fork_detect.h"
+#include "format/callgrind/run.h"
 
-// The caller sets the first two fields and zeroes the rest.
+struct callgrind_options {
+    // The event to count: its name, or a unique prefix in any case. NULL picks the first.
+    const char *event;
+    // Called at the end of each run; the graph is freed on return. With NULL, the reader only
+    // collects `events`.
+    bool (*take)(void *context, struct call_graph *graph, struct place place);
+    void *context;
+    bool
+        is_further; // another reader says what is wrong, and a run without the event is passed over
+};
+
+// Reads one event of any number of files. It starts as {options}.
+struct callgrind_reader {
+    struct callgrind_options options;
+
+    struct intern events; // all that the inputs have named
+    struct buf chosen;    // the event's full name, which the first run fixes for the rest
+    uint64_t negative;    // costs that were counted as 0
+    struct fork_detect forks;
+};
+
+void callgrind_reader_free(struct callgrind_reader *reader);
+
+// The runs of one file. It starts as {reader, in}.
 struct callgrind_runs {
     struct callgrind_reader *reader;
     struct input *in;
 
     struct callgrind_header header; // gathered since the last body
     struct callgrind_run run;
+    uint64_t recorded;  // the cost of those that cg-record wrote
     bool failed;        // and an error has been printed
     bool found;         // a run has been handed over
     bool saw_idle_part; // a run had no records
@@ -24,7 +49,7 @@ struct callgrind_runs {
 bool callgrind_runs_apply_header(struct callgrind_runs *runs);
 
 // Hands over a PHP process that has ended, and begins the next one that wrote to its file. Fails as
-// callgrind_read does.
+// callgrind_parse does.
 bool callgrind_runs_fork(struct callgrind_runs *runs);
 
 // Hands over the last run, and frees all. `in_body` says that no header has followed it.

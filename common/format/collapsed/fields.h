@@ -6,7 +6,7 @@
 #include "base/mem.h"
 #include "base/table/memo.h"
 
-// The caller sets up the memo, and zeroes the rest.
+// It starts as {memo}.
 struct collapsed_fields {
     struct memo memo;
 

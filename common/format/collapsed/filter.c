@@ -38,7 +38,7 @@ static void rewrite_line(struct filter_worker *worker, struct span text, struct 
         struct span frames = span_between(text.data, line.stack.data + line.stack.size);
         collapsed_fields_rewrite(&worker->stacks, frames, out);
         buf_add(out, span_from(text, frames.size));
-    } else if (line.kind == COLLAPSED_UNIT) {
+    } else if (collapsed_is_header(line.kind)) {
         buf_add(out, text);
     } else {
         collapsed_fields_rewrite(&worker->others, text, out);
@@ -97,7 +97,7 @@ bool collapsed_filter_text(struct input *in, void *context)
 {
     struct collapsed_filter *filter = context;
     // One byte, so as not to keep an interactive user waiting; a file gives many more.
-    if (!input_check_encoding(in, input_peek(in, 1)))
+    if (!input_check_encoding(in, input_wide_encoding(input_peek(in, 1))))
         return false;
     in->is_copied = true;
     // Colours from a tool before this one are meant for the terminal.

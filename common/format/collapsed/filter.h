@@ -14,8 +14,8 @@ struct collapsed_filter {
 };
 
 // Copies `in` for `filter`, a struct collapsed_filter, and answers each line as it arrives. In a
-// line of stacks, a semicolon that rewriting brings becomes a colon, and the line that gives their
-// unit is kept. Warns of gzip amid plain text. Fails on UTF-16, and past the limit on a line.
+// line of stacks, a semicolon that rewriting brings becomes a colon, and their header is
+// kept. Warns of gzip amid plain text. Fails on UTF-16, and past the limit on a line.
 bool collapsed_filter_text(struct input *in, void *filter);
 
 #endif

@@ -1,13 +1,20 @@
 #include "format/collapsed/line.h"
 
+#include "format/header.h"
+
 static struct collapsed_line parse_comment(struct span text)
 {
+    struct span value;
     span_skip(&text, "#");
     span_skip_while(&text, is_blank);
+    if (header_parse(text, HEADER_EVENT, &value))
+        return (struct collapsed_line){COLLAPSED_EVENT, .value = value};
+    if (header_take_caveat(text, &(struct caveats){0}))
+        return (struct collapsed_line){COLLAPSED_CAVEAT, .value = text};
+    // People write this one by hand, in any case and with blanks.
     struct span key = span_skip_while(&text, is_alpha);
-    span_skip_while(&text, is_blank);
-    if (span_equal_any_case(key, span_of(COLLAPSED_UNIT_KEY)) && span_skip(&text, ":"))
-        return (struct collapsed_line){COLLAPSED_UNIT, .unit = span_trim(text)};
+    if (span_equal_any_case(key, span_of(HEADER_UNIT)) && header_parse(span_trim(text), "", &value))
+        return (struct collapsed_line){COLLAPSED_UNIT, .value = value};
     return (struct collapsed_line){COLLAPSED_COMMENT};
 }
 

@@ -1,6 +1,6 @@
 // The one parser of a line of collapsed stacks.
 //
-//     # unit: 10ns
+//     # unit: 10 ns
 //     # a comment
 //     main;Shop.total;malloc 12
 //     [packer tid=11];shop/Cart.total 2.5
@@ -9,11 +9,11 @@
 
 #include "base/text/decimal.h"
 
-#define COLLAPSED_UNIT_KEY "unit"
-
 enum collapsed_kind {
     COLLAPSED_COMMENT, // or a blank line
     COLLAPSED_UNIT,
+    COLLAPSED_EVENT,
+    COLLAPSED_CAVEAT,
     COLLAPSED_STACK,
     COLLAPSED_NO_STACK, // only a weight
     COLLAPSED_NO_WEIGHT,
@@ -24,11 +24,16 @@ struct collapsed_line {
     enum collapsed_kind kind;
     struct span stack; // the frames, with semicolons between
     struct decimal weight;
-    struct span unit;
+    struct span value; // of a unit or an event; of a caveat, all that header_take_caveat needs
 };
 
 // `text` has no line end and no byte-order mark.
 struct collapsed_line collapsed_line_parse(struct span text);
+
+static inline bool collapsed_is_header(enum collapsed_kind kind)
+{
+    return kind == COLLAPSED_UNIT || kind == COLLAPSED_EVENT || kind == COLLAPSED_CAVEAT;
+}
 
 // Whether `c` can be in one of the two counts of a differential.
 static inline bool collapsed_is_in_count(char c)

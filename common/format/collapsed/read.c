@@ -1,9 +1,17 @@
 #include "format/collapsed/read.h"
 
-#include <stdio.h>
+#include "format/collapsed/counts.h"
+#include "format/header.h"
+#include "stacks/label.h"
 
-#include "format/sniff.h"
-#include "stacks/weight.h"
+// Text that is mostly no stacks is given up after this many bad lines, and not only at its end.
+enum { MOST_BAD_LINES = 100000 };
+
+// Over all inputs.
+struct collapsed_state {
+    struct buf overridden;  // the first unit that the input gave in spite of --unit
+    struct id_table frames; // by the label's id among the tree's strings
+};
 
 struct collapsed_prefix {
     size_t end; // just past a semicolon
@@ -12,22 +20,43 @@ struct collapsed_prefix {
 
 struct collapsed_parser {
     struct input *in;
-    struct collapsed_reader *reader;
-    struct sniff sniff;
-    uint64_t offset;   // of the line, roughly
-    bool found;        // a stack
-    uint64_t factor;   // from the input's unit to the tree's; 0 while it has given none
-    bool unit_is_idle; // a unit has been given, and no stack since
-    struct differential differential;
+    const struct reading *reading;
+    struct stack_tree *tree;
+    struct id_table *frames;
+
+    // What the header says. It applies once a stack follows.
+    struct buf event, unit_text;
+    struct unit unit;
+    struct caveats caveats;
+    bool has_header, is_applied;
+    bool has_unit_line, has_event_line; // since the last stack
+    uint64_t factor;                    // from its unit to the tree's
+
+    uint64_t stacks, bad_lines;
+    uint64_t doubtful; // stacks that look more like another program's "  name: 12"
+    struct counts counts;
     // In sorted input a line shares most of its frames with the one before.
     struct buf previous;
     VEC(struct collapsed_prefix) prefixes;
 };
 
+// Takes the next label off a stack. `caller` is the frame before it, or NO_ID.
+static uint32_t take_frame(struct collapsed_parser *parser, struct span *stack, uint32_t caller)
+{
+    struct frames *frames = &parser->tree->frames;
+    struct intern *strings = &frames->functions.strings;
+    uint32_t label =
+        intern_split(strings, stack, ';', caller == NO_ID ? NO_ID : frames->list.at[caller].label);
+    if (id_table_get(parser->frames, label) == NO_ID)
+        id_table_set(parser->frames, label,
+                     frames_add(frames, label_parse(intern_get(strings, label))));
+    return parser->frames->at[label];
+}
+
 // The node of a stack: the root if all its frames are empty, NO_ID after an error.
 static uint32_t find_stack(struct collapsed_parser *parser, struct span stack)
 {
-    struct stack_tree *tree = parser->reader->tree;
+    struct stack_tree *tree = parser->tree;
     size_t shared = span_shared_prefix(stack, buf_span(&parser->previous));
     parser->previous.size = shared;
     buf_add(&parser->previous, span_from(stack, shared));
@@ -42,7 +71,7 @@ static uint32_t find_stack(struct collapsed_parser *parser, struct span stack)
         if (!stack_tree_check_depth(parser->prefixes.count, parser->in->place))
             return NO_ID;
         size_t start = stack.size - rest.size;
-        uint32_t frame = frames_add_next(&tree->frames, &rest, ';', tree->nodes.at[node].frame);
+        uint32_t frame = take_frame(parser, &rest, tree->nodes.at[node].frame);
         node = stack_tree_child(tree, node, frame);
         VEC_PUSH(parser->prefixes, (struct collapsed_prefix){
                                        start + frames_label(&tree->frames, frame).size + 1, node});
@@ -50,115 +79,120 @@ static uint32_t find_stack(struct collapsed_parser *parser, struct span stack)
     return node;
 }
 
-static void warn_of_no_unit(const struct collapsed_parser *parser)
+// One unit in place of several changes proportions, and not only labels.
+static void note_overridden(const struct collapsed_parser *parser)
 {
-    struct buf name = {0};
-    unit_add(&name, parser->reader->tree->unit);
-    diag_warn(parser->in->place,
-              "stacks without a unit are added up with others, as if they too were in %.*s; "
-              "write them all with --header, or give --unit",
-              SPAN_SHOW(buf_span(&name)));
+    struct buf *first = &((struct collapsed_state *)parser->reading->state)->overridden, name = {0};
+    unit_add(&name, parser->unit);
+    if (first->size == 0)
+        buf_set(first, buf_span(&name));
+    else if (name.size && !span_equal(buf_span(first), buf_span(&name)))
+        diag_warn(parser->in->place,
+                  "--unit overrides both %s and %s, so their weights add up as they stand",
+                  buf_string(first), buf_string(&name));
     buf_free(&name);
 }
 
-static bool use_unit(struct collapsed_parser *parser, struct unit unit)
+static bool apply_header(struct collapsed_parser *parser)
 {
-    struct stack_tree *tree = parser->reader->tree;
-    bool had_none = tree->total > 0 && !unit_is_known(tree->unit);
-    if (!stack_weight_use_unit(tree, unit, parser->in->place))
+    const struct read_options *options = parser->reading->options;
+    struct stack_tree *tree = parser->tree;
+    struct event *event = tree->events.at;
+    if (unit_is_known(options->unit)) {
+        note_overridden(parser);
+        parser->unit = options->unit;
+    }
+    if (event->inputs && unit_is_known(event->unit) != unit_is_known(parser->unit))
+        diag_warn(parser->in->place, "stacks without a unit are added up with others, as if they "
+                                     "had the same; keep their header, or give --unit");
+    struct unit before = event->unit;
+    if (!event_use(event, buf_span(&parser->event), parser->unit, parser->in->place))
         return false;
-    parser->factor = stack_weight_factor(tree, unit);
-    if (had_none)
-        warn_of_no_unit(parser);
+    parser->factor = event_factor(event, parser->unit);
+    tree->caveats.grain *= event_factor(event, before);
+    parser->caveats.grain *= parser->factor;
+    caveats_merge(&tree->caveats, &parser->caveats);
+    parser->caveats = (struct caveats){0};
+    parser->is_applied = true;
+    parser->has_unit_line = parser->has_event_line = false;
     return true;
 }
 
-// Of the unit that the input has given last, or 0.
-static uint64_t nanoseconds_now(const struct collapsed_parser *parser)
+static void read_header(struct collapsed_parser *parser, struct collapsed_line line)
 {
-    return parser->factor * parser->reader->tree->unit.nanoseconds;
-}
-
-static bool state_unit(struct collapsed_parser *parser, struct unit unit)
-{
-    if (parser->unit_is_idle && nanoseconds_now(parser) != unit.nanoseconds)
-        diag_warn(parser->in->place, "this unit follows another that has no stacks; if files were "
-                                     "sorted together, some stacks now have the wrong unit");
-    parser->unit_is_idle = true;
-    return use_unit(parser, unit);
-}
-
-// One unit in place of several changes proportions, and not only labels.
-static void override_unit(const struct collapsed_parser *parser, struct unit unit)
-{
-    char *first = parser->reader->overridden, name[sizeof parser->reader->overridden];
-    struct buf spelling = {0};
-    unit_add(&spelling, unit);
-    snprintf(name, sizeof name, "%s", buf_string(&spelling));
-    buf_free(&spelling);
-    if (!*first)
-        memcpy(first, name, sizeof name);
-    else if (strcmp(first, name) != 0)
-        diag_warn(parser->in->place,
-                  "--unit overrides both %s and %s, so their weights add up as they stand", first,
-                  name);
-}
-
-static bool read_unit(struct collapsed_parser *parser, struct span text)
-{
-    struct unit unit = unit_parse(text);
-    if (!unit_is_known(unit)) {
+    struct unit unit = unit_parse(line.value);
+    if (line.kind == COLLAPSED_UNIT && !unit_is_known(unit)) {
         diag_warn(parser->in->place,
                   "left out a unit of '%.*s'; write a time such as 10ns, or a name",
-                  SPAN_SHOW(text));
-    } else if (unit_is_known(parser->reader->unit)) {
-        override_unit(parser, unit);
-    } else {
-        return state_unit(parser, unit);
+                  SPAN_SHOW(line.value));
+        return;
     }
-    return true;
+    bool contradicts = false;
+    if (line.kind == COLLAPSED_UNIT) {
+        contradicts = parser->has_unit_line && !unit_equal(parser->unit, unit);
+        buf_set(&parser->unit_text, line.value);
+        parser->unit = unit_parse(buf_span(&parser->unit_text));
+        parser->has_unit_line = true;
+        parser->event.size = parser->has_event_line ? parser->event.size : 0;
+    } else if (line.kind == COLLAPSED_EVENT) {
+        contradicts = parser->has_event_line && !span_equal(buf_span(&parser->event), line.value);
+        buf_set(&parser->event, line.value);
+        parser->has_event_line = true;
+    } else {
+        header_take_caveat(line.value, &parser->caveats);
+    }
+    if (contradicts)
+        diag_warn(parser->in->place,
+                  "this header follows another that has no stacks; if files were "
+                  "sorted together, some stacks now have the wrong unit or event");
+    parser->has_header = true;
+    parser->is_applied = false;
 }
 
 static bool read_stack(struct collapsed_parser *parser, struct collapsed_line line)
 {
-    struct stack_tree *tree = parser->reader->tree;
-    if (!parser->found && !parser->factor && unit_is_known(tree->unit))
-        warn_of_no_unit(parser);
-    parser->found = true;
-    parser->unit_is_idle = false;
+    struct stack_tree *tree = parser->tree;
+    enum read_counts expected = parser->reading->options->counts;
+    if (!parser->is_applied && !apply_header(parser))
+        return false;
     uint32_t node = find_stack(parser, line.stack);
     if (node == NO_ID)
         return false;
+    parser->stacks++;
+    parser->doubtful += parser->prefixes.count <= 2 &&
+                        (span_starts(line.stack, " ") || span_starts(line.stack, "\t") ||
+                         span_ends(line.stack, ":") || span_ends(line.stack, "="));
     // Other collapsers write a sample without frames as " 12".
-    if (node == STACK_ROOT)
-        node = stack_tree_descend(tree, node, NULL, 0);
-    if (differential_is_open(&parser->differential) &&
-        !differential_see(&parser->differential, line, node, nanoseconds_now(parser),
-                          parser->in->place) &&
-        parser->reader->counts == COLLAPSED_TWO) {
+    node = stack_tree_descend(tree, node, NULL, 0);
+    struct counts_line seen = {.nanoseconds = parser->unit.nanoseconds, node};
+    if (!counts_see(&parser->counts, expected, line, seen, parser->in->place) &&
+        expected == READ_COUNTS_TWO) {
+        parser->in->damaged = true;
         diag_warn(parser->in->place, "left out a line that has one count, not two");
         return true;
     }
     if (parser->factor > 1)
         line.weight = decimal_multiply(line.weight, parser->factor);
-    return stack_weight_add(tree, node, line.weight, parser->in->place);
+    return event_add_decimal(tree->events.at, node, line.weight, parser->in->place);
 }
 
-static bool refuse(const struct collapsed_parser *parser)
+static bool is_mostly_bad(const struct collapsed_parser *parser)
 {
-    return sniff_refuse(&parser->sniff, parser->in, FORMAT_COLLAPSED,
-                        "a line should read: root;caller;leaf 12");
+    return parser->bad_lines &&
+           parser->bad_lines + parser->doubtful > parser->stacks - parser->doubtful;
 }
 
-// Many lines of other formats are valid stacks, as a callgrind file's "10 3" is, but some line near
-// their start is not. Only then is the input's format in doubt.
 static bool leave_out(struct collapsed_parser *parser, struct collapsed_line line, struct span text)
 {
-    if (parser->offset < SNIFF_SIZE) {
-        enum format guess = sniff_guess(&parser->sniff);
-        if (guess != FORMAT_COLLAPSED && guess != FORMAT_UNKNOWN)
-            return refuse(parser);
-    }
+    const char *other = parser->reading->identify ? parser->reading->identify(text) : NULL;
+    if (other)
+        return diag_error(parser->in->place,
+                          "this line is part of %s, amid collapsed stacks; give the files apart, "
+                          "or name the one format with --format",
+                          other);
+    // What stands before the first stack is no part of the profile, and so no loss.
+    parser->in->damaged |= parser->stacks > 0 || parser->has_header;
+    text = span_trim(text);
     struct span word = span_chop_while(&text, is_not_blank);
     if (line.kind == COLLAPSED_NO_WEIGHT)
         diag_warn(parser->in->place,
@@ -168,49 +202,104 @@ static bool leave_out(struct collapsed_parser *parser, struct collapsed_line lin
         diag_warn_loss(parser->in->place,
                        (struct loss){"left out a weight of #", decimal_approximate(line.weight)},
                        "a line has no stack");
-    return true;
+    return ++parser->bad_lines < MOST_BAD_LINES || !is_mostly_bad(parser) ||
+           input_reject(parser->in);
 }
 
 static bool read_line(struct collapsed_parser *parser, struct span text)
 {
+    struct input *in = parser->in;
+    if (in->unterminated && input_is_cut_gzip(in)) {
+        input_warn_cut_off(in, in->place.line,
+                           (struct loss){"left out # half line(s) and all that came after", 1});
+        return true;
+    }
     struct collapsed_line line = collapsed_line_parse(text);
+    // We end every line, so text with our header that does not was cut.
+    if (in->unterminated && parser->has_header && span_trim(text).size) {
+        input_warn_cut_off(in, in->place.line,
+                           (struct loss){"# last line(s) had no newline, and may not be whole", 1});
+        if (line.kind != COLLAPSED_STACK)
+            return true;
+    }
     if (line.kind == COLLAPSED_STACK)
         return read_stack(parser, line);
-    if (line.kind == COLLAPSED_UNIT)
-        return read_unit(parser, line.unit);
-    return line.kind == COLLAPSED_COMMENT || leave_out(parser, line, span_trim(text));
+    if (collapsed_is_header(line.kind))
+        read_header(parser, line);
+    else if (line.kind != COLLAPSED_COMMENT)
+        return leave_out(parser, line, text);
+    return true;
 }
 
-static bool settle_counts(const struct collapsed_parser *parser)
+static bool read_lines(struct collapsed_parser *parser)
 {
-    struct collapsed_reader *reader = parser->reader;
-    struct place file = {parser->in->place.file};
-    bool two;
-    if (!differential_judge(&parser->differential, reader->tree, file, &two))
-        return false;
-    if (reader->has_read && two != reader->has_differential)
-        return diag_error(file, "a differential and plain stacks do not add up; draw them apart");
-    reader->has_read = true;
-    reader->has_differential = two;
-    return !two || differential_take_apart(&parser->differential, reader->tree, file);
+    struct input *in = parser->in;
+    // The empty string is the table's first.
+    functions_add_string(&parser->tree->frames.functions, span_of(""));
+    VEC_PUSH(parser->prefixes, (struct collapsed_prefix){0, STACK_ROOT});
+    for (struct span line; input_line(in, &line);)
+        if (!read_line(parser, line))
+            return false;
+    if (parser->stacks == 0 && parser->has_header && !parser->bad_lines && !in->failed)
+        return diag_error((struct place){in->place.file}, "there is a header, but no stack");
+    if (parser->stacks == 0 || is_mostly_bad(parser))
+        return input_reject(in);
+    caveats_merge(&parser->tree->caveats, &parser->caveats);
+    return !in->failed && counts_settle(&parser->counts, parser->reading->options->counts,
+                                        parser->tree, (struct place){in->place.file});
 }
 
-bool collapsed_read(struct input *in, void *context)
+static bool read_stacks(struct input *in, struct reading *reading)
 {
-    struct collapsed_reader *reader = context;
-    struct collapsed_parser parser = {in, reader, sniff_keep(in), .differential = {reader->counts}};
-    VEC_PUSH(parser.prefixes, (struct collapsed_prefix){0, STACK_ROOT});
-    bool ok = !unit_is_known(reader->unit) || use_unit(&parser, reader->unit);
-    for (struct span line; ok && input_line(in, &line); parser.offset += line.size + 1) {
-        if (in->unterminated && input_is_cut_gzip(in))
-            input_warn_cut_off(in, in->place.line,
-                               (struct loss){"left out # half line(s) and all that came after", 1});
-        else
-            ok = read_line(&parser, line);
+    struct collapsed_state *state = reading->state;
+    struct collapsed_parser parser = {in, reading, reading->tree, &state->frames};
+    // What may be a differential has a tree of its own, to be taken apart.
+    struct stack_tree own = stack_tree_make();
+    struct id_table own_frames = {0};
+    enum read_counts counts = reading->options->counts;
+    if (counts == READ_COUNTS_AUTO || counts == READ_COUNTS_TWO) {
+        parser.tree = &own;
+        parser.frames = &own_frames;
     }
-    ok = ok && (parser.found || refuse(&parser)) && !in->failed && settle_counts(&parser);
-    differential_free(&parser.differential);
+    bool ok = read_lines(&parser) &&
+              stack_tree_merge(reading->tree, &own,
+                               (const char *[]){"the earlier input", in->place.file});
+    stack_tree_free(&own);
+    free(own_frames.at);
+    free(parser.counts.lines.at);
+    buf_free(&parser.event);
+    buf_free(&parser.unit_text);
     buf_free(&parser.previous);
     free(parser.prefixes.at);
     return ok;
 }
+
+static bool finish(struct reading *reading)
+{
+    struct stack_tree *tree = reading->tree;
+    if (!tree->is_differential)
+        return true;
+    // A flame graph makes each stack as wide as the greater of its two counts.
+    struct event *events[] = {&tree->events.at[0], &tree->events.at[1]};
+    return event_match(events, (const char *[]){"the second count", "the first count"}) &&
+           (events[0]->total <= UINT64_MAX - events[1]->total ||
+            diag_error(NOWHERE, SUM_TOO_LARGE));
+}
+
+static void free_state(void *context)
+{
+    struct collapsed_state *state = context;
+    buf_free(&state->overridden);
+    free(state->frames.at);
+}
+
+const struct format collapsed_format = {
+    .name = "collapsed",
+    .description = "collapsed stacks",
+    .advice = "most lines should read: root;caller;leaf 12",
+    .has_one_event = true,
+    .state_size = sizeof(struct collapsed_state),
+    .read = read_stacks,
+    .finish = finish,
+    .free = free_state,
+};

@@ -3,7 +3,7 @@
 #include "base/text/decimal.h"
 #include "base/text/utf8.h"
 #include "format/collapsed/line.h"
-#include "stacks/transform/shape.h"
+#include "format/header.h"
 #include "stacks/walk.h"
 
 // Makes a label survive a line of stacks.
@@ -21,7 +21,7 @@ static bool escape(void *context, struct span label, struct buf *out)
     // flamegraph.pl takes "step 2 5" for a frame with two counts. Before a weight with decimals,
     // our own reader would take "step 2.5" so too.
     struct span safe = span_from(buf_span(out), start), stem = safe;
-    if (span_chop_while(&stem, tree->decimals ? collapsed_is_in_count : is_digit).size &&
+    if (span_chop_while(&stem, tree->events.at->decimals ? collapsed_is_in_count : is_digit).size &&
         span_chop(&stem, " "))
         out->data[start + stem.size] = '_';
     // At the start of a line, these would read as a comment.
@@ -32,36 +32,30 @@ static bool escape(void *context, struct span label, struct buf *out)
     return !span_equal(span_from(buf_span(out), start), label);
 }
 
-// The two counts of a differential, by node.
-struct count_pair {
-    uint64_t old, new;
-};
-
 static void add_weight(const struct stack_tree *tree, uint64_t weight, struct output *out)
 {
     buf_add_char(&out->buf, ' ');
-    decimal_add(&out->buf, weight, tree->decimals);
+    decimal_add(&out->buf, weight, tree->events.at->decimals);
 }
 
-// `pairs`, unless it is NULL, stands in for the weights.
-static void add_stacks(const struct stack_tree *tree, const struct count_pair *pairs,
-                       struct output *out)
+static void add_stacks(const struct stack_tree *tree, struct output *out)
 {
     struct buf line = {0};
     struct stack_walk walk = stack_walk_begin(tree);
     for (enum stack_step step; (step = stack_walk_next(&walk));) {
         struct span label = stack_tree_label(tree, walk.node);
-        uint64_t self = tree->nodes.at[walk.node].self;
+        uint64_t self = stack_tree_self(tree, walk.node);
+        uint64_t before = tree->is_differential ? event_value(&tree->events.at[1], walk.node) : 0;
         if (step == STACK_LEAVE) {
             line.size -= label.size + 1;
             continue;
         }
         buf_add(&line, label);
-        if (self) {
+        if (self || before) {
             buf_add(&out->buf, buf_span(&line));
-            if (pairs)
-                add_weight(tree, pairs[walk.node].old, out);
-            add_weight(tree, pairs ? pairs[walk.node].new : self, out);
+            if (tree->is_differential)
+                add_weight(tree, before, out);
+            add_weight(tree, self, out);
             buf_add_char(&out->buf, '\n');
             output_step(out);
         }
@@ -71,13 +65,29 @@ static void add_stacks(const struct stack_tree *tree, const struct count_pair *p
     buf_free(&line);
 }
 
-static void add_header(const struct stack_tree *tree, struct output *out)
+static void add_header(const struct stack_tree *tree, const struct caveats *caveats,
+                       const struct collapsed_options *options, struct buf *out)
 {
-    if (unit_is_known(tree->unit)) {
-        buf_add_string(&out->buf, "# " COLLAPSED_UNIT_KEY ": ");
-        unit_add(&out->buf, tree->unit);
-        buf_add_char(&out->buf, '\n');
-    }
+    if (options->no_header)
+        return;
+    header_add_unit(out, "# ", tree->events.at->unit);
+    header_add(out, "# ", HEADER_EVENT, buf_span(&tree->events.at->name));
+    header_add_caveats(out, "# ", caveats);
+}
+
+// The header grows if the stacks turn out not to fit.
+static void apply_budget(struct stack_tree *tree, const struct collapsed_options *options)
+{
+    struct caveats sampled = tree->caveats;
+    caveats_merge(&sampled,
+                  &(struct caveats){{[CAVEAT_SAMPLED] = true}, false, stack_tree_total(tree)});
+    struct buf header = {0}, longer = {0};
+    add_header(tree, &tree->caveats, options, &header);
+    add_header(tree, &sampled, options, &longer);
+    if (!stack_budget_fits(tree, options->budget - MIN(header.size, options->budget)))
+        stack_budget_apply(tree, options->budget, longer.size);
+    buf_free(&header);
+    buf_free(&longer);
 }
 
 bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *options,
@@ -85,34 +95,36 @@ bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *op
 {
     if (!stack_tree_check_weight(tree))
         return false;
-    stack_shape_rename(tree, escape, tree);
-    size_t start = out->buf.size;
-    if (options->header)
-        add_header(tree, out);
+    stack_labels_flatten(tree, options->labels, escape, tree);
     if (options->budget)
-        stack_budget_apply(tree, options->threads, options->budget, out->buf.size - start);
-    add_stacks(tree, NULL, out);
+        apply_budget(tree, options);
+    add_header(tree, &tree->caveats, options, &out->buf);
+    add_stacks(tree, out);
     return true;
 }
 
-void collapsed_write_differential(struct stack_tree trees[2], struct scaler scaler, bool header,
-                                  struct output *out)
+bool collapsed_write_differential(struct stack_tree trees[2], struct scaler scaler,
+                                  const struct collapsed_options *options, struct output *out)
 {
     struct stack_tree *old = &trees[0], *both = &trees[1];
-    stack_shape_rename(old, escape, old);
-    stack_shape_rename(both, escape, both);
+    struct event *after = both->events.at;
+    diag_mute(true);
+    bool match =
+        event_match((struct event *[]){old->events.at, after}, (const char *[]){"OLD", "NEW"});
+    diag_mute(false);
+    if (!match)
+        return false;
+    for (size_t node = 0; node < after->values.count; node++)
+        after->values.at[node] = scaler_next(&scaler, after->values.at[node]);
     uint32_t *images = stack_tree_include(both, old);
-    struct count_pair *pairs = mem_alloc(both->nodes.count, sizeof *pairs);
+    VEC_PUSH(both->events, event_copy_empty(old->events.at));
     for (size_t node = 1; node < old->nodes.count; node++)
-        pairs[images[node]].old = old->nodes.at[node].self;
-    for (size_t node = 1; node < both->nodes.count; node++) {
-        pairs[node].new = scaler_next(&scaler, both->nodes.at[node].self);
-        // The walk only asks whether there is any weight.
-        both->nodes.at[node].self = MAX(pairs[node].old, pairs[node].new);
-    }
-    if (header)
-        add_header(both, out);
-    add_stacks(both, pairs, out);
-    free(pairs);
+        *event_slot(&both->events.at[1], images[node]) += stack_tree_self(old, node);
     free(images);
+    both->is_differential = true;
+    caveats_merge(&both->caveats, &old->caveats);
+    stack_labels_flatten(both, options->labels, escape, both);
+    add_header(both, &both->caveats, options, &out->buf);
+    add_stacks(both, out);
+    return true;
 }

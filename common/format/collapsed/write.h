@@ -4,18 +4,19 @@
 
 #include "base/io/output.h"
 #include "stacks/transform/budget.h"
+#include "stacks/transform/labels.h"
 
 struct collapsed_options {
-    bool header;     // begin with the unit, if the tree has one
+    bool no_header;
     uint64_t budget; // bytes to stay under, as stacks/transform/budget.h says; 0 for no bound
-    enum stack_threads threads; // the first frames that the budget keeps on every stack
+    struct label_options labels;
 };
 
-// The row of a command's options that sets `header`.
-#define COLLAPSED_HEADER_OPTION(options)                                                           \
+// The rows of a command's options that set `no_header`.
+#define COLLAPSED_HEADER_OPTIONS(options)                                                          \
+    {'H', "header", NULL, NULL, .negated_flag = &(options).no_header},                             \
     {                                                                                              \
-        'H', "header", NULL, "begin with the unit, for the tools that follow",                     \
-            .flag = &(options).header                                                              \
+        0, "no-header", NULL, NULL, .flag = &(options).no_header                                   \
     }
 
 // The row that sets `budget`. `usual` says what the command's default is.
@@ -26,14 +27,14 @@ struct collapsed_options {
             .decimals = STACK_BUDGET_DECIMALS                                                      \
     }
 
-// Writes the stacks, sorted, after escaping their labels and fitting them to the budget in place.
-// Fails as stack_tree_check_weight does.
+// Writes the stacks of the first event, sorted, after making their labels and fitting them to the
+// budget in place. Fails as stack_tree_check_weight does.
 bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *options,
                      struct output *out);
 
-// Writes each stack of either tree with its weights in both, of which the second is scaled. The
-// trees have one unit and as many decimals. Both are changed, and only fit to be freed.
-void collapsed_write_differential(struct stack_tree trees[2], struct scaler scaler, bool header,
-                                  struct output *out);
+// Writes each stack of either tree with its weights in both, of which the second is scaled. Both
+// trees are changed, and only fit to be freed. Fails as event_match does, whose warning it drops.
+bool collapsed_write_differential(struct stack_tree trees[2], struct scaler scaler,
+                                  const struct collapsed_options *options, struct output *out);
 
 #endif

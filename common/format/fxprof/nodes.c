@@ -20,11 +20,15 @@ void fxprof_nodes_enter(struct fxprof_nodes *n, const json_t *process, const jso
     n->frame = fxprof_column(stacks, "frame");
     n->func = fxprof_column(frames, "func");
     n->name = fxprof_column(funcs, "name");
+    n->file = fxprof_column(funcs, "fileName");
+    n->resource = fxprof_column(funcs, "resource");
+    n->resource_name = fxprof_column(fxprof_table(process, thread, "resourceTable"), "name");
     n->location = fxprof_column(frames, "location");
     n->strings = strings ? strings : json_object_get(thread, "stringTable");
     n->base = base;
-    const void *tables[] = {n->strings, stacks, frames, funcs};
-    n->strings_owner = intern_add(&n->owners, (struct span){(const char *)tables, sizeof *tables});
+    const void *tables[] = {n->strings, funcs, stacks, frames};
+    n->functions_owner =
+        intern_add(&n->owners, (struct span){(const char *)tables, 2 * sizeof *tables});
     n->rows_owner = intern_add(&n->owners, (struct span){(const char *)tables, sizeof tables});
     while (n->rows.count < json_array_size(n->frame.values))
         VEC_PUSH(n->rows, (struct fxprof_known_row){NO_ID});
@@ -66,25 +70,35 @@ static const json_t *follow(struct fxprof_column column, const json_t *index)
     return fxprof_is_none(index) ? json_null() : fxprof_cell(column, json_index(index));
 }
 
+// Empty if the index points at no string.
+static struct span string_at(const struct fxprof_nodes *n, const json_t *index, struct buf *scratch)
+{
+    return fxprof_bytes_of(json_array_get(n->strings, json_index(index)), scratch);
+}
+
 static struct fxprof_node add_row(struct fxprof_nodes *n, struct fxprof_node caller, size_t row)
 {
     bool gecko = n->location.values != NULL;
-    const json_t *index = fxprof_cell(n->frame, row);
-    index = gecko ? follow(n->location, index) : follow(n->name, follow(n->func, index));
+    const json_t *func = follow(gecko ? n->location : n->func, fxprof_cell(n->frame, row));
+    const json_t *index = gecko ? func : follow(n->name, func);
     const json_t *name =
         fxprof_is_none(index) ? json_null() : json_array_get(n->strings, json_index(index));
     struct frames *frames = &n->tree->frames;
     uint32_t frame;
     if (json_is_string(name)) {
-        struct idmap_key key = {(uint32_t)json_index(index), n->strings_owner, gecko};
+        struct idmap_key key = {(uint32_t)json_index(func), n->functions_owner, gecko};
         frame = idmap_find(&n->frames, key);
         if (frame == NO_ID) {
             struct span text = fxprof_bytes_of(name, &n->scratch);
-            frame = frames_add(frames, gecko ? function_at(text) : text);
+            const json_t *object = follow(n->resource_name, follow(n->resource, func));
+            struct function function = {gecko ? function_at(text) : text,
+                                        string_at(n, follow(n->file, func), &n->file_scratch),
+                                        string_at(n, object, &n->object_scratch)};
+            frame = frames_add(frames, (struct frame){function});
             idmap_set(&n->frames, key, frame);
         }
     } else if (json_is_null(name)) {
-        frame = frames_add(frames, span_of(FRAME_UNKNOWN));
+        frame = frames_add_name(frames, span_of(FRAME_UNKNOWN));
         caller.has_unknown = true;
     } else {
         return (struct fxprof_node){NO_ID};
@@ -136,4 +150,6 @@ void fxprof_nodes_free(struct fxprof_nodes *n)
     free(n->rows.at);
     free(n->pending.at);
     buf_free(&n->scratch);
+    buf_free(&n->file_scratch);
+    buf_free(&n->object_scratch);
 }

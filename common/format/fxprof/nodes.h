@@ -16,7 +16,7 @@ struct fxprof_known_row {
     struct fxprof_node node;
 };
 
-// Serves the threads of one document. The caller sets `tree`, and zeroes the rest.
+// Serves the threads of one document. It starts as {tree}.
 //
 // Threads may share their tables, and many rows may share one string, so each row and each string
 // is worked out once. `owners` numbers the sets of tables by their addresses.
@@ -24,14 +24,15 @@ struct fxprof_nodes {
     struct stack_tree *tree;
 
     struct fxprof_column prefix, prefix_offset, frame, func, name, location;
+    struct fxprof_column file, resource, resource_name;
     const json_t *strings;
-    uint32_t base, rows_owner, strings_owner;
+    uint32_t base, rows_owner, functions_owner;
 
     struct intern owners;
-    struct idmap frames; // by string, its owner, and whether it is a location
+    struct idmap frames; // by function or location, and its owner
     VEC(struct fxprof_known_row) rows;
     VEC(uint32_t) pending;
-    struct buf scratch;
+    struct buf scratch, file_scratch, object_scratch;
 };
 
 // Turns to the next thread, whose stacks go under the node `base`.

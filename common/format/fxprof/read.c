@@ -5,10 +5,10 @@
 
 #include <inttypes.h>
 
+#include "base/io/json_scan.h"
 #include "format/fxprof/bytes.h"
 #include "format/fxprof/nodes.h"
 #include "format/fxprof/threads.h"
-#include "stacks/weight.h"
 
 // Weights of this type are milliseconds, mostly under 1, and are read as microseconds.
 #define TRACING_MS "tracing-ms"
@@ -17,14 +17,22 @@
 enum { MOST_LISTED = 30 };
 
 // All that is read of a thread. The rest, markers above all, is most of a profile.
-static const char *const keys[] = {"name",         "tid",         "samples",     "stack",
-                                   "weight",       "weightType",  "stackTable",  "prefix",
-                                   "prefixOffset", "frame",       "frameTable",  "func",
-                                   "funcTable",    "stringArray", "stringTable", "schema",
-                                   "data",         "pid",         "processName", "processType"};
+static const char *const keys[] = {
+    "name",        "tid",         "samples",      "stack",    "weight",       "weightType",
+    "stackTable",  "prefix",      "prefixOffset", "frame",    "frameTable",   "func",
+    "funcTable",   "stringArray", "stringTable",  "schema",   "data",         "pid",
+    "processName", "processType", "fileName",     "resource", "resourceTable"};
+
+// Over all inputs.
+struct fxprof_state {
+    struct intern thread_names, weight_types; // of all threads, and of those kept
+    bool matched;
+};
 
 struct fxprof_collapser {
-    struct fxprof_reader *reader;
+    struct stack_tree *tree;
+    const struct read_options *options;
+    struct fxprof_state *state;
     struct place place;
     struct fxprof_document document;
     struct fxprof_nodes nodes;
@@ -61,7 +69,7 @@ static bool add_rounded(struct fxprof_collapser *c, uint32_t node, double weight
         return diag_error(c->place, SUM_TOO_LARGE);
     uint64_t whole = exact < 0.5 ? 0 : (uint64_t)(exact + 0.5);
     c->carry = exact - (double)whole;
-    return stack_tree_add(c->reader->tree, node, whole, c->place);
+    return stack_tree_add(c->tree, 0, node, whole, c->place);
 }
 
 // Integers stay clear of doubles, which would lose their last digits.
@@ -71,7 +79,7 @@ static bool add_weight(struct fxprof_collapser *c, uint32_t node, const json_t *
     uint64_t whole = (uint64_t)json_integer_value(value);
     if (json_is_integer(value) && scale == 1 &&
         (digits.size ? span_to_number(digits, &whole) : json_integer_value(value) >= 0))
-        return stack_tree_add(c->reader->tree, node, whole, c->place);
+        return stack_tree_add(c->tree, 0, node, whole, c->place);
     return add_rounded(c, node, weight_of(c, value) * scale);
 }
 
@@ -138,9 +146,10 @@ static bool add_thread(struct fxprof_collapser *c, const struct fxprof_thread *t
 
     struct span type = fxprof_bytes_of(json_object_get(samples, "weightType"), &c->type);
     if (json_array_size(stacks.values))
-        intern_add(&c->reader->weight_types, type.size ? type : span_of(UNIT_SAMPLES));
-    uint32_t base = c->reader->threads ? stack_tree_thread(c->reader->tree, name, tid_of(c, thread))
-                                       : STACK_ROOT;
+        intern_add(&c->state->weight_types, type.size ? type : span_of(UNIT_SAMPLES));
+    uint32_t base = c->options->threads
+                        ? stack_tree_thread(c->tree, name, tid_of(c, thread), span_of(""))
+                        : STACK_ROOT;
     fxprof_nodes_enter(&c->nodes, thread->process, thread->json, base);
     return add_samples(c, thread, stacks, fxprof_column(samples, "weight"),
                        span_is(type, TRACING_MS) ? 1000 : 1);
@@ -148,11 +157,11 @@ static bool add_thread(struct fxprof_collapser *c, const struct fxprof_thread *t
 
 static bool add_profile(struct fxprof_collapser *c)
 {
-    struct fxprof_reader *reader = c->reader;
-    struct fxprof_threads threads = fxprof_threads_pick(fxprof_profile(&c->document), reader->only,
-                                                        &reader->thread_names, c->place);
-    reader->matched |= threads.picked.count > 0;
-    c->nodes = (struct fxprof_nodes){reader->tree};
+    struct fxprof_state *state = c->state;
+    struct fxprof_threads threads = fxprof_threads_pick(
+        fxprof_profile(&c->document), c->options->only, &state->thread_names, c->place);
+    state->matched |= threads.picked.count > 0;
+    c->nodes = (struct fxprof_nodes){c->tree};
     bool ok = true;
     for (size_t i = 0; ok && i < threads.picked.count; i++)
         ok = add_thread(c, &threads.picked.at[i]);
@@ -173,40 +182,42 @@ static struct unit unit_of(struct span weight_type)
     return span_is(weight_type, TRACING_MS) ? UNIT_MICROSECONDS : (struct unit){0, weight_type};
 }
 
-#define MIXED_WEIGHTS "the threads weigh different things (%s); pick some with --only"
-
-bool fxprof_reader_finish(const struct fxprof_reader *reader, bool needs_unit)
+static bool finish(struct reading *reading)
 {
+    const struct fxprof_state *state = reading->state;
     struct buf list = {0};
-    bool ok = reader->matched || reader->only.count == 0;
-    uint32_t types = intern_count(&reader->weight_types);
-    add_list(&list, ok ? &reader->weight_types : &reader->thread_names);
+    bool ok = state->matched || reading->options->only.count == 0;
+    uint32_t types = intern_count(&state->weight_types);
+    add_list(&list, ok ? &state->weight_types : &state->thread_names);
     if (!ok)
         diag_print_error(NOWHERE, "no thread matches --only; choose from: %s", buf_string(&list));
-    else if (types == 1)
-        ok = stack_weight_use_unit(reader->tree, unit_of(intern_get(&reader->weight_types, 0)),
-                                   NOWHERE);
-    else if (types > 1 && needs_unit)
-        ok = diag_error(NOWHERE, MIXED_WEIGHTS, buf_string(&list));
     else if (types > 1)
-        diag_warn(NOWHERE, MIXED_WEIGHTS, buf_string(&list));
+        ok = diag_error(
+            NOWHERE,
+            "the threads weigh different things (%s); pick some with fxprof2collapsed --only",
+            buf_string(&list));
+    else
+        ok = event_use(reading->tree->events.at, span_of(""),
+                       unit_of(types ? intern_get(&state->weight_types, 0) : span_of(UNIT_SAMPLES)),
+                       NOWHERE);
     buf_free(&list);
-    return ok && diag_flush();
+    return ok;
 }
 
-void fxprof_reader_free(struct fxprof_reader *reader)
+static void free_state(void *context)
 {
-    free(reader->only.at);
-    intern_free(&reader->thread_names);
-    intern_free(&reader->weight_types);
+    struct fxprof_state *state = context;
+    intern_free(&state->thread_names);
+    intern_free(&state->weight_types);
 }
 
-bool fxprof_read_stacks(struct input *in, void *reader)
+static bool read_profiles(struct input *in, struct reading *reading)
 {
-    struct fxprof_collapser collapser = {reader, in->place};
+    struct fxprof_collapser collapser = {reading->tree, reading->options, reading->state,
+                                         in->place};
     bool ok;
     do {
-        struct fxprof_scan scan = {.keys = keys, .key_count = COUNT_OF(keys)};
+        struct fxprof_scan scan = {{.keys = keys, .key_count = COUNT_OF(keys)}};
         ok = fxprof_load(in, &scan, &collapser.document) && add_profile(&collapser);
         fxprof_document_free(&collapser.document);
         if (ok)
@@ -220,3 +231,35 @@ bool fxprof_read_stacks(struct input *in, void *reader)
     buf_free(&collapser.type);
     return ok;
 }
+
+static bool has_keys(struct span head)
+{
+    static const char *const own[] = {"meta", "threads", "libs", "profile"};
+    return json_scan_find_key(head, own, COUNT_OF(own)) != SPAN_NONE;
+}
+
+// After a program's output, where only the first key is looked at.
+static bool opens_profile(struct span line, struct span rest)
+{
+    size_t size = (size_t)(rest.data + rest.size - line.data);
+    struct span start = {line.data, MIN(size, 40)};
+    if (!span_skip(&start, "{"))
+        return false;
+    span_skip_while(&start, is_space);
+    return span_starts(start, "\"meta\"") || span_starts(start, "\"libs\"");
+}
+
+const struct format fxprof_format = {
+    .name = "fxprof",
+    .description = "a Firefox Profiler profile",
+    .advice = "those are JSON, as samply saves it",
+    .converter = "fxprof2collapsed",
+    .probe = has_keys,
+    .probe_line = opens_profile,
+    .begins_at_probe = true,
+    .has_one_event = true,
+    .state_size = sizeof(struct fxprof_state),
+    .read = read_profiles,
+    .finish = finish,
+    .free = free_state,
+};

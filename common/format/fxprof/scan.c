@@ -12,7 +12,6 @@
 #include "base/limit.h"
 #include "base/mem.h"
 #include "format/fxprof/bytes.h"
-#include "format/sniff.h"
 #include "names/syntax.h"
 
 // What a value is to a profile.
@@ -35,6 +34,9 @@ static const struct {
     {TABLES, "stringTable", STRINGS, TOKEN_ARRAY},
     {META, "symbolicated", SYMBOLICATED, TOKEN_SCALAR},
 };
+
+// This much is looked at to see whether a document follows.
+enum { OPENING_SIZE = 4096 };
 
 // Until it shows itself a profile, this much of a document is held back.
 #define HELD_BYTES (16 * MIB)
@@ -76,7 +78,7 @@ static void visit_string(struct scan_walker *w)
     struct span token = w->json.token, text = text_of(token);
     scan->strings++;
     scan->addresses += name_is_address(text);
-    if (!scan->rewrite)
+    if (!scan->options.rewrite)
         return;
     // One that jansson refuses, for half a surrogate pair, is no symbol and stays as it is.
     bool escaped = span_contains(text, "\\");
@@ -86,16 +88,16 @@ static void visit_string(struct scan_walker *w)
         json_decref(string);
     }
     w->name.size = 0;
-    if (scan->rewrite(scan->context, text, &w->name)) {
+    if (scan->options.rewrite(scan->options.context, text, &w->name)) {
         struct span name = buf_span(&w->name);
         scan->changed++;
         json_scan_drop_token(&w->json);
         if (escaped || span_contains(name, "\"") || span_contains(name, "\\")) {
-            fxprof_bytes_quote(&scan->out->buf, name);
+            fxprof_bytes_quote(&scan->options.out->buf, name);
         } else {
-            buf_add_char(&scan->out->buf, '"');
-            buf_add(&scan->out->buf, name);
-            buf_add_char(&scan->out->buf, '"');
+            buf_add_char(&scan->options.out->buf, '"');
+            buf_add(&scan->options.out->buf, name);
+            buf_add_char(&scan->options.out->buf, '"');
         }
     }
 }
@@ -113,7 +115,7 @@ static enum scan_role visit_value(struct scan_walker *w, enum json_token token, 
     w->place = COUNT_OF(places);
     enum scan_role role =
         place < COUNT_OF(places) && places[place].token == token ? places[place].role : OTHER;
-    if (role == OTHER && parent == TABLES && token == TOKEN_OBJECT && w->scan->keys)
+    if (role == OTHER && parent == TABLES && token == TOKEN_OBJECT && w->scan->options.keys)
         role = TABLE;
     w->has_meta |= role == META;
     w->has_threads |= role == THREADS;
@@ -134,8 +136,8 @@ static bool visit_key(struct scan_walker *w, enum scan_role parent)
     const struct fxprof_scan *scan = w->scan;
     struct span key = text_of(w->json.token);
     w->place = find_place(parent, key);
-    bool unwanted = scan->keys && (parent == TABLES || parent == TABLE) &&
-                    !span_is_one_of(key, scan->keys, scan->key_count);
+    bool unwanted = scan->options.keys && (parent == TABLES || parent == TABLE) &&
+                    !span_is_one_of(key, scan->options.keys, scan->options.key_count);
     return !unwanted || json_scan_null_value(&w->json);
 }
 
@@ -162,20 +164,19 @@ static bool walk(struct scan_walker *w)
 
 bool fxprof_follows(struct input *in)
 {
-    struct span head = input_peek(in, SNIFF_SIZE);
-    return json_scan_opens(head) || (input_strip_head(head).size == 0 && head.size >= SNIFF_SIZE);
+    struct span head = input_peek(in, OPENING_SIZE);
+    return json_scan_opens(head) || (input_strip_head(head).size == 0 && head.size >= OPENING_SIZE);
 }
 
 bool fxprof_scan_next(struct input *in, struct fxprof_scan *scan)
 {
-    if (!fxprof_follows(in)) {
-        struct sniff sniff = sniff_keep(in);
-        return sniff_refuse(&sniff, in, FORMAT_JSON, "those are JSON, as samply saves it");
-    }
+    if (!fxprof_follows(in))
+        return input_reject(in);
     json_setup();
     struct scan_walker *w = mem_alloc(1, sizeof *w);
     w->scan = scan;
-    json_scan_begin(&w->json, in, scan->most_bytes ? scan->most_bytes : UINT64_MAX, scan->out);
+    json_scan_begin(&w->json, in, scan->options.most_bytes ? scan->options.most_bytes : UINT64_MAX,
+                    scan->options.out);
     bool ok = walk(w) &&
               (is_profile(w) ||
                diag_error(

@@ -8,8 +8,7 @@
 // What meta.symbolicated says. If it is false, the viewer looks names up again.
 enum fxprof_mark { FXPROF_UNMARKED, FXPROF_SYMBOLICATED, FXPROF_UNSYMBOLICATED };
 
-// The caller sets what it needs of the fields before the blank line, and zeroes the rest.
-struct fxprof_scan {
+struct fxprof_scan_options {
     struct output *out;
     text_rewriter *rewrite; // for each string of a string table; may be NULL
     void *context;
@@ -17,6 +16,11 @@ struct fxprof_scan {
     // Unless NULL, the only keys of threads and of their tables whose values are copied.
     const char *const *keys;
     size_t key_count;
+};
+
+// It starts as {options}.
+struct fxprof_scan {
+    struct fxprof_scan_options options;
 
     uint64_t strings, changed, addresses; // in the string tables
     enum fxprof_mark mark;
@@ -25,8 +29,9 @@ struct fxprof_scan {
 // Whether what is left of `in` may begin with a profile. Takes nothing.
 bool fxprof_follows(struct input *in);
 
-// Copies the next profile of `in` to the output, and leaves what follows it. Fails on broken JSON
-// and on what is no profile; unless that shows only late, nothing has then been flushed.
+// Copies the next profile of `in` to the output, and leaves what follows it. Rejects what is no
+// JSON. Fails on broken JSON and on what is no profile; unless that shows only late, nothing has
+// then been flushed.
 bool fxprof_scan_next(struct input *in, struct fxprof_scan *scan);
 
 // Fails if anything follows the profile just read.

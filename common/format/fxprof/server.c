@@ -5,7 +5,7 @@
 
 #include "base/table/idmap.h"
 #include "format/fxprof/bytes.h"
-#include "stacks/frame.h"
+#include "names/syntax.h"
 
 // As the request spells it: a server takes only UTF-8.
 static json_t *lib_field(const struct fxprof_addresses *addresses, size_t lib, const char *field)

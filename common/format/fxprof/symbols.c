@@ -7,7 +7,7 @@
 #include "base/table/idmap.h"
 #include "format/fxprof/bytes.h"
 #include "format/fxprof/server.h"
-#include "stacks/frame.h"
+#include "names/syntax.h"
 
 struct symbols_namer {
     struct fxprof_addresses *addresses;
@@ -106,7 +106,7 @@ bool fxprof_read_answer(struct input *in, void *context)
 {
     struct fxprof_symbolicator *symbolicator = context;
     struct span text;
-    if (!input_rest(in, &text) || !input_check_encoding(in, text))
+    if (!input_rest(in, &text) || !input_check_encoding(in, input_wide_encoding(text)))
         return false;
     text = input_strip_line(text);
     json_error_t error;

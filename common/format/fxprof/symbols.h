@@ -5,7 +5,7 @@
 #include "base/io/input.h"
 #include "base/io/json.h"
 
-// The caller sets `out`, and zeroes the rest.
+// It starts as {out}.
 struct fxprof_symbolicator {
     struct output *out;
     json_t *answer; // NULL until fxprof_read_answer; the caller releases it

@@ -22,12 +22,12 @@ static void check_version(const json_t *meta, struct place place)
 bool fxprof_load(struct input *in, struct fxprof_scan *scan, struct fxprof_document *document)
 {
     struct output text = {0};
-    scan->out = &text;
-    scan->most_bytes = LIMIT_DOCUMENT;
+    scan->options.out = &text;
+    scan->options.most_bytes = LIMIT_DOCUMENT;
     bool ok = fxprof_scan_next(in, scan) && fxprof_document_parse(document, &text.buf, in->place);
     if (ok)
         check_version(json_object_get(fxprof_profile(document), "meta"), in->place);
-    scan->out = NULL;
+    scan->options.out = NULL;
     buf_free(&text.buf);
     return ok;
 }

@@ -5,7 +5,7 @@
 #include "format/fxprof/document.h"
 #include "format/fxprof/scan.h"
 
-// Loads the next profile of `in` through `scan`, of which the caller sets only the keys. A version
+// Loads the next profile of `in` through `scan`, whose options give only the keys. A version
 // newer than those known gives a warning. Either way, the caller frees the document.
 bool fxprof_load(struct input *in, struct fxprof_scan *scan, struct fxprof_document *document);
 

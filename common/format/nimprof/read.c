@@ -3,9 +3,7 @@
 #include <inttypes.h>
 
 #include "format/nimprof/line.h"
-#include "format/sniff.h"
 #include "names/syntax.h"
-#include "stacks/weight.h"
 
 // Nim's lib/system/profiler.nim keeps the innermost frames of a deep stack, and then writes a gap
 // and three of the four outermost. It writes the gap even where that leaves nothing out.
@@ -21,7 +19,8 @@ struct nimprof_run {
 
 struct nimprof_parser {
     struct input *in;
-    const struct nimprof_reader *reader;
+    struct stack_tree *tree;
+    bool modules;
     struct nimprof_run run;
     bool has_title, found, is_cut;
 
@@ -33,7 +32,7 @@ struct nimprof_parser {
 
 static bool end_entry(struct nimprof_parser *parser)
 {
-    struct stack_tree *tree = parser->reader->tree;
+    struct stack_tree *tree = parser->tree;
     if (!parser->in_entry)
         return true;
     parser->in_entry = false;
@@ -48,7 +47,7 @@ static bool end_entry(struct nimprof_parser *parser)
             parser->run.shortened = add_saturating(parser->run.shortened, parser->cost);
         }
     }
-    if (!stack_tree_add(tree, stack_tree_descend(tree, STACK_ROOT, frames, count), parser->cost,
+    if (!stack_tree_add(tree, 0, stack_tree_descend(tree, STACK_ROOT, frames, count), parser->cost,
                         parser->in->place))
         return false;
     parser->run.listed += parser->cost;
@@ -61,14 +60,14 @@ static bool end_run(struct nimprof_parser *parser)
 {
     if (!end_entry(parser))
         return false;
-    struct stack_tree *tree = parser->reader->tree;
+    struct stack_tree *tree = parser->tree;
     struct nimprof_run run = parser->run;
     parser->run = (struct nimprof_run){0};
     if (run.rank == 0)
         return true;
     bool in_bytes = run.listed > run.samples;
     const char *unit = in_bytes ? UNIT_BYTES : UNIT_SAMPLES;
-    if (!stack_weight_use_unit(tree, unit_named(unit), run.place))
+    if (!event_use(tree->events.at, span_of(""), unit_named(unit), run.place))
         return false;
     if (run.shortened)
         diag_note("%s: stacks with %" PRIu64
@@ -85,9 +84,9 @@ static bool end_run(struct nimprof_parser *parser)
         diag_note("%s: %" PRIu64 " of %" PRIu64 " samples are in no entry, and went to " FRAME_OTHER
                   "; nimprof lists at most 101 stacks, and none that it saw only once",
                   run.place.file, run.samples - run.listed, run.samples);
-    uint32_t other = frames_add(&tree->frames, span_of(FRAME_OTHER));
-    return stack_tree_add(tree, stack_tree_child(tree, STACK_ROOT, other), run.samples - run.listed,
-                          run.place);
+    uint32_t other = frames_add_name(&tree->frames, span_of(FRAME_OTHER));
+    return stack_tree_add(tree, 0, stack_tree_child(tree, STACK_ROOT, other),
+                          run.samples - run.listed, run.place);
 }
 
 static bool read_entry(struct nimprof_parser *parser, const struct nimprof_line *line)
@@ -110,17 +109,19 @@ static bool read_entry(struct nimprof_parser *parser, const struct nimprof_line 
 static bool read_frame(struct nimprof_parser *parser, const struct nimprof_line *line)
 {
     if (!parser->in_entry) {
+        parser->in->damaged = true;
         diag_warn(parser->in->place, "left out a frame that has no entry");
         return true;
     }
     buf_set(&parser->label, line->name);
     struct span module = span_basename(line->file);
-    if (parser->reader->modules && module.size && !span_is(line->name, GAP)) {
+    if (parser->modules && module.size && !span_is(line->name, GAP)) {
         span_chop(&module, ".nim");
         buf_add_char(&parser->label, ' ');
         name_add_object(&parser->label, module);
     }
-    VEC_PUSH(parser->frames, frames_add(&parser->reader->tree->frames, buf_span(&parser->label)));
+    struct frame frame = {{buf_span(&parser->label), line->file}};
+    VEC_PUSH(parser->frames, frames_add(&parser->tree->frames, frame));
     return stack_tree_check_depth(parser->frames.count, parser->in->place);
 }
 
@@ -140,6 +141,7 @@ static bool read_other(struct nimprof_parser *parser, struct span text)
     bool was_entry = span_starts(text, "E");
     if (was_entry && !end_entry(parser))
         return false;
+    parser->in->damaged |= parser->found;
     if (parser->in->unterminated && parser->found)
         drop_entry(parser);
     else
@@ -167,28 +169,43 @@ static bool read_line(struct nimprof_parser *parser, struct span text)
     }
 }
 
-static bool refuse(const struct nimprof_parser *parser, const struct sniff *sniff)
+static bool refuse(const struct nimprof_parser *parser)
 {
     if (parser->has_title && !parser->in->failed && !input_is_cut_gzip(parser->in))
         return diag_error(
             (struct place){parser->in->place.file},
             "the profile has no entries; nimprof lists no stack that it saw only "
             "once, so profile a longer run, built with --profiler:on --stackTrace:on");
-    return sniff_refuse(sniff, parser->in, FORMAT_NIMPROF,
-                        "import nimprof, and build with --profiler:on --stackTrace:on");
+    return input_reject(parser->in);
 }
 
-bool nimprof_read(struct input *in, void *reader)
+static bool read_entries(struct input *in, struct reading *reading)
 {
-    struct nimprof_parser parser = {in, reader};
-    struct sniff sniff = sniff_keep(in);
+    struct nimprof_parser parser = {in, reading->tree, reading->options->modules};
     bool ok = true;
     for (struct span line; ok && input_line(in, &line);)
         ok = read_line(&parser, line);
     if (parser.in_entry && (input_is_cut_gzip(in) || parser.frames.count == 0))
         drop_entry(&parser);
-    ok = ok && (parser.found || refuse(&parser, &sniff)) && !in->failed && end_run(&parser);
+    ok = ok && (parser.found || refuse(&parser)) && !in->failed && end_run(&parser);
     free(parser.frames.at);
     buf_free(&parser.label);
     return ok;
 }
+
+static bool opens_profile(struct span line, struct span rest)
+{
+    (void)rest;
+    enum nimprof_kind kind = nimprof_line_parse(line).kind;
+    return kind == NIMPROF_START || kind == NIMPROF_ENTRY;
+}
+
+const struct format nimprof_format = {
+    .name = "nimprof",
+    .description = "a profile of Nim's nimprof",
+    .advice = "import nimprof, and build with --profiler:on --stackTrace:on",
+    .converter = "nimprof2collapsed",
+    .probe_line = opens_profile,
+    .has_one_event = true,
+    .read = read_entries,
+};

@@ -4,7 +4,10 @@
 
 #include "format/nps/layout.h"
 #include "stacks/transform/shape.h"
-#include "stacks/weight.h"
+#include "stacks/transform/trim.h"
+
+// VisualVM keeps an object for each node, in a heap of 768 MB by default.
+#define MOST_NODES 1000000
 
 // async-profiler and perf's collapser mark a frame's kind: "_[j]" compiled, "_[k]" kernel.
 static bool drop_kind(void *unused, struct span label, struct buf *out)
@@ -18,7 +21,8 @@ static bool drop_kind(void *unused, struct span label, struct buf *out)
 
 void nps_fit_shape(struct stack_tree *tree, const struct nps_options *options)
 {
-    stack_shape_rename(tree, drop_kind, NULL);
+    stack_shape_relabel(tree, drop_kind, NULL);
+    stack_trim_to_fit(tree, MOST_NODES, false, "VisualVM");
     // VisualVM walks the tree by recursion, and the JVM's stack holds a few thousand levels.
     uint64_t shortened = stack_shape_shorten(tree, options->max_depth, options->threads);
     if (shortened)
@@ -33,16 +37,16 @@ void nps_fit_shape(struct stack_tree *tree, const struct nps_options *options)
                   "a snapshot has a limit of %d methods; the lightest %" PRIu32
                   ", with %.3g%% of the self cost, are folded into [other]",
                   NPS_MOST_METHODS, folding.frames,
-                  100 * (double)folding.self / (double)tree->total);
+                  100 * (double)folding.self / (double)stack_tree_total(tree));
 }
 
 struct scaler nps_fit_times(const struct stack_tree *tree, int *shift)
 {
     // Whole microseconds must not round a short profile away, nor blur the proportions of decimals.
-    struct time_field field = {3, tree->decimals ? 1000 : 1,
+    struct time_field field = {3, tree->events.at->decimals ? 1000 : 1,
                                ((uint64_t)1 << 8 * NPS_TIME_WIDTH) - 1};
     // A true time is worth more than a column's width. Any other figure only gives proportions.
-    if (!tree->unit.nanoseconds)
+    if (!tree->events.at->unit.nanoseconds)
         field.most = NPS_LONGEST_SHOWN;
-    return stack_weight_fit(tree, nps_weight_time(tree), field, shift);
+    return event_fit(tree->events.at, nps_weight_time(tree), field, shift);
 }

@@ -14,14 +14,15 @@ struct nps_options {
     uint64_t timestamp; // in seconds
 };
 
-// Drops suffixes such as "_[j]", shortens stacks that are too deep and folds the methods that are
-// too many, with a warning for each of the last two. Node ids change.
+// Drops suffixes such as "_[j]", reduces a tree that is too large for VisualVM, shortens stacks
+// that are too deep and folds the methods that are too many, and says so but for the first. Node
+// ids change.
 void nps_fit_shape(struct stack_tree *tree, const struct nps_options *options);
 
 // The nanoseconds that one weight is shown as. A snapshot holds only times.
 static inline uint64_t nps_weight_time(const struct stack_tree *tree)
 {
-    return tree->unit.nanoseconds ? tree->unit.nanoseconds : 1000000;
+    return tree->events.at->unit.nanoseconds ? tree->events.at->unit.nanoseconds : 1000000;
 }
 
 // Turns weights into microseconds whose sum fits a snapshot's times, and VisualVM's columns too if

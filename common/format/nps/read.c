@@ -3,10 +3,11 @@
 #include <zlib.h>
 
 #include "base/limit.h"
+#include "base/text/choice.h"
+#include "format/nps/comment.h"
 #include "format/nps/layout.h"
 #include "format/nps/names.h"
-#include "format/sniff.h"
-#include "stacks/weight.h"
+#include "stacks/label.h"
 
 // A node still to be read.
 struct nps_visit {
@@ -14,8 +15,14 @@ struct nps_visit {
     uint32_t parent; // in the tree
 };
 
+#define CPU_CLOCK "cpu"
+
 struct nps_snapshot {
-    const struct nps_reader *reader;
+    struct stack_tree *tree;
+    const struct read_options *options;
+    struct nps_meaning meaning;
+    bool cpu_clock; // is wanted, and not the wall clock
+    bool has_other_clock;
     struct place place;
     struct cursor body;
     VEC(uint32_t) frames; // by method
@@ -26,8 +33,8 @@ struct nps_snapshot {
 struct nps_thread {
     struct span nodes;
     bool two_clocks;
-    uint32_t stack; // of its own frame
-    uint32_t base;  // what its methods stand on
+    uint32_t own;  // the frame for time in no method
+    uint32_t base; // what its methods stand on
 };
 
 static bool damaged(struct place place, const char *what, const char *where, size_t offset)
@@ -75,7 +82,8 @@ static bool unpack(struct span packed, size_t size, struct buf *body)
 }
 
 // Reads all around the body, and unpacks that.
-static bool read_envelope(struct cursor *file, struct place place, struct buf *body)
+static bool read_envelope(struct cursor *file, struct place place, struct buf *body,
+                          struct buf *comment)
 {
     size_t start = file->at;
     if (!span_is(cursor_bytes(file, strlen(NPS_MAGIC)), NPS_MAGIC))
@@ -92,7 +100,7 @@ static bool read_envelope(struct cursor *file, struct place place, struct buf *b
     struct span packed = cursor_bytes(file, packed_size);
     cursor_bytes(file, cursor_be(file, 4));
     if (version >= NPS_FILE_VERSION)
-        cursor_bytes(file, cursor_be(file, 2));
+        nps_read_string(file, comment);
     if (file->overrun)
         return damaged(place, "it is cut off, or a length is wrong", "the file", file->at);
     if (size > LIMIT_DOCUMENT)
@@ -106,15 +114,14 @@ static bool read_envelope(struct cursor *file, struct place place, struct buf *b
 static bool read_node(struct nps_snapshot *s, const struct nps_thread *thread,
                       struct nps_visit visit)
 {
-    struct stack_tree *tree = s->reader->tree;
+    struct stack_tree *tree = s->tree;
     size_t offset = (size_t)(thread->nodes.data - s->body.bytes.data) + visit.offset;
     struct cursor node = {thread->nodes, visit.offset};
-    uint64_t method = cursor_be(&node, 2), self = 0;
+    uint64_t method = cursor_be(&node, 2), selves[2] = {0};
     cursor_bytes(&node, 4);
     for (int clock = 0; clock <= thread->two_clocks; clock++) {
         cursor_bytes(&node, NPS_TIME_WIDTH);
-        uint64_t time = cursor_be(&node, NPS_TIME_WIDTH);
-        self = clock == s->reader->cpu_clock ? time : self;
+        selves[clock] = cursor_be(&node, NPS_TIME_WIDTH);
     }
     unsigned width = nps_offset_width(thread->nodes.size);
     struct cursor children = {cursor_bytes(&node, cursor_be(&node, 2) * width)};
@@ -129,7 +136,13 @@ static bool read_node(struct nps_snapshot *s, const struct nps_thread *thread,
     while (children.at < children.bytes.size)
         VEC_PUSH(s->visits, (struct nps_visit){(uint32_t)cursor_be(&children, width), stack});
     // Time spent in no method still counts, and can only go to the thread.
-    return stack_tree_add(tree, is_thread ? thread->stack : stack, self, s->place);
+    if (is_thread)
+        stack = stack_tree_child(tree, stack, thread->own);
+    struct decimal self = {selves[s->cpu_clock], s->meaning.exponent};
+    return stack_tree_check_depth(tree->nodes.at[stack].depth, s->place) &&
+           event_add_decimal(tree->events.at, stack, decimal_multiply(self, 1), s->place) &&
+           (!s->has_other_clock ||
+            event_add(&tree->events.at[1], stack, selves[!s->cpu_clock], s->place));
 }
 
 static bool read_nodes(struct nps_snapshot *s, const struct nps_thread *thread)
@@ -166,10 +179,24 @@ static bool read_thread(struct nps_snapshot *s)
     cursor_bytes(&s->body, 4 + 9 * 8 + 1);
     if (s->body.overrun)
         return bad_body(s, "a thread's length is wrong", s->body.at);
-    if (s->reader->cpu_clock && !thread.two_clocks)
-        return diag_error(s->place, "this snapshot has one clock only; leave out --cpu");
-    thread.stack = stack_tree_thread(s->reader->tree, buf_span(&s->text), id);
-    thread.base = s->reader->threads && id != NPS_SHARED_THREAD_ID ? thread.stack : STACK_ROOT;
+    if (s->cpu_clock && !thread.two_clocks)
+        return diag_error(s->place, "this snapshot has one clock only; it has no CPU time");
+    struct stack_tree *tree = s->tree;
+    if (s->options->all_events && thread.two_clocks && !s->has_other_clock) {
+        struct span name = span_of(s->cpu_clock ? EVENT_TIME : CPU_CLOCK);
+        size_t other = stack_tree_further_event(tree, name);
+        if (!(s->has_other_clock =
+                  event_use(&tree->events.at[other], name, UNIT_MICROSECONDS, s->place)))
+            return false;
+    }
+    struct function own = {buf_span(&s->text), .number = id, .kind = FUNCTION_THREAD};
+    struct buf label = {0};
+    frame_add_label(&label, (struct frame){own});
+    thread.own =
+        frames_add(&tree->frames, (struct frame){{buf_span(&label), .kind = FUNCTION_COMMAND}});
+    buf_free(&label);
+    if (s->options->threads && id != NPS_SHARED_THREAD_ID)
+        thread.base = stack_tree_thread(tree, own.name, id, span_of(""));
     return read_nodes(s, &thread);
 }
 
@@ -182,7 +209,7 @@ static bool read_body(struct nps_snapshot *s)
         s->text.size = 0;
         nps_read_method(&s->body, &s->text);
         if (s->frames.count <= NPS_MOST_METHODS)
-            VEC_PUSH(s->frames, frames_add(&s->reader->tree->frames, buf_span(&s->text)));
+            VEC_PUSH(s->frames, frames_add(&s->tree->frames, label_parse(buf_span(&s->text))));
     }
     uint64_t threads = cursor_be(&s->body, 4);
     if (s->body.overrun)
@@ -194,26 +221,52 @@ static bool read_body(struct nps_snapshot *s)
            bad_body(s, "spare bytes after the last thread", s->body.at);
 }
 
-bool nps_read(struct input *in, void *context)
+static bool choose_clock(struct nps_snapshot *s)
 {
-    const struct nps_reader *reader = context;
-    struct sniff sniff = sniff_keep(in);
-    if (!span_starts(sniff_head(&sniff), NPS_MAGIC))
-        return sniff_refuse(&sniff, in, FORMAT_NPS, "save one there as .nps");
+    struct span first = s->meaning.event.size ? s->meaning.event : span_of(EVENT_TIME);
+    struct choice choice = choice_begin_option(s->options->event);
+    choice_offer(&choice, first, 0);
+    s->cpu_clock = choice_offer(&choice, span_of(CPU_CLOCK), 1);
+    if (choice.index == SPAN_NONE)
+        return diag_error(s->place, "no event '%s'; the events are: %.*s, " CPU_CLOCK,
+                          s->options->event, SPAN_SHOW(first));
+    return event_use(s->tree->events.at, s->cpu_clock ? span_of(CPU_CLOCK) : s->meaning.event,
+                     s->meaning.unit, s->place);
+}
+
+static bool has_magic(struct span head)
+{
+    return span_starts(head, NPS_MAGIC);
+}
+
+static bool read_snapshots(struct input *in, struct reading *reading)
+{
+    if (!has_magic(input_peek(in, strlen(NPS_MAGIC))))
+        return input_reject(in);
     struct cursor file = {0};
-    bool ok = input_rest(in, &file.bytes) &&
-              stack_weight_use_unit(reader->tree, UNIT_MICROSECONDS, in->place);
+    bool ok = input_rest(in, &file.bytes);
     // Snapshots joined by cat add up, as other profiles do.
     while (ok && file.at < file.bytes.size) {
-        struct buf body = {0};
-        struct nps_snapshot snapshot = {reader, in->place};
-        ok = read_envelope(&file, in->place, &body);
+        struct buf body = {0}, comment = {0};
+        struct nps_snapshot snapshot = {reading->tree, reading->options, .place = in->place};
+        ok = read_envelope(&file, in->place, &body, &comment);
+        snapshot.meaning = nps_comment_parse(buf_span(&comment), &reading->tree->caveats);
         snapshot.body.bytes = buf_span(&body);
-        ok = ok && read_body(&snapshot);
+        ok = ok && choose_clock(&snapshot) && read_body(&snapshot);
         free(snapshot.frames.at);
         free(snapshot.visits.at);
         buf_free(&snapshot.text);
+        buf_free(&comment);
         buf_free(&body);
     }
     return ok;
 }
+
+const struct format nps_format = {
+    .name = "nps",
+    .description = "a VisualVM snapshot",
+    .advice = "save one there as .nps",
+    .converter = "nps2collapsed",
+    .probe = has_magic,
+    .read = read_snapshots,
+};

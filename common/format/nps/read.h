@@ -2,17 +2,10 @@
 #ifndef FORMAT_NPS_READ_H
 #define FORMAT_NPS_READ_H
 
-#include "base/io/input.h"
-#include "stacks/tree.h"
+#include "format/format.h"
 
-struct nps_reader {
-    struct stack_tree *tree;
-    bool threads;   // begin each stack with its thread
-    bool cpu_clock; // and not the wall clock
-};
-
-// Adds the self times of a snapshot, in microseconds, for `reader`, a struct nps_reader. Fails on
-// any other input and on any damage.
-bool nps_read(struct input *in, void *reader);
+// The events are time and cpu, in microseconds. A snapshot of ours is read in the unit that it was
+// made from, unless that was a time. Reading fails on any damage.
+extern const struct format nps_format;
 
 #endif

@@ -1,8 +1,7 @@
 #include "format/nps/write.h"
 
-#include <inttypes.h>
-
 #include "base/io/deflate.h"
+#include "format/nps/comment.h"
 #include "format/nps/layout.h"
 #include "format/nps/names.h"
 #include "stacks/walk.h"
@@ -52,7 +51,7 @@ static bool is_thread(const struct nps_writer *w, uint32_t node)
 // at least one.
 static void scale_invocations(struct nps_writer *w, wide_t invocations)
 {
-    w->weight_per_invocation = (uint64_t)power_of_ten(w->tree->decimals);
+    w->weight_per_invocation = (uint64_t)power_of_ten(w->tree->events.at->decimals);
     while (invocations / w->weight_per_invocation >
            INT32_MAX - MIN(w->walk.count + 1, INT32_MAX / 2))
         w->weight_per_invocation *= 10;
@@ -64,10 +63,10 @@ static void number_threads(struct nps_writer *w)
     struct idmap taken = {0};
     for (size_t i = 0; i < w->threads.count; i++) {
         struct nps_thread *thread = &w->threads.at[i];
-        struct frame frame = stack_tree_frame(w->tree, thread->node);
-        if (frame.kind == FRAME_THREAD && frame.tid < NPS_SHARED_THREAD_ID &&
-            idmap_add(&taken, (struct idmap_key){0, (uint32_t)frame.tid}, i) == i)
-            thread->id = (uint32_t)frame.tid;
+        struct function named = stack_tree_frame(w->tree, thread->node).function;
+        if (named.kind == FUNCTION_THREAD && named.number < NPS_SHARED_THREAD_ID &&
+            idmap_add(&taken, (struct idmap_key){0, (uint32_t)named.number}, i) == i)
+            thread->id = (uint32_t)named.number;
     }
     for (uint32_t i = 0, spare = 1; i < w->threads.count; i++)
         for (; w->threads.at[i].id == NO_ID; spare++)
@@ -102,7 +101,7 @@ static void survey(struct nps_writer *w)
                 nps_add_method(&w->body, frames_label(&w->tree->frames, node->frame));
             }
         }
-        invocations += (wide_t)node->self * (node->depth + (thread == &shared));
+        invocations += (wide_t)stack_tree_self(w->tree, id) * (node->depth + (thread == &shared));
     }
     binary_put_be(w->body.data + count_at, methods, 4);
     scale_invocations(w, invocations);
@@ -115,8 +114,8 @@ static struct span thread_name(const struct nps_writer *w, uint32_t node)
 {
     if (node == STACK_ROOT)
         return span_of(NPS_SHARED_THREAD_NAME);
-    struct frame frame = stack_tree_frame(w->tree, node);
-    return frame.kind == FRAME_THREAD ? frame.name : frame.label;
+    struct function function = stack_tree_frame(w->tree, node).function;
+    return function.kind == FUNCTION_THREAD ? function.name : stack_tree_label(w->tree, node);
 }
 
 // Gross times, two times in injected code, pure times, net times, invocations.
@@ -146,7 +145,7 @@ static struct nps_open_node enter(struct nps_writer *w, struct nps_thread *threa
                                   uint32_t method, uint64_t self_time)
 {
     struct nps_open_node open = {thread, thread->end, thread->end + NPS_NODE_SIZE,
-                                 w->tree->nodes.at[node].self, self_time};
+                                 stack_tree_self(w->tree, node), self_time};
     char *to = w->body.data + thread->start + open.at;
     binary_put_be(to, method, 2);
     binary_put_be(to + NPS_AT_SELF, self_time, NPS_TIME_WIDTH);
@@ -200,8 +199,8 @@ static uint64_t store_nodes(struct nps_writer *w, struct scaler scaler)
         uint32_t id = w->walk.node;
         const struct stack_node *node = &w->tree->nodes.at[id];
         if (step == STACK_ENTER) {
-            uint64_t time = scaler_next(&scaler, node->self);
-            vanished += time ? 0 : node->self;
+            uint64_t time = scaler_next(&scaler, stack_tree_self(w->tree, id));
+            vanished += time ? 0 : stack_tree_self(w->tree, id);
             struct nps_open_node open =
                 is_thread(w, id)
                     ? enter(w, next_thread++, id, 0, time)
@@ -233,10 +232,10 @@ static bool add_body(struct nps_writer *w, struct scaler scaler)
         if (!lay_out_thread(w, &w->threads.at[i]))
             return false;
     uint64_t vanished = store_nodes(w, scaler);
-    if (vanished > w->tree->total / 100)
+    if (vanished > stack_tree_total(w->tree) / 100)
         diag_note("%.0f%% of the cost is in stacks under a microsecond, whose time goes to their "
                   "neighbours; a larger --unit keeps them",
-                  100 * (double)vanished / (double)w->tree->total);
+                  100 * (double)vanished / (double)stack_tree_total(w->tree));
     return true;
 }
 
@@ -256,32 +255,6 @@ void nps_add_envelope(struct buf *out, struct span body, struct span comment)
     nps_add_string(out, comment);
 }
 
-// The snapshot's comment, which VisualVM shows under Info. Notes any scaling.
-static struct buf describe(const struct nps_writer *w, int shift)
-{
-    struct buf comment = {0}, scaling = {0};
-    uint64_t invocation = w->weight_per_invocation / (uint64_t)power_of_ten(w->tree->decimals);
-    if (shift)
-        buf_printf(&scaling, ", times are %s by 10^%d", shift < 0 ? "divided" : "multiplied",
-                   abs(shift));
-    if (invocation > 1)
-        buf_printf(&scaling, "%s hits are divided by %" PRIu64, shift ? " and" : ",", invocation);
-    if (scaling.size)
-        diag_note("to fit VisualVM%s; proportions are kept", buf_string(&scaling));
-    buf_add_string(&comment, "Converted by profpipe. ");
-    struct unit unit = w->tree->unit;
-    if (unit_is_known(unit) && !unit.nanoseconds) {
-        diag_note("the weights count %.*s, but VisualVM shows only times; each is taken for 1 ms",
-                  SPAN_SHOW(unit.name));
-        buf_printf(&comment, "The weights count %.*s. ", SPAN_SHOW(unit.name));
-    }
-    buf_add_string(&comment, "One weight is ");
-    unit_add_duration(&comment, nps_weight_time(w->tree));
-    buf_printf(&comment, "%s.", buf_string(&scaling));
-    buf_free(&scaling);
-    return comment;
-}
-
 bool nps_write(struct stack_tree *tree, const struct nps_options *options, struct output *out)
 {
     if (!stack_tree_check_weight(tree))
@@ -293,8 +266,11 @@ bool nps_write(struct stack_tree *tree, const struct nps_options *options, struc
     struct scaler scaler = nps_fit_times(tree, &shift);
     bool ok = add_body(&w, scaler) && diag_flush();
     if (ok) {
-        struct buf comment = describe(&w, shift);
-        if (scaler_once(&scaler, tree->total) > NPS_LONGEST_SHOWN)
+        struct buf comment = {0};
+        uint64_t per_hit =
+            w.weight_per_invocation / (uint64_t)power_of_ten(tree->events.at->decimals);
+        nps_comment_add(&comment, tree, (struct nps_scaling){shift, per_hit});
+        if (scaler_once(&scaler, stack_tree_total(tree)) > NPS_LONGEST_SHOWN)
             diag_note("VisualVM's hot spots hide the first digits of 100,000,000 ms and more, as "
                       "this total is; drag their columns wider");
         nps_add_envelope(&out->buf, buf_span(&w.body), buf_span(&comment));

@@ -49,7 +49,10 @@ static struct perf_call make_call(struct perf_calls *calls, const struct perf_fr
 {
     calls->label.size = 0;
     perf_frame_add_label(&calls->label, frame, calls->marked);
-    return (struct perf_call){frames_add(calls->frames, buf_span(&calls->label)),
+    // A JIT has a file for each process, or for each time that it compiles.
+    struct function function = {buf_span(&calls->label),
+                                .object = perf_frame_is_jit(frame) ? span_of("") : frame->object};
+    return (struct perf_call){frames_add(calls->frames, (struct frame){function}),
                               perf_root_of(frame), frame->form};
 }
 

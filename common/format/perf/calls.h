@@ -12,7 +12,7 @@ struct perf_call {
     struct perf_form form;
 };
 
-// The caller sets the first two fields, and zeroes the rest.
+// It starts as {frames, marked}.
 struct perf_calls {
     struct frames *frames;
     bool marked; // see perf_frame_add_label

@@ -82,8 +82,9 @@ bool perf_frame_is_kernel(const struct perf_frame *frame)
 }
 
 // perf names such code by the runtime's map, or by the files of `perf inject --jit`.
-static bool is_jit(struct span object)
+bool perf_frame_is_jit(const struct perf_frame *frame)
 {
+    struct span object = frame->object;
     struct span file = span_basename(object);
     return (span_starts(file, "perf-") && span_ends(file, ".map")) ||
            span_starts(file, "jitted-") || span_starts(object, "[JIT]");
@@ -99,7 +100,7 @@ void perf_frame_add_label(struct buf *out, const struct perf_frame *frame, bool 
         buf_add_string(out, FRAME_UNKNOWN);
     if (marked && perf_frame_is_kernel(frame))
         buf_add_string(out, "_[k]");
-    else if (marked && is_jit(frame->object))
+    else if (marked && perf_frame_is_jit(frame))
         buf_add_string(out, "_[j]");
 }
 

@@ -33,6 +33,8 @@ bool perf_frame_parse(struct span line, struct perf_frame *frame);
 // Adds the frame's name, which ends in _[k] or _[j] if it is the kernel's or a JIT's and `marked`.
 void perf_frame_add_label(struct buf *out, const struct perf_frame *frame, bool marked);
 
+bool perf_frame_is_jit(const struct perf_frame *frame);
+
 bool perf_frame_is_kernel(const struct perf_frame *frame);
 
 struct perf_position {

@@ -14,7 +14,7 @@ enum perf_line_kind {
     PERF_LINE_OTHER,
 };
 
-// The caller sets up `calls` and frees it, and zeroes the rest.
+// It starts as {calls}, which its owner frees.
 struct perf_lines {
     struct perf_calls calls;
 

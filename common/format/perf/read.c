@@ -15,7 +15,7 @@
 #include <inttypes.h>
 
 #include "format/perf/line.h"
-#include "format/sniff.h"
+#include "format/perf/samples.h"
 
 enum perf_state {
     PERF_OUTSIDE, // before the first sample, or after a line that may have been a header
@@ -35,22 +35,36 @@ struct perf_parser {
 
     size_t spacing; // blank lines before its first frame, as in a file that is double-spaced
 
-    bool seems_foreign; // so that only a frame makes a sample sure
-    bool found, has_stray_frames, has_noted_gap;
+    bool found, has_loose_frames, has_noted_gap;
 };
+
+static void mark_frame(struct perf_parser *parser, struct perf_position position)
+{
+    struct frames *frames = &parser->samples->tree->frames;
+    struct frame frame = frames_get(frames, VEC_LAST(parser->sample.frames));
+    if (position.line && parser->samples->options->lines) {
+        frame.file = position.file;
+        frame.line = position.line;
+    }
+    parser->sample.has_inlined |= frame.inlined |= position.is_inlined;
+    VEC_LAST(parser->sample.frames) = frames_add(frames, frame);
+}
 
 static void push_frame(struct perf_parser *parser, struct perf_call call)
 {
     struct perf_sample *sample = &parser->sample;
     VEC_PUSH(sample->frames, call.frame);
+    if (call.form.is_inlined)
+        mark_frame(parser, (struct perf_position){.is_inlined = true});
     sample->stack.calls += !call.form.is_inlined;
     sample->stack.has_root |= call.root == PERF_ROOT_ALWAYS;
     parser->last = call;
     parser->is_sure |= call.form.is_named && (call.form.is_closed || call.form.is_padded);
 }
 
-static void leave_out_line(struct place place)
+static void leave_out_line(const struct perf_parser *parser, struct place place)
 {
+    parser->in->damaged |= parser->found;
     diag_warn(place, "left out a line that is neither a sample nor a frame of one");
 }
 
@@ -62,7 +76,7 @@ static bool end_sample(struct perf_parser *parser)
     if (state == PERF_OUTSIDE)
         return true;
     if (!parser->is_sure && !parser->found) {
-        leave_out_line(sample->place);
+        leave_out_line(parser, sample->place);
         return true;
     }
     parser->found = true;
@@ -91,7 +105,10 @@ static bool read_frame(struct perf_parser *parser)
     if (parser->state == PERF_FRAMES && parser->lines.blanks > parser->spacing && !pass_gap(parser))
         return false;
     if (parser->state == PERF_OUTSIDE) {
-        parser->has_stray_frames |= parser->lines.call.form.is_named;
+        parser->has_loose_frames |=
+            parser->lines.call.form.is_closed ||
+            (parser->lines.call.form.is_named && parser->lines.call.form.is_padded);
+        parser->in->damaged |= parser->found || parser->lines.call.form.is_closed;
         diag_warn(parser->in->place, "left out a frame whose sample has no first line");
         return true;
     }
@@ -114,7 +131,7 @@ static bool read_header(struct perf_parser *parser)
     if (header->is_record)
         return true;
     parser->state = PERF_HEADER;
-    parser->is_sure = header->is_certain && !parser->seems_foreign;
+    parser->is_sure = header->is_certain;
     if (!perf_sample_begin(parser->samples, &parser->sample, header, parser->in->place))
         return false;
     if (parser->lines.call.frame != NO_ID)
@@ -131,12 +148,8 @@ static void read_detail(struct perf_parser *parser, struct span line)
         return;
     sample->stack.calls -= position.is_inlined && !parser->last.form.is_inlined;
     parser->last.form.is_inlined |= position.is_inlined;
-    if (position.line == 0 || !parser->samples->options.lines)
-        return;
-    struct frames *frames = &parser->samples->tree->frames;
-    VEC_LAST(sample->frames) = frames_add_position(frames, frames_label(frames, parser->last.frame),
-                                                   position.file, position.line);
-    parser->samples->found_lines = true;
+    if (position.is_inlined || (position.line && parser->samples->options->lines))
+        mark_frame(parser, position);
 }
 
 static bool read_line(struct perf_parser *parser, struct span line)
@@ -150,7 +163,7 @@ static bool read_line(struct perf_parser *parser, struct span line)
         read_detail(parser, line);
         return true;
     case PERF_LINE_OTHER:
-        leave_out_line(parser->in->place);
+        leave_out_line(parser, parser->in->place);
         // There it may be a damaged header, whose frames do not belong to the sample before.
         return !parser->lines.blanks || end_sample(parser);
     default:
@@ -193,30 +206,60 @@ static bool read_lines(struct perf_parser *parser)
     return end_sample(parser);
 }
 
-static bool refuse(const struct perf_parser *parser, const struct sniff *sniff)
+// A frame, or a sample that was recorded without callers.
+static bool is_of_perf(struct span line, struct span rest)
 {
-    if (parser->has_stray_frames && sniff_guess(sniff) == FORMAT_PERF_SCRIPT && !parser->in->failed)
+    (void)rest;
+    struct perf_frame frame;
+    if (is_blank(line.data[0]) && perf_frame_parse(line, &frame) && frame.form.is_named &&
+        (frame.form.is_closed || (frame.form.is_padded && line.data[0] == '\t')))
+        return true;
+    struct perf_header header = perf_header_parse(line, false);
+    return header.is_certain && header.event.size && (header.period.size || header.frame.size);
+}
+
+static bool refuse(const struct perf_parser *parser)
+{
+    if (parser->has_loose_frames && !parser->in->failed)
         return diag_error((struct place){parser->in->place.file},
                           "these frames have no line that begins a sample; add comm to the fields "
                           "of perf script -F");
-    return sniff_refuse(sniff, parser->in, FORMAT_PERF_SCRIPT,
-                        "record with perf record -g, and run perf script");
+    return input_reject(parser->in);
 }
 
-bool perf_read(struct input *in, void *context)
+static bool read_samples(struct input *in, struct reading *reading)
 {
-    struct perf_samples *samples = context;
-    struct perf_parser parser = {in, samples, {{&samples->tree->frames, samples->options.marked}}};
-    struct sniff sniff = sniff_keep(in);
-    samples->has_taken = false;
-    enum format guess = sniff_guess(&sniff);
-    parser.seems_foreign = guess != FORMAT_UNKNOWN && guess != FORMAT_PERF_SCRIPT;
-    // A recording may be gigabytes, and has some lines of text.
-    bool ok = guess == FORMAT_PERF || read_lines(&parser);
-    ok = ok && (parser.found || refuse(&parser, &sniff)) && !in->failed;
+    struct perf_samples *samples = reading->state;
+    perf_samples_use(samples, reading);
+    struct perf_parser parser = {in, samples, {{&reading->tree->frames, reading->options->marked}}};
+    bool ok = read_lines(&parser) && (parser.found || refuse(&parser)) && !in->failed;
     if (ok && in->one_of_several && !samples->has_taken)
         diag_warn((struct place){in->place.file}, "left out a file that has only other events");
     perf_calls_free(&parser.lines.calls);
     free(parser.sample.frames.at);
     return ok;
 }
+
+static bool finish(struct reading *reading)
+{
+    return perf_samples_finish(reading->state);
+}
+
+static void free_state(void *samples)
+{
+    perf_samples_free(samples);
+}
+
+const struct format perf_format = {
+    .name = "perf",
+    .description = "the output of perf script",
+    .advice = "record with perf record -g, and run perf script",
+    .lines_advice = "build with -g, and run: perf script -F +srcline",
+    .threads_advice = "run: perf script -F +tid",
+    .converter = "perf2collapsed",
+    .probe_line = is_of_perf,
+    .state_size = sizeof(struct perf_samples),
+    .read = read_samples,
+    .finish = finish,
+    .free = free_state,
+};

@@ -2,25 +2,30 @@
 
 #include <inttypes.h>
 
-#include "stacks/weight.h"
+#include "base/limit.h"
 
 // A message names no more events than this. `perf record -e 'syscalls:*'` has hundreds.
 enum { MOST_NAMED = 12 };
 
-struct perf_samples perf_samples_make(struct stack_tree *tree, struct perf_options options)
+void perf_samples_use(struct perf_samples *samples, const struct reading *reading)
 {
-    return (struct perf_samples){tree, options, .choice = choice_begin_option(options.event)};
+    if (!samples->tree)
+        *samples = (struct perf_samples){reading->tree, reading->options,
+                                         .choice = choice_begin_option(reading->options->event)};
+    samples->has_taken = false;
 }
 
-static uint32_t root_of(struct perf_samples *samples, const struct perf_header *header)
+static uint32_t base_of(const struct perf_samples *samples, const struct perf_header *header)
 {
-    struct frames *frames = &samples->tree->frames;
+    struct stack_tree *tree = samples->tree;
+    uint32_t root = STACK_ROOT;
     uint64_t tid;
-    if (samples->options.threads && span_to_number(header->tid, &tid)) {
-        samples->found_tids = true;
-        return frames_add_thread(frames, header->command, tid);
-    }
-    return header->command.size ? frames_add(frames, header->command) : NO_ID;
+    if (samples->options->threads && span_to_number(header->tid, &tid))
+        root = stack_tree_thread(tree, header->command, tid, span_of(""));
+    if (header->command.size == 0)
+        return root;
+    struct frame command = {{header->command, .kind = FUNCTION_COMMAND}};
+    return stack_tree_child(tree, root, frames_add(&tree->frames, command));
 }
 
 bool perf_sample_begin(struct perf_samples *samples, struct perf_sample *sample,
@@ -28,25 +33,15 @@ bool perf_sample_begin(struct perf_samples *samples, struct perf_sample *sample,
 {
     sample->place = place;
     sample->event = intern_add(&samples->events, header->event);
-    sample->root = root_of(samples, header);
-    sample->has_period = header->period.size && samples->options.weight == PERF_PERIOD;
+    sample->has_inlined = false;
+    sample->base = base_of(samples, header);
+    sample->has_period = header->period.size && !samples->options->by_samples;
     sample->period = 1;
     sample->frames.count = 0;
     sample->stack = (struct perf_stack){0};
     if (sample->has_period && !span_to_number(header->period, &sample->period))
         return diag_error(place, SUM_TOO_LARGE);
     return true;
-}
-
-// An event that fits better than those before it may turn up at any time. None of its samples has
-// then been passed over, so the tree can begin again.
-static void offer_event(struct perf_samples *samples, uint32_t event)
-{
-    if (choice_offer(&samples->choice, intern_get(&samples->events, event), event)) {
-        free(stack_tree_take_nodes(samples->tree));
-        samples->tree->unit = (struct unit){0};
-        samples->reach = (struct perf_reach){0};
-    }
 }
 
 static struct unit unit_of(const struct perf_samples *samples, const struct perf_sample *sample)
@@ -59,25 +54,49 @@ static struct unit unit_of(const struct perf_samples *samples, const struct perf
     return event.size ? (struct unit){0, event} : unit_named("events");
 }
 
-bool perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample)
+// perf names no object for an inlined function, which is in that of the frame around it.
+static void complete_inlined(const struct perf_samples *samples, struct perf_sample *sample)
 {
+    struct frames *frames = &samples->tree->frames;
+    struct span object = span_of("");
+    for (size_t i = sample->frames.count; i-- > 0;) {
+        struct frame frame = frames_get(frames, sample->frames.at[i]);
+        if (frame.inlined && frame.function.object.size == 0)
+            frame.function.object = object;
+        object = frame.function.object;
+        frame.inlined &= samples->options->lines;
+        sample->frames.at[i] = frames_add(frames, frame);
+    }
+}
+
+bool perf_samples_add(struct perf_samples *samples, struct perf_sample *sample)
+{
+    struct stack_tree *tree = samples->tree;
+    struct span name = intern_get(&samples->events, sample->event);
     while (samples->counts.count <= sample->event)
         VEC_PUSH(samples->counts, 0);
-    if (samples->counts.at[sample->event]++ == 0)
-        offer_event(samples, sample->event);
-    if (sample->event != samples->choice.index)
+    // An event that fits better than those before it may turn up at any time.
+    if (samples->counts.at[sample->event]++ == 0 &&
+        choice_offer(&samples->choice, name, sample->event))
+        samples->reach = (struct perf_reach){0};
+    bool is_picked = sample->event == samples->choice.index;
+    if (!is_picked && !samples->options->all_events)
         return true;
+    if (samples->options->all_events && sample->event >= LIMIT_COLUMNS)
+        return diag_error(sample->place, "the events pass the limit of %d", LIMIT_COLUMNS);
 
-    samples->has_taken = true;
-    struct stack_tree *tree = samples->tree;
-    uint32_t node = STACK_ROOT;
-    if (sample->root != NO_ID)
-        node = stack_tree_child(tree, node, sample->root);
-    node = stack_tree_descend(tree, node, sample->frames.at, sample->frames.count);
-    if (!stack_weight_use_unit(tree, unit_of(samples, sample), sample->place) ||
-        !stack_tree_add(tree, node, sample->period, sample->place))
+    while (tree->events.count <= sample->event)
+        VEC_PUSH(tree->events, (struct event){{0}});
+    if (sample->has_inlined)
+        complete_inlined(samples, sample);
+    uint32_t node = stack_tree_descend(tree, sample->base, sample->frames.at, sample->frames.count);
+    if (!event_use(&tree->events.at[sample->event], name, unit_of(samples, sample),
+                   sample->place) ||
+        !stack_tree_add(tree, sample->event, node, sample->period, sample->place))
         return false;
-    perf_reach_add(&samples->reach, sample->stack, sample->period);
+    samples->has_taken |= is_picked;
+    if (is_picked)
+        perf_reach_add(&samples->reach, sample->stack, sample->period);
     return true;
 }
 
@@ -106,7 +125,7 @@ static bool name_events(const struct perf_samples *samples)
     add_other_events(&others, samples);
     if (choice->index == SPAN_NONE)
         choice_refuse(choice, NOWHERE, buf_string(&others));
-    else if (others.size)
+    else if (others.size && !samples->options->all_events)
         diag_note("took %.*s, and left out %s; events do not add up, so pick one with --event",
                   SPAN_SHOW(intern_get(&samples->events, (uint32_t)choice->index)),
                   buf_string(&others));
@@ -114,15 +133,25 @@ static bool name_events(const struct perf_samples *samples)
     return choice->index != SPAN_NONE;
 }
 
-bool perf_samples_finish(const struct perf_samples *samples)
+bool perf_samples_finish(struct perf_samples *samples)
 {
     if (!name_events(samples))
         return false;
-    if (samples->options.lines && !samples->found_lines)
-        diag_note("--lines finds no lines; build with -g, and run: perf script -F +srcline");
-    if (samples->options.threads && !samples->found_tids)
-        diag_note("--threads finds no thread ids; run: perf script -F +tid");
-    perf_reach_advise(&samples->reach, samples->tree->total);
+    struct stack_tree *tree = samples->tree;
+    struct event *events = tree->events.at, picked = events[samples->choice.index];
+    memmove(events + 1, events, samples->choice.index * sizeof *events);
+    events[0] = picked;
+    size_t kept = 0;
+    for (size_t i = 0; i < tree->events.count; i++) {
+        if (i == 0 || (events[i].inputs && samples->options->all_events)) {
+            events[i].inputs = 1;
+            events[kept++] = events[i];
+        } else {
+            event_free(&events[i]);
+        }
+    }
+    tree->events.count = kept;
+    perf_reach_advise(&samples->reach, stack_tree_total(tree));
     return true;
 }
 

@@ -1,41 +1,34 @@
-// Adds perf's samples to a tree: those of one event, since events never add up.
+// Adds perf's samples to a tree: those of the event that is picked, and the others too if they are
+// wanted. Until the end, an event has the index in the tree that is its id here.
 #ifndef FORMAT_PERF_SAMPLES_H
 #define FORMAT_PERF_SAMPLES_H
 
 #include "base/text/choice.h"
+#include "format/format.h"
 #include "format/perf/header.h"
 #include "format/perf/reach.h"
-#include "stacks/tree.h"
 
-enum perf_weight { PERF_PERIOD, PERF_SAMPLES };
-
-struct perf_options {
-    const char *event; // as the user typed it, or NULL for the first
-    enum perf_weight weight;
-    bool threads, lines, marked;
-};
-
+// It starts zeroed, and perf_samples_use readies it.
 struct perf_samples {
     struct stack_tree *tree;
-    struct perf_options options;
+    const struct read_options *options;
 
     struct intern events;
     VEC(uint64_t) counts; // of samples, by event
     struct choice choice;
     struct perf_reach reach;
-    bool found_lines, found_tids;
     bool has_taken; // a sample of the file that is being read
 };
 
-// `tree` starts empty, and outlives the result.
-struct perf_samples perf_samples_make(struct stack_tree *tree, struct perf_options options);
+void perf_samples_use(struct perf_samples *samples, const struct reading *reading);
 
 // One sample, while its lines are read. It starts zeroed, and its owner frees `frames`.
 struct perf_sample {
     struct place place;
-    uint32_t event, root; // the root is a frame, or NO_ID without a command
+    uint32_t event;
+    uint32_t base; // the node that its frames stand on
     uint64_t period;
-    bool has_period;
+    bool has_period, has_inlined;
     VEC(uint32_t) frames; // innermost first
     struct perf_stack stack;
 };
@@ -46,11 +39,11 @@ bool perf_sample_begin(struct perf_samples *samples, struct perf_sample *sample,
 
 // Counts the sample, and adds it if it has the event that is picked. Fails as stack_tree_add does,
 // and if some samples have a period and others none.
-bool perf_samples_add(struct perf_samples *samples, const struct perf_sample *sample);
+bool perf_samples_add(struct perf_samples *samples, struct perf_sample *sample);
 
-// Call it after the last file. Names the other events, and what the recording lacks. Fails if no
-// event is picked.
-bool perf_samples_finish(const struct perf_samples *samples);
+// Call it after the last file. Makes the event that is picked the tree's first. Names the other
+// events, and what the recording lacks. Fails if no event is picked.
+bool perf_samples_finish(struct perf_samples *samples);
 
 void perf_samples_free(struct perf_samples *samples);
 

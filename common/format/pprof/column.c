@@ -3,7 +3,7 @@
 #include "base/limit.h"
 #include "base/text/choice.h"
 
-static bool read_type(const struct pprof_tables *tables, size_t index, struct pprof_column *column)
+bool pprof_column_read(const struct pprof_tables *tables, size_t index, struct pprof_column *column)
 {
     struct wire_numbers type;
     struct span unit;
@@ -24,7 +24,7 @@ void pprof_column_add_names(struct buf *out, const struct pprof_tables *tables, 
 {
     struct pprof_column column;
     for (size_t i = 0, start = out->size; i < tables->types.count; i++)
-        if (i != except && read_type(tables, i, &column))
+        if (i != except && pprof_column_read(tables, i, &column))
             buf_printf(out, "%s%.*s", out->size > start ? ", " : "", SPAN_SHOW(column.name));
 }
 
@@ -48,7 +48,7 @@ bool pprof_column_choose(const struct pprof_tables *tables, const char *wanted, 
     struct choice choice = choice_begin_option(wanted);
     size_t usual = tables->types.count - 1, same = SPAN_NONE;
     for (size_t i = 0; i < tables->types.count; i++) {
-        if (!read_type(tables, i, column))
+        if (!pprof_column_read(tables, i, column))
             return false;
         choice_offer(&choice, column->name, i);
         if (preferred.size && span_equal(column->name, preferred))
@@ -58,10 +58,10 @@ bool pprof_column_choose(const struct pprof_tables *tables, const char *wanted, 
     }
     if (wanted && choice.index == SPAN_NONE)
         return refuse_choice(tables, &choice);
-    read_type(tables, wanted ? choice.index : same != SPAN_NONE ? same : usual, column);
+    pprof_column_read(tables, wanted ? choice.index : same != SPAN_NONE ? same : usual, column);
     struct pprof_column other;
     for (size_t i = 0; i < tables->types.count; i++)
-        if (i != column->index && read_type(tables, i, &other))
+        if (i != column->index && pprof_column_read(tables, i, &other))
             column->has_twin |= unit_equal(other.unit, column->unit);
     return true;
 }

@@ -13,6 +13,10 @@ struct pprof_column {
     bool has_twin; // another type has the same unit, so the unit does not say what was counted
 };
 
+// Fails on damage.
+bool pprof_column_read(const struct pprof_tables *tables, size_t index,
+                       struct pprof_column *column);
+
 // Takes the type that the user has `wanted`, as base/text/choice.h says. If that is NULL, takes the
 // one called `earlier`, or else the profile's default, or else its last. Fails on damage, and if
 // there is none such.

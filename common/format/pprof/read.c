@@ -9,21 +9,26 @@
 
 #include "format/pprof/column.h"
 #include "format/pprof/stack.h"
-#include "format/sniff.h"
-#include "stacks/weight.h"
+
+// Where the values of a sample type go.
+struct pprof_target {
+    size_t event;    // of the tree, or SPAN_NONE
+    uint64_t factor; // from the type's unit to the event's
+    uint64_t value;  // of the sample being read
+};
 
 struct pprof_parser {
-    struct pprof_reader *reader;
+    struct stack_tree *tree;
+    const struct read_options *options;
     struct pprof_tables tables;
     struct pprof_column column;
     struct pprof_stack stack;
-    uint64_t factor; // from the column's unit to the tree's
-    bool has_samples, has_weight, has_threads;
+    VEC(struct pprof_target) targets; // by sample type
+    bool is_first, has_samples, has_weight;
 };
 
 struct pprof_sample {
     size_t value_count;
-    uint64_t value;
     struct span thread;
     uint64_t tid;
     bool has_tid;
@@ -57,46 +62,64 @@ static bool read_list(struct pprof_parser *parser, struct wire_field field,
             return pprof_tables_refuse(&parser->tables, field.bytes.data);
         if (field.number == SAMPLE_LOCATIONS && !pprof_stack_push(&parser->stack, number))
             return false;
-        if (field.number == SAMPLE_VALUES && sample->value_count++ == parser->column.index)
-            sample->value = number;
+        if (field.number == SAMPLE_VALUES && sample->value_count++ < parser->targets.count)
+            parser->targets.at[sample->value_count - 1].value = number;
     }
     return true;
 }
 
 static uint32_t root_of(struct pprof_parser *parser, const struct pprof_sample *sample)
 {
-    struct stack_tree *tree = parser->reader->tree;
+    struct stack_tree *tree = parser->tree;
     if (!sample->has_tid && sample->thread.size == 0)
         return STACK_ROOT;
-    parser->has_threads = true;
-    uint32_t frame = sample->has_tid ? frames_add_thread(&tree->frames, sample->thread, sample->tid)
-                                     : frames_add(&tree->frames, sample->thread);
+    uint32_t root = stack_tree_thread(tree, sample->thread,
+                                      sample->has_tid ? sample->tid : FUNCTION_NO_TID, span_of(""));
     // A thread's own weight has the thread for its location too.
-    if (parser->stack.path.count == 1 && parser->stack.path.at[0] == frame && sample->has_tid)
-        return STACK_ROOT;
-    return stack_tree_child(tree, STACK_ROOT, frame);
+    struct buf label = {0};
+    if (parser->stack.path.count == 1 && sample->has_tid) {
+        frame_add_label(&label, stack_tree_frame(tree, root));
+        if (span_equal(frames_label(&tree->frames, parser->stack.path.at[0]), buf_span(&label)))
+            parser->stack.path.at[0] = frames_add(
+                &tree->frames, (struct frame){{buf_span(&label), .kind = FUNCTION_COMMAND}});
+    }
+    buf_free(&label);
+    return root;
 }
 
 static bool add_sample(struct pprof_parser *parser, const struct pprof_sample *sample)
 {
-    struct stack_tree *tree = parser->reader->tree;
+    struct stack_tree *tree = parser->tree;
     struct place place = parser->tables.place;
     if (sample->value_count != parser->tables.types.count)
         return diag_error(place, "a sample has %zu value%s for %zu sample type%s; is it damaged?",
                           sample->value_count, plural(sample->value_count),
                           parser->tables.types.count, plural(parser->tables.types.count));
-    if (sample->value > INT64_MAX)
+    if (parser->targets.at[parser->column.index].value > INT64_MAX)
         return diag_error(place,
                           "a value is negative, as in a profile made with -diff_base or -base; "
                           "convert the two profiles apart, and compare them with collapsed-diff");
     parser->has_samples = true;
-    if (sample->value == 0)
-        return true;
-    parser->has_weight = true;
-    uint32_t node = stack_tree_descend(tree, root_of(parser, sample), parser->stack.path.at,
-                                       parser->stack.path.count);
-    struct decimal weight = {sample->value, -parser->tables.shift};
-    return stack_weight_add(tree, node, decimal_multiply(weight, parser->factor), place);
+    uint32_t node = NO_ID;
+    for (size_t i = 0; i < parser->targets.count; i++) {
+        struct pprof_target target = parser->targets.at[i];
+        if (target.event == SPAN_NONE || target.value == 0)
+            continue;
+        struct event *event = &tree->events.at[target.event];
+        // The loader drops an event that has fewer inputs than the first.
+        if (target.value > INT64_MAX) {
+            event->inputs = 0;
+            continue;
+        }
+        parser->has_weight |= target.event == 0;
+        if (node == NO_ID)
+            node = stack_tree_descend(tree, root_of(parser, sample), parser->stack.path.at,
+                                      parser->stack.path.count);
+        struct decimal value = {target.value, -parser->tables.shift};
+        if (!event_add_decimal(event, node, decimal_multiply(value, target.factor), place))
+            return false;
+    }
+    return true;
 }
 
 static bool read_sample(struct pprof_parser *parser, struct span message)
@@ -107,7 +130,7 @@ static bool read_sample(struct pprof_parser *parser, struct span message)
     for (struct wire_field field; wire_next(&cursor, &field);) {
         if (field.number <= SAMPLE_VALUES && !read_list(parser, field, &sample))
             return false;
-        if (field.number == SAMPLE_LABEL && parser->reader->threads &&
+        if (field.number == SAMPLE_LABEL && parser->options->threads &&
             !read_label(parser, field.bytes, &sample))
             return false;
     }
@@ -125,25 +148,31 @@ static bool read_samples(struct pprof_parser *parser)
     return true;
 }
 
-static bool choose_column(struct pprof_parser *parser)
+static bool choose_columns(struct pprof_parser *parser)
 {
-    struct pprof_reader *reader = parser->reader;
-    struct pprof_column *column = &parser->column;
-    struct span earlier = buf_span(&reader->type);
-    if (!pprof_column_choose(&parser->tables, reader->event, earlier, column) ||
-        !stack_weight_use_unit(reader->tree, column->unit, parser->tables.place))
+    struct stack_tree *tree = parser->tree;
+    const struct pprof_tables *tables = &parser->tables;
+    if (!pprof_column_choose(tables, parser->options->event, buf_span(&tree->events.at->name),
+                             &parser->column))
         return false;
-    parser->factor = stack_weight_factor(reader->tree, column->unit);
-    if (earlier.size && !span_equal(earlier, column->name))
-        diag_warn(parser->tables.place, "added its %.*s to the %.*s of the files before it",
-                  SPAN_SHOW(column->name), SPAN_SHOW(earlier));
+    struct pprof_column column;
+    for (size_t i = 0; i < tables->types.count && pprof_column_read(tables, i, &column); i++) {
+        struct pprof_target target = {i == parser->column.index ? 0 : SPAN_NONE};
+        if (target.event && parser->options->all_events)
+            target.event = stack_tree_further_event(tree, column.name);
+        if (target.event != SPAN_NONE) {
+            if (!event_use(&tree->events.at[target.event], column.name, column.unit, tables->place))
+                return false;
+            target.factor = event_factor(&tree->events.at[target.event], column.unit);
+        }
+        VEC_PUSH(parser->targets, target);
+    }
     return true;
 }
 
 // A heap profile that was taken at a program's end has nothing in use, which is its default.
 static void advise(struct pprof_parser *parser)
 {
-    struct pprof_reader *reader = parser->reader;
     const char *file = parser->tables.place.file;
     struct span name = parser->column.name;
     struct buf others = {0};
@@ -153,18 +182,12 @@ static void advise(struct pprof_parser *parser)
     else if (!parser->has_weight && others.size)
         diag_note("%s: every %.*s is zero; --event picks another of: %s", file, SPAN_SHOW(name),
                   buf_string(&others));
-    else if (parser->column.has_twin && !reader->event && reader->type.size == 0)
+    else if (parser->column.has_twin && !parser->options->event && parser->is_first)
         diag_note("took %.*s; --event picks another of: %s", SPAN_SHOW(name), buf_string(&others));
     if (parser->stack.has_nameless)
         diag_note("%s: some frames are only addresses; to name them, run: go tool pprof -proto "
                   "PROGRAM PROFILE",
                   file);
-    if (parser->has_weight && reader->lines && !parser->stack.has_positions)
-        diag_note("%s: --lines finds no lines", file);
-    if (parser->has_weight && reader->threads && !parser->has_threads)
-        diag_note("%s: --threads finds no label '" PPROF_THREAD "' or '" PPROF_TID "'", file);
-    if (reader->type.size == 0)
-        buf_set(&reader->type, name);
     buf_free(&others);
 }
 
@@ -182,29 +205,46 @@ static bool is_profile(struct span bytes)
 
 static bool read_profile(struct pprof_parser *parser, struct span bytes, struct place place)
 {
-    struct pprof_reader *reader = parser->reader;
     if (!pprof_tables_read(&parser->tables, bytes, place))
         return false;
     if (parser->tables.types.count == 0)
         return diag_error(place, "the profile has no sample types; is it cut off?");
-    parser->stack = pprof_stack_make(&parser->tables, &reader->tree->frames, reader->lines);
-    if (!choose_column(parser) || !read_samples(parser))
+    parser->stack =
+        pprof_stack_make(&parser->tables, &parser->tree->frames, parser->options->lines);
+    if (!choose_columns(parser) || !read_samples(parser))
         return false;
+    caveats_merge(&parser->tree->caveats, &parser->tables.caveats);
     advise(parser);
     return true;
 }
 
-bool pprof_read(struct input *in, void *reader)
+static bool opens_profile(struct span head)
 {
-    struct sniff sniff = sniff_keep(in);
+    return wire_opens_profile(head) || is_profile(head);
+}
+
+static bool read_file(struct input *in, struct reading *reading)
+{
     struct span bytes;
     if (!input_rest(in, &bytes))
         return false;
-    if (!wire_opens_profile(bytes) && !is_profile(bytes))
-        return sniff_refuse(&sniff, in, FORMAT_PPROF, "Go's runtime/pprof writes one");
-    struct pprof_parser parser = {reader};
+    if (!opens_profile(bytes))
+        return input_reject(in);
+    struct pprof_parser parser = {reading->tree, reading->options,
+                                  .is_first = !reading->tree->events.at->inputs};
     bool ok = read_profile(&parser, bytes, in->place);
     pprof_stack_free(&parser.stack);
     pprof_tables_free(&parser.tables);
+    free(parser.targets.at);
     return ok;
 }
+
+const struct format pprof_format = {
+    .name = "pprof",
+    .description = "a pprof profile",
+    .advice = "Go's runtime/pprof writes one",
+    .threads_advice = "they are the labels '" PPROF_THREAD "' and '" PPROF_TID "'",
+    .converter = "pprof2collapsed",
+    .probe = opens_profile,
+    .read = read_file,
+};

@@ -7,7 +7,7 @@
 
 // The work that a profile may take, in bytes of text. A frame counts for the memory of its node.
 // Real profiles have under one frame for each of their bytes; this allows ten.
-enum { FRAME_BYTES = sizeof(struct stack_node), MOST_GROWTH = 256 };
+enum { FRAME_BYTES = 24, MOST_GROWTH = 256 };
 #define LEAST_ALLOWANCE (256 * MIB)
 
 struct pprof_stack pprof_stack_make(const struct pprof_tables *tables, struct frames *frames,
@@ -29,14 +29,16 @@ bool pprof_stack_spend(struct pprof_stack *stack, size_t size)
     return true;
 }
 
-static void keep_frame(struct pprof_stack *stack, struct pprof_run *run, uint32_t frame)
+static void keep_frame(struct pprof_stack *stack, struct pprof_run *run, struct frame parts)
 {
+    uint32_t frame = frames_add(stack->frames, parts);
     VEC_PUSH(stack->known, frame);
     run->count++;
-    run->label_bytes += frames_label(stack->frames, frame).size;
+    run->label_bytes += parts.function.name.size + parts.file.size;
 }
 
-static bool add_line(struct pprof_stack *stack, struct pprof_run *run, struct span message)
+static bool add_line(struct pprof_stack *stack, struct pprof_run *run, struct span message,
+                     bool inlined)
 {
     const struct pprof_tables *tables = stack->tables;
     struct wire_numbers line, function;
@@ -55,11 +57,10 @@ static bool add_line(struct pprof_stack *stack, struct pprof_run *run, struct sp
     if (name.size == 0)
         name = span_of(FRAME_UNKNOWN);
     uint64_t number = line.of[LINE_NUMBER] <= INT64_MAX ? line.of[LINE_NUMBER] : 0;
-    stack->has_positions |= file.size || number;
-    if (stack->lines && (file.size || number))
-        keep_frame(stack, run, frames_add_position(stack->frames, name, file, number));
-    else
-        keep_frame(stack, run, frames_add(stack->frames, name));
+    struct frame frame = {
+        {name, file, .line = (uint32_t)MIN(function.of[FUNCTION_START_LINE], UINT32_MAX)}};
+    keep_frame(stack, run,
+               stack->lines ? (struct frame){frame.function, file, number, inlined} : frame);
     return true;
 }
 
@@ -84,7 +85,7 @@ static bool add_address(struct pprof_stack *stack, struct pprof_run *run, struct
         buf_add_char(&stack->label, ' ');
         name_add_object(&stack->label, file);
     }
-    keep_frame(stack, run, frames_add(stack->frames, buf_span(&stack->label)));
+    keep_frame(stack, run, (struct frame){{buf_span(&stack->label)}});
     stack->has_nameless = true;
     return true;
 }
@@ -93,10 +94,14 @@ static bool read_location(struct pprof_stack *stack, struct pprof_run *run, stru
 {
     run->start = (uint32_t)stack->known.count;
     struct cursor location = {message};
-    for (struct wire_field field; wire_next(&location, &field);)
-        if (field.number == LOCATION_LINE && !add_line(stack, run, field.bytes))
+    // All lines but the last are inlined, so each waits until it is known whether another follows.
+    struct span line = {0};
+    for (struct wire_field field; wire_next(&location, &field);) {
+        if (field.number == LOCATION_LINE && line.data && !add_line(stack, run, line, true))
             return false;
-    return run->count > 0 || add_address(stack, run, message);
+        line = field.number == LOCATION_LINE ? field.bytes : line;
+    }
+    return line.data ? add_line(stack, run, line, false) : add_address(stack, run, message);
 }
 
 void pprof_stack_clear(struct pprof_stack *stack)

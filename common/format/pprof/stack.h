@@ -18,7 +18,7 @@ struct pprof_stack {
 
     VEC(uint32_t) path; // innermost first
     size_t label_bytes;
-    bool has_nameless, has_positions; // in any stack so far
+    bool has_nameless; // in any stack so far
 
     struct pprof_run *runs; // by index of location
     VEC(uint32_t) known;

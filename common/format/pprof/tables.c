@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "format/header.h"
 #include "format/pprof/value.h"
 
 #define DAMAGED "; the profile is cut off or damaged, so copy it again"
@@ -99,7 +100,8 @@ static void read_comments(struct pprof_tables *tables)
         struct cursor list = {field.bytes};
         while (field.number == PROFILE_COMMENT && list.at < list.bytes.size && !list.overrun) {
             uint64_t index = wire_varint(&list);
-            if (index < tables->strings.count)
+            if (index < tables->strings.count &&
+                !header_take_caveat(tables->strings.at[index], &tables->caveats))
                 pprof_value_parse_shift(tables->strings.at[index], &tables->shift);
         }
     }

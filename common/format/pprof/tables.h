@@ -4,6 +4,7 @@
 
 #include "base/table/idmap.h"
 #include "format/pprof/wire.h"
+#include "stacks/caveats.h"
 
 // Sample types, strings, mappings, locations and functions together. Large servers have 100,000s.
 #define PPROF_MOST_ENTRIES 10000000
@@ -23,6 +24,7 @@ struct pprof_tables {
     struct pprof_table mappings, locations, functions;
     uint64_t default_type; // a string
     int shift;             // as in value.h
+    struct caveats caveats;
 };
 
 // Fails, blaming `place`, on damage, on two profiles joined, and past the limit. The caller frees

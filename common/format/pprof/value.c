@@ -1,27 +1,25 @@
 #include "format/pprof/value.h"
 
-#include "stacks/weight.h"
-
 // Each is a thousand of the one before.
 static const char *const times[] = {"nanoseconds", "microseconds", "milliseconds", "seconds"};
 
-static struct pprof_value in_time(const struct stack_tree *tree, unsigned index)
+static struct pprof_value in_time(const struct event *event, unsigned index)
 {
     struct pprof_value value = {span_of(times[index])};
     struct time_field field = {3 * index, 1, INT64_MAX};
-    value.scaler = stack_weight_fit(tree, tree->unit.nanoseconds, field, &value.shift);
+    value.scaler = event_fit(event, event->unit.nanoseconds, field, &value.shift);
     return value;
 }
 
-static struct pprof_value choose_time(const struct stack_tree *tree)
+static struct pprof_value choose_time(const struct event *event)
 {
     unsigned index = COUNT_OF(times) - 1;
-    while (index > 0 && tree->unit.nanoseconds % power_of_ten(3 * index + tree->decimals))
+    while (index > 0 && event->unit.nanoseconds % power_of_ten(3 * index + event->decimals))
         index--;
-    struct pprof_value value = in_time(tree, index);
+    struct pprof_value value = in_time(event, index);
     while (value.shift < 0 && ++index < COUNT_OF(times))
-        value = in_time(tree, index);
-    if (!value.shift && !stack_weight_is_exact(tree, &value.scaler))
+        value = in_time(event, index);
+    if (!value.shift && !event_is_exact(event, &value.scaler))
         diag_note("times are rounded to whole %s; the total is kept", value.unit.data);
     return value;
 }
@@ -39,14 +37,14 @@ static bool pprof_knows(struct span time)
     return false;
 }
 
-struct pprof_value pprof_value_choose(const struct stack_tree *tree)
+struct pprof_value pprof_value_choose(const struct event *event)
 {
-    struct unit unit = tree->unit;
-    bool too_large = tree->total > INT64_MAX;
-    if (unit.nanoseconds && (!pprof_knows(unit.name) || tree->decimals || too_large))
-        return choose_time(tree);
+    struct unit unit = event->unit;
+    bool too_large = event->total > INT64_MAX;
+    if (unit.nanoseconds && (!pprof_knows(unit.name) || event->decimals || too_large))
+        return choose_time(event);
     return (struct pprof_value){unit.name, scaler_make(1, too_large ? 10 : 1),
-                                (int)tree->decimals - too_large};
+                                (int)event->decimals - too_large};
 }
 
 #define MULTIPLIED "weights are multiplied by 10^"

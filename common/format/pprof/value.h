@@ -1,19 +1,19 @@
-// How a tree's weights become pprof's values, which are integers of 63 bits in a unit without a
+// How an event's values become pprof's values, which are integers of 63 bits in a unit without a
 // number: pprof knows "nanoseconds", but would take "10ns" for the name of something counted.
 #ifndef FORMAT_PPROF_VALUE_H
 #define FORMAT_PPROF_VALUE_H
 
-#include "stacks/tree.h"
+#include "stacks/event.h"
 
 struct pprof_value {
-    struct span unit; // lives as long as the tree
+    struct span unit; // lives as long as the event
     struct scaler scaler;
     int shift; // the true values are multiplied by 10 to this power
 };
 
 // A time goes into the largest unit that keeps it whole, and is rounded to nanoseconds if none
 // does, with a note. Other weights are shifted if they have decimals or do not fit.
-struct pprof_value pprof_value_choose(const struct stack_tree *tree);
+struct pprof_value pprof_value_choose(const struct event *event);
 
 // Adds the comment by which a profile tells of a shift other than 0.
 void pprof_value_add_shift(struct buf *out, int shift);

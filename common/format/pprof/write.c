@@ -2,9 +2,15 @@
 #include "format/pprof/write.h"
 
 #include "base/text/utf8.h"
+#include "format/header.h"
 #include "format/pprof/value.h"
 #include "format/pprof/wire.h"
+#include "names/syntax.h"
+#include "stacks/transform/trim.h"
 #include "stacks/walk.h"
+
+// Each sample lists its whole stack, and pprof takes some 100 bytes and a microsecond for a frame.
+#define MOST_FRAMES 20000000
 
 struct pprof_function {
     uint32_t name, file;
@@ -31,13 +37,13 @@ static uint32_t string_id(struct pprof_writer *w, struct span string)
     return intern_add(&w->strings, buf_span(&w->text));
 }
 
-static uint32_t function_id(struct pprof_writer *w, struct span name, struct span file,
-                            uint64_t line)
+static uint32_t function_id(struct pprof_writer *w, uint32_t frame, struct span file, uint64_t line)
 {
-    struct pprof_function function = {string_id(w, name)};
+    const struct frames *frames = &w->tree->frames;
+    struct pprof_function function = {string_id(w, frames_name(frames, frame))};
     function.file = string_id(w, file);
-    uint32_t id = idmap_add(&w->function_ids, (struct idmap_key){function.name, function.file},
-                            w->functions.count);
+    struct idmap_key key = {frames->list.at[frame].function, function.file};
+    uint32_t id = idmap_add(&w->function_ids, key, w->functions.count);
     if (id == w->functions.count)
         VEC_PUSH(w->functions, function);
     uint64_t *start = &w->functions.at[id].start_line;
@@ -52,11 +58,14 @@ static uint32_t location_id(struct pprof_writer *w, uint32_t frame)
     if (id_table_get(&w->locations, frame) != NO_ID)
         return w->locations.at[frame];
     struct frame parts = frames_get(&w->tree->frames, frame);
+    if (!parts.labelled && !frame_has_position(parts) && name_is_known_path(parts.function.file)) {
+        parts.file = parts.function.file;
+        parts.line = parts.function.line;
+    }
     id_table_set(&w->locations, frame, ++w->location_count);
     wire_add_number(&w->message, ENTRY_ID, w->location_count);
     wire_add_number(&w->message, LOCATION_MAPPING, 1);
-    wire_add_number(&w->part, LINE_FUNCTION,
-                    function_id(w, frame_function(parts), parts.file, parts.line));
+    wire_add_number(&w->part, LINE_FUNCTION, function_id(w, frame, parts.file, parts.line));
     wire_add_number(&w->part, LINE_NUMBER, parts.line);
     wire_add_message(&w->message, LOCATION_LINE, &w->part);
     wire_add_message(&w->out->buf, PROFILE_LOCATION, &w->message);
@@ -74,10 +83,14 @@ static void add_label(struct pprof_writer *w, struct buf *labels, const char *ke
 static void label_thread(struct pprof_writer *w, struct frame frame, struct buf *labels)
 {
     labels->size = 0;
-    if (frame.kind == FRAME_THREAD) {
-        add_label(w, labels, PPROF_THREAD, frame.name);
-        add_label(w, labels, PPROF_TID, frame.tid_digits);
-    }
+    if (frame.function.kind != FUNCTION_THREAD)
+        return;
+    add_label(w, labels, PPROF_THREAD, frame.function.name);
+    struct buf tid = {0};
+    buf_add_number(&tid, frame.function.number);
+    if (frame.function.number != FUNCTION_NO_TID)
+        add_label(w, labels, PPROF_TID, buf_span(&tid));
+    buf_free(&tid);
 }
 
 static void add_sample(struct pprof_writer *w, uint64_t value, struct span labels)
@@ -97,6 +110,7 @@ static void add_samples(struct pprof_writer *w, struct scaler scaler)
     struct stack_walk walk = stack_walk_begin(w->tree);
     for (enum stack_step step; (step = stack_walk_next(&walk));) {
         const struct stack_node *node = &w->tree->nodes.at[walk.node];
+        uint64_t self = stack_tree_self(w->tree, walk.node);
         bool is_thread = stack_tree_is_thread(w->tree, walk.node, STACK_THREADS_TID);
         if (step == STACK_LEAVE) {
             w->path.count -= !is_thread;
@@ -104,11 +118,11 @@ static void add_samples(struct pprof_writer *w, struct scaler scaler)
         }
         if (node->depth == 1)
             label_thread(w, stack_tree_frame(w->tree, walk.node), &labels);
-        if (is_thread && node->self == 0)
+        if (is_thread && self == 0)
             continue;
         VEC_PUSH(w->path, location_id(w, node->frame));
-        if (node->self)
-            add_sample(w, scaler_next(&scaler, node->self), buf_span(&labels));
+        if (self)
+            add_sample(w, scaler_next(&scaler, self), buf_span(&labels));
         // A sample needs a location, so a thread is a frame for its own weight, and only for that.
         w->path.count -= is_thread;
     }
@@ -148,11 +162,32 @@ static void add_shift(struct pprof_writer *w, int shift)
     buf_free(&comment);
 }
 
+static void add_caveats(struct pprof_writer *w)
+{
+    struct buf lines = {0};
+    header_add_caveats(&lines, "", &w->tree->caveats);
+    for (struct span rest = buf_span(&lines); rest.size;)
+        wire_add_number(&w->out->buf, PROFILE_COMMENT, string_id(w, span_split(&rest, '\n')));
+    buf_free(&lines);
+}
+
+// Whether an event's name is a word, as pprof's types are, and says more than its unit.
+static bool is_type(const struct event *event)
+{
+    struct span name = buf_span(&event->name);
+    return !span_equal(name, event->unit.name) && !unit_parse(name).nanoseconds &&
+           span_skip_while(&name, is_symbol_char).size && name.size == 0;
+}
+
 static void add_sample_type(struct pprof_writer *w, const struct pprof_options *options,
                             struct span unit)
 {
+    const struct event *event = w->tree->events.at;
     struct span type = span_of(UNIT_SAMPLES);
-    if (options->type_from_unit && w->tree->unit.nanoseconds) {
+    if (options->type_from_unit && is_type(event)) {
+        type = buf_span(&event->name);
+        unit.size = span_is(unit, UNIT_SAMPLES) ? 0 : unit.size;
+    } else if (options->type_from_unit && event->unit.nanoseconds) {
         type = span_of("time");
     } else if (options->type_from_unit && span_is(unit, UNIT_BYTES)) {
         type = span_of("space");
@@ -167,18 +202,19 @@ static void add_sample_type(struct pprof_writer *w, const struct pprof_options *
     wire_add_message(&w->out->buf, PROFILE_SAMPLE_TYPE, &w->message);
 }
 
-bool pprof_write(const struct stack_tree *tree, const struct pprof_options *options,
-                 struct output *out)
+bool pprof_write(struct stack_tree *tree, const struct pprof_options *options, struct output *out)
 {
     if (!stack_tree_check_weight(tree))
         return false;
+    stack_trim_to_fit(tree, MOST_FRAMES, true, "pprof");
     struct pprof_writer w = {tree, out};
-    struct pprof_value value = pprof_value_choose(tree);
+    struct pprof_value value = pprof_value_choose(tree->events.at);
     string_id(&w, span_of(""));
     add_sample_type(&w, options, value.unit);
     add_mapping(&w);
     if (value.shift)
         add_shift(&w, value.shift);
+    add_caveats(&w);
     add_samples(&w, value.scaler);
     add_functions(&w);
     for (uint32_t i = 0; i < intern_count(&w.strings); i++)

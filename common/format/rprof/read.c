@@ -11,27 +11,32 @@
 #include <inttypes.h>
 
 #include "base/limit.h"
+#include "base/text/choice.h"
 #include "format/rprof/line.h"
 #include "format/rprof/run.h"
-#include "format/rprof/seams.h"
-#include "format/sniff.h"
-#include "stacks/weight.h"
 
 #define NO_SAMPLES                                                                                 \
     "the profile has no samples; profile a longer run, or set a shorter interval, as in "          \
     "Rprof(interval=0.001)"
 
+// R writes its file in blocks of this size, and forked workers write theirs in between.
+enum { BLOCK_SIZE = 4096 };
+
+static const char *const event_names[RPROF_EVENTS] = {EVENT_TIME, "samples", "memory"};
+
 struct rprof_parser {
-    struct rprof_reader *reader;
+    const struct reading *reading;
+    enum rprof_event wanted; // or RPROF_EVENTS for each run's default
     struct input *in;
     uint64_t samples, new_pages;
     struct rprof_run run;
-    struct rprof_seams seams;
+    uint64_t run_start; // its offset
+    bool has_pieces;    // of lines, as forked workers leave them
 
     // The sample that is waiting for its next line.
     bool waiting;
     struct rprof_sample sample;
-    uint64_t weight;
+    uint64_t bytes;
     size_t sample_bytes;
     uint64_t start, frames_start, end; // its offsets in the file
     bool had_final_blank;              // the last whole sample
@@ -39,24 +44,80 @@ struct rprof_parser {
 
 static uint32_t stack_of_sample(struct rprof_parser *p)
 {
-    return rprof_run_stack(&p->run, p->reader, &p->sample, p->sample_bytes, p->in->place);
+    return rprof_run_stack(&p->run, p->reading, &p->sample, p->sample_bytes, p->in->place);
+}
+
+static enum rprof_event first_event(const struct rprof_parser *p)
+{
+    return p->wanted != RPROF_EVENTS ? p->wanted : p->run.has_header ? RPROF_TIME : RPROF_MEMORY;
+}
+
+static struct unit unit_of(const struct rprof_parser *p, enum rprof_event event)
+{
+    return rprof_run_unit(&p->run, event, p->reading->options->microseconds);
+}
+
+static bool begin_samples(struct rprof_parser *p)
+{
+    struct stack_tree *tree = p->reading->tree;
+    if (!unit_is_known(unit_of(p, first_event(p))))
+        return diag_error(
+            p->in->place, "%s",
+            first_event(p) == RPROF_MEMORY
+                ? "this run has no memory figures; record it with Rprof(memory.profiling=TRUE)"
+            : p->run.has_header ? "the interval is 0, so there are no times; count the samples"
+                                : "Rprofmem records no time; count memory or samples");
+    for (enum rprof_event event = 0; event < RPROF_EVENTS; event++) {
+        struct span name = span_of(event_names[event]);
+        struct unit unit = unit_of(p, event);
+        size_t *column = &p->run.columns[event];
+        *column = event == first_event(p) ? 0 : SPAN_NONE;
+        if (*column && p->reading->options->all_events && unit_is_known(unit))
+            *column = stack_tree_further_event(tree, name);
+        if (*column != SPAN_NONE && !event_use(&tree->events.at[*column], name, unit, p->in->place))
+            return false;
+    }
+    return p->run.has_samples = true;
+}
+
+static void drop_pieces(struct rprof_parser *p)
+{
+    p->waiting = false;
+    p->in->damaged |= p->run.has_header || p->samples;
+    diag_warn_loss(p->in->place, (struct loss){"left out # piece(s) of lines", 1},
+                   "lines run into each other, as when R is killed or forked workers share a "
+                   "file; have each worker record to its own");
+}
+
+// Once workers have been seen to share the file, a line in two blocks is likely half of each one's.
+static bool may_be_spliced(const struct rprof_parser *p)
+{
+    return p->has_pieces && p->start > p->run_start &&
+           (p->start - 1 - p->run_start) / BLOCK_SIZE != (p->end - 1 - p->run_start) / BLOCK_SIZE;
 }
 
 static bool count_sample(struct rprof_parser *p, uint32_t stack)
 {
-    if (!p->run.has_unit &&
-        !stack_weight_use_unit(p->reader->tree, rprof_run_unit(&p->run, p->reader->weight),
-                               p->in->place))
+    if (may_be_spliced(p)) {
+        drop_pieces(p);
+        return true;
+    }
+    if (!p->run.has_samples && !begin_samples(p))
         return false;
-    p->run.has_unit = true;
+    struct stack_tree *tree = p->reading->tree;
     p->samples++;
     p->waiting = false;
-    if (!rprof_seams_cross(&p->seams, p->start, p->end))
-        return stack_tree_add(p->reader->tree, stack, p->weight, p->in->place);
-    bool in_weight = unit_equal(p->reader->tree->unit, unit_named(UNIT_BYTES)) &&
-                     rprof_seams_cross(&p->seams, p->start, p->frames_start);
-    return rprof_seams_hold(&p->seams, (struct rprof_doubt){stack, in_weight, 1, p->weight},
-                            p->in->place);
+    for (enum rprof_event event = 0; event < RPROF_EVENTS; event++) {
+        size_t column = p->run.columns[event];
+        if (column == SPAN_NONE)
+            continue;
+        uint64_t value = event == RPROF_MEMORY ? p->bytes : 1;
+        if (event == RPROF_TIME)
+            value = event_factor(&tree->events.at[column], (struct unit){p->run.interval * 1000});
+        if (!stack_tree_add(tree, column, stack, value, p->in->place))
+            return false;
+    }
+    return true;
 }
 
 static void drop_half_sample(struct rprof_parser *p, uint64_t line)
@@ -72,10 +133,10 @@ static void drop_half_sample(struct rprof_parser *p, uint64_t line)
 // Whether the function of a new root has had a caller in all the `known` nodes, at whatever line.
 static bool was_always_called(const struct stack_tree *tree, uint32_t root, size_t known)
 {
-    struct span name = stack_tree_frame(tree, root).name;
+    struct span name = stack_tree_frame(tree, root).function.name;
     bool called = false;
     for (uint32_t node = 1; node < known; node++) {
-        if (!span_equal(stack_tree_frame(tree, node).name, name))
+        if (!span_equal(stack_tree_frame(tree, node).function.name, name))
             continue;
         if (tree->nodes.at[node].parent == STACK_ROOT)
             return false;
@@ -89,7 +150,7 @@ static bool was_always_called(const struct stack_tree *tree, uint32_t root, size
 // for a missing newline if that function has always had a caller.
 static bool count_unless_cut(struct rprof_parser *p, uint64_t line)
 {
-    const struct stack_tree *tree = p->reader->tree;
+    const struct stack_tree *tree = p->reading->tree;
     size_t known = tree->nodes.count;
     uint32_t stack = stack_of_sample(p), root = stack;
     while (tree->nodes.at[root].parent != STACK_ROOT)
@@ -113,23 +174,16 @@ static bool end_sample(struct rprof_parser *p, uint64_t line)
     return true;
 }
 
-static void drop_pieces(struct rprof_parser *p, uint64_t count)
-{
-    p->waiting = false;
-    diag_warn_loss(p->in->place, (struct loss){"left out # piece(s) of lines", (long double)count},
-                   "lines run into each other, as when R is killed or forked workers share a "
-                   "file; have each worker record to its own");
-}
-
 static void leave_out_line(struct rprof_parser *p, struct span line)
 {
     p->waiting = false;
     if (p->in->unterminated) {
         drop_half_sample(p, p->in->place.line);
     } else if (span_ends(span_trim(line), "\"")) {
-        p->seams.has_pieces = true;
-        drop_pieces(p, 1);
+        p->has_pieces = true;
+        drop_pieces(p);
     } else {
+        p->in->damaged |= p->run.has_header || p->samples;
         diag_warn(p->in->place, "left out a line that is no sample of R's");
     }
 }
@@ -162,7 +216,7 @@ static bool read_frames(struct rprof_parser *p, struct span frames, uint32_t id)
     // Where lines have a prefix, frames without one are only the end of a line.
     while (p->sample.progress == RPROF_GLUED && p->sample.glued.size && p->run.has_header &&
            p->frames_start == p->start) {
-        drop_pieces(p, 1);
+        drop_pieces(p);
         id = NO_ID;
         rprof_sample_begin(&p->sample, frames = p->sample.glued);
     }
@@ -176,17 +230,14 @@ static bool read_frames(struct rprof_parser *p, struct span frames, uint32_t id)
 static bool read_sample(struct rprof_parser *p, const uint64_t *heap, struct span frames,
                         uint32_t id)
 {
-    enum rprof_weight weight = p->reader->weight;
     if (p->run.has_heap && !heap) {
         leave_out_line(p, frames);
         return true;
     }
     wide_t growth = heap ? rprof_run_heap_growth(&p->run, heap) : 0;
-    if (growth > UINT64_MAX && weight == RPROF_MEMORY)
+    if (growth > UINT64_MAX && (p->wanted == RPROF_MEMORY || p->reading->options->all_events))
         return diag_error(p->in->place, SUM_TOO_LARGE);
-    p->weight = weight == RPROF_TIME     ? p->run.interval
-                : weight == RPROF_MEMORY ? (uint64_t)growth
-                                         : 1;
+    p->bytes = (uint64_t)growth;
     return read_frames(p, frames, id);
 }
 
@@ -197,12 +248,10 @@ static bool read_allocations(struct rprof_parser *p, struct span line, uint32_t 
         leave_out_line(p, line);
         return true;
     }
-    if (p->reader->weight == RPROF_TIME)
-        return diag_error(p->in->place, "Rprofmem records no time; use --weight memory or samples");
     // Older versions of R leave the newline off an allocation at top level.
     for (bool more = true; more;) {
-        p->weight = p->reader->weight == RPROF_SAMPLES ? 1 : bytes;
-        p->new_pages += p->weight == 0;
+        p->bytes = bytes;
+        p->new_pages += bytes == 0 && p->wanted != RPROF_SAMPLES;
         more = rprof_skip_allocation(&line, &bytes);
         if (!(more ? read_frames(p, span_of(""), NO_ID) : read_frames(p, line, id)))
             return false;
@@ -236,7 +285,7 @@ static bool read_record(struct rprof_parser *p, struct span line)
         if (glued.size == 0)
             return p->run.has_header ? read_sample(p, has_heap ? heap : NULL, frames, id)
                                      : read_allocations(p, line, id);
-        drop_pieces(p, 1);
+        drop_pieces(p);
         p->start += line.size - glued.size;
         line = glued;
     }
@@ -244,28 +293,16 @@ static bool read_record(struct rprof_parser *p, struct span line)
     return true;
 }
 
-static void end_run(struct rprof_parser *p)
-{
-    if (p->reader->lines && p->run.has_unit && !p->run.has_lines && !p->reader->noted_no_lines) {
-        p->reader->noted_no_lines = true;
-        diag_note("%s: --lines finds no lines in a run; %s", p->in->place.file,
-                  p->run.has_header ? "it needs Rprof(line.profiling=TRUE), and code that was read "
-                                      "by source(file, keep.source=TRUE)"
-                                    : "Rprofmem records none");
-    }
-    rprof_run_clear(&p->run);
-}
-
 // The header is at the start of a block, at this offset.
 static bool start_run(struct rprof_parser *p, uint64_t offset, uint64_t interval, bool has_memory)
 {
-    if (p->reader->weight == RPROF_MEMORY && !has_memory)
-        return diag_error(p->in->place, "this run has no memory figures; record it with "
-                                        "Rprof(memory.profiling=TRUE)");
-    end_run(p);
+    if (interval > UINT64_MAX / 1000)
+        return diag_error(p->in->place, SUM_TOO_LARGE);
+    rprof_run_clear(&p->run);
     p->run.has_header = true;
+    p->run.has_memory = has_memory;
     p->run.interval = interval;
-    p->seams.origin = offset;
+    p->run_start = offset;
     return true;
 }
 
@@ -312,7 +349,7 @@ static bool read_line(struct rprof_parser *p, struct span line, uint64_t start)
         return settle_line(p, line, &stack);
     }
     if (p->run.has_header && rprof_line_is_allocation(line))
-        end_run(p);
+        rprof_run_clear(&p->run);
     p->start = start;
     return read_record(p, line);
 }
@@ -328,42 +365,61 @@ static bool read_lines(struct rprof_parser *p)
     }
     if (p->in->failed || !end_sample(p, p->in->place.line))
         return false;
-    end_run(p);
     struct place file = {p->in->place.file, 0};
-    uint64_t spliced = 0;
-    if (!rprof_seams_settle(&p->seams, p->reader->tree, file, &spliced))
-        return false;
-    if (spliced)
-        drop_pieces(p, spliced);
     if (p->samples == 0 && !p->in->one_of_several)
         return diag_error(file, NO_SAMPLES);
     if (p->samples == 0)
         diag_warn(file, NO_SAMPLES);
     if (p->new_pages)
-        diag_note("%s: R gives no size for %" PRIu64 " new page%s of small vectors; --weight "
+        diag_note("%s: R gives no size for %" PRIu64 " new page%s of small vectors; the event "
                   "samples counts them too",
                   p->in->place.file, p->new_pages, plural(p->new_pages));
     return true;
 }
 
-// Lines that are none of R's may come first, and get a warning.
-static bool opens_profile(struct span head)
+static bool opens_run(struct span line, struct span rest)
 {
-    while (head.size)
-        if (rprof_line_opens(span_split(&head, '\n')))
-            return true;
-    return false;
+    (void)rest;
+    return rprof_line_opens(line);
 }
 
-bool rprof_read(struct input *in, void *reader)
+// Lines that are none of R's may come first, and get a warning.
+static bool has_run(struct input *in)
 {
-    struct sniff sniff = sniff_keep(in);
-    if (!opens_profile(sniff_head(&sniff)))
-        return sniff_refuse(&sniff, in, FORMAT_RPROF, "Rprof() begins one with sample.interval=N");
-    struct rprof_parser parser = {reader, in};
+    for (size_t size = BLOCK_SIZE;; size *= 16) {
+        struct span head = input_peek(in, size);
+        for (struct span rest = head; rest.size;)
+            if (rprof_line_opens(span_split(&rest, '\n')))
+                return true;
+        if (head.size < size || size >= LIMIT_PROBE)
+            return false;
+    }
+}
+
+static bool read_runs(struct input *in, struct reading *reading)
+{
+    if (!has_run(in))
+        return input_reject(in);
+    struct choice choice = choice_begin_option(reading->options->event);
+    for (size_t event = 0; event < RPROF_EVENTS; event++)
+        choice_offer(&choice, span_of(event_names[event]), event);
+    if (choice.index == SPAN_NONE)
+        return choice_refuse(&choice, in->place, "time, samples, memory");
+    struct rprof_parser parser = {
+        reading, reading->options->event ? (enum rprof_event)choice.index : RPROF_EVENTS, in};
     bool ok = read_lines(&parser);
     rprof_run_clear(&parser.run);
-    rprof_seams_free(&parser.seams);
     rprof_sample_free(&parser.sample);
     return ok;
 }
+
+const struct format rprof_format = {
+    .name = "rprof",
+    .description = "a profile of R's",
+    .advice = "Rprof() begins one with sample.interval=N",
+    .lines_advice = "it needs Rprof(line.profiling=TRUE), and code that was read by source(file, "
+                    "keep.source=TRUE); Rprofmem records none",
+    .converter = "rprof2collapsed",
+    .probe_line = opens_run,
+    .read = read_runs,
+};

@@ -2,12 +2,11 @@
 #ifndef FORMAT_RPROF_READ_H
 #define FORMAT_RPROF_READ_H
 
-#include "base/io/input.h"
-#include "format/rprof/reader.h"
+#include "format/format.h"
 
-// Adds the samples of `in` for `reader`, a struct rprof_reader. Pieces of samples give a warning.
-// Fails on another format, on a profile without samples or without the weight wanted, on weights
-// that do not add up with those before, and past a limit.
-bool rprof_read(struct input *in, void *reader);
+// The events are time, samples and memory; Rprofmem's default is memory. Pieces of samples give a
+// warning. Reading fails on a profile without samples or without the event wanted, on weights that
+// do not add up with those before, and past a limit.
+extern const struct format rprof_format;
 
 #endif

@@ -40,44 +40,44 @@ static struct span file_name(const struct rprof_run *run, uint64_t number, struc
 // A stack in the making, from its root.
 struct rprof_path {
     struct rprof_run *run;
-    const struct rprof_reader *reader;
+    const struct reading *reading;
     struct place place;
     uint32_t stack;
 };
 
-static void push_frame(struct rprof_path *path, struct span name, struct rprof_position position)
+static void push_frame(struct rprof_path *path, struct span name, enum function_kind kind,
+                       struct rprof_position position)
 {
-    const struct rprof_reader *reader = path->reader;
+    const struct read_options *options = path->reading->options;
+    struct stack_tree *tree = path->reading->tree;
     struct rprof_run *run = path->run;
-    buf_set(&run->text, reader->plain_names && span_is(name, "<GC>") ? span_of("gc") : name);
-    if (reader->plain_names)
+    buf_set(&run->text, options->plain_names && span_is(name, "<GC>") ? span_of("gc") : name);
+    if (options->plain_names)
         buf_replace(&run->text, 0, '.', '_');
-    run->has_lines |= position.file != 0;
-    struct frames *frames = &reader->tree->frames;
-    uint32_t frame =
-        reader->lines && position.file
-            ? frames_add_position(frames, buf_span(&run->text),
-                                  file_name(run, position.file, path->place), position.line)
-            : frames_add(frames, buf_span(&run->text));
-    path->stack = stack_tree_child(reader->tree, path->stack, frame);
+    struct frame frame = {{buf_span(&run->text), .kind = kind}};
+    if (options->lines && position.file) {
+        frame.file = file_name(run, position.file, path->place);
+        frame.line = position.line;
+    }
+    path->stack = stack_tree_child(tree, path->stack, frames_add(&tree->frames, frame));
 }
 
-uint32_t rprof_run_stack(struct rprof_run *run, const struct rprof_reader *reader,
+uint32_t rprof_run_stack(struct rprof_run *run, const struct reading *reading,
                          const struct rprof_sample *sample, size_t size, struct place place)
 {
-    struct rprof_path path = {run, reader, place, STACK_ROOT};
+    struct rprof_path path = {run, reading, place, STACK_ROOT};
     if (run->has_header && size >= LINE_CAPACITY && size - sample->last_item_size < LINE_CAPACITY) {
         diag_warn(place, "an incomplete sample, filed under [truncated]: it filled R's line "
                          "buffer (10,000 bytes, whatever the bufsize) and lost its outer "
                          "frames; shorten the stack, as Rprof(filter.callframes=TRUE) does");
-        push_frame(&path, span_of("[truncated]"), (struct rprof_position){0});
-    } else if (sample->frames.count == 0 || (reader->lines && sample->top_level.file)) {
-        push_frame(&path, span_of("[top level]"), sample->top_level);
+        push_frame(&path, span_of("[truncated]"), FUNCTION_CODE, (struct rprof_position){0});
+    } else if (sample->frames.count == 0 || (reading->options->lines && sample->top_level.file)) {
+        push_frame(&path, span_of("[top level]"), FUNCTION_SCRIPT, sample->top_level);
     }
     for (size_t i = sample->frames.count; i-- > 0;) {
         struct rprof_frame frame = sample->frames.at[i];
         push_frame(&path, span_head(span_from(buf_span(&sample->names), frame.start), frame.size),
-                   frame.position);
+                   FUNCTION_CODE, frame.position);
     }
     return path.stack;
 }
@@ -95,13 +95,13 @@ wide_t rprof_run_heap_growth(struct rprof_run *run, const uint64_t heap[4])
     return growth;
 }
 
-struct unit rprof_run_unit(const struct rprof_run *run, enum rprof_weight weight)
+struct unit rprof_run_unit(const struct rprof_run *run, enum rprof_event event, bool microseconds)
 {
-    if (weight == RPROF_TIME)
-        return UNIT_MICROSECONDS;
-    if (weight == RPROF_MEMORY || (weight == RPROF_DEFAULT && !run->has_header))
-        return unit_named(UNIT_BYTES);
-    return unit_named(run->has_header ? UNIT_SAMPLES : "allocations");
+    if (event == RPROF_SAMPLES)
+        return unit_named(run->has_header ? UNIT_SAMPLES : "allocations");
+    if (event == RPROF_MEMORY)
+        return run->has_memory || !run->has_header ? unit_named(UNIT_BYTES) : (struct unit){0};
+    return (struct unit){microseconds && run->has_header ? 1000 : run->interval * 1000};
 }
 
 void rprof_run_clear(struct rprof_run *run)

@@ -3,12 +3,15 @@
 #define FORMAT_RPROF_RUN_H
 
 #include "base/number.h"
-#include "format/rprof/reader.h"
+#include "format/format.h"
 #include "format/rprof/sample.h"
+
+enum rprof_event { RPROF_TIME, RPROF_SAMPLES, RPROF_MEMORY, RPROF_EVENTS };
 
 // It starts zeroed, which is a run of Rprofmem's.
 struct rprof_run {
-    bool has_header, has_heap, has_unit, has_lines;
+    bool has_header, has_memory, has_heap, has_samples;
+    size_t columns[RPROF_EVENTS]; // from its first sample on, the tree's event or SPAN_NONE
     uint64_t interval, heap[3];
     struct idmap files; // from a file's number to its name
     struct intern names;
@@ -27,15 +30,15 @@ void rprof_run_name_file(struct rprof_run *run, uint64_t number, struct span nam
 // next call.
 uint32_t rprof_run_remember(struct rprof_run *run, struct span frames, size_t size);
 
-// The node in the reader's tree for a sample of `size` bytes. Warnings blame `place`.
-uint32_t rprof_run_stack(struct rprof_run *run, const struct rprof_reader *reader,
+// The node in the tree for a sample of `size` bytes. Warnings blame `place`.
+uint32_t rprof_run_stack(struct rprof_run *run, const struct reading *reading,
                          const struct rprof_sample *sample, size_t size, struct place place);
 
 // The bytes to charge to a sample with these figures.
 wide_t rprof_run_heap_growth(struct rprof_run *run, const uint64_t heap[4]);
 
-// What the run's samples count under this weight.
-struct unit rprof_run_unit(const struct rprof_run *run, enum rprof_weight weight);
+// What one of an event is in this run; not known if the run lacks the event.
+struct unit rprof_run_unit(const struct rprof_run *run, enum rprof_event event, bool microseconds);
 
 // Frees all, and leaves the run as it starts.
 void rprof_run_clear(struct rprof_run *run);

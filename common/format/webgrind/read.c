@@ -4,20 +4,21 @@
 
 #include "base/io/binary.h"
 #include "format/callgrind/event.h"
+#include "summary/from_graph.h"
 
 // Four numbers: the other function, the line, the calls and the cost.
 enum { LINK_SIZE = 16 };
 
 struct webgrind_record {
-    uint32_t id;           // in the summary
+    uint64_t inclusive, calls;
     struct cursor callers; // the callees say the same again
 };
 
 struct webgrind_reader {
-    struct summary *summary;
+    struct call_graph graph; // with a node for each record
     struct place place;
     struct span file;
-    uint64_t version, count, total;
+    uint64_t version, count;
     VEC(struct webgrind_record) records;
 };
 
@@ -45,32 +46,30 @@ static bool read_function(struct webgrind_reader *r, struct cursor *functions)
         if (cursor_le(&links, 4) >= r->count)
             return damaged(r, "a link names no function", links_at + links.at - 4);
 
-    struct graph_function identity = {intern_add(&r->summary->names, span_of("")), .line = line};
-    identity.file = intern_add(&r->summary->names, file);
-    identity.name = intern_add(&r->summary->names, name);
-    uint32_t id = summary_function(r->summary, identity);
-    struct summary_function *function = &r->summary->functions.at[id];
-    function->self += self;
-    function->inclusive = add_saturating(function->inclusive, inclusive);
-    function->calls = add_saturating(function->calls, calls);
-    r->total += self;
-    VEC_PUSH(r->records,
-             (struct webgrind_record){id, {span_head(links.bytes, callers * LINK_SIZE)}});
+    struct call_graph *graph = &r->graph;
+    struct graph_node node = {.file = intern_add(&graph->names, file), .line = line, .self = self};
+    node.name = intern_add(&graph->names, name);
+    VEC_PUSH(graph->nodes, node);
+    call_graph_assign(graph, (uint32_t)r->records.count, node.name, node.name);
+    graph->total += self;
+    VEC_PUSH(r->records, (struct webgrind_record){
+                             inclusive, calls, {span_head(links.bytes, callers * LINK_SIZE)}});
     return true;
 }
 
-static void add_links(const struct webgrind_reader *r, struct webgrind_record record)
+static void add_calls(struct webgrind_reader *r, uint32_t callee)
 {
-    while (record.callers.at < record.callers.bytes.size) {
-        struct graph_call link = {r->records.at[cursor_le(&record.callers, 4)].id, record.id};
-        link.line = (uint32_t)cursor_le(&record.callers, 4);
-        link.count = cursor_le(&record.callers, 4);
-        link.cost = cursor_le(&record.callers, 4);
-        summary_add_link(r->summary, link);
+    for (struct cursor callers = r->records.at[callee].callers; callers.at < callers.bytes.size;) {
+        struct graph_call call = {(uint32_t)cursor_le(&callers, 4), callee};
+        call.line = (uint32_t)cursor_le(&callers, 4);
+        call.file = r->graph.nodes.at[call.caller].file;
+        call.count = cursor_le(&callers, 4);
+        call.cost = cursor_le(&callers, 4);
+        VEC_PUSH(r->graph.calls, call);
     }
 }
 
-static bool read_headers(const struct webgrind_reader *r, size_t offset, const char *wanted)
+static bool read_headers(struct webgrind_reader *r, size_t offset, const char *wanted)
 {
     // The oldest files have no events line; they came from Xdebug 2.
     struct span event = span_of("Time"), lines = span_from(r->file, offset), match;
@@ -81,12 +80,14 @@ static bool read_headers(const struct webgrind_reader *r, size_t offset, const c
         if (span_skip(&events, "events:"))
             event = span_word(&events);
         if (span_contains(line, ": ") && !span_starts(line, "summary:"))
-            summary_add_headers(r->summary, line);
+            buf_printf(&r->graph.headers, "%.*s\n", (int)line.size, line.data);
     }
     if (wanted && event_find(event, span_of(wanted), true, &match) == SPAN_NONE)
         return diag_error(r->place, "no event '%s'; this file holds only %.*s", wanted,
                           SPAN_SHOW(event));
-    return summary_add_run(r->summary, event, event_unit(event), r->total, r->place);
+    buf_set(&r->graph.event, event);
+    r->graph.unit = event_unit(buf_span(&r->graph.event));
+    return true;
 }
 
 static bool read_file(struct webgrind_reader *r, const char *event)
@@ -113,15 +114,70 @@ static bool read_file(struct webgrind_reader *r, const char *event)
     }
     if (functions.at != headers_at)
         return damaged(r, "the headers do not follow the functions", functions.at);
-    for (size_t i = 0; i < count; i++)
-        add_links(r, r->records.at[i]);
+    for (uint32_t i = 0; i < count; i++)
+        add_calls(r, i);
     return read_headers(r, headers_at, event);
 }
 
-bool webgrind_read(struct input *in, const char *event, struct summary *summary)
+// The file states what a call graph would only bound: the inclusive costs of recursive functions.
+static bool summarize(const struct webgrind_reader *r, struct summary *summary)
 {
-    struct webgrind_reader reader = {summary, in->place};
-    bool ok = input_rest(in, &reader.file) && read_file(&reader, event);
+    struct graph_stated *stated = mem_alloc(r->graph.functions.count, sizeof *stated);
+    for (size_t i = 0; i < r->records.count; i++) {
+        stated[r->graph.nodes.at[i].function].inclusive += r->records.at[i].inclusive;
+        stated[r->graph.nodes.at[i].function].calls += r->records.at[i].calls;
+    }
+    bool ok = summarize_graph(summary, &r->graph, stated, r->place);
+    free(stated);
+    return ok;
+}
+
+static bool has_version(struct span head)
+{
+    struct cursor cursor = {head};
+    uint64_t version = cursor_le(&cursor, 4);
+    return !cursor.overrun && version >= 1 && version <= 9;
+}
+
+static bool read_graph(struct input *in, struct reading *reading)
+{
+    const struct read_options *options = reading->options;
+    if (!has_version(input_peek(in, 4)))
+        return input_reject(in);
+    struct webgrind_reader reader = {call_graph_make(), in->place};
+    bool ok = input_rest(in, &reader.file) && read_file(&reader, options->event);
+    if (ok) {
+        struct unfolding *unfolding = reading->state;
+        unfolding->tree = reading->tree;
+        unfolding->options = format_unfold_options(options);
+        format_prepare_graph(reading, &reader.graph);
+        ok = reading->summary ? summarize(&reader, reading->summary)
+                              : unfold_graph(unfolding, &reader.graph, in->place);
+    }
+    call_graph_free(&reader.graph);
     free(reader.records.at);
     return ok;
 }
+
+static bool finish(struct reading *reading)
+{
+    return unfold_finish(reading->state);
+}
+
+static void free_state(void *unfolding)
+{
+    unfold_free(unfolding);
+}
+
+const struct format webgrind_format = {
+    .name = "webgrind",
+    .description = "webgrind's preprocessed file",
+    .advice = "cg2webgrind writes one",
+    .probe = has_version,
+    .probe_is_weak = true,
+    .has_graphs = true,
+    .state_size = sizeof(struct unfolding),
+    .read = read_graph,
+    .finish = finish,
+    .free = free_state,
+};

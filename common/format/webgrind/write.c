@@ -16,8 +16,8 @@ struct webgrind_writer {
 // land on one of the two to show right.
 static uint64_t choose_divisor(const struct summary *summary)
 {
-    uint64_t divisor = 1, nanoseconds = summary->nanoseconds;
-    while (summary->total / divisor >= UINT32_MAX ||
+    uint64_t divisor = 1, nanoseconds = summary->event.unit.nanoseconds;
+    while (summary->event.total / divisor >= UINT32_MAX ||
            (divisor > 1 && nanoseconds && nanoseconds < 1000 && nanoseconds * divisor == 100))
         divisor *= 10;
     return divisor;
@@ -26,9 +26,11 @@ static uint64_t choose_divisor(const struct summary *summary)
 static struct buf scaled_event(const struct summary *summary, uint64_t divisor)
 {
     struct buf event = {0};
-    uint64_t nanoseconds = summary->nanoseconds;
-    if (divisor == 1) {
-        buf_add(&event, buf_span(&summary->event));
+    uint64_t nanoseconds = summary->event.unit.nanoseconds;
+    // Times of several profilers have lost their names, and a name must state the unit.
+    bool is_named = !span_is(buf_span(&summary->event.name), EVENT_TIME) || !nanoseconds;
+    if (divisor == 1 && is_named) {
+        buf_add(&event, buf_span(&summary->event.name));
         if (nanoseconds && nanoseconds != 10 && nanoseconds != 1000)
             diag_note("webgrind will label these costs as microseconds; they are %s",
                       buf_string(&event));
@@ -44,7 +46,7 @@ static struct buf scaled_event(const struct summary *summary, uint64_t divisor)
         else
             diag_note("to fit 32 bits, costs are written as %s", buf_string(&event));
     } else {
-        buf_add(&event, buf_span(&summary->event));
+        buf_add(&event, buf_span(&summary->event.name));
         buf_printf(&event, "_(x%" PRIu64 ")", divisor);
         diag_note("to fit 32 bits, costs are divided by %" PRIu64, divisor);
     }
@@ -76,7 +78,7 @@ static void add_links(const struct webgrind_writer *w, const struct groups *grou
                       uint32_t function)
 {
     for (uint32_t i = groups->start[function]; i < groups->start[function + 1]; i++) {
-        const struct graph_call *link = &w->summary->links.at[groups->members[i]];
+        const struct summary_link *link = &w->summary->links.at[groups->members[i]];
         if (i + PREFETCH_AHEAD < w->summary->links.count)
             __builtin_prefetch(&w->summary->links.at[groups->members[i + PREFETCH_AHEAD]]);
         add_number(w, link->caller == function ? link->callee : link->caller);
@@ -89,10 +91,11 @@ static void add_links(const struct webgrind_writer *w, const struct groups *grou
 static void add_function(struct webgrind_writer *w, uint32_t id)
 {
     const struct summary_function *function = &w->summary->functions.at[id];
+    struct function identity = summary_identity(w->summary, id);
     uint64_t self = scaler_next(&w->scaler, function->self);
     uint64_t inclusive = (uint64_t)scaler_once(&w->scaler, function->inclusive);
     if (w->version == 7)
-        add_number(w, function->line);
+        add_number(w, identity.line);
     add_number(w, self);
     add_number(w, MAX(inclusive, self));
     add_count(w, function->calls);
@@ -102,8 +105,8 @@ static void add_function(struct webgrind_writer *w, uint32_t id)
     add_links(w, &w->links.callers, id);
     if (w->version == 7)
         add_links(w, &w->links.callees, id);
-    add_line(w, summary_name(w->summary, function->file));
-    add_line(w, summary_name(w->summary, function->name));
+    add_line(w, identity.file);
+    add_line(w, identity.name);
 }
 
 // webgrind counts the summary lines as runs, and adds them up to the total.

@@ -41,29 +41,31 @@ static uint64_t *line_lengths(const struct stack_tree *tree)
 {
     uint64_t *lengths = mem_alloc(tree->nodes.count, sizeof *lengths);
     unsigned digits = 0;
-    for (uint64_t rest = tree->total; rest || digits <= tree->decimals; rest /= 10)
+    for (uint64_t rest = stack_tree_total(tree); rest || digits <= tree->events.at->decimals;
+         rest /= 10)
         digits++;
-    lengths[STACK_ROOT] = digits + (tree->decimals > 0) + 1;
+    lengths[STACK_ROOT] = digits + (tree->events.at->decimals > 0) + 1;
     for (uint32_t node = 1; node < tree->nodes.count; node++)
         lengths[node] =
             lengths[tree->nodes.at[node].parent] + stack_tree_label(tree, node).size + 1;
     return lengths;
 }
 
-static bool fits_whole(const struct budget_plan *plan)
+bool stack_budget_fits(const struct stack_tree *tree, uint64_t room)
 {
-    const struct stack_tree *tree = plan->tree;
+    uint64_t *lengths = line_lengths(tree);
     struct buf weight = {0};
     uint64_t size = 0;
-    for (size_t node = 1; node < tree->nodes.count && size <= plan->room; node++) {
-        if (tree->nodes.at[node].self == 0)
+    for (size_t node = 1; node < tree->nodes.count && size <= room; node++) {
+        if (stack_tree_self(tree, node) == 0)
             continue;
         weight.size = 0;
-        decimal_add(&weight, tree->nodes.at[node].self, tree->decimals);
-        size += plan->lengths[node] - plan->lengths[STACK_ROOT] + weight.size + 1;
+        decimal_add(&weight, stack_tree_self(tree, node), tree->events.at->decimals);
+        size += lengths[node] - lengths[STACK_ROOT] + weight.size + 1;
     }
     buf_free(&weight);
-    return size <= plan->room;
+    free(lengths);
+    return size <= room;
 }
 
 // The length of a pick's line with its thread, and at most this many of its innermost frames.
@@ -150,7 +152,8 @@ static uint32_t depth_in_thread(const struct stack_node *nodes, struct stack_pic
     return nodes[pick.node].depth - nodes[pick.thread].depth;
 }
 
-static void note_changes(const struct budget_plan *plan, uint64_t budget, uint64_t grain)
+// Says whether any self cost has gone to another function.
+static bool note_changes(const struct budget_plan *plan, uint64_t budget)
 {
     const struct stack_tree *tree = plan->tree;
     uint64_t cut = 0, nameless = 0;
@@ -167,28 +170,26 @@ static void note_changes(const struct budget_plan *plan, uint64_t budget, uint64
     buf_add_string(&note, "to fit ");
     decimal_add(&note, budget, STACK_BUDGET_DECIMALS);
     buf_printf(&note, " MB, kept %zu of %zu stacks", named, plan->sampler.stack_count);
-    if (plan->sampler.picks.count < plan->sampler.stack_count && grain < tree->total) {
-        buf_add_string(&note, ", sampled evenly at a grain of ");
-        decimal_add(&note, grain, tree->decimals);
-    }
+    buf_add_string(&note, ", so inclusive costs are approximate");
     if (cut)
         buf_printf(&note,
                    "; %.3g%% of the cost keeps at most its innermost %d frames, and so has a false "
                    "root",
-                   100 * (double)cut / (double)tree->total, FEW_FRAMES);
+                   100 * (double)cut / (double)stack_tree_total(tree), FEW_FRAMES);
     if (nameless)
         buf_printf(&note,
                    "; the lightest functions, %.3g%% of the cost, are folded into " FRAME_OTHER,
-                   100 * (double)nameless / (double)tree->total);
-    diag_note("%s; %s exact, and --budget allows more", buf_string(&note),
-              nameless ? "the total stays" : "self costs stay");
+                   100 * (double)nameless / (double)stack_tree_total(tree));
+    diag_note("%s; for exact costs, give the profile to collapsed-report, or raise --budget",
+              buf_string(&note));
     buf_free(&note);
+    return nameless > 0;
 }
 
 static void keep_picks(struct stack_tree *tree, const struct budget_plan *plan)
 {
-    uint64_t total = tree->total;
-    struct stack_node *old = stack_tree_take_nodes(tree);
+    struct stack_tree before = stack_tree_take_stacks(tree);
+    const struct stack_node *old = before.nodes.at;
     struct stack_rewrite rewrite = {tree, old};
     for (size_t i = 0; i < plan->sampler.picks.count; i++) {
         struct stack_pick pick = plan->sampler.picks.at[i];
@@ -198,27 +199,30 @@ static void keep_picks(struct stack_tree *tree, const struct budget_plan *plan)
             node = stack_rewrite_graft(&rewrite, node, pick.node,
                                        MIN(plan->kept[i], depth_in_thread(old, pick)));
         } else {
-            node =
-                stack_tree_child(tree, STACK_ROOT, frames_add(&tree->frames, span_of(FRAME_OTHER)));
+            node = stack_tree_child(tree, STACK_ROOT,
+                                    frames_add_name(&tree->frames, span_of(FRAME_OTHER)));
         }
-        tree->nodes.at[node].self += pick.weight;
+        *event_slot(tree->events.at, node) += pick.weight;
     }
-    tree->total = total;
-    free(old);
+    tree->events.at->total = stack_tree_total(&before);
+    for (; tree->events.count > 1; tree->events.count--)
+        event_free(&VEC_LAST(tree->events));
+    tree->calls.inputs = 0;
+    stack_tree_free(&before);
 }
 
-void stack_budget_apply(struct stack_tree *tree, enum stack_threads threads, uint64_t budget,
-                        uint64_t taken)
+void stack_budget_apply(struct stack_tree *tree, uint64_t budget, uint64_t taken)
 {
     struct budget_plan plan = {tree, budget - MIN(taken, budget), line_lengths(tree)};
-    if (!fits_whole(&plan)) {
-        plan.sampler = stack_sampler_make(tree, threads);
-        uint64_t grain = choose_grain(&plan);
-        stack_sampler_pick(&plan.sampler, grain);
-        hand_out_room(&plan, grain);
-        note_changes(&plan, budget, grain);
-        keep_picks(tree, &plan);
-    }
+    plan.sampler = stack_sampler_make(tree);
+    uint64_t grain = choose_grain(&plan);
+    stack_sampler_pick(&plan.sampler, grain);
+    hand_out_room(&plan, grain);
+    uint64_t step =
+        MIN(grain, stack_tree_total(tree)) / (uint64_t)power_of_ten(tree->events.at->decimals);
+    struct caveats sampled = {{[CAVEAT_SAMPLED] = true}, note_changes(&plan, budget), MAX(step, 1)};
+    caveats_merge(&tree->caveats, &sampled);
+    keep_picks(tree, &plan);
     stack_sampler_free(&plan.sampler);
     free(plan.kept);
     free(plan.lengths);

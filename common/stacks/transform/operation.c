@@ -29,12 +29,12 @@ static bool refuse(struct stack_operation operation)
 static bool account_for_drop(const struct stack_tree *tree, struct stack_operation operation,
                              uint64_t before)
 {
-    if (tree->total == 0)
+    if (stack_tree_total(tree) == 0)
         return diag_error(NOWHERE, "--%s '%s' leaves no stacks", operation.option, operation.text);
-    double share = 100 * (double)tree->total / (double)before;
+    double share = 100 * (double)stack_tree_total(tree) / (double)before;
     // Rounding must not say that nothing went.
     diag_note("--%s '%s' leaves %.4g%% of the cost", operation.option, operation.text,
-              tree->total < before ? MIN(share, 99.99) : share);
+              stack_tree_total(tree) < before ? MIN(share, 99.99) : share);
     return true;
 }
 
@@ -47,7 +47,7 @@ static bool apply_pattern(struct stack_tree *tree, struct stack_operation operat
     bool *picked = stack_pick_frames(tree, operation.text);
     if (!picked)
         return refuse(operation);
-    uint64_t before = tree->total;
+    uint64_t before = stack_tree_total(tree);
     if (operation.kind == STACK_OPERATION_HIDE)
         stack_trim_hide(tree, (struct stack_hiding){picked, FRAME_HIDDEN});
     else
@@ -61,13 +61,15 @@ static bool strip(struct stack_tree *tree, struct stack_operation operation)
 {
     struct expression expression;
     expression_of_option(&expression, operation.text, operation.option);
-    bool any = stack_shape_rename(tree, expression_strip, &expression);
+    bool any = stack_shape_relabel(tree, expression_strip, &expression);
     expression_free(&expression);
     return any || refuse(operation);
 }
 
 bool stack_operation_apply(struct stack_tree *tree, struct stack_operation operation)
 {
+    if (operation.kind != STACK_OPERATION_STRIP && operation.kind != STACK_OPERATION_FOLD_RECURSION)
+        caveats_note_regrouping(&tree->caveats);
     switch (operation.kind) {
     case STACK_OPERATION_HIDE_RUNTIME:
         if (!stack_runtime_hide(tree, &runtimes[operation.runtime]))
@@ -76,7 +78,7 @@ bool stack_operation_apply(struct stack_tree *tree, struct stack_operation opera
     case STACK_OPERATION_STRIP:
         return strip(tree, operation);
     case STACK_OPERATION_PRUNE:
-        stack_trim_prune(tree, share_at_least(tree->total, operation.share));
+        stack_trim_prune(tree, share_at_least(stack_tree_total(tree), operation.share));
         return true;
     case STACK_OPERATION_FOLD_RECURSION:
         stack_reorder_fold_recursion(tree);
@@ -93,13 +95,15 @@ bool stack_operation_keep_lines(struct stack_tree *tree)
 {
     bool *marked = stack_tree_used_frames(tree), any = false;
     for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++) {
-        bool has_line = frames_get(&tree->frames, frame).line != 0;
+        bool has_line = tree->frames.list.at[frame].line != 0;
         any |= marked[frame] && has_line;
         marked[frame] = !has_line;
     }
     stack_trim_hide(tree, (struct stack_hiding){marked, NULL});
     free(marked);
+    caveats_note_regrouping(&tree->caveats);
     return any ||
            diag_error(NOWHERE,
-                      "no frame has a line; give --lines to the tool that makes the stacks too");
+                      "no frame has a line; give the profiler's own file, or give --lines to "
+                      "the tool that makes the stacks too");
 }

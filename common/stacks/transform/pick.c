@@ -8,9 +8,9 @@ bool *stack_pick_frames(const struct stack_tree *tree, const char *pattern)
     bool *used = stack_tree_used_frames(tree), *picked = mem_alloc(count, sizeof *picked);
     struct pattern_subject *subjects = mem_alloc(count, sizeof *subjects);
     for (uint32_t id = 0; id < count; id++) {
-        struct frame frame = frames_get(&tree->frames, id);
         if (used[id])
-            subjects[id] = (struct pattern_subject){frame.label, frame_function(frame).size};
+            subjects[id] = (struct pattern_subject){frames_label(&tree->frames, id),
+                                                    frames_name(&tree->frames, id).size};
     }
     enum pattern_fit fit = pattern_pick(pattern, subjects, count, picked);
     free(subjects);

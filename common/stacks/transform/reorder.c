@@ -16,8 +16,11 @@ struct reorder_step {
 };
 
 // For each node, the one above it whose frame its stack is cut back to, or the root if none.
-static uint32_t *find_returns(const struct stack_tree *tree)
+static uint32_t *find_returns(struct stack_tree *tree)
 {
+    uint32_t count = frames_count(&tree->frames), *shown = mem_alloc(count, sizeof *shown);
+    for (uint32_t frame = 0; frame < count; frame++)
+        shown[frame] = frames_add_shown(&tree->frames, frame);
     uint32_t *returns = mem_alloc(tree->nodes.count, sizeof *returns);
     struct reorder_path path = {mem_alloc(frames_count(&tree->frames) + 1, sizeof(uint32_t)),
                                 mem_alloc(frames_count(&tree->frames), sizeof(uint32_t))};
@@ -26,7 +29,7 @@ static uint32_t *find_returns(const struct stack_tree *tree)
     for (enum stack_step step; (step = stack_walk_next(&walk));) {
         struct stack_node node = tree->nodes.at[walk.node];
         struct reorder_step *before = &steps[node.depth];
-        uint32_t *depth = &path.depths[node.frame];
+        uint32_t *depth = &path.depths[shown[node.frame]];
         if (step == STACK_LEAVE) {
             path.depth = before->depth;
             path.nodes[path.depth] = before->covered_node;
@@ -34,7 +37,8 @@ static uint32_t *find_returns(const struct stack_tree *tree)
             continue;
         }
         *before = (struct reorder_step){path.depth, path.nodes[path.depth], *depth};
-        if (*depth < path.depth && tree->nodes.at[path.nodes[*depth]].frame == node.frame) {
+        if (*depth < path.depth &&
+            shown[tree->nodes.at[path.nodes[*depth]].frame] == shown[node.frame]) {
             returns[walk.node] = path.nodes[*depth];
         } else {
             *depth = path.depth;
@@ -44,6 +48,7 @@ static uint32_t *find_returns(const struct stack_tree *tree)
     }
     stack_walk_end(&walk);
     free(steps);
+    free(shown);
     free(path.depths);
     free(path.nodes);
     return returns;
@@ -55,10 +60,10 @@ static struct stack_image map_folded(const struct stack_rewrite *rewrite, uint32
 {
     uint32_t *entries = rewrite->context;
     if (entries[node] != STACK_ROOT)
-        entries[node] = entries[entries[node]];
-    else
-        entries[node] = stack_tree_child(rewrite->tree, base, rewrite->old[node].frame);
-    return stack_image_at(entries[node]);
+        base = rewrite->tree->nodes.at[entries[entries[node]]].parent;
+    struct stack_image image = stack_rewrite_keep(rewrite, base, rewrite->old[node].frame);
+    entries[node] = image.self;
+    return image;
 }
 
 void stack_reorder_fold_recursion(struct stack_tree *tree)
@@ -71,14 +76,16 @@ void stack_reorder_fold_recursion(struct stack_tree *tree)
 static struct stack_image map_inverted(const struct stack_rewrite *rewrite, uint32_t node,
                                        uint32_t base)
 {
-    uint32_t image = STACK_ROOT;
-    if (rewrite->old[node].self)
-        for (; node != STACK_ROOT; node = rewrite->old[node].parent)
-            image = stack_tree_child(rewrite->tree, image, rewrite->old[node].frame);
+    if (!stack_rewrite_has_value(rewrite, node))
+        return (struct stack_image){STACK_ROOT, base};
+    uint32_t image = base;
+    for (; rewrite->old[node].depth > 0; node = rewrite->old[node].parent)
+        image = stack_tree_child(rewrite->tree, image, rewrite->old[node].frame);
     return (struct stack_image){image, base};
 }
 
 void stack_reorder_invert(struct stack_tree *tree)
 {
     stack_rewrite(tree, map_inverted, NULL);
+    tree->calls.inputs = 0;
 }

@@ -9,14 +9,11 @@ static bool mark_names(const struct stack_tree *tree, const char *text, bool *ma
 {
     struct expression expression;
     expression_of_option(&expression, text, "hide-runtime");
-    struct buf name = {0};
     bool any = false;
     for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++) {
-        buf_set(&name, frame_function(frames_get(&tree->frames, frame)));
-        if (expression_matches(&expression, buf_string(&name)))
+        if (expression_matches(&expression, frames_name(&tree->frames, frame)))
             any = marked[frame] = true;
     }
-    buf_free(&name);
     expression_free(&expression);
     return any;
 }
@@ -31,7 +28,7 @@ static bool mark_wrappers(const struct stack_tree *tree, const struct runtime *r
     bool any = false;
     for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++) {
         plain.size = 0;
-        struct span label = frames_label(&tree->frames, frame);
+        struct span label = frames_name(&tree->frames, frame);
         if (runtime->unwrap(NULL, label, &plain)) {
             any = true;
             stems[frame] = MIN(span_shared_prefix(label, buf_span(&plain)), span_index(label, ' '));

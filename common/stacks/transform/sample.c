@@ -10,7 +10,7 @@ struct sample_stack {
     uint32_t node, stratum;
 };
 
-struct stack_sampler stack_sampler_make(const struct stack_tree *tree, enum stack_threads threads)
+struct stack_sampler stack_sampler_make(const struct stack_tree *tree)
 {
     struct stack_sampler sampler = {0};
     VEC(struct sample_stack) stacks = {0};
@@ -19,9 +19,9 @@ struct stack_sampler stack_sampler_make(const struct stack_tree *tree, enum stac
     struct stack_walk walk = stack_walk_begin(tree);
     for (enum stack_step step; (step = stack_walk_next(&walk));) {
         const struct stack_node *node = &tree->nodes.at[walk.node];
-        if (stack_tree_is_thread(tree, walk.node, threads))
+        if (node->depth == 1 && frames_kind(&tree->frames, node->frame) != FUNCTION_CODE)
             thread = step == STACK_ENTER ? walk.node : STACK_ROOT;
-        if (step == STACK_LEAVE || node->self == 0)
+        if (step == STACK_LEAVE || stack_tree_self(tree, walk.node) == 0)
             continue;
         uint32_t id = idmap_add(&ids, (struct idmap_key){node->frame, thread}, ids.count);
         if (id == sampler.strata.count)
@@ -37,7 +37,7 @@ struct stack_sampler stack_sampler_make(const struct stack_tree *tree, enum stac
     for (size_t i = 0; i < stacks.count; i++) {
         struct sample_stack stack = stacks.at[sampler.nodes.members[i]];
         sampler.nodes.members[i] = stack.node;
-        sampler.weights[i] = tree->nodes.at[stack.node].self;
+        sampler.weights[i] = stack_tree_self(tree, stack.node);
         sampler.strata.at[stack.stratum].self += sampler.weights[i];
     }
     free(stacks.at);

@@ -8,7 +8,8 @@
 //
 // So every function keeps its self cost, every stack is a true one, and any subtree is right to
 // within a share for each function. Giving light stacks to the heaviest would move cost toward what
-// is large already. A function is sampled apart in each thread.
+// is large already. A function is sampled apart under each first frame that is no code, such as a
+// thread.
 #ifndef STACKS_TRANSFORM_SAMPLE_H
 #define STACKS_TRANSFORM_SAMPLE_H
 
@@ -37,7 +38,7 @@ struct stack_sampler {
 };
 
 // For stack_sampler_free to free.
-struct stack_sampler stack_sampler_make(const struct stack_tree *tree, enum stack_threads threads);
+struct stack_sampler stack_sampler_make(const struct stack_tree *tree);
 
 // Replaces the picks. The grain is at least 1.
 void stack_sampler_pick(struct stack_sampler *sampler, uint64_t grain);

@@ -2,51 +2,145 @@
 
 #include <assert.h>
 
+#include "stacks/label.h"
 #include "stacks/rewrite.h"
-
-struct shape_renaming {
-    const uint32_t *renamed; // by frame
-    bool changed;            // some stack
-};
 
 static struct stack_image map_frame(const struct stack_rewrite *rewrite, uint32_t node,
                                     uint32_t base)
 {
-    struct shape_renaming *renaming = rewrite->context;
-    uint32_t old = rewrite->old[node].frame, frame = renaming->renamed[old];
-    renaming->changed |= frame != old;
-    return stack_image_at(stack_tree_child(rewrite->tree, base, frame));
+    const uint32_t *replaced = rewrite->context;
+    return stack_rewrite_keep(rewrite, base, replaced[rewrite->old[node].frame]);
 }
 
-// Frees `renamed`, which gives the new frame for each of `count`. Says whether any stack changed.
-static bool replace_frames(struct stack_tree *tree, uint32_t *renamed, uint32_t count)
+// Frees `replaced`, which gives the new frame for each of `count`. Says whether any stack changed.
+static bool replace_frames(struct stack_tree *tree, uint32_t *replaced, uint32_t count)
 {
-    struct shape_renaming renaming = {renamed};
-    uint32_t unchanged = 0;
-    while (unchanged < count && renamed[unchanged] == unchanged)
-        unchanged++;
-    if (unchanged < count)
-        stack_rewrite(tree, map_frame, &renaming);
-    free(renamed);
-    return renaming.changed;
-}
-
-bool stack_shape_rename(struct stack_tree *tree, text_rewriter *relabel, void *context)
-{
-    uint32_t count = frames_count(&tree->frames), *renamed = mem_alloc(count, sizeof *renamed);
-    struct buf label = {0};
-    for (uint32_t frame = 0; frame < count; frame++) {
-        label.size = 0;
-        bool changed = relabel(context, frames_label(&tree->frames, frame), &label);
-        renamed[frame] = changed ? frames_add(&tree->frames, buf_span(&label)) : frame;
+    uint32_t frame = 0;
+    while (frame < count && replaced[frame] == frame)
+        frame++;
+    if (frame < count) {
+        bool *used = stack_tree_used_frames(tree);
+        while (frame < count && (replaced[frame] == frame || !used[frame]))
+            frame++;
+        free(used);
     }
-    buf_free(&label);
+    if (frame < count)
+        stack_rewrite(tree, map_frame, replaced);
+    free(replaced);
+    return frame < count;
+}
+
+bool stack_shape_replace(struct stack_tree *tree, frame_replacer *replace, void *context)
+{
+    uint32_t count = frames_count(&tree->frames), *replaced = mem_alloc(count, sizeof *replaced);
+    for (uint32_t frame = 0; frame < count; frame++)
+        replaced[frame] = replace(context, &tree->frames, frame);
+    return replace_frames(tree, replaced, count);
+}
+
+static uint32_t rename_frame(struct frames *frames, uint32_t id, bool by_label, struct span text)
+{
+    struct frame frame = frames_get(frames, id);
+    frame.function.name = text;
+    if (by_label && frame.labelled)
+        frame = label_parse(text);
+    return frames_add(frames, frame);
+}
+
+static bool rename_frames(struct stack_tree *tree, text_rewriter *rename, void *context,
+                          bool by_label)
+{
+    struct frames *frames = &tree->frames;
+    uint32_t count = frames_count(frames), *renamed = mem_alloc(count, sizeof *renamed);
+    struct id_table given = {0}; // by name, a frame that has been renamed to it
+    struct buf text = {0};
+    for (uint32_t id = 0; id < count; id++, text.size = 0) {
+        struct span old =
+            by_label ? frames_label(frames, id) : frames_get(frames, id).function.name;
+        renamed[id] = id;
+        if (rename(context, old, &text)) {
+            renamed[id] = rename_frame(frames, id, by_label, buf_span(&text));
+            uint32_t function = frames->list.at[renamed[id]].function;
+            id_table_set(&given, frames->functions.list.at[function].name, id);
+        }
+    }
+    // A number tells symbols apart, and a name that has been given is no one symbol's.
+    for (uint32_t id = 0; given.count && id < count; id++) {
+        struct frame_record frame = frames->list.at[renamed[id]];
+        struct function_record function = frames->functions.list.at[frame.function];
+        if (function.kind == FUNCTION_CODE && id_table_get(&given, function.name) != NO_ID) {
+            function.number = 0;
+            frame.function = functions_add_record(&frames->functions, function);
+            renamed[id] = frames_add_record(frames, frame);
+        }
+    }
+    buf_free(&text);
+    free(given.at);
     return replace_frames(tree, renamed, count);
+}
+
+bool stack_shape_rename(struct stack_tree *tree, text_rewriter *rename, void *context)
+{
+    return rename_frames(tree, rename, context, false);
+}
+
+bool stack_shape_relabel(struct stack_tree *tree, text_rewriter *rename, void *context)
+{
+    return rename_frames(tree, rename, context, true);
+}
+
+static uint32_t drop_position(void *unused, struct frames *frames, uint32_t id)
+{
+    (void)unused;
+    struct frame_record frame = frames->list.at[id];
+    frame.line = frame.file = frame.inlined = 0;
+    return frames_add_record(frames, frame);
 }
 
 void stack_shape_merge_lines(struct stack_tree *tree)
 {
-    replace_frames(tree, frames_functions(&tree->frames), frames_count(&tree->frames));
+    stack_shape_replace(tree, drop_position, NULL);
+}
+
+// The context is an id_table of the function that each name stands for, if it is only one.
+static uint32_t take_function_of_name(void *context, struct frames *frames, uint32_t id)
+{
+    struct frame_record frame = frames->list.at[id];
+    struct function_record function = frames->functions.list.at[frame.function];
+    frame.function = id_table_get(context, function.name);
+    return frame.function == NO_ID || function.kind != FUNCTION_CODE
+               ? id
+               : frames_add_record(frames, frame);
+}
+
+void stack_shape_merge_namesakes(struct stack_tree *tree)
+{
+    struct id_table namesakes = functions_by_name(&tree->frames.functions), merged = {0};
+    for (uint32_t id = 0; namesakes.count && id < frames_count(&tree->frames); id++) {
+        struct frame_record frame = tree->frames.list.at[id];
+        struct function_record function = tree->frames.functions.list.at[frame.function];
+        uint32_t namesake = id_table_get(&namesakes, function.name);
+        if (frame.labelled && !function.file && !function.object &&
+            function.kind == FUNCTION_CODE && namesake != NO_ID)
+            id_table_set(&merged, function.name,
+                         namesake == FUNCTIONS_SEVERAL ? frame.function : namesake);
+    }
+    if (merged.count)
+        stack_shape_replace(tree, take_function_of_name, &merged);
+    free(namesakes.at);
+    free(merged.at);
+}
+
+uint32_t *stack_shape_shown_nodes(struct stack_tree *tree, struct stack_tree *shown)
+{
+    uint32_t *nodes = mem_alloc(tree->nodes.count, sizeof *nodes);
+    for (size_t id = 1; id < tree->nodes.count; id++) {
+        struct stack_node node = tree->nodes.at[id];
+        if (node.depth)
+            nodes[id] = stack_tree_child(shown, nodes[node.parent],
+                                         frames_add_shown(&tree->frames, node.frame));
+    }
+    return nodes;
 }
 
 struct shape_shortening {
@@ -63,13 +157,13 @@ static struct stack_image map_deep_stack(const struct stack_rewrite *rewrite, ui
     struct stack_tree *tree = rewrite->tree;
     size_t inner = shortening->most / 2;
     if (shortening->depths[node] <= shortening->most)
-        return stack_image_at(stack_tree_child(tree, base, rewrite->old[node].frame));
+        return stack_rewrite_keep(rewrite, base, rewrite->old[node].frame);
     if (shortening->depths[node] == shortening->most + 1) {
         for (size_t i = 0; i <= inner; i++)
             base = tree->nodes.at[base].parent;
         base = stack_tree_child(tree, base, shortening->gap);
     }
-    if (rewrite->old[node].self == 0)
+    if (!stack_rewrite_has_value(rewrite, node))
         return stack_image_at(base);
     return (struct stack_image){stack_rewrite_graft(rewrite, base, node, inner), base};
 }
@@ -87,11 +181,11 @@ uint64_t stack_shape_shorten(struct stack_tree *tree, uint64_t most, enum stack_
     for (uint32_t node = 1; node < tree->nodes.count; node++) {
         depths[node] =
             depths[tree->nodes.at[node].parent] + !stack_tree_is_thread(tree, node, threads);
-        too_deep += depths[node] > most && tree->nodes.at[node].self;
+        too_deep += depths[node] > most && stack_tree_self(tree, node);
     }
     if (too_deep) {
         struct shape_shortening shortening = {depths, most,
-                                              frames_add(&tree->frames, span_of("[...]"))};
+                                              frames_add_name(&tree->frames, span_of("[...]"))};
         stack_rewrite(tree, map_deep_stack, &shortening);
     }
     free(depths);
@@ -107,8 +201,9 @@ struct ranked_frame {
 static int compare_ranks(const void *left, const void *right)
 {
     const struct ranked_frame *a = left, *b = right;
-    return a->weight != b->weight ? compare_numbers(b->weight, a->weight)
-                                  : span_compare(a->label, b->label);
+    int order = a->weight != b->weight ? compare_numbers(b->weight, a->weight)
+                                       : span_compare(a->label, b->label);
+    return order ? order : compare_numbers(a->id, b->id);
 }
 
 // All frames, the heaviest first. `*used` is how many have weight. The caller frees the array.
@@ -139,7 +234,7 @@ struct stack_folding stack_shape_fold(struct stack_tree *tree, uint32_t most,
     struct stack_folding folding = {0};
     if (frames_count(&tree->frames) <= most)
         return folding;
-    uint32_t other = frames_add(&tree->frames, span_of(FRAME_OTHER)), used;
+    uint32_t other = frames_add_name(&tree->frames, span_of(FRAME_OTHER)), used;
     struct ranked_frame *ranks = rank_frames(tree, threads, &used);
     if (used > most) {
         uint32_t count = frames_count(&tree->frames), *renamed = mem_alloc(count, sizeof *renamed);
@@ -148,7 +243,7 @@ struct stack_folding stack_shape_fold(struct stack_tree *tree, uint32_t most,
         folding.frames = used - most + 1;
         for (uint32_t node = 1; node < tree->nodes.count; node++)
             if (renamed[tree->nodes.at[node].frame] == other)
-                folding.self += tree->nodes.at[node].self;
+                folding.self += stack_tree_self(tree, node);
         replace_frames(tree, renamed, count);
     }
     free(ranks);

@@ -4,12 +4,30 @@
 
 #include "stacks/tree.h"
 
-// Gives each frame the label that `relabel` makes of its own, which has a NUL after it. That must
-// add no frame to the tree. Says whether any stack changed.
-bool stack_shape_rename(struct stack_tree *tree, text_rewriter *relabel, void *context);
+// The frame that is to replace the one with this id. It may be added to the table for that.
+typedef uint32_t frame_replacer(void *context, struct frames *frames, uint32_t id);
 
-// Gives the frames of each function, as frames_functions has them, one label.
+// Offers every frame to `replace`, and says whether any stack changed. Roots stay as they are.
+bool stack_shape_replace(struct stack_tree *tree, frame_replacer *replace, void *context);
+
+// Gives each function the name that `rename` makes of its own, which has a NUL after it. Those of
+// one file and object that then have one name become one. Says whether any stack changed.
+bool stack_shape_rename(struct stack_tree *tree, text_rewriter *rename, void *context);
+
+// The same, but `rename` gets the whole label of a labelled frame.
+bool stack_shape_relabel(struct stack_tree *tree, text_rewriter *rename, void *context);
+
+// Takes the positions off all frames, labelled or not.
 void stack_shape_merge_lines(struct stack_tree *tree);
+
+// A label without a position says nothing of the file, so its frame could be any function of that
+// name, and one function's lines are in several files where it has inlined code. This makes one
+// function of all that share a name with such a frame.
+void stack_shape_merge_namesakes(struct stack_tree *tree);
+
+// For each node, the same node of the tree as views show it, with threads merged and only labelled
+// positions kept. `shown` is an empty tree, and gets just those nodes. The caller frees the array.
+uint32_t *stack_shape_shown_nodes(struct stack_tree *tree, struct stack_tree *shown);
 
 // Shortens the stacks of more than `most` frames, which is at least 3, to both their ends with
 // "[...]" between. A thread does not count. Returns how many they were.

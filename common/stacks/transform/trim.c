@@ -1,11 +1,13 @@
 #include "stacks/transform/trim.h"
 
 #include "stacks/rewrite.h"
+#include "stacks/transform/shape.h"
 
 struct trimming {
     enum stack_trim trim;
     const bool *marked;
-    bool *inside; // by old node, whether its stack has a marked frame
+    bool *inside;      // by old node, whether its stack has a marked frame
+    bool *keeps_calls; // by old node, for STACK_KEEP; may be NULL
 };
 
 static struct stack_image map_trimmed(const struct stack_rewrite *rewrite, uint32_t node,
@@ -17,27 +19,53 @@ static struct stack_image map_trimmed(const struct stack_rewrite *rewrite, uint3
     if (t->trim == STACK_UNTIL && t->inside[old.parent])
         return stack_image_at(base);
     if ((t->trim == STACK_DROP && inside) || (t->trim == STACK_FROM && !inside))
-        return stack_image_at(STACK_ROOT);
-    uint32_t image = stack_tree_child(rewrite->tree, base, old.frame);
-    return (struct stack_image){t->trim == STACK_KEEP && !inside ? STACK_ROOT : image, image};
+        return (struct stack_image){STACK_ROOT, base};
+    struct stack_image image = stack_rewrite_keep(rewrite, base, old.frame);
+    if (t->trim == STACK_KEEP && !inside) {
+        image.self = STACK_ROOT;
+        image.calls = t->keeps_calls && t->keeps_calls[node] ? image.calls : STACK_ROOT;
+    }
+    return image;
+}
+
+// For each node, whether views show a marked frame at or below it. The caller frees the array.
+static bool *find_callers(struct stack_tree *tree, const bool *marked)
+{
+    struct stack_tree shown = stack_tree_make();
+    uint32_t *images = stack_shape_shown_nodes(tree, &shown);
+    bool *leads = mem_alloc(shown.nodes.count, sizeof *leads);
+    bool *callers = mem_alloc(tree->nodes.count, sizeof *callers);
+    for (size_t node = 1; node < tree->nodes.count; node++)
+        leads[images[node]] |= marked[tree->nodes.at[node].frame];
+    for (size_t node = shown.nodes.count; node-- > 1;)
+        leads[shown.nodes.at[node].parent] |= leads[node];
+    for (size_t node = 1; node < tree->nodes.count; node++)
+        callers[node] = leads[images[node]];
+    free(leads);
+    free(images);
+    stack_tree_free(&shown);
+    return callers;
 }
 
 void stack_trim(struct stack_tree *tree, enum stack_trim trim, const bool *marked)
 {
     struct trimming trimming = {trim, marked, mem_alloc(tree->nodes.count, sizeof(bool))};
+    if (trim == STACK_KEEP && stack_tree_has_calls(tree))
+        trimming.keeps_calls = find_callers(tree, marked);
     stack_rewrite(tree, map_trimmed, &trimming);
     free(trimming.inside);
+    free(trimming.keeps_calls);
 }
 
 // The image of a node that is gone. A stack without frames is none, so it gets a stand-in.
 static struct stack_image image_in_caller(const struct stack_rewrite *rewrite, uint32_t node,
                                           uint32_t base, const char *stand_in)
 {
-    if (base != STACK_ROOT)
-        return stack_image_at(base);
     struct stack_tree *tree = rewrite->tree;
+    if (tree->nodes.at[base].depth > 0)
+        return stack_image_at(base);
     uint32_t frame =
-        stand_in ? frames_add(&tree->frames, span_of(stand_in)) : rewrite->old[node].frame;
+        stand_in ? frames_add_name(&tree->frames, span_of(stand_in)) : rewrite->old[node].frame;
     return (struct stack_image){stack_tree_child(tree, base, frame), base};
 }
 
@@ -45,13 +73,13 @@ static struct stack_image image_in_caller(const struct stack_rewrite *rewrite, u
 static uint32_t hand_up_line(struct stack_tree *tree, uint32_t base, struct frame hidden,
                              const char *stand_in)
 {
-    struct span name = span_of(stand_in);
-    if (base != STACK_ROOT && stack_tree_frame(tree, base).kind != FRAME_THREAD) {
-        name = stack_tree_frame(tree, base).name;
+    hidden.function = (struct function){span_of(stand_in)};
+    if (tree->nodes.at[base].depth > 0 &&
+        stack_tree_frame(tree, base).function.kind != FUNCTION_THREAD) {
+        hidden.function = stack_tree_frame(tree, base).function;
         base = tree->nodes.at[base].parent;
     }
-    return stack_tree_child(tree, base,
-                            frames_add_position(&tree->frames, name, hidden.file, hidden.line));
+    return stack_tree_child(tree, base, frames_add(&tree->frames, hidden));
 }
 
 static struct stack_image map_hidden(const struct stack_rewrite *rewrite, uint32_t node,
@@ -61,8 +89,8 @@ static struct stack_image map_hidden(const struct stack_rewrite *rewrite, uint32
     struct stack_tree *tree = rewrite->tree;
     uint32_t frame = rewrite->old[node].frame;
     if (!hiding->marked[frame])
-        return stack_image_at(stack_tree_child(tree, base, frame));
-    if (hiding->hands_up_lines && frames_get(&tree->frames, frame).line)
+        return stack_rewrite_keep(rewrite, base, frame);
+    if (hiding->hands_up_lines && tree->frames.list.at[frame].line)
         base = hand_up_line(tree, base, frames_get(&tree->frames, frame), hiding->stand_in);
     return image_in_caller(rewrite, node, base, hiding->stand_in);
 }
@@ -72,16 +100,90 @@ void stack_trim_hide(struct stack_tree *tree, struct stack_hiding hiding)
     stack_rewrite(tree, map_hidden, &hiding);
 }
 
+struct pruning {
+    uint64_t *totals;
+    uint32_t *images; // by node, the index of its total, where that is not its own id
+    uint64_t least;
+    uint32_t left_out; // the frame
+};
+
 static struct stack_image map_pruned(const struct stack_rewrite *rewrite, uint32_t node,
                                      uint32_t base)
 {
-    const uint64_t *least = rewrite->context;
-    if (rewrite->totals[node] < *least)
+    const struct pruning *pruning = rewrite->context;
+    if (pruning->totals[pruning->images[node]] < pruning->least)
         return image_in_caller(rewrite, node, base, FRAME_OTHER);
-    return stack_image_at(stack_tree_child(rewrite->tree, base, rewrite->old[node].frame));
+    return stack_rewrite_keep(rewrite, base, rewrite->old[node].frame);
 }
 
 void stack_trim_prune(struct stack_tree *tree, uint64_t least)
 {
-    stack_rewrite(tree, map_pruned, &least);
+    struct stack_tree shown = stack_tree_make();
+    struct pruning pruning = {.images = stack_shape_shown_nodes(tree, &shown), least};
+    for (size_t node = 1; node < tree->nodes.count; node++)
+        *event_slot(shown.events.at, pruning.images[node]) += stack_tree_self(tree, node);
+    pruning.totals = stack_tree_totals(&shown);
+    stack_tree_free(&shown);
+    stack_rewrite(tree, map_pruned, &pruning);
+    free(pruning.totals);
+    free(pruning.images);
+}
+
+static struct stack_image map_reduced(const struct stack_rewrite *rewrite, uint32_t node,
+                                      uint32_t base)
+{
+    const struct pruning *pruning = rewrite->context;
+    uint32_t parent = rewrite->old[node].parent;
+    if (pruning->totals[node] >= pruning->least)
+        return stack_rewrite_keep(rewrite, base, rewrite->old[node].frame);
+    if (rewrite->old[parent].depth > 0 && pruning->totals[parent] < pruning->least)
+        return stack_image_at(base);
+    return stack_image_at(stack_tree_child(rewrite->tree, base, pruning->left_out));
+}
+
+// Totals are sorted into classes that are this many to each power of two.
+enum { CLASS_BITS = 4, CLASSES = 64 << CLASS_BITS };
+
+static unsigned class_of(uint64_t total)
+{
+    unsigned bits = 63U - (unsigned)__builtin_clzll(total | 1);
+    unsigned shift = bits - MIN(bits, CLASS_BITS);
+    return (shift << CLASS_BITS) + (unsigned)(total >> shift);
+}
+
+// The least total of the nodes that fit, or 0 if all do.
+static uint64_t least_that_fits(const struct stack_tree *tree, const uint64_t *totals,
+                                uint64_t most, bool by_depth)
+{
+    uint64_t sizes[CLASSES] = {0}, heaviest[CLASSES] = {0}, size = 0;
+    for (size_t node = 1; node < tree->nodes.count; node++) {
+        unsigned rank = class_of(totals[node]);
+        sizes[rank] += by_depth ? tree->nodes.at[node].depth : 1;
+        heaviest[rank] = MAX(heaviest[rank], totals[node]);
+    }
+    for (size_t rank = CLASSES; rank-- > 1;)
+        if ((size += sizes[rank]) > most)
+            return add_saturating(heaviest[rank], 1);
+    return 0;
+}
+
+void stack_trim_to_fit(struct stack_tree *tree, uint64_t most, bool by_depth, const char *viewer)
+{
+    if (!by_depth && tree->nodes.count <= most)
+        return;
+    struct pruning pruning = {stack_tree_totals(tree)};
+    pruning.least = least_that_fits(tree, pruning.totals, most, by_depth);
+    uint64_t left_out = 0;
+    for (size_t node = 1; node < tree->nodes.count; node++)
+        left_out += pruning.totals[node] < pruning.least ? stack_tree_self(tree, node) : 0;
+    if (left_out) {
+        pruning.left_out = frames_add_name(&tree->frames, span_of(FRAME_LEFT_OUT));
+        stack_rewrite(tree, map_reduced, &pruning);
+        caveats_merge(&tree->caveats, &(struct caveats){{[CAVEAT_SAMPLED] = true}, true});
+        diag_note("%s cannot take the whole tree, so the lightest calls, with %.3g%% of the cost, "
+                  "are " FRAME_LEFT_OUT "; each frame that stays keeps its exact total, and "
+                  "collapsed-filter --from keeps more of one part",
+                  viewer, 100 * (double)left_out / (double)stack_tree_total(tree));
+    }
+    free(pruning.totals);
 }

@@ -5,32 +5,36 @@
 
 enum { MAJOR_SHARE = SHARE_PERCENT / 2 };
 
-// Returns the total costs by node, and leaves each stack with its width for a weight.
-static struct flame_cost *take_costs(struct stack_tree *tree, uint32_t frame_before)
+// By node. The caller frees the array.
+static uint64_t *find_widths(const struct stack_tree *tree)
 {
-    struct flame_cost *totals = mem_alloc(tree->nodes.count, sizeof *totals);
-    struct stack_node *nodes = tree->nodes.at;
-    for (size_t node = 1; node < tree->nodes.count; node++) {
-        if (nodes[node].frame != frame_before) {
-            totals[node].after = nodes[node].self;
-            continue;
-        }
-        struct stack_node *stack = &nodes[nodes[node].parent];
-        totals[nodes[node].parent].before = nodes[node].self;
-        tree->total -= MIN(stack->self, nodes[node].self);
-        stack->self = MAX(stack->self, nodes[node].self);
-        nodes[node].self = 0;
-    }
-    for (size_t node = tree->nodes.count; node-- > 1;)
-        flame_cost_add(&totals[nodes[node].parent], totals[node]);
-    return totals;
+    if (!tree->is_differential)
+        return stack_tree_totals(tree);
+    struct event greater = {0};
+    for (size_t node = 1; node < tree->nodes.count; node++)
+        *event_slot(&greater, node) =
+            MAX(stack_tree_self(tree, node), event_value(&tree->events.at[1], node));
+    uint64_t *widths = stack_tree_sums(tree, &greater);
+    event_free(&greater);
+    return widths;
 }
 
-// `totals` is by node, or NULL.
-static void list_frames(struct flame *flame, const struct stack_tree *tree,
-                        const struct flame_cost *totals)
+// `order` is that of the walk.
+static void add_totals(struct flame *flame, const struct stack_tree *tree, const uint32_t *order)
 {
-    uint64_t *widths = stack_tree_totals(tree);
+    uint64_t *after = stack_tree_totals(tree), *before = stack_tree_sums(tree, &tree->events.at[1]);
+    flame->totals = mem_alloc(flame->count, sizeof *flame->totals);
+    for (uint32_t i = 0; i < flame->count; i++) {
+        uint32_t node = i ? order[i - 1] : STACK_ROOT;
+        flame->totals[i] = (struct flame_cost){before[node], after[node]};
+    }
+    free(before);
+    free(after);
+}
+
+static void list_frames(struct flame *flame, const struct stack_tree *tree)
+{
+    uint64_t *widths = find_widths(tree);
     struct stack_walk walk = stack_walk_begin_ranked(tree, widths);
     struct landmarks landmarks = landmarks_make(tree, widths);
     struct flame_frame *frames = flame->frames = mem_alloc(walk.count + 1, sizeof *frames);
@@ -52,28 +56,24 @@ static void list_frames(struct flame *flame, const struct stack_tree *tree,
         }
     }
     flame->count = count;
-    if (totals) {
-        flame->totals = mem_alloc(count, sizeof *totals);
-        for (uint32_t i = 0; i < count; i++)
-            flame->totals[i] = totals[i ? walk.order[i - 1] : STACK_ROOT];
-    }
+    if (tree->is_differential)
+        add_totals(flame, tree, walk.order);
     landmarks_free(&landmarks);
     stack_walk_end(&walk);
     free(widths);
 }
 
-struct flame flame_make(struct stack_tree *tree)
+struct flame flame_make(const struct stack_tree *tree)
 {
-    uint32_t frame_before = intern_find(&tree->frames.labels, span_of(FRAME_BEFORE));
+    const struct event *event = tree->events.at;
     struct flame flame = {
         .names = flame_names_make(&tree->frames),
-        .differential = frame_before != NO_ID,
-        .unit = unit_as_multiple(unit_is_known(tree->unit) ? tree->unit : unit_named("units")),
-        .decimals = tree->decimals,
+        .differential = tree->is_differential,
+        .unit = unit_as_multiple(unit_is_known(event->unit) ? event->unit : unit_named("units")),
+        .decimals = event->decimals,
+        .caveats = tree->caveats,
     };
-    struct flame_cost *totals = flame.differential ? take_costs(tree, frame_before) : NULL;
-    list_frames(&flame, tree, totals);
-    free(totals);
+    list_frames(&flame, tree);
     return flame;
 }
 

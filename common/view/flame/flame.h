@@ -35,11 +35,11 @@ struct flame {
     bool differential;
     struct unit_multiple unit; // with a name in any case
     unsigned decimals;
+    struct caveats caveats;
 };
 
-// Takes the weights of FRAME_BEFORE out of the tree, which has weight, and must outlive the result.
-// That is for flame_free to free.
-struct flame flame_make(struct stack_tree *tree);
+// The tree has weight, and must outlive the result. That is for flame_free to free.
+struct flame flame_make(const struct stack_tree *tree);
 
 void flame_free(struct flame *flame);
 

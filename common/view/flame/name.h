@@ -1,12 +1,6 @@
-// The names of a flame graph's frames, and what their looks depend on.
-//
-//     text                        module      tail
-//     Lean.Meta.whnf [boxed]      Lean.Meta   " [boxed]"
-//     shop::Cart::add(int) const  shop::Cart  "(int) const"
-//     List.map spec at Shop.tax   List        " spec at Shop.tax"
-//     tax (shop.R:2)              shop.R      " (shop.R:2)"
-//     0x1ab70 [libz.so.1]         libz.so.1   " [libz.so.1]"
-//     png_read_row                png
+// The names of a flame graph's frames, and what their looks depend on. names/syntax.h finds the
+// core of a name, whose tail is the rest, and its module. A frame with a position has its file for
+// that.
 #ifndef VIEW_FLAME_NAME_H
 #define VIEW_FLAME_NAME_H
 

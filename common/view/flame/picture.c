@@ -205,6 +205,30 @@ static uint64_t add_legend(struct picture *p, uint64_t top)
     return top + ROW;
 }
 
+// Adds the caveats beneath the line at `y`, wrapped at blanks, and returns their last line. The
+// script shows the same text.
+static uint64_t add_caveats(struct picture *p, uint64_t y)
+{
+    size_t room = (size_t)((double)(p->options.width - 2 * (uint64_t)MARGIN) / CELL);
+    struct buf text = {0};
+    caveats_describe(&text, &p->flame->caveats, "");
+    for (struct span lines = buf_span(&text); lines.size;) {
+        buf_add_string(p->out, "<text class=\"caveat\">");
+        for (struct span rest = span_split(&lines, '\n'); rest.size;) {
+            size_t blank =
+                rest.size > room ? span_last_index(span_head(rest, room), ' ') : SPAN_NONE;
+            struct span row = span_head(rest, blank == SPAN_NONE ? rest.size : blank + 1);
+            buf_printf(p->out, "<tspan x=\"%d\" y=\"%" PRIu64 "\">", MARGIN, y += ROW);
+            xml_add_text(p->out, row);
+            buf_add_string(p->out, "</tspan>");
+            rest = span_from(rest, row.size);
+        }
+        buf_add_string(p->out, "</text>\n");
+    }
+    buf_free(&text);
+    return y;
+}
+
 // Returns its bottom.
 static uint64_t add_heading(struct picture *p)
 {
@@ -223,6 +247,7 @@ static uint64_t add_heading(struct picture *p)
         buf_add_char(out, ')');
     }
     buf_add_string(out, "</text>\n");
+    y = add_caveats(p, y);
     if (p->options.has_script) {
         y += ROW;
         buf_printf(out,

@@ -69,7 +69,8 @@ static void add_data(struct buf *out, const struct flame *flame,
     buf_add_string(out, AFTER_DATA);
 }
 
-bool flame_write(struct stack_tree *tree, const struct flame_options *options, struct output *out)
+bool flame_write(const struct stack_tree *tree, const struct flame_options *options,
+                 struct output *out)
 {
     if (!stack_tree_check_weight(tree))
         return false;

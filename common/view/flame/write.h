@@ -23,8 +23,9 @@ struct flame_options {
 // The heading needs this many pixels.
 enum { FLAME_LEAST_WIDTH = 400 };
 
-// Changes the weights of a differential. Notes what the budget has cut. Fails as
+// The tree has no threads' roots. Notes what the budget has cut. Fails as
 // stack_tree_check_weight does.
-bool flame_write(struct stack_tree *tree, const struct flame_options *options, struct output *out);
+bool flame_write(const struct stack_tree *tree, const struct flame_options *options,
+                 struct output *out);
 
 #endif

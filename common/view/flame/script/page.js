@@ -27,9 +27,10 @@ export class Page {
     /**
      * @param {string} title
      * @param {Element | null} legend of a differential
+     * @param {string[]} caveats
      * @param {HTMLElement} graph
      */
-    constructor(title, legend, graph) {
+    constructor(title, legend, caveats, graph) {
         this.search = html('input', {
             id: 'search', type: 'search', placeholder: 'Search (press /)', 'aria-label': 'Search',
             spellcheck: 'false', autocomplete: 'off',
@@ -58,7 +59,8 @@ export class Page {
         if (legend)
             second.append(html('div', {}, svg('svg', { width: 350, height: 18 }, legend), this.widths));
         const bar = html('div', { id: 'bar' },
-            html('h1', { title }, title), html('div', {}, ...Object.values(others)), second);
+            html('h1', { title }, title), html('div', {}, ...Object.values(others)), second,
+            ...caveats.map(text => html('div', { class: 'caveat' }, text)));
         this.element = svg('foreignObject', { width: '100%', height: '100%' },
             html('div', { id: 'page' }, bar, this.help, graph,
                 html('div', { id: 'status' }, html('div', {}, this.name, this.figures))));

@@ -31,7 +31,8 @@ export class Viewer {
         /** @type {Iterator<Frame, undefined> | undefined} */
         this.matches = undefined;
         this.canvas = new Canvas(this.scene, new Brush(profile, this.figures, settings));
-        this.page = new Page(document.title, document.getElementById('legend'), this.canvas.element);
+        const caveats = Array.from(document.querySelectorAll('.caveat'), it => it.textContent);
+        this.page = new Page(document.title, document.getElementById('legend'), caveats, this.canvas.element);
         this.page.buttons.unfold.hidden = !profile.folded.some(Boolean);
     }
 

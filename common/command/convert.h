@@ -1,0 +1,18 @@
+// What every tool that writes collapsed stacks does once it has its options.
+#ifndef COMMAND_CONVERT_H
+#define COMMAND_CONVERT_H
+
+#include "format/collapsed/write.h"
+#include "load/load.h"
+
+// The options of the converter for one format, which keeps names as they are.
+static inline struct load_options converter_for(const struct format *format)
+{
+    return (struct load_options){.format = format, .is_converter = true, .mangled = true};
+}
+
+// Loads what the labels need, and returns the exit status.
+int command_convert(struct cli_words files, struct load_options load,
+                    const struct collapsed_options *collapsed);
+
+#endif

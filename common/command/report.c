@@ -1,0 +1,109 @@
+#include "command/report.h"
+
+#include "command/options.h"
+#include "demangle/lean/symbol.h"
+#include "demangle/nim/symbol.h"
+#include "stacks/transform/operation.h"
+#include "stacks/transform/shape.h"
+#include "summary/from_stacks.h"
+#include "view/report_tree.h"
+#include "view/report_write.h"
+
+struct report_job {
+    struct cli_words files;
+    struct load_options load;
+    struct report_options report;
+    struct report_tree_options outline;
+    bool as_tree;
+};
+
+static bool write_table(const struct report_job *job, struct stack_tree *tree,
+                        struct summary *summary, struct output *out)
+{
+    summary->options = (struct summary_options){.without_links = !report_needs_links(&job->report),
+                                                .by_line = job->outline.lines,
+                                                .pattern = job->report.pattern};
+    bool ok = job->outline.lines
+                  ? load_stacks(job->files, &job->load, tree) && stack_tree_check_weight(tree) &&
+                        stack_operation_keep_lines(tree) && summarize_stacks(summary, tree)
+                  : load_summary(job->files, &job->load, summary);
+    return ok && report_write(summary, &job->report, out);
+}
+
+static bool write_tree(const struct report_job *job, struct stack_tree *tree,
+                       struct summary *summary, struct output *out)
+{
+    struct stack_operation from = {STACK_OPERATION_FROM, "function", job->report.pattern};
+    summary->options.without_links = true;
+    if (!load_stacks(job->files, &job->load, tree) || !stack_tree_check_weight(tree) ||
+        (job->report.pattern && !stack_operation_apply(tree, from)) ||
+        !summarize_stacks(summary, tree))
+        return false;
+    if (!job->outline.lines)
+        stack_shape_merge_lines(tree);
+    report_write_tree(tree, summary, &job->report, job->outline, out);
+    return true;
+}
+
+static void parse_options(struct report_job *job, struct cli_command command, int argc, char **argv)
+{
+    int sort = -1;
+    const struct cli_option options[] = {
+        {'f', "function", "PATTERN", "show these functions, with callers and callees",
+         .text = &job->report.pattern},
+        {'l', "lines", NULL, "show source lines in place of functions",
+         .flag = &job->outline.lines},
+        {'t', "tree", NULL, "show the call tree, from the top or from --function",
+         .flag = &job->as_tree},
+        {'m', "min", "N%", "in the tree, show calls down to this share",
+         .number = &job->outline.share, .most = 100, .decimals = SHARE_DECIMALS},
+        {'s', "sort", "self|inclusive|calls|name",
+         "the order (default: self; in the tree, inclusive)", .choice = &sort},
+        REPORT_TOP_OPTION(job->report),
+        {'p', "percent", NULL, "show costs in percent of the total", .flag = &job->report.percent},
+        REPORT_RAW_OPTION(job->report),
+        {'H', "headers", NULL, "show all the profile's headers", .flag = &job->report.headers},
+        REPORT_JSON_OPTION(job->report),
+        {0},
+    };
+    command.options = options;
+    job->files = command_parse(command, &job->load, false, argc, argv);
+    if (job->as_tree && job->report.json)
+        diag_exit(EXIT_USAGE,
+                  "give --tree or --json, not both; collapsed-filter --prune gives a tree as data");
+    if (!job->as_tree && job->outline.share != REPORT_SHARE_UNSET)
+        diag_exit(EXIT_USAGE, "--min goes with --tree; --top bounds a table");
+    if (job->as_tree && sort == REPORT_BY_CALLS)
+        diag_exit(EXIT_USAGE, "the tree shows no calls to sort by; give self, inclusive or name");
+    job->report.sort = sort >= 0      ? (enum report_sort)sort
+                       : job->as_tree ? REPORT_BY_INCLUSIVE
+                                      : REPORT_BY_SELF;
+    // A table of functions shows the line of each call.
+    job->load.read.lines =
+        job->outline.lines || (!job->as_tree && report_needs_links(&job->report));
+    job->load.lines_of_calls = !job->outline.lines;
+    job->load.read.calls = !job->as_tree && !job->outline.lines;
+}
+
+int command_report(struct cli_command command, bool keeps_symbols, int argc, char **argv)
+{
+    struct lean_demangler lean = {0};
+    struct nim_demangler nim = {0};
+    struct scanner scanner = {{lean_language(&lean), nim_language(&nim)}};
+    struct report_job job = {.load.mangled = keeps_symbols,
+                             .report = {.top = REPORT_TOP_UNSET,
+                                        .width = keeps_symbols ? 0 : output_width(),
+                                        .demangle = scanner_rewrite,
+                                        .demangler = &scanner},
+                             .outline = {REPORT_SHARE_UNSET}};
+    parse_options(&job, command, argc, argv);
+
+    struct stack_tree tree = stack_tree_make();
+    struct summary summary = {0};
+    struct output out = output_open(OUTPUT_TEXT);
+    bool ok = (job.as_tree ? write_tree : write_table)(&job, &tree, &summary, &out);
+    summary_free(&summary);
+    stack_tree_free(&tree);
+    lean_demangler_free(&lean);
+    return output_close(&out, ok);
+}

@@ -1,0 +1,29 @@
+// The "key: value" lines in which a profile's unit, event and caveats travel. Collapsed stacks, the
+// tree form and cg-record's files have them after "# ", pprof and .nps in their comments.
+//
+//     unit: 10 ns
+//     event: Time_(10ns)
+//     caveat: sampled at a grain of 139263, so inclusive costs are approximate
+//     exit: status=0
+//
+// None ends in a word that awk or flamegraph.pl would take for a number. A value that would is
+// written as `"level 2" (quoted)`.
+#ifndef FORMAT_HEADER_H
+#define FORMAT_HEADER_H
+
+#include "stacks/caveats.h"
+#include "stacks/unit.h"
+
+#define HEADER_UNIT "unit"
+#define HEADER_EVENT "event"
+
+// Each adds whole lines that begin with `prefix`, and nothing if there is nothing to say.
+void header_add(struct buf *out, const char *prefix, const char *key, struct span value);
+void header_add_unit(struct buf *out, const char *prefix, struct unit unit);
+void header_add_caveats(struct buf *out, const char *prefix, const struct caveats *caveats);
+
+// These two get a line less its prefix, and say whether it is of their kind.
+bool header_parse(struct span line, const char *key, struct span *value);
+bool header_take_caveat(struct span line, struct caveats *caveats);
+
+#endif

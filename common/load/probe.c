@@ -1,0 +1,165 @@
+#include "load/probe.h"
+
+#include "base/io/json_scan.h"
+#include "base/limit.h"
+#include "format/collapsed/line.h"
+#include "format/collapsed/read.h"
+#include "load/formats.h"
+
+// The head grows from this size, by this factor, until it shows a format.
+enum { FIRST_SIZE = 4096, GROWTH = 16 };
+
+static enum collapsed_kind kind_of(struct span line)
+{
+    return span_index(line, '\0') == SPAN_NONE ? collapsed_line_parse(line).kind
+                                               : COLLAPSED_NO_WEIGHT;
+}
+
+static const struct format *probe_line(struct span line, struct span rest)
+{
+    for (const struct format *const *format = formats; *format; format++)
+        if ((*format)->probe_line && (*format)->probe_line(line, rest))
+            return *format;
+    return NULL;
+}
+
+const char *probe_identify_line(struct span line)
+{
+    const struct format *format = probe_line(line, span_from(line, line.size));
+    return format ? format->description : NULL;
+}
+
+// What the lines of a head show.
+struct probe_lines {
+    struct guess guess;
+    bool opens_with_stack, has_others; // lines that are neither stacks nor comments
+};
+
+// A stack without a semicolon may be another format's line, such as "version: 1", unless our header
+// comes before it. The last line is passed over if it is not `whole`: half a stack has lost its
+// weight.
+static struct probe_lines probe_lines(struct span head, bool whole)
+{
+    struct probe_lines found = {{0}};
+    const char *header = NULL;
+    bool has_stacks = false, has_path = false;
+    size_t last = span_last_index(head, '\n');
+    for (struct span rest = head;
+         rest.size && (whole || last == SPAN_NONE || rest.data <= head.data + last);) {
+        struct span line = input_strip_line(span_split(&rest, '\n'));
+        enum collapsed_kind kind = kind_of(line);
+        if (kind == COLLAPSED_STACK) {
+            bool is_first = !has_stacks && !found.has_others;
+            found.opens_with_stack |= is_first && (whole || last != SPAN_NONE);
+            has_stacks = true;
+            has_path |= span_contains(line, ";");
+            if (header || (found.opens_with_stack && is_first && has_path)) {
+                found.guess = (struct guess){&collapsed_format,
+                                             found.has_others ? (size_t)(header - head.data) : 0};
+                return found;
+            }
+        } else if (collapsed_is_header(kind)) {
+            header = header ? header : line.data;
+        } else if (kind != COLLAPSED_COMMENT) {
+            found.has_others = true;
+            header = NULL;
+            if ((found.guess.format = probe_line(line, rest))) {
+                found.guess.start =
+                    found.guess.format->begins_at_probe ? (size_t)(line.data - head.data) : 0;
+                return found;
+            }
+        }
+    }
+    if (has_path && !found.has_others)
+        found.guess.format = &collapsed_format;
+    return found;
+}
+
+// A name may hold any byte, but text has no NUL near its start, or next to none.
+static bool is_binary(struct span head)
+{
+    size_t nuls = 0, size = MIN(head.size, FIRST_SIZE);
+    for (size_t i = 0; i < size; i++)
+        nuls += head.data[i] == '\0';
+    return nuls > 2 && nuls > size / 16;
+}
+
+// `is_last` says that no larger head will be tried.
+static struct guess probe_head(struct span head, bool whole, bool is_last)
+{
+    struct probe_lines lines = probe_lines(head, whole);
+    for (const struct format *const *format = formats; *format && lines.has_others; format++) {
+        if (!(*format)->probe || !(*format)->probe(head) ||
+            (lines.opens_with_stack && !(*format)->follows_output))
+            continue;
+        return (struct guess){(*format)->probe_is_weak && !is_last ? NULL : *format};
+    }
+    struct guess guess = lines.guess;
+    if (guess.format || !is_last)
+        return guess;
+    if (whole && input_strip_head(head).size == 0)
+        guess.kind = GUESS_EMPTY;
+    if (!lines.has_others)
+        return guess;
+    guess.foreign = foreign_identify(span_head(head, MIN(head.size, MIB)));
+    guess.encoding = input_wide_encoding(head);
+    if (!lines.opens_with_stack)
+        guess.kind = json_scan_opens(head) ? GUESS_JSON
+                     : is_binary(head)     ? GUESS_BINARY
+                                           : guess.kind;
+    return guess;
+}
+
+struct guess probe_input(struct input *in, size_t most)
+{
+    for (size_t size = FIRST_SIZE;; size *= GROWTH) {
+        struct span head = input_peek(in, size + 1);
+        bool whole = head.size <= size, is_last = whole || size >= most;
+        struct guess guess = probe_head(span_head(head, MIN(head.size, size)), whole, is_last);
+        if (guess.format || is_last)
+            return guess;
+    }
+}
+
+bool probe_is_profile(struct span head)
+{
+    return probe_head(span_head(head, MIN(head.size, FIRST_SIZE)), false, true).format != NULL;
+}
+
+bool probe_is_other(const struct guess *guess, const struct format *format)
+{
+    return guess->format ? guess->format != format : guess->foreign.description || guess->encoding;
+}
+
+bool probe_refuse(const struct guess *guess, const struct input *in, const struct format *wanted)
+{
+    static const char *const kinds[] = {[GUESS_TEXT] = "this is text, but",
+                                        [GUESS_EMPTY] = "the input is empty,",
+                                        [GUESS_JSON] = "this is JSON, but",
+                                        [GUESS_BINARY] = "this is binary data,"};
+    struct place place = {in->place.file, 0};
+    const char *name = wanted ? wanted->description : "a profile in a known format";
+    const char *advice =
+        wanted                       ? wanted->advice
+        : guess->kind == GUESS_EMPTY ? "did the tool before this one fail?"
+        : guess->kind == GUESS_TEXT
+            ? "profpipe(7) lists those, and collapsed stacks read: root;caller;leaf 12"
+            : "profpipe(7) lists those";
+    if (in->failed || !input_check_encoding(in, guess->encoding))
+        return false;
+    if (!probe_is_other(guess, wanted ? wanted : &collapsed_format)) {
+        if (input_is_cut_gzip(in))
+            return diag_error(place,
+                              "the gzip stream is cut off before any profile; copy it again");
+        return diag_error(place, "%s not %s; %s", kinds[guess->kind], name, advice);
+    }
+    if (guess->format) {
+        const char *converter = guess->format->converter;
+        return diag_error(place, "this is not %s; it seems to be %s, which %s%s", name,
+                          guess->format->description, converter ? converter : "",
+                          converter ? " and prof2collapsed read" : "prof2collapsed reads");
+    }
+    const char *cure = guess->foreign.advice;
+    return diag_error(place, "this is not %s; it seems to be %s%s%s", name,
+                      guess->foreign.description, cure ? "; " : "", cure ? cure : "");
+}

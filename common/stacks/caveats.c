@@ -1,0 +1,48 @@
+#include "stacks/caveats.h"
+
+#include <inttypes.h>
+
+#include "base/mem.h"
+
+const char *const caveat_names[CAVEAT_COUNT] = {"sampled", "estimated", "incomplete"};
+
+static bool has_failed(struct command_end end)
+{
+    return end.kind == COMMAND_SIGNALLED || end.number != 0;
+}
+
+void caveats_merge(struct caveats *caveats, const struct caveats *more)
+{
+    for (int caveat = 0; caveat < CAVEAT_COUNT; caveat++)
+        caveats->has[caveat] |= more->has[caveat];
+    caveats->moves_self |= more->moves_self;
+    caveats->grain = MAX(caveats->grain, more->grain);
+    if (more->end.kind != COMMAND_UNKNOWN && !has_failed(caveats->end))
+        caveats->end = more->end;
+}
+
+void caveats_describe(struct buf *out, const struct caveats *caveats, const char *prefix)
+{
+    const char *costs = caveats->moves_self ? "costs" : "inclusive costs";
+    if (caveats->has[CAVEAT_SAMPLED])
+        buf_printf(out, "%ssampled: stacks were dropped to fit a size, so %s are approximate; %s\n",
+                   prefix, costs,
+                   caveats->grain ? "for exact ones, give the recording to this tool directly"
+                                  : "the tool that dropped them said how to keep more");
+    if (caveats->has[CAVEAT_ESTIMATED])
+        buf_printf(out,
+                   "%sestimated: the stacks are guessed from a call graph, so %s are approximate; "
+                   "for exact ones, give the profiler's file to collapsed-report, or record with "
+                   "cg-record\n",
+                   prefix, costs);
+    if (caveats->has[CAVEAT_INCOMPLETE])
+        buf_printf(out,
+                   "%sincomplete: the profile is cut off or damaged, or lacks part of the run, so "
+                   "cost is missing\n",
+                   prefix);
+    if (has_failed(caveats->end))
+        buf_printf(out, "%sthe recorded command %s %" PRIu64 "\n", prefix,
+                   caveats->end.kind == COMMAND_EXITED ? "exited with status"
+                                                       : "was ended by signal",
+                   caveats->end.number);
+}
