@@ -35,8 +35,8 @@ struct probe_lines {
     bool opens_with_stack, has_others; // lines that are neither stacks nor comments
 };
 
-// A stack without a semicolon may be another format's line, such as "version: 1", unless our header
-// comes before it. The last line is passed over if it is not `whole`: half a stack has lost its
+// A stack without a semicolon may be another format's line, such as "version: 1", unless our unit
+// or event comes before it. The last line is passed over if it is not `whole`: half a stack has lost its
 // weight.
 static struct probe_lines probe_lines(struct span head, bool whole)
 {
@@ -58,9 +58,9 @@ static struct probe_lines probe_lines(struct span head, bool whole)
                                              found.has_others ? (size_t)(header - head.data) : 0};
                 return found;
             }
-        } else if (collapsed_is_header(kind)) {
+        } else if (kind == COLLAPSED_UNIT || kind == COLLAPSED_EVENT) {
             header = header ? header : line.data;
-        } else if (kind != COLLAPSED_COMMENT) {
+        } else if (kind != COLLAPSED_COMMENT && kind != COLLAPSED_CAVEAT) {
             found.has_others = true;
             header = NULL;
             if ((found.guess.format = probe_line(line, rest))) {

@@ -32,8 +32,8 @@ void caveats_describe(struct buf *out, const struct caveats *caveats, const char
     if (caveats->has[CAVEAT_ESTIMATED])
         buf_printf(out,
                    "%sestimated: the stacks are guessed from a call graph, so %s are approximate; "
-                   "for exact ones, give the profiler's file to collapsed-report, or record with "
-                   "cg-record\n",
+                   "the table of functions that collapsed-report makes of the profiler's file is exact, "
+                   "and cg-record gives true stacks\n",
                    prefix, costs);
     if (caveats->has[CAVEAT_INCOMPLETE])
         buf_printf(out,
