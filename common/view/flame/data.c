@@ -7,8 +7,9 @@
 enum { RISES = 1, HAS_SELF = 2, FOLDED = 4, FLAG_BITS = 3 };
 enum { DIGIT_BITS = 5, BASE = 1 << DIGIT_BITS, MORE_FOLLOW = BASE, ZERO = '?' };
 
-// The count of frames that fit is found to within this part of itself, since each try writes all.
-enum { COUNT_PRECISION = 32 };
+// The count of frames that fit is found to within this part of itself, by trying some of so many
+// cut-offs.
+enum { COUNT_PRECISION = 32, MOST_CUTOFFS = 1 << 16 };
 
 struct data_name {
     struct span text;
@@ -23,8 +24,10 @@ struct data_self {
 struct data_writer {
     struct buf *out;
     const struct flame *flame;
+    size_t start;            // of the data in `out`
     struct data_name *names; // in the order of their lines
-    bool *kept;              // by frame
+    bool *major;             // by frame
+    struct rank cutoff;      // the minor frames that rank before it are kept
     uint32_t *lines;         // by name; 0 if no frame that is kept has it
     uint32_t *last_callees;  // by line
     VEC(uint32_t) path;      // 0, and the lines from the root to the frame before
@@ -65,11 +68,29 @@ static void add_name(struct buf *out, struct flame_name name, struct span previo
     buf_add_char(out, '\n');
 }
 
+// The caller of a frame that is kept is kept too.
+static inline bool is_kept(const struct data_writer *w, uint32_t frame)
+{
+    uint64_t width = w->flame->frames[frame].width;
+    return width > w->cutoff.weight || (width == w->cutoff.weight && frame < w->cutoff.id) ||
+           w->major[frame];
+}
+
+// The first frame after `frame` that is kept, or the count of all.
+static inline uint32_t next_kept(const struct data_writer *w, uint32_t frame)
+{
+    for (frame++; frame < w->flame->count && !is_kept(w, frame);)
+        frame = w->flame->frames[frame].end;
+    return frame;
+}
+
 // Marks the names in use, and then turns each mark into the number of its line.
 static void add_names(struct data_writer *w)
 {
-    for (uint32_t i = 0; i < w->flame->count; i++)
-        w->lines[w->kept[i] ? w->flame->frames[i].name : FLAME_NAME_LEFT_OUT] = true;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < w->flame->count; i = next_kept(w, i), kept++)
+        w->lines[w->flame->frames[i].name] = true;
+    w->lines[FLAME_NAME_LEFT_OUT] = kept < w->flame->count;
     struct span previous = span_of("");
     uint32_t line = 0;
     for (size_t i = 0; i < w->flame->names.list.count; i++) {
@@ -103,21 +124,21 @@ static void add_frame(struct data_writer *w, uint32_t name, uint32_t depth, bool
     VEC_PUSH(w->path, (uint32_t)line);
 }
 
-static struct flame_cut add_frames(struct data_writer *w)
+// Gives up once the data is larger than `room`.
+static struct flame_cut add_frames(struct data_writer *w, size_t room)
 {
     const struct flame_frame *frames = w->flame->frames;
-    struct flame_cut cut = {0};
-    for (uint32_t i = 0; i < w->flame->count; i++) {
-        cut.frames += !w->kept[i];
-        if (!w->kept[i])
-            continue;
+    struct flame_cut cut = {.frames = w->flame->count};
+    for (uint32_t i = 0; i < w->flame->count && w->out->size - w->start <= room;
+         i = next_kept(w, i)) {
+        cut.frames--;
         struct data_self self = {flame_total(w->flame, i), frames[i].width}, left_out = {0};
         for (uint32_t callee = i + 1; callee < frames[i].end; callee = frames[callee].end) {
             struct flame_cost total = flame_total(w->flame, callee);
             self.cost.before -= total.before;
             self.cost.after -= total.after;
             self.width -= frames[callee].width;
-            if (!w->kept[callee]) {
+            if (!is_kept(w, callee)) {
                 flame_cost_add(&left_out.cost, total);
                 left_out.width += frames[callee].width;
             }
@@ -130,13 +151,15 @@ static struct flame_cut add_frames(struct data_writer *w)
     return cut;
 }
 
-static struct flame_cut add_kept(struct data_writer w)
+// Writes the data, in place of any that was written before.
+static struct flame_cut add_kept(struct data_writer w, size_t room)
 {
+    w.out->size = w.start;
     w.lines = mem_alloc(w.flame->names.list.count, sizeof *w.lines);
     w.last_callees = mem_alloc(w.flame->names.list.count + 1, sizeof *w.last_callees);
     VEC_PUSH(w.path, 0);
     add_names(&w);
-    struct flame_cut cut = add_frames(&w);
+    struct flame_cut cut = add_frames(&w, room);
     free(w.lines);
     free(w.last_callees);
     free(w.path.at);
@@ -150,57 +173,52 @@ static int compare_names(const void *left, const void *right)
     return order ? order : compare_numbers(a->id, b->id);
 }
 
-// Writes again what stands in `out` from `start` on, with the first `count` of the minor frames.
-static struct flame_cut rewrite(struct data_writer w, size_t start, const struct rank *minor,
-                                size_t minor_count, size_t count)
+static bool fits(struct data_writer w, size_t room)
 {
-    for (size_t i = 0; i < minor_count; i++)
-        w.kept[minor[i].id] = i < count;
-    w.out->size = start;
-    return add_kept(w);
+    add_kept(w, room);
+    return w.out->size - w.start <= room;
 }
 
 // Keeps the widest of the minor frames, and searches by halves for how many.
-static struct flame_cut cut_to_fit(struct data_writer w, size_t start, size_t room)
+static struct flame_cut cut_to_fit(struct data_writer w, size_t room)
 {
-    VEC(struct rank) minor = {0};
+    VEC(struct rank) cutoffs = {0};
+    VEC_PUSH(cutoffs, (struct rank){UINT64_MAX, 0});
     for (uint32_t i = 0; i < w.flame->count; i++)
-        if (!flame_is_major(w.flame, i))
-            VEC_PUSH(minor, (struct rank){w.flame->frames[i].width, i});
-    mem_sort(minor.at, minor.count, sizeof *minor.at, rank_compare);
-    size_t fitting = 0, too_many = minor.count;
+        if (!(w.major[i] = flame_is_major(w.flame, i)) &&
+            i % (w.flame->count / MOST_CUTOFFS + 1) == 0)
+            VEC_PUSH(cutoffs, (struct rank){w.flame->frames[i].width, i});
+    mem_sort(cutoffs.at, cutoffs.count, sizeof *cutoffs.at, rank_compare);
+    size_t fitting = 0, too_many = cutoffs.count;
     while (too_many > fitting + 1 + fitting / COUNT_PRECISION) {
         size_t middle = fitting + (too_many - fitting) / 2;
-        rewrite(w, start, minor.at, minor.count, middle);
-        if (w.out->size - start <= room)
-            fitting = middle;
-        else
-            too_many = middle;
+        w.cutoff = cutoffs.at[middle];
+        *(fits(w, room) ? &fitting : &too_many) = middle;
     }
-    struct flame_cut cut = rewrite(w, start, minor.at, minor.count, fitting);
-    free(minor.at);
-    return cut;
+    w.cutoff = cutoffs.at[fitting];
+    free(cutoffs.at);
+    return add_kept(w, SIZE_MAX);
 }
 
 struct flame_cut flame_add_data(struct buf *out, const struct flame *flame, size_t room)
 {
     uint32_t name_count = (uint32_t)flame->names.list.count;
-    struct data_writer w = {out, flame, mem_alloc(name_count, sizeof *w.names),
-                            mem_alloc(flame->count, sizeof *w.kept)};
+    struct data_writer w = {out,
+                            flame,
+                            out->size,
+                            mem_alloc(name_count, sizeof *w.names),
+                            mem_alloc(flame->count, sizeof *w.major),
+                            {0, UINT32_MAX}};
     for (uint32_t id = 0; id < name_count; id++)
         w.names[id] = (struct data_name){flame->names.list.at[id].text, id};
-    for (uint32_t i = 0; i < flame->count; i++)
-        w.kept[i] = true;
-    size_t start = out->size;
-    struct flame_cut cut = add_kept(w);
-    if (out->size - start > room) {
+    struct flame_cut cut = {0};
+    if (!fits(w, room)) {
         // Sorted names share more. On Lean that saves a quarter of the file, for a tenth more time.
         mem_sort(w.names, name_count, sizeof *w.names, compare_names);
-        cut = rewrite(w, start, NULL, 0, 0);
+        if (!fits(w, room))
+            cut = cut_to_fit(w, room);
     }
-    if (out->size - start > room)
-        cut = cut_to_fit(w, start, room);
     free(w.names);
-    free(w.kept);
+    free(w.major);
     return cut;
 }
