@@ -6,8 +6,8 @@
 #include "stacks/transform/shape.h"
 #include "stacks/transform/trim.h"
 
-// VisualVM keeps an object for each node, in a heap of 768 MB by default.
-#define MOST_NODES 1000000
+// VisualVM 2.1 opens 7.4 million nodes in its default heap of 768 MB, with every view.
+#define MOST_NODES 7000000
 
 // async-profiler and perf's collapser mark a frame's kind: "_[j]" compiled, "_[k]" kernel.
 static bool drop_kind(void *unused, struct span label, struct buf *out)
