@@ -93,4 +93,12 @@ static inline uint64_t scaler_next(struct scaler *scaler, uint64_t value)
     return (uint64_t)(exact / scaler->divisor);
 }
 
+// For a search by halves over many powers of two: halfway in the number of bits while those differ
+// much, and then in value.
+static inline uint64_t number_between(uint64_t low, uint64_t high)
+{
+    int bits_apart = __builtin_clzll(low | 1) - __builtin_clzll(high);
+    return bits_apart > 1 ? high >> bits_apart / 2 : low + (high - low) / 2;
+}
+
 #endif

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "format/nps/layout.h"
+#include "stacks/transform/reduce.h"
 #include "stacks/transform/shape.h"
-#include "stacks/transform/trim.h"
 
 // VisualVM 2.1 opens 7.4 million nodes in its default heap of 768 MB, with every view.
 #define MOST_NODES 7000000
@@ -22,7 +22,7 @@ static bool drop_kind(void *unused, struct span label, struct buf *out)
 void nps_fit_shape(struct stack_tree *tree, const struct nps_options *options)
 {
     stack_shape_relabel(tree, drop_kind, NULL);
-    stack_trim_to_fit(tree, MOST_NODES, false, "VisualVM");
+    stack_reduce(tree, (struct stack_limit){"VisualVM", MOST_NODES});
     // VisualVM walks the tree by recursion, and the JVM's stack holds a few thousand levels.
     uint64_t shortened = stack_shape_shorten(tree, options->max_depth, options->threads);
     if (shortened)

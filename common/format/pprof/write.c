@@ -6,7 +6,7 @@
 #include "format/pprof/value.h"
 #include "format/pprof/wire.h"
 #include "names/syntax.h"
-#include "stacks/transform/trim.h"
+#include "stacks/transform/reduce.h"
 #include "stacks/walk.h"
 
 // Each sample lists its whole stack, and pprof takes some 100 bytes and a microsecond for a frame.
@@ -206,7 +206,7 @@ bool pprof_write(struct stack_tree *tree, const struct pprof_options *options, s
 {
     if (!stack_tree_check_weight(tree))
         return false;
-    stack_trim_to_fit(tree, MOST_FRAMES, true, "pprof");
+    stack_reduce(tree, (struct stack_limit){"pprof", MOST_FRAMES, .counts_stacks = true});
     struct pprof_writer w = {tree, out};
     struct pprof_value value = pprof_value_choose(tree->events.at);
     string_id(&w, span_of(""));

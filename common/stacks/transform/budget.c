@@ -91,13 +91,6 @@ static uint64_t sample_size(const struct budget_plan *plan, uint64_t least, uint
     return size;
 }
 
-// Halfway in the number of bits while those differ much, and then in value.
-static uint64_t between(uint64_t low, uint64_t high)
-{
-    int bits_apart = __builtin_clzll(low | 1) - __builtin_clzll(high);
-    return bits_apart > 1 ? high >> bits_apart / 2 : low + (high - low) / 2;
-}
-
 // At the coarsest, each function has one stack, and is light.
 static uint64_t choose_grain(struct budget_plan *plan)
 {
@@ -105,7 +98,7 @@ static uint64_t choose_grain(struct budget_plan *plan)
     stack_sampler_pick(&plan->sampler, grain);
     bool cramped = sample_size(plan, grain, FEW_FRAMES) > plan->room / FEW_FRAMES_IN_ROOM;
     while (grain - too_fine > 1 + grain / GRAIN_PRECISION) {
-        uint64_t middle = between(too_fine, grain);
+        uint64_t middle = number_between(too_fine, grain);
         stack_sampler_pick(&plan->sampler, middle);
         if (sample_size(plan, middle / LIGHT_IN_GRAIN, cramped ? 1 : FEW_FRAMES) <= plan->room)
             grain = middle;
@@ -169,8 +162,11 @@ static bool note_changes(const struct budget_plan *plan, uint64_t budget)
     struct buf note = {0};
     buf_add_string(&note, "to fit ");
     decimal_add(&note, budget, STACK_BUDGET_DECIMALS);
-    buf_printf(&note, " MB, kept %zu of %zu stacks", named, plan->sampler.stack_count);
-    buf_add_string(&note, ", so inclusive costs are approximate");
+    if (named < plan->sampler.stack_count)
+        buf_printf(&note, " MB, kept %zu of %zu stacks", named, plan->sampler.stack_count);
+    else
+        buf_add_string(&note, " MB, shortened some stacks");
+    buf_printf(&note, ", so %scosts are approximate", nameless ? "" : "inclusive ");
     if (cut)
         buf_printf(&note,
                    "; %.3g%% of the cost keeps at most its innermost %d frames, and so has a false "

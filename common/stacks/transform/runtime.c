@@ -41,6 +41,14 @@ static bool mark_wrappers(const struct stack_tree *tree, const struct runtime *r
                 runtime->is_form_of(stack_tree_label(tree, node),
                                     span_head(stack_tree_label(tree, caller), stems[frame]));
     }
+    // A wrapper goes with all its lines, and not only those that make the call.
+    const struct frame_record *frames = tree->frames.list.at;
+    bool *wraps = mem_alloc(functions_count(&tree->frames.functions), sizeof *wraps);
+    for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++)
+        wraps[frames[frame].function] |= stems[frame] && marked[frame];
+    for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++)
+        marked[frame] |= wraps[frames[frame].function];
+    free(wraps);
     buf_free(&plain);
     free(stems);
     return any;

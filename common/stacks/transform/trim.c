@@ -33,15 +33,17 @@ static bool *find_callers(struct stack_tree *tree, const bool *marked)
 {
     struct stack_tree shown = stack_tree_make();
     uint32_t *images = stack_shape_shown_nodes(tree, &shown);
+    bool *used = stack_tree_used_nodes(tree);
     bool *leads = mem_alloc(shown.nodes.count, sizeof *leads);
     bool *callers = mem_alloc(tree->nodes.count, sizeof *callers);
     for (size_t node = 1; node < tree->nodes.count; node++)
-        leads[images[node]] |= marked[tree->nodes.at[node].frame];
+        leads[images[node]] |= used[node] && marked[tree->nodes.at[node].frame];
     for (size_t node = shown.nodes.count; node-- > 1;)
         leads[shown.nodes.at[node].parent] |= leads[node];
     for (size_t node = 1; node < tree->nodes.count; node++)
         callers[node] = leads[images[node]];
     free(leads);
+    free(used);
     free(images);
     stack_tree_free(&shown);
     return callers;
@@ -90,7 +92,9 @@ static struct stack_image map_hidden(const struct stack_rewrite *rewrite, uint32
     uint32_t frame = rewrite->old[node].frame;
     if (!hiding->marked[frame])
         return stack_rewrite_keep(rewrite, base, frame);
-    if (hiding->hands_up_lines && tree->frames.list.at[frame].line)
+    // A position that no label shows is not worth a stand-in.
+    struct frame_record hidden = tree->frames.list.at[frame];
+    if (hiding->hands_up_lines && hidden.line && (hidden.labelled || tree->nodes.at[base].depth))
         base = hand_up_line(tree, base, frames_get(&tree->frames, frame), hiding->stand_in);
     return image_in_caller(rewrite, node, base, hiding->stand_in);
 }
@@ -102,9 +106,8 @@ void stack_trim_hide(struct stack_tree *tree, struct stack_hiding hiding)
 
 struct pruning {
     uint64_t *totals;
-    uint32_t *images; // by node, the index of its total, where that is not its own id
+    uint32_t *images; // by node, the index of its total
     uint64_t least;
-    uint32_t left_out; // the frame
 };
 
 static struct stack_image map_pruned(const struct stack_rewrite *rewrite, uint32_t node,
@@ -127,63 +130,4 @@ void stack_trim_prune(struct stack_tree *tree, uint64_t least)
     stack_rewrite(tree, map_pruned, &pruning);
     free(pruning.totals);
     free(pruning.images);
-}
-
-static struct stack_image map_reduced(const struct stack_rewrite *rewrite, uint32_t node,
-                                      uint32_t base)
-{
-    const struct pruning *pruning = rewrite->context;
-    uint32_t parent = rewrite->old[node].parent;
-    if (pruning->totals[node] >= pruning->least)
-        return stack_rewrite_keep(rewrite, base, rewrite->old[node].frame);
-    if (rewrite->old[parent].depth > 0 && pruning->totals[parent] < pruning->least)
-        return stack_image_at(base);
-    return stack_image_at(stack_tree_child(rewrite->tree, base, pruning->left_out));
-}
-
-// Totals are sorted into classes that are this many to each power of two.
-enum { CLASS_BITS = 4, CLASSES = 64 << CLASS_BITS };
-
-static unsigned class_of(uint64_t total)
-{
-    unsigned bits = 63U - (unsigned)__builtin_clzll(total | 1);
-    unsigned shift = bits - MIN(bits, CLASS_BITS);
-    return (shift << CLASS_BITS) + (unsigned)(total >> shift);
-}
-
-// The least total of the nodes that fit, or 0 if all do.
-static uint64_t least_that_fits(const struct stack_tree *tree, const uint64_t *totals,
-                                uint64_t most, bool by_depth)
-{
-    uint64_t sizes[CLASSES] = {0}, heaviest[CLASSES] = {0}, size = 0;
-    for (size_t node = 1; node < tree->nodes.count; node++) {
-        unsigned rank = class_of(totals[node]);
-        sizes[rank] += by_depth ? tree->nodes.at[node].depth : 1;
-        heaviest[rank] = MAX(heaviest[rank], totals[node]);
-    }
-    for (size_t rank = CLASSES; rank-- > 1;)
-        if ((size += sizes[rank]) > most)
-            return add_saturating(heaviest[rank], 1);
-    return 0;
-}
-
-void stack_trim_to_fit(struct stack_tree *tree, uint64_t most, bool by_depth, const char *viewer)
-{
-    if (!by_depth && tree->nodes.count <= most)
-        return;
-    struct pruning pruning = {stack_tree_totals(tree)};
-    pruning.least = least_that_fits(tree, pruning.totals, most, by_depth);
-    uint64_t left_out = 0;
-    for (size_t node = 1; node < tree->nodes.count; node++)
-        left_out += pruning.totals[node] < pruning.least ? stack_tree_self(tree, node) : 0;
-    if (left_out) {
-        pruning.left_out = frames_add_name(&tree->frames, span_of(FRAME_LEFT_OUT));
-        stack_rewrite(tree, map_reduced, &pruning);
-        caveats_merge(&tree->caveats, &(struct caveats){{[CAVEAT_SAMPLED] = true}, true});
-        diag_note("%s cannot take the whole tree, so the lightest calls, with %.3g%% of the cost, "
-                  "are " FRAME_LEFT_OUT "; each frame that stays keeps its exact total, and "
-                  "collapsed-filter --from keeps more of one part",
-                  viewer, 100 * (double)left_out / (double)stack_tree_total(tree));
-    }
-    free(pruning.totals);
 }

@@ -31,10 +31,4 @@ void stack_trim_hide(struct stack_tree *tree, struct stack_hiding hiding);
 // A subtree is as views show it, in all threads and from all hidden lines together.
 void stack_trim_prune(struct stack_tree *tree, uint64_t least);
 
-// Keeps the heaviest nodes, up to `most` of them, or with `by_depth` as many as have that for the
-// sum of their depths. The rest give way to one callee FRAME_LEFT_OUT in each caller, so a node
-// that stays keeps its self cost and its total. Notes that, naming the `viewer` that it is for, and
-// gives the tree its caveat.
-void stack_trim_to_fit(struct stack_tree *tree, uint64_t most, bool by_depth, const char *viewer);
-
 #endif
