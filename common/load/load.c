@@ -91,9 +91,11 @@ static bool read_input(struct input *in, void *context)
     bool is_trusted = wanted && (!loader->options->is_converter || wanted->follows_output);
     if (is_other && !is_trusted)
         return probe_refuse(&guess, in, wanted);
+    in->seems_other = is_other && guess.format != &collapsed_format;
     if (guess.format == format && guess.start)
         skip_output(in, guess.start);
-    return read_as(loader, in, format) || (in->foreign && probe_refuse(&guess, in, wanted));
+    return read_as(loader, in, format) ||
+           (in->foreign && probe_refuse_rejected(guess, in, format, wanted));
 }
 
 static bool check_event(const struct load_part *part, const char *wanted)
@@ -177,7 +179,7 @@ static bool run(struct loader *loader, struct cli_words files, struct load_profi
     }
     free(loader->parts.at);
     load_demangler_free(&loader->demangler);
-    if (ok) {
+    if (ok && !loader->event_names) {
         stack_tree_drop_partial_events(&profile->tree);
         if (!loader->options->read.lines || loader->options->lines_of_calls)
             hide_scripts(&profile->tree);
@@ -236,7 +238,8 @@ static bool read_for_job(struct input *in, void *context)
 {
     const struct load_job *job = context;
     struct guess guess = probe_input(in, CONVERTER_PROBE);
-    return job->read(in, job->context) || (in->foreign && probe_refuse(&guess, in, job->format));
+    return job->read(in, job->context) ||
+           (in->foreign && probe_refuse_rejected(guess, in, job->format, job->format));
 }
 
 bool load_each(struct cli_words files, const struct format *format, cli_reader *read, void *context)

@@ -36,8 +36,8 @@ struct probe_lines {
 };
 
 // A stack without a semicolon may be another format's line, such as "version: 1", unless our unit
-// or event comes before it. The last line is passed over if it is not `whole`: half a stack has lost its
-// weight.
+// or event comes before it. The last line is passed over if it is not `whole`: half a stack has
+// lost its weight.
 static struct probe_lines probe_lines(struct span head, bool whole)
 {
     struct probe_lines found = {{0}};
@@ -92,22 +92,16 @@ static struct guess probe_head(struct span head, bool whole, bool is_last)
         if (!(*format)->probe || !(*format)->probe(head) ||
             (lines.opens_with_stack && !(*format)->follows_output))
             continue;
-        return (struct guess){(*format)->probe_is_weak && !is_last ? NULL : *format};
+        return (struct guess){(*format)->probe_is_weak && !is_last ? NULL : *format, 0, true};
     }
-    struct guess guess = lines.guess;
-    if (guess.format || !is_last)
-        return guess;
+    lines.guess.has_other_lines = lines.has_others;
+    if (!lines.guess.format && is_last && lines.has_others && !lines.opens_with_stack)
+        lines.guess.kind = json_scan_opens(head) ? GUESS_JSON
+                           : is_binary(head)     ? GUESS_BINARY
+                                                 : GUESS_TEXT;
     if (whole && input_strip_head(head).size == 0)
-        guess.kind = GUESS_EMPTY;
-    if (!lines.has_others)
-        return guess;
-    guess.foreign = foreign_identify(span_head(head, MIN(head.size, MIB)));
-    guess.encoding = input_wide_encoding(head);
-    if (!lines.opens_with_stack)
-        guess.kind = json_scan_opens(head) ? GUESS_JSON
-                     : is_binary(head)     ? GUESS_BINARY
-                                           : guess.kind;
-    return guess;
+        lines.guess.kind = GUESS_EMPTY;
+    return lines.guess;
 }
 
 struct guess probe_input(struct input *in, size_t most)
@@ -115,9 +109,14 @@ struct guess probe_input(struct input *in, size_t most)
     for (size_t size = FIRST_SIZE;; size *= GROWTH) {
         struct span head = input_peek(in, size + 1);
         bool whole = head.size <= size, is_last = whole || size >= most;
-        struct guess guess = probe_head(span_head(head, MIN(head.size, size)), whole, is_last);
-        if (guess.format || is_last)
+        head = span_head(head, MIN(head.size, size));
+        struct guess guess = probe_head(head, whole, is_last);
+        if (guess.format || is_last) {
+            guess.foreign = foreign_identify(span_head(head, MIN(head.size, MIB)));
+            guess.encoding =
+                guess.format || !guess.has_other_lines ? NULL : input_wide_encoding(head);
             return guess;
+        }
     }
 }
 
@@ -128,7 +127,9 @@ bool probe_is_profile(struct span head)
 
 bool probe_is_other(const struct guess *guess, const struct format *format)
 {
-    return guess->format ? guess->format != format : guess->foreign.description || guess->encoding;
+    if (guess->format)
+        return guess->format != format;
+    return guess->has_other_lines && (guess->foreign.description || guess->encoding);
 }
 
 bool probe_refuse(const struct guess *guess, const struct input *in, const struct format *wanted)
@@ -162,4 +163,12 @@ bool probe_refuse(const struct guess *guess, const struct input *in, const struc
     const char *cure = guess->foreign.advice;
     return diag_error(place, "this is not %s; it seems to be %s%s%s", name,
                       guess->foreign.description, cure ? "; " : "", cure ? cure : "");
+}
+
+bool probe_refuse_rejected(struct guess guess, const struct input *in, const struct format *tried,
+                           const struct format *wanted)
+{
+    guess.format = guess.format == tried ? NULL : guess.format;
+    guess.has_other_lines = true;
+    return probe_refuse(&guess, in, wanted);
 }

@@ -9,7 +9,8 @@
 struct guess {
     const struct format *format; // NULL if none has shown itself
     size_t start;                // of the profile, if a program's own output is to be skipped
-    // Otherwise:
+    // For a refusal:
+    bool has_other_lines; // than stacks and comments
     struct foreign_format foreign;
     const char *encoding; // as input_wide_encoding says
     enum { GUESS_TEXT, GUESS_EMPTY, GUESS_JSON, GUESS_BINARY } kind;
@@ -30,5 +31,9 @@ bool probe_is_other(const struct guess *guess, const struct format *format);
 // Says that the input is not in the format `wanted`, or if that is NULL in any, and what it seems
 // to be. Always fails.
 bool probe_refuse(const struct guess *guess, const struct input *in, const struct format *wanted);
+
+// The same, for an input that the reader of the format `tried` has rejected.
+bool probe_refuse_rejected(struct guess guess, const struct input *in, const struct format *tried,
+                           const struct format *wanted);
 
 #endif

@@ -18,7 +18,8 @@ struct difference_options {
 };
 
 // What the two summaries are to start with.
-#define DIFFERENCE_SUMMARY ((struct summary){{.without_links = true, .by_stable_name = true}})
+#define DIFFERENCE_SUMMARY                                                                         \
+    ((struct summary){{.without_links = true, .by_stable_name = true, .allows_zero = true}})
 
 // It starts as {options, {DIFFERENCE_SUMMARY, DIFFERENCE_SUMMARY}}.
 struct difference {

@@ -127,7 +127,8 @@ bool summarize_stacks(struct summary *summary, struct stack_tree *tree)
 {
     caveats_merge(&summary->caveats, &tree->caveats);
     if (tree->events.at->inputs) {
-        if ((!summary->has_graphs && !stack_tree_check_weight(tree)) ||
+        if ((!summary->has_graphs && !summary->options.allows_zero &&
+             !stack_tree_check_weight(tree)) ||
             !summary_add_run(summary, tree->events.at, NOWHERE))
             return false;
         summary->lacks_calls |= !stack_tree_has_calls(tree);

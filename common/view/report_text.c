@@ -128,7 +128,7 @@ void report_add_event(const struct event *event, const struct report_options *op
     if (options->raw || !event->unit.nanoseconds)
         unit_add(&unit, event->unit);
     // A name such as Time_(10ns) states its unit, and a time shows that it is one.
-    if (unit.size && span_contains(name, buf_string(&unit)))
+    if (span_equal(name, event->unit.name) || (unit.size && span_contains(name, buf_string(&unit))))
         unit.size = 0;
     if (span_is(name, EVENT_TIME))
         name.size = 0;
@@ -139,9 +139,10 @@ void report_add_event(const struct event *event, const struct report_options *op
     buf_free(&unit);
 }
 
-void report_write_heading(const struct summary *summary, const struct report_options *options,
-                          struct output *out)
+size_t report_write_heading(const struct summary *summary, const struct report_options *options,
+                            struct output *out)
 {
+    size_t start = out->buf.size, lines = 0;
     bool has_command = false;
     for (uint32_t i = 0; i < intern_count(&summary->headers); i++) {
         struct span line = intern_get(&summary->headers, i);
@@ -161,6 +162,9 @@ void report_write_heading(const struct summary *summary, const struct report_opt
         buf_printf(&out->buf, " and %zu runs", summary->run_totals.count);
     buf_add_char(&out->buf, '\n');
     caveats_describe(&out->buf, &summary->caveats, "");
+    for (size_t i = start; i < out->buf.size; i++)
+        lines += out->buf.data[i] == '\n';
+    return lines;
 }
 
 void report_write_text(const struct report *report, struct output *out)

@@ -11,8 +11,9 @@ void report_write_text(const struct report *report, struct output *out);
 // The parts that the tree and the difference share with it.
 
 // The command, if it is known, the total, and the caveats.
-void report_write_heading(const struct summary *summary, const struct report_options *options,
-                          struct output *out);
+// Returns the number of its lines.
+size_t report_write_heading(const struct summary *summary, const struct report_options *options,
+                            struct output *out);
 
 // How costs are shown: as times if they are, unless the options say `raw`.
 struct unit_scale report_scale(const struct event *event, const struct report_options *options);

@@ -47,7 +47,8 @@ static uint64_t *self_costs(const struct stack_tree *tree)
 }
 
 static struct outline outline_of(const struct stack_tree *tree, const uint64_t *totals,
-                                 const struct report_options *options, uint64_t share)
+                                 const struct report_options *options, uint64_t share,
+                                 size_t screenful)
 {
     bool share_is_set = share != REPORT_SHARE_UNSET, top_is_set = options->top != REPORT_TOP_UNSET;
     uint64_t *selves = options->sort == REPORT_BY_SELF ? self_costs(tree) : NULL;
@@ -56,7 +57,7 @@ static struct outline outline_of(const struct stack_tree *tree, const uint64_t *
         tree, totals,
         (struct outline_options){
             share_at_least(stack_tree_total(tree), share_is_set ? share : SHARE_PERCENT),
-            top_is_set ? options->top : TABLE_SCREENFUL, share_is_set && !top_is_set, ranks});
+            top_is_set ? options->top : screenful, share_is_set && !top_is_set, ranks});
     free(selves);
     return outline;
 }
@@ -77,8 +78,11 @@ void report_write_tree(const struct stack_tree *tree, const struct summary *summ
                        const struct report_options *options,
                        struct report_tree_options tree_options, struct output *out)
 {
+    // A heading of more than a line takes its room from the rows.
+    size_t extra = report_write_heading(summary, options, out) - 1;
     uint64_t *totals = stack_tree_totals(tree);
-    struct outline outline = outline_of(tree, totals, options, tree_options.share);
+    struct outline outline = outline_of(tree, totals, options, tree_options.share,
+                                        TABLE_SCREENFUL - (options->headers ? 0 : extra));
     struct table table = {options->width};
     if (!options->percent)
         table_add_column(&table, "share", TABLE_NUMBER);
@@ -100,7 +104,6 @@ void report_write_tree(const struct stack_tree *tree, const struct summary *summ
         add_level(&table, outline.rows.at[i], MIN(deepest, DEEPEST_INDENT));
         add_frame(&table, &tree->frames, tree->nodes.at[node].frame, tree_options.lines);
     }
-    report_write_heading(summary, options, out);
     table_write(&table, out);
     write_omissions(&outline, stack_tree_total(tree), out);
     free(outline.rows.at);

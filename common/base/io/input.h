@@ -21,8 +21,9 @@ struct input {
     bool one_of_several; // files on the command line
     bool is_copied;      // by a reader that keeps every byte, gzip amid plain text too
     bool cut_reported;
-    bool damaged; // the reader has left out some of the profile, and has warned of it
-    bool foreign; // the reader has found no profile, and has said nothing
+    bool damaged;     // the reader has left out some of the profile, and has warned of it
+    bool foreign;     // the reader has found no profile, and has said nothing
+    bool seems_other; // it begins as another format than its reader is for
 
     input_test *is_profile; // see input_allow_program_output
     uint64_t gzip_probed;   // the offset up to which gzip amid plain text has been dealt with

@@ -252,7 +252,7 @@ static bool finish(struct callgrind_parser *parser)
     // With a file for each thread or dump, Valgrind leaves some without records.
     if (in->one_of_several && runs->saw_idle_part)
         return true;
-    if (!parser->saw_header)
+    if (!parser->saw_header || in->seems_other)
         return input_reject(in);
     return diag_error(in->place, "a callgrind header, but no events: line with costs after "
                                  "it; was the profiler stopped, or did it collect nothing?");

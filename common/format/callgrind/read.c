@@ -138,7 +138,8 @@ static bool is_header(struct span line, struct span rest)
 {
     (void)rest;
     line = span_trim(line);
-    return span_starts(line, "creator: ") || span_starts(line, "events:");
+    return span_starts(line, "creator: ") ||
+           (span_starts(line, "events:") && !span_contains(line, ";"));
 }
 
 const struct format callgrind_format = {

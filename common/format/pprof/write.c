@@ -186,7 +186,7 @@ static void add_sample_type(struct pprof_writer *w, const struct pprof_options *
     struct span type = span_of(UNIT_SAMPLES);
     if (options->type_from_unit && is_type(event)) {
         type = buf_span(&event->name);
-        unit.size = span_is(unit, UNIT_SAMPLES) ? 0 : unit.size;
+        unit.size = span_is(unit, UNIT_SAMPLES) && span_equal(unit, type) ? 0 : unit.size;
     } else if (options->type_from_unit && event->unit.nanoseconds) {
         type = span_of("time");
     } else if (options->type_from_unit && span_is(unit, UNIT_BYTES)) {

@@ -161,7 +161,8 @@ static size_t choose_event(const struct tree_parser *p)
         size_t start = names.size;
         event_add_title(&names, &p->events.at[i]);
         choice_offer(&choice, span_from(buf_span(&names), start), i);
-        if (same == SPAN_NONE && span_equal(buf_span(&p->events.at[i].name), p->earlier))
+        if (same == SPAN_NONE && p->earlier.size &&
+            span_equal(buf_span(&p->events.at[i].name), p->earlier))
             same = i;
     }
     if (choice.index == SPAN_NONE)

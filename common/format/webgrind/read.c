@@ -4,6 +4,7 @@
 
 #include "base/io/binary.h"
 #include "format/callgrind/event.h"
+#include "format/header.h"
 #include "summary/from_graph.h"
 
 // Four numbers: the other function, the line, the calls and the cost.
@@ -17,6 +18,7 @@ struct webgrind_record {
 struct webgrind_reader {
     struct call_graph graph; // with a node for each record
     struct place place;
+    struct caveats *caveats;
     struct span file;
     uint64_t version, count;
     VEC(struct webgrind_record) records;
@@ -79,7 +81,8 @@ static bool read_headers(struct webgrind_reader *r, size_t offset, const char *w
         struct span line = span_trim(input_strip_line(span_split(&lines, '\n'))), events = line;
         if (span_skip(&events, "events:"))
             event = span_word(&events);
-        if (span_contains(line, ": ") && !span_starts(line, "summary:"))
+        if (span_contains(line, ": ") && !span_starts(line, "summary:") &&
+            !header_take_caveat(line, r->caveats))
             buf_printf(&r->graph.headers, "%.*s\n", (int)line.size, line.data);
     }
     if (wanted && event_find(event, span_of(wanted), true, &match) == SPAN_NONE)
@@ -144,7 +147,7 @@ static bool read_graph(struct input *in, struct reading *reading)
     const struct read_options *options = reading->options;
     if (!has_version(input_peek(in, 4)))
         return input_reject(in);
-    struct webgrind_reader reader = {call_graph_make(), in->place};
+    struct webgrind_reader reader = {call_graph_make(), in->place, &reading->tree->caveats};
     bool ok = input_rest(in, &reader.file) && read_file(&reader, options->event);
     if (ok) {
         struct unfolding *unfolding = reading->state;

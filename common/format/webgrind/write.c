@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/io/binary.h"
+#include "format/header.h"
 
 struct webgrind_writer {
     const struct summary *summary;
@@ -116,6 +117,7 @@ static void add_headers(const struct webgrind_writer *w, struct span event)
     for (uint32_t i = 0; i < intern_count(&summary->headers); i++)
         if (!span_starts(intern_get(&summary->headers, i), "events:"))
             add_line(w, intern_get(&summary->headers, i));
+    header_add_caveats(w->out, "", &summary->caveats);
     buf_add_string(w->out, "events: ");
     add_line(w, event);
     struct scaler scaler = scaler_make(1, w->scaler.divisor);
