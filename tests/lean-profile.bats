@@ -8,7 +8,7 @@ setup() {
 }
 
 is_readable() {
-    gives "$(rows 'Shop.main;0x10 1' 'Shop.main;Shop.total 2')" fxprof2collapsed "$1"
+    gives "$(rows 'Shop.main;0x10 1' 'Shop.main;Shop.total 2')" fxprof2collapsed --no-header "$1"
 }
 
 left_nothing_behind() {
