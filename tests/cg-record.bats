@@ -42,12 +42,15 @@ has_ended() {
     PATH=$PWD:$PATH gives '' cg-record -o profile -- -p
 }
 
-@test "the exit status is the command's, and a profile is written however it ends" {
-    for ending in failure=7 abort=134 crash=139; do
-        run "-${ending#*=}" cg-record -o profile "$PROGRAM" "${ending%=*}"
-        gives "main;in_${ending%=*} 2" piped 'cg2collapsed --strict profile | spins'
+@test "the exit status is the command's, and a profile is written however it ends, and says how" {
+    for ending in 'failure 7 status=7' 'abort 134 incomplete signal=6' 'crash 139 incomplete signal=11'; do
+        read -r scene code shown <<<"$ending"
+        run "-$code" cg-record -o profile "$PROGRAM" "$scene"
+        has_stacks "main;in_$scene 2"
+        gives "$shown" outcome
     done
     gives '' env --ignore-signal=CHLD cg-record -o profile true
+    gives status=0 outcome
 }
 
 @test "a signal to the launcher reaches the command, and the profile is kept" {
@@ -134,16 +137,19 @@ has_ended() {
     same twice "$(ls -d cg-record.* twice 2>/dev/null)"
 }
 
-@test "a child that is still running, or was killed, is named" {
+@test "a child that is still running, or was killed, is named, and the profile is marked" {
     mkfifo gate
     straggle='(exec >/dev/null 2>&1 3>&-; read -r _ <gate) & echo $! >pid'
     run -0 --separate-stderr cg-record -o profile sh -c "$straggle"
     echo >gate
     said "process $(<pid) (sh -c (exec >/dev/null 2>&1 3>&-; read -r _ <gate) & echo \$! >pid) is still running"
+    gives 'incomplete status=0' outcome
     run -1 --separate-stderr cg-record --strict -o profile sh -c 'exec 2>/dev/null; read -r _ <gate & kill -KILL $!; wait'
     said 'is left out: it was ended by SIGKILL'
+    gives 'incomplete status=0' outcome
     VALGRIND_OPTS='--trace-children-skip=*/true' warns '' 'executed a program that is left out: Valgrind skipped it' \
         cg-record -o skipped env true
+    gives 'incomplete status=0' outcome skipped
     (($(cg2collapsed --strict profile | total) > 10000))
 }
 

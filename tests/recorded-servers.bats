@@ -63,6 +63,7 @@ needs_root() {
     VALGRIND_OPTS=--max-threads=12 run -1 --separate-stderr cg-record -o profile "$PROGRAM" crowd
     said 'passed the limit of 10 threads'
     cg2collapsed --strict profile | spins | grep -x 'main;in_crowd 3'
+    gives 'incomplete status=1' outcome
 }
 
 @test "a worker that ends after the command, by the same signal, is waited for" {

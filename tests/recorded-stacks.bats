@@ -80,6 +80,10 @@ export VALGRIND_OPTS=--max-threads=20
     plays ./p fork 'main 1' 'main;in_fork 4' 'main;in_fork;in_child 6'
     same 4 "$(grep '^pid:' profile | sort -u | wc -l)"
     same "summary: $(cg2collapsed profile | total)" "$(tail -n 1 profile)"
+    gives status=0 outcome
+    # Cut between two processes, the file has no half record to give it away.
+    awk '/^# callgrind format/ && ++seen == 3 { exit } 1' profile >half
+    warns 'incomplete status=0' 'the profile is cut off; a cost of' outcome half
     plays ./p threaded_fork 'in_forker;in_fork 4' 'in_forker;in_fork;in_child 6' 'main 1' 'main;in_threaded_fork 5'
     plays ./p forked_threads 'in_forker;in_fork 4' 'in_forker;in_fork;in_child 6' 'main 2' \
         'main;in_forked_threads;in_threaded_fork 5'
@@ -131,9 +135,10 @@ below_main() {
 
 @test "past --max-nodes, the total and every self cost stay the same" {
     build_scenes calls.c p -static
-    cg-record ./p pointers | cg2collapsed | self_costs >expected
+    cg-record ./p pointers | cg2collapsed --no-header | self_costs >expected
     warns '' 'is under [folded]' cg-record --max-nodes 20 -o profile ./p pointers
-    cg2collapsed --strict profile >stacks
+    gives 'sampled status=0' outcome
+    cg2collapsed --strict --no-header profile >stacks
     grep '^\[folded\];spin_for ' stacks
     same "$(<expected)" "$(self_costs <stacks)"
 }

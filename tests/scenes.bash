@@ -48,6 +48,12 @@ calls_of() {
     cg-report --json profile | jq --arg name "$1" '.functions[] | select(.name == $name) | .calls'
 }
 
+# outcome [FILE]: the caveats that collapsed-report shows for ./profile, and how the command ended.
+outcome() {
+    collapsed-report --json "${1:-profile}" |
+        jq -r '.caveats + [(.exit_status // empty | "status=\(.)"), (.exit_signal // empty | "signal=\(.)")] | join(" ")'
+}
+
 # await COMMAND ...: until it succeeds, for a minute at most.
 await() {
     for _ in {1..1200}; do
