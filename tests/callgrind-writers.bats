@@ -2,6 +2,11 @@
 # The habits of the programs that write callgrind files, and what forks and fibers make of them.
 load helpers
 
+stacks() {
+    cg2collapsed --no-header "$@"
+}
+export -f stacks
+
 # The functions of cg-report, as "FILE NAME SELF INCLUSIVE".
 functions() {
     cg-report --strict --json --top 0 "$@" | jq -r '.functions[] | "\(.file) \(.name) \(.self) \(.inclusive)"' | LC_ALL=C sort
@@ -28,21 +33,21 @@ XDEBUG=$'creator: xdebug 3.2.0\ncmd: /srv/a.php\nevents: Time'
 
 @test "a callee that its record spells in another way counts once" {
     for spelling in 'tax [1/2]' 'tax#1' 'Shop::tax(int)'; do
-        gives "$(rows 'main 1' 'main;tax 6')" cg2collapsed < <(rows 'events: t' fn=main '1 1' "cfn=$spelling" 'calls=1 1' '1 6' fn=tax '1 6')
+        gives "$(rows 'main 1' 'main;tax 6')" stacks < <(rows 'events: t' fn=main '1 1' "cfn=$spelling" 'calls=1 1' '1 6' fn=tax '1 6')
     done
     reports "$(rows '/src/a.c main 1 7' '/src/t.c tax 6 6')" \
         < <(rows 'events: t' fl=/src/a.c fn=main '1 1' cfl=t.c cfn=tax 'calls=1 1' '1 6' fl=/src/t.c fn=tax '1 6')
 }
 
 @test "a callee is not taken for a record that is already paid for, or that only costs the same" {
-    warns "$(rows 'main;tax 6' 'main;tax2 9')" 'that comes to 9,' cg2collapsed \
+    warns "$(rows 'main;tax 6' 'main;tax2 9')" 'that comes to 9,' stacks \
         < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6' cfn=tax2 'calls=1 1' '1 9' fn=tax '1 6')
-    warns "$(rows 'main;tax 6' 'sell 6')" 'that comes to 6,' cg2collapsed \
+    warns "$(rows 'main;tax 6' 'sell 6')" 'that comes to 6,' stacks \
         < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6' fn=sell '1 6')
 }
 
 @test "a record without cost lines gets what its callers pay, less what it passes on" {
-    gives "$(rows '(garbage collection) 5' 'main 1' 'main;each 60' 'main;each;tax 30' 'main;size 4')" cg2collapsed \
+    gives "$(rows '(garbage collection) 5' 'main 1' 'main;each 60' 'main;each;tax 30' 'main;size 4')" stacks \
         < <(rows 'creator: stackprof' 'events: t' 'totals: 100' 'fn=(garbage collection)' fn=each cfn=tax 'calls=1 1' '1 30' \
             fn=tax '1 30' fn=main '1 1' cfn=each 'calls=1 1' '1 90' cfn=size 'calls=1 1' '1 4' fn=size)
 }
@@ -68,15 +73,15 @@ XDEBUG=$'creator: xdebug 3.2.0\ncmd: /srv/a.php\nevents: Time'
 
 @test "Cachegrind's file may begin at its command" {
     rows 'cmd: ./a' 'events: Ir' fl=a.c fn=rent '1 50' >half
-    warns 'rent 50' 'cut off' cg2collapsed half
+    warns 'rent 50' 'cut off' stacks half
     gives 150 piped 'cg2collapsed | total' < <(cat half <(echo 'summary: 50') "$DATA/shop.cg")
     warns 150 'cut off' piped 'cg2collapsed | total' < <(cat half "$DATA/shop.cg")
 }
 
 @test "Xdebug's file needs no last newline, and php-memprof's ends in total:" {
-    gives "$(cg2collapsed "$DATA/shop.xdebug")" cg2collapsed < <(printf %s "$(<"$DATA/shop.xdebug")")
-    gives 'a 4' cg2collapsed < <(rows 'events: MemorySize BlocksCount' fn=a '1 4 1' 'total: 4 1')
-    warns 'a 4' 'says 5' cg2collapsed < <(rows 'events: MemorySize BlocksCount' fn=a '1 4 1' 'total: 5 1')
+    gives "$(stacks "$DATA/shop.xdebug")" stacks < <(printf %s "$(<"$DATA/shop.xdebug")")
+    gives 'a 4' stacks < <(rows 'events: MemorySize BlocksCount' fn=a '1 4 1' 'total: 4 1')
+    warns 'a 4' 'says 5' stacks < <(rows 'events: MemorySize BlocksCount' fn=a '1 4 1' 'total: 5 1')
 }
 
 @test "the time on the other side of a fiber's switch counts once" {
@@ -87,7 +92,7 @@ XDEBUG=$'creator: xdebug 3.2.0\ncmd: /srv/a.php\nevents: Time'
         record 'php::Fiber->resume' 303 && record '{main}' 1 'php::Fiber->start' 103 php::usleep 200 'php::Fiber->resume' 303
         echo 'summary: 607'
     } >in
-    cg2collapsed --strict in >out
+    stacks --strict in >out
     same 607 "$(total <out)"
     same "$(rows 'job;php::usleep 400' '{main};php::usleep 200')" "$(grep usleep out)"
     same "$(rows 'a.php job 4 404' 'a.php {main} 1 203')" "$(functions in | grep -v php::)"
@@ -103,11 +108,11 @@ process() {
 @test "the calls before pcntl_fork count once, though each process writes them" {
     (echo "$XDEBUG" && process 1 buy && process 3 sell) >in
     warns "$(rows '{main} 4' '{main};buy 7' '{main};load 50' '{main};php::pcntl_fork 4' '{main};sell 7')" \
-        'up to 2 of the self cost' cg2collapsed in
-    gives "$(rows '[a.php run=1];{main};buy 7' '[a.php run=2];{main};sell 7')" piped 'cg2collapsed -qp in | grep " 7$"'
+        'up to 2 of the self cost' stacks in
+    gives "$(rows '[a.php run=1];{main};buy 7' '[a.php run=2];{main};sell 7')" piped 'stacks -qp in | grep " 7$"'
     # The buffer that the second process inherits may begin anywhere.
     for size in 0 4 13 20; do
-        (echo "$XDEBUG" && process 1 buy && process 3 sell | tail -c +$((size + 1))) | cg2collapsed -q | cmp - <(cg2collapsed -q in)
+        (echo "$XDEBUG" && process 1 buy && process 3 sell | tail -c +$((size + 1))) | stacks -q | cmp - <(stacks -q in)
     done
 }
 
@@ -133,14 +138,14 @@ forked() {
 
 @test "--processes gives each its root, which a budget keeps" {
     (forked 7 5 0 && forked 8 7 0) >in
-    gives "$(rows '[shop pid=7];main 5' '[shop pid=8];main 7')" piped 'cg2collapsed --processes in | grep "main "'
-    gives "$(rows '[shop pid=7 tid=1];main 5' '[shop pid=8 tid=1];main 7')" piped 'cg2collapsed -pt in | grep "main "'
+    gives "$(rows '[shop pid=7];main 5' '[shop pid=8];main 7')" piped 'stacks --processes in | grep "main "'
+    gives "$(rows '[shop pid=7 tid=1];main 5' '[shop pid=8 tid=1];main 7')" piped 'stacks -pt in | grep "main "'
     for pid in 7 8; do
         forked "$pid" 5 0
         echo "fn=$(repeat long 50)"
         seq -f $'cfn=f%.0f\ncalls=1 1\n1 1' 5000 && seq -f $'fn=f%.0f\n1 1' 5000
     done >in
-    gives "$(rows '[shop pid=7] 5056' '[shop pid=8] 5056')" piped "cg2collapsed -qp -b 1 in | sed 's/;.* / /' | self_costs"
+    gives "$(rows '[shop pid=7] 5056' '[shop pid=8] 5056')" piped "stacks -qp -b 1 in | sed 's/;.* / /' | self_costs"
 }
 
 @test "the runs of a stream share one budget" {
@@ -148,7 +153,7 @@ forked() {
         for (i = 0; i < 12; i++) { print "fn=f" i "\n1 1000000"; for (j = 0; j < 12; j++) if (i != j) print "cfn=f" j "\ncalls=1 1\n1 2000000" } }' >one
     for run in {1..20}; do sed "s/=f/=r${run}f/" one; done >many
     # Estimates aim at half of the budget, so stacks that need no sampling show that they kept to it.
-    cg2collapsed -b 1 many 2>err >out
+    stacks -b 1 many 2>err >out
     same $((20 * 12000000)) "$(total <out)"
     (($(wc -c <out) < 800000))
     run -1 grep sampled err

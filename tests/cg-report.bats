@@ -72,6 +72,7 @@ END
 
 @test "recursion counts once, for Xdebug, for Valgrind, and where nothing marks it" {
     gives '[60,60,3]' json '.functions[0] | [.self, .inclusive, .calls]' -f fib "$DATA/shop.xdebug"
+    gives '[["fib",40,30]]' json '[.functions[0].callees[] | [.name, .cost, .inclusive]]' -f fib "$DATA/shop.xdebug"
     gives '[50,[50,50]]' json '.functions[0] | [.inclusive, [.callers[].cost]]' -f fib "$DATA/shop.cg"
     rows 'events: t' fn=main '1 90' cfn=a 'calls=1 1' '1 10' fn=a '1 6' cfn=b 'calls=9 1' '1 50' \
         fn=b '1 4' cfn=a 'calls=9 1' '1 46' >in
@@ -93,10 +94,10 @@ END
 }
 
 @test "--json has the documented shape" {
-    gives '{"event":"t","total":9,"headers":{"desc":"a\nb","events":"t"},"functions":[
-{"name":"tax","file":"s.c","self":5,"inclusive":5,"calls":2,"callers":[{"name":"main","line":3,"calls":2,"cost":5}],"callees":[]},
-{"name":"main","file":"s.c","self":4,"inclusive":9,"calls":0,"callers":[],"callees":[{"name":"tax","line":3,"calls":2,"cost":5}]}]}' \
-        cg-report --json < <(rows 'desc: a' 'desc: b' 'events: t' fl=s.c fn=main '1 4' cfn=tax 'calls=2 8' '3 5' fn=tax '8 5')
+    gives '{"event":"t","unit":"t","caveats":[],"total":9,"headers":{"desc":"a\nb","events":"t"},"functions":[
+{"name":"tax","file":"s.c","object":"shop","self":5,"inclusive":5,"calls":2,"callers":[{"name":"main","line":3,"calls":2,"cost":5,"inclusive":5}],"callees":[]},
+{"name":"main","file":"s.c","object":"shop","self":4,"inclusive":9,"calls":0,"callers":[],"callees":[{"name":"tax","line":3,"calls":2,"cost":5,"inclusive":5}]}]}' \
+        cg-report --json < <(rows 'desc: a' 'desc: b' 'events: t' ob=shop fl=s.c fn=main '1 4' cfn=tax 'calls=2 8' '3 5' fn=tax '8 5')
 }
 
 @test "a name that is not UTF-8 still gives valid JSON" {
@@ -110,13 +111,15 @@ END
 @test "the default fits a screen, and stays aligned through a demangler" {
     cg-report "$DATA/lean-shop.cg.gz" | lean-demangle >out
     (($(wc -l <out) <= 23))
-    grep -E '^25559[0-9]+ +25559[0-9]+ +565000  \?\?\? +Shop.Rule.apply \(shop\)$' out
+    grep -E '^25559[0-9]+ +25559[0-9]+ +565000  shop +Shop.Rule.apply \(shop\)$' out
 }
 
 @test "webgrind's files of both versions give the same report" {
+    # A call graph cannot show that one of fib's calls to itself lies within the other.
+    shared='del(.headers, (.functions[] | select(.name == "fib") | (.callers[], .callees[]) | select(.name == "fib") | .inclusive))'
     for version in 5 7; do
         cg2webgrind --format "$version" "$DATA/shop.xdebug" >file
-        gives "$(json 'del(.headers)' "$DATA/shop.xdebug")" json 'del(.headers)' file
+        gives "$(json "$shared" "$DATA/shop.xdebug")" json "$shared" file
     done
 }
 

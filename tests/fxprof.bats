@@ -1,6 +1,11 @@
 #!/usr/bin/env bats
 load helpers
 
+stacks() {
+    fxprof2collapsed --no-header "$@"
+}
+export -f stacks
+
 FX=$DATA/fxprof
 LAYOUTS=(gecko v49 v58 v60 v70)
 
@@ -70,17 +75,17 @@ with_strings() {
     for layout in "${LAYOUTS[@]}"; do
         gives "$(rows '[main tid=7];l_Shop_main 1' '[main tid=7];l_Shop_main;add__shop_u7 1' \
             '[main tid=7];l_Shop_main;l_Shop_total___boxed 3' '[worker tid=8];l_Shop_main;add__shop_u7 1')" \
-            fxprof2collapsed --threads "$FX/$layout.json"
+            stacks --threads "$FX/$layout.json"
     done
 }
 
 @test "the oldest Gecko layout holds a process in a string" {
     jq '{meta, threads: [tojson]}' "$FX/gecko.json" >in
-    gives "$(fxprof2collapsed "$FX/gecko.json")" fxprof2collapsed in
+    gives "$(stacks "$FX/gecko.json")" stacks in
 }
 
 @test "--only picks threads by name" {
-    gives 'l_Shop_main;add__shop_u7 1' fxprof2collapsed --only 'work*' "$FX/v70.json"
+    gives "$(rows '# unit: samples' 'l_Shop_main;add__shop_u7 1')" fxprof2collapsed --only 'work*' "$FX/v70.json"
     refuses 1 'choose from: main, worker' fxprof2collapsed --only idle "$FX/v70.json"
 }
 
@@ -88,23 +93,23 @@ with_strings() {
     jq '.threads |= .[:1] | .shared.stringArray[0] = "a;\nb"
         | .threads[0].samples = {stack: [0, 0, 0], weight: [0.0004, 0.0004, 1.5], weightType: "tracing-ms"}' \
         "$FX/v60.json" >in
-    gives 'a: b 1501' fxprof2collapsed in
+    gives "$(rows '# unit: us' 'a: b 1501')" fxprof2collapsed in
 }
 
-@test "over several files, --only needs one match, and mixed units give a warning" {
+@test "over several files, --only needs one match, and mixed units are refused" {
     jq '.threads |= .[1:] | .threads[0] |= (.name = "trace" | .samples.weightType = "tracing-ms")' "$FX/v70.json" >trace
-    gives 'l_Shop_main;add__shop_u7 1000' fxprof2collapsed --only trace "$FX/v70.json" trace
-    refuses 1 'weigh different things (samples, tracing-ms)' fxprof2collapsed --strict "$FX/v70.json" trace
+    gives 'l_Shop_main;add__shop_u7 1000' stacks --only trace "$FX/v70.json" trace
+    refuses 1 'weigh different things (samples, tracing-ms)' fxprof2collapsed "$FX/v70.json" trace
 }
 
 @test "samples without a stack are counted" {
     jq '.threads[0].samples.stack = [null, null]' "$FX/v70.json" >in
-    warns 'l_Shop_main;add__shop_u7 1' 'left out 2 samples without a stack' fxprof2collapsed in
+    warns 'l_Shop_main;add__shop_u7 1' 'left out 2 samples without a stack' stacks in
 }
 
 @test "what JavaScript writes and jansson refuses still loads" {
     sed 's/"add__shop_u7"/"\\ud83d\\ude00 \\ud83d \\\\ud83d"/; s/"interval"/"id": 18446744073709552000, &/' "$FX/v70.json" >in
-    gives 'l_Shop_main;😀 � \ud83d 1' fxprof2collapsed --only worker in
+    gives 'l_Shop_main;😀 � \ud83d 1' stacks --only worker in
 }
 
 @test "integers of any length pass through fxprof-symbolicate digit for digit" {
@@ -112,19 +117,19 @@ with_strings() {
     ids+=',-999999999999999999,"-1000000000000000001",123456789012345678901234567890,18446744073709551615,0.5'
     sed "s/\"symbolicated\"/\"ids\": [$ids], &/" "$FX/raw-v49.json" | fxprof-symbolicate -q -s "$FX/answer.json" >out
     same "$ids" "$(sed -E 's/.*"ids":\[([^]]*)\].*/\1/' out)"
-    gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;l_Shop_total 2')" fxprof2collapsed out
+    gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;l_Shop_total 2')" stacks out
 }
 
 @test "a weight or a tid of 2^64 - 1 is exact, and a weight of 2^64 is refused" {
     jq -c '.threads |= .[:1] | .threads[0] |= (.tid = "N" | .samples = {stack: [0], weight: ["N"]})' "$FX/v60.json" >in
     for n in 9223372036854775809 18446744073709551615; do
-        gives "[main tid=$n];l_Shop_main $n" fxprof2collapsed --threads < <(sed "s/\"N\"/$n/g" in)
+        gives "[main tid=$n];l_Shop_main $n" stacks --threads < <(sed "s/\"N\"/$n/g" in)
     done
     refuses 1 limit fxprof2collapsed < <(sed 's/"N"/18446744073709551616/g' in)
 }
 
 @test "a newer version is tried, with a warning" {
-    warns "$(fxprof2collapsed "$FX/v70.json")" 'version 71 is newer' fxprof2collapsed < <(sed 's/: 70/: 71/' "$FX/v70.json")
+    warns "$(stacks "$FX/v70.json")" 'version 71 is newer' stacks < <(sed 's/: 70/: 71/' "$FX/v70.json")
 }
 
 @test "tables that loop or point outside are refused" {
@@ -143,7 +148,7 @@ with_strings() {
     for version in 49 70; do
         warns '' 'addresses named: 3; left without a name: 1' \
             piped "fxprof-symbolicate --symbols $FX/answer.json $FX/raw-v$version.json >named"
-        gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;l_Shop_total 2')" fxprof2collapsed named
+        gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;l_Shop_total 2')" stacks named
         gives '[true,[0,1,1,3]]' jq -c '[.meta.symbolicated, (.shared // .threads[0]).frameTable.func]' named
     done
 }
@@ -177,27 +182,27 @@ comparison() {
 @test "a comparison counts each side once, and --only picks a side" {
     comparison >in
     warns "$(rows 'l_Shop_main;add__shop_u7 4' 'l_Shop_main;l_Shop_total___boxed 9')" \
-        "left out the comparison's difference" fxprof2collapsed --strict in
+        "left out the comparison's difference" stacks --strict in
     gives "$(rows 'l_Shop_main;add__shop_u7 1' 'l_Shop_main;l_Shop_total___boxed 7')" \
-        fxprof2collapsed --only '* from profile 2' in
+        stacks --only '* from profile 2' in
 }
 
 @test "a comparison's difference on its own gives what grew, and a warning for what shrank" {
     comparison >in
-    warns 'l_Shop_main;l_Shop_total___boxed 5' 'counted a weight of -2 as 0' fxprof2collapsed --only 'Diff*' in
-    warns 'l_Shop_main;l_Shop_total___boxed 5' 'counted a weight of -2 as 0' fxprof2collapsed < <(jq '.threads |= .[2:]' in)
+    warns 'l_Shop_main;l_Shop_total___boxed 5' 'counted a weight of -2 as 0' stacks --only 'Diff*' in
+    warns 'l_Shop_main;l_Shop_total___boxed 5' 'counted a weight of -2 as 0' stacks < <(jq '.threads |= .[2:]' in)
 }
 
 @test "samply's threads for CPUs count only in place of the true ones" {
     jq '.threads |= (.[1] | [., . + {processName: "CPU", pid: "0", name: ("CPU", "CPU 0")}])' "$FX/v70.json" >in
-    warns '[worker tid=8];l_Shop_main;add__shop_u7 1' 'left out the CPU threads' fxprof2collapsed -t in
-    warns '[CPU 0 tid=8];l_Shop_main;add__shop_u7 1' 'left out the CPU threads' fxprof2collapsed -t --only 'CPU*' in
+    warns '[worker tid=8];l_Shop_main;add__shop_u7 1' 'left out the CPU threads' stacks -t in
+    warns '[CPU 0 tid=8];l_Shop_main;add__shop_u7 1' 'left out the CPU threads' stacks -t --only 'CPU*' in
 }
 
 @test "a profile that DevTools has wrapped is read by all three tools, and stays wrapped" {
     wrap='{fileType: "Recorded Performance Data", version: 99, markers: [], profile: .}'
     jq "$wrap" "$FX/gecko.json" >in
-    gives "$(fxprof2collapsed "$FX/gecko.json")" fxprof2collapsed in
+    gives "$(stacks "$FX/gecko.json")" stacks in
     gives "$(fxprof-demangle -q "$FX/gecko.json" | jq "$wrap")" fxprof-demangle -q in
     jq "$wrap" "$FX/raw-v49.json" >in
     gives "$(fxprof-symbolicate -q -s "$FX/answer.json" "$FX/raw-v49.json" | jq -c "$wrap")" \
@@ -209,30 +214,30 @@ comparison() {
     for entry in 'stackTable.frame[1] = '{null,-1} 'frameTable.func[1] = null' 'funcTable.name[1] = null' 'stringArray[1] = null'; do
         warns "$(rows 'l_Shop_main 1' 'l_Shop_main;[unknown] 3' 'l_Shop_main;add__shop_u7 2')" \
             "thread 'main' has a null for a frame; kept a weight of 3 under [unknown]" \
-            fxprof2collapsed < <(jq ".shared.$entry" "$FX/v70.json")
+            stacks < <(jq ".shared.$entry" "$FX/v70.json")
     done
     for entry in 'stackTable.data[0] = [null]' 'frameTable.data[0] = [null]'; do
         warns '[unknown];add__shop_u7 1' 'kept a weight of 1 under [unknown]' \
-            fxprof2collapsed --only worker < <(jq ".processes[0].processes[0].threads[0].$entry" "$FX/gecko.json")
+            stacks --only worker < <(jq ".processes[0].processes[0].threads[0].$entry" "$FX/gecko.json")
     done
 }
 
 @test "fxprof-symbolicate names the frames around a null" {
     jq '.shared.frameTable.func[2] = null' "$FX/raw-v70.json" | fxprof-symbolicate -q -s "$FX/answer.json" >named
-    gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;[unknown] 1' 'l_Shop_main;l_Shop_total 1')" fxprof2collapsed -q named
+    gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;[unknown] 1' 'l_Shop_main;l_Shop_total 1')" stacks -q named
 }
 
 @test "bytes that are not UTF-8 pass through, and no character is taken for one" {
     export LC_ALL=C
     odd=$'\xe9 \xf0\x9f \xed\xa0\x80 \xee\xbf\xa9 \xef\xbf\xbd'
     sed "s/add__shop_u7/$odd \\\\uEFe9 \\\\\\\\uefe9/; s/worker/w"$'\xff/' "$FX/v70.json" >in
-    gives $'[w\xff tid=8];l_Shop_main;'"$odd "$'\xee\xbf\xa9 \\uefe9 1' fxprof2collapsed -t --only $'w\xff' in
+    gives $'[w\xff tid=8];l_Shop_main;'"$odd "$'\xee\xbf\xa9 \\uefe9 1' stacks -t --only $'w\xff' in
     gives "$(with_strings "\"$odd\\ta\",\"$odd «a\\\"b»\"")" \
         fxprof-demangle -q < <(with_strings "\"$odd\\tl_a\",\"$odd l_a_x22b\"")
 
     sed "s/\"name\": \"shop\"/\"name\": \"$odd\"/" "$FX/raw-v49.json" >in
     fxprof-symbolicate -q -s <(sed "s/l_Shop_main/$odd/" "$FX/answer.json") in >named
-    gives "$(rows "[$odd tid=7];$odd;0x10 1" "[$odd tid=7];$odd;l_Shop_total 2")" fxprof2collapsed -t named
+    gives "$(rows "[$odd tid=7];$odd;0x10 1" "[$odd tid=7];$odd;l_Shop_total 2")" stacks -t named
 }
 
 @test "a library whose name is not UTF-8 is asked for, and found, with U+FFFD" {
@@ -244,19 +249,19 @@ comparison() {
 @test "Gecko's source index does not split a function, and other brackets stay" {
     jq '.threads[0].stringTable = ["a.js:1:1[0]", "tax (a.js:3:14)[0]", "row[5]"]
         | .processes[0].processes[0].threads[0].stringTable = ["a.js:1:1[12]", "", "tax (a.js:3:14)[12]"]' "$FX/gecko.json" >in
-    gives "$(rows 'a.js:1:1 1' 'a.js:1:1;row[5] 1' 'a.js:1:1;tax (a.js:3:14) 4')" fxprof2collapsed in
+    gives "$(rows 'a.js:1:1 1' 'a.js:1:1;row[5] 1' 'a.js:1:1;tax (a.js:3:14) 4')" stacks in
 }
 
 @test "threads with their own tables are not mistaken for each other" {
     jq '.threads[1].stringArray = ["a", "b", "c"]' "$FX/v49.json" >in
-    gives 'a;c 1' piped 'fxprof2collapsed in | grep -v ^l_Shop_main'
+    gives 'a;c 1' piped 'stacks in | grep -v ^l_Shop_main'
     jq '.threads[1].funcTable.name = [2, 1, 0]' "$FX/v58.json" >in
-    gives 'add__shop_u7;l_Shop_main 1' piped 'fxprof2collapsed in | grep -v ^l_Shop_main'
+    gives 'add__shop_u7;l_Shop_main 1' piped 'stacks in | grep -v ^l_Shop_main'
 }
 
 @test "--symbols adds a name to shared strings once, however many threads use it" {
     jq '.shared.stringArray = .threads[0].stringArray | .threads |= [.[0, 0] | del(.stringArray)]' "$FX/raw-v49.json" |
         fxprof-symbolicate -q -s "$FX/answer.json" >named
     gives '["0x10","0x20","0x24","l_Shop_main","l_Shop_total"]' jq -c .shared.stringArray named
-    gives "$(rows 'l_Shop_main;0x10 2' 'l_Shop_main;l_Shop_total 4')" fxprof2collapsed named
+    gives "$(rows 'l_Shop_main;0x10 2' 'l_Shop_main;l_Shop_total 4')" stacks named
 }

@@ -2,6 +2,11 @@
 # shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
+stacks() {
+    nimprof2collapsed --no-header "$@"
+}
+export -f stacks
+
 TITLE='total executions of each stack trace:'
 
 # entry RANK CALLS/TOTAL FRAME ...: innermost first.
@@ -12,18 +17,18 @@ entry() {
 
 @test "entries become stacks, with their modules on request" {
     gives "$(rows '# unit: samples' 'shop;buy;%%% 6' 'shop;sell;%%% 2' 'shop;sell;[]=;%%% 2')" \
-        nimprof2collapsed --header "$DATA/profile_results.txt"
-    gives 'shop [shop];buy [shop];%%% [money] 6' piped "nimprof2collapsed --modules $DATA/profile_results.txt | sed -n 1p"
+        nimprof2collapsed "$DATA/profile_results.txt"
+    gives 'shop [shop];buy [shop];%%% [money] 6' piped "stacks --modules $DATA/profile_results.txt | sed -n 1p"
 }
 
 @test "a name may be any operator, and a path may hold blanks and colons" {
-    gives ':anonymous [a b];/ [c];1/2 = 3% [d] 2' nimprof2collapsed -m < <(rows "$TITLE" 'Entry: 1/1 Calls: 2/2 = 100.00%' \
+    gives ':anonymous [a b];/ [c];1/2 = 3% [d] 2' stacks -m < <(rows "$TITLE" 'Entry: 1/1 Calls: 2/2 = 100.00%' \
         '  d.nim: 1/2 = 3% 2/2 = 100.00%' '  /x: y/c.nim: / 2/2 = 100.00%' '  /my shop/a b.nim: :anonymous 2/2 = 100.00%')
-    gives 'f 2' nimprof2collapsed < <(entry 1 2/2 f | sed 's|/src/|C:\\src\\|')
+    gives 'f 2' stacks < <(entry 1 2/2 f | sed 's|/src/|C:\\src\\|')
 }
 
 @test "the samples that nimprof does not list go to [other]" {
-    warns "$(rows '[other] 4' 'a;b 5')" '4 of 9 samples are in no entry' nimprof2collapsed --strict < <(echo "$TITLE" && entry 1 5/9 b a)
+    warns "$(rows '[other] 4' 'a;b 5')" '4 of 9 samples are in no entry' stacks --strict < <(echo "$TITLE" && entry 1 5/9 b a)
 }
 
 @test "runs add up, in several files or joined, with or without their titles" {
@@ -34,20 +39,20 @@ entry() {
 }
 
 @test "nimprof's gap is dropped where it hides nothing, and gets a note where it may" {
-    gives "a;$(seq -s ';' -f f%.0f 16 -1 1) 2" nimprof2collapsed < <(entry 1 2/2 f{1..16} ... a)
+    gives "a;$(seq -s ';' -f f%.0f 16 -1 1) 2" stacks < <(entry 1 2/2 f{1..16} ... a)
     warns "a;b;c;...;$(seq -s ';' -f f%.0f 16 -1 1) 2" 'stacks with 2 samples are too deep for nimprof' \
-        nimprof2collapsed < <(entry 1 2/2 f{1..16} ... c b a)
+        stacks < <(entry 1 2/2 f{1..16} ... c b a)
 }
 
 @test "the memory profiler's entries are bytes" {
     warns "$(rows '# unit: bytes' 'a 640')" '-d:memProfiler' nimprof2collapsed -H < <(entry 1 640/9 a)
 }
 
-@test "an entry that is cut off or damaged lends no frame to another, and its cost is kept" {
+@test "an entry that is cut off or damaged lends no frame to another, keeps its cost, and marks the profile" {
     for edit in 'head -c -9' 'head -n -2' 'sed s/2.9.Calls/?/'; do
         # shellcheck disable=SC2086 # a command with its arguments
         run -0 --separate-stderr nimprof2collapsed < <((entry 1 5/9 b a && entry 2 4/9 d c) | $edit)
-        same "$(rows '[other] 4' 'a;b 5')" "$output"
+        same "$(rows '# unit: samples' '# caveat: incomplete, so cost is missing' '[other] 4' 'a;b 5')" "$output"
         [[ $stderr == *'left out'* ]]
     done
 }
@@ -59,7 +64,7 @@ entry() {
 
 @test "counts past 64 bits are refused" {
     most=18446744073709551615
-    gives "a $most" nimprof2collapsed < <(entry 1 $most/$most a)
+    gives "a $most" stacks < <(entry 1 $most/$most a)
     refuses 1 limit nimprof2collapsed < <(entry 1 $most/$most a && entry 1 2/2 a)
     refuses 1 limit nimprof2collapsed < <(entry 1 2/2 a && entry 1 ${most}0/${most}0 a)
 }

@@ -2,9 +2,14 @@
 # collapsed2nps and nps2collapsed, each seen through the other. The interop tests ask VisualVM.
 load helpers
 
+stacks() {
+    nps2collapsed --no-header "$@"
+}
+export -f stacks
+
 # there_and_back OPTION ...
 there_and_back() {
-    collapsed2nps "$@" | nps2collapsed --threads
+    collapsed2nps "$@" | stacks --threads
 }
 
 @test "stacks, names and threads come back as they went in, but for the slash of a JVM's package" {
@@ -12,12 +17,12 @@ there_and_back() {
 }
 
 @test "without --threads, threads merge" {
-    gives 'a 3' piped 'collapsed2nps -u us | nps2collapsed' < <(rows '[x tid=1];a 1' '[y tid=2];a 2')
+    gives 'a 3' piped 'collapsed2nps -u us | stacks' < <(rows '[x tid=1];a 1' '[y tid=2];a 2')
 }
 
 @test "--threads chooses which first frames are threads" {
     gives "$(rows '[a tid=1];b 1' '[c tid=2] 2')" there_and_back -u us --threads=first < <(rows 'a;b 1' 'c 2')
-    gives '[x tid=1];a 1' piped 'collapsed2nps -u us -t none | nps2collapsed' <<<'[x tid=1];a 1'
+    gives '[x tid=1];a 1' piped 'collapsed2nps -u us -t none | stacks' <<<'[x tid=1];a 1'
 }
 
 @test "threads that share an id, or whose id is too large, get free ones" {
@@ -26,31 +31,46 @@ there_and_back() {
 }
 
 @test "--unit is the time of one weight" {
-    gives 'a 7000' there_and_back <<<'a 7'
     gives 'a 140000' there_and_back --unit 20ms <<<'a 7'
     gives "$(rows 'a 2' 'b 1')" there_and_back --unit 10ns < <(rows 'a 150' 'b 150')
     refuses 2 '--unit takes a time' collapsed2nps --unit 0ms
 }
 
+@test "the header gives the unit, and a note says so where one is assumed" {
+    gives "$(rows '# unit: us' '# event: Time_(10ns)' 'a 7')" piped 'collapsed2nps | nps2collapsed' \
+        < <(rows '# unit: 10 ns' '# event: Time_(10ns)' 'a 700')
+    warns 'a 7000' 'the stacks give no unit, so each weight is taken for 1 ms; --unit sets it' there_and_back <<<'a 7'
+}
+
+@test "weights that are no time come back in their own unit, scaled or not, with their caveats" {
+    rows '# unit: Ir' '# event: Ir' '# caveat: incomplete, so cost is missing' 'a 7' 'a;b 3' >in
+    warns "$(<in)" 'the weights count Ir, but VisualVM shows only times' piped 'collapsed2nps in | nps2collapsed'
+    sed 's/^a 7/a 177090718/' in >large
+    gives "$(<large)" piped 'collapsed2nps large 2>err | nps2collapsed'
+    grep -F 'times are divided by 10^1' err
+}
+
 @test "the reader takes repeats, comments, tabs, blanks, empty frames and decimals" {
-    gives "$(rows '#<Class>;c 1000' '[unknown] 4000' 'a;b 1003500')" there_and_back \
+    gives "$(rows '#<Class>;c 1000' '[unknown] 4000' 'a;b 1003500')" there_and_back -u ms \
         < <(rows '# 2024' '#comment' 'a;b 1 ' $'a;b\t2.5' ';a;;b 1e3' '' '#<Class>;c 1' ' 4' 'a;z 0')
 }
 
 @test "bad lines are counted in one warning" {
-    warns 'a 1' "stdin:2: left out a line that ends in '-3', not in a weight such as 12 or 2.5 (and 1 more like it)" \
-        there_and_back -u us < <(rows 'a 1' 'b -3' 'c 2,5')
+    warns 'a 3' "stdin:2: left out a line that ends in '-3', not in a weight such as 12 or 2.5 (and 1 more like it)" \
+        there_and_back -u us < <(rows 'a 1' 'b -3' 'c 2,5' 'a 1' 'a 1')
 }
 
-@test "times too large for 40 bits are scaled by a power of ten" {
-    gives "$(rows 'a 900000000000' 'b 100000000000')" there_and_back -q -u ms < <(rows 'a 9000000000000000' 'b 1000000000000000')
+@test "times too large for 40 bits are scaled by a power of ten, and read back unscaled" {
+    gives "$(rows 'a 9000000000000000000' 'b 1000000000000000000')" there_and_back -q -u ms \
+        < <(rows 'a 9000000000000000' 'b 1000000000000000')
     collapsed2nps -u ms <<<'a 10000000000000000' 2>err >out
     grep -F 'times are divided by 10^7' err
     gives 'a 1099511627775' there_and_back -q -u us <<<'a 1099511627775'
+    gives 'a 1099511627780' there_and_back -q -u us <<<'a 1099511627776'
 }
 
 @test "times too small for microseconds are scaled too" {
-    warns "$(rows 'a 1' 'b 3')" 'multiplied by 10^3' there_and_back < <(rows 'a 1e-6' 'b 3e-6')
+    warns "$(rows 'a 0.001' 'b 0.003')" 'multiplied by 10^3' there_and_back -u ms < <(rows 'a 1e-6' 'b 3e-6')
 }
 
 @test "stacks that rounding empties are noted" {
@@ -58,7 +78,7 @@ there_and_back() {
 }
 
 @test "decimals give way when the total needs their room" {
-    gives 'b 1000000000000' piped 'collapsed2nps -q -u us | nps2collapsed | grep ^b' \
+    gives 'b 1000000000000' piped 'collapsed2nps -q -u us | stacks | grep ^b' \
         < <(rows 'a 0.123456789012345678' 'b 1000000000000')
 }
 
@@ -100,7 +120,7 @@ there_and_back() {
 
 @test "snapshots add up" {
     collapsed2nps -u us <<<'a 2' >x.nps
-    gives 'a 6' nps2collapsed x.nps - < <(cat x.nps x.nps)
+    gives 'a 6' stacks x.nps - < <(cat x.nps x.nps)
 }
 
 @test "--cpu needs a second clock" {
@@ -123,9 +143,10 @@ there_and_back() {
 }
 
 @test "counts are scaled to the eight digits that VisualVM's hot spots show, and times get a note" {
-    gives 'a 99999999000' piped 'collapsed2nps | nps2collapsed' <<<'a 99999999'
-    warns 'a 17709071800' 'times are divided by 10^1' piped 'collapsed2nps | nps2collapsed' <<<'a 177090718'
-    warns 'a 177090718000' 'drag their columns wider' piped 'collapsed2nps -u ms | nps2collapsed' <<<'a 177090718'
+    warns 'a 99999999000' 'taken for 1 ms' piped 'collapsed2nps | stacks' <<<'a 99999999'
+    gives 'a 177090718000' piped 'collapsed2nps 2>err | stacks' <<<'a 177090718'
+    grep -F 'times are divided by 10^1' err
+    warns 'a 177090718000' 'drag their columns wider' piped 'collapsed2nps -u ms | stacks' <<<'a 177090718'
 }
 
 each_through_a_snapshot() {

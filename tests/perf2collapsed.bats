@@ -2,6 +2,11 @@
 # shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
+stacks() {
+    perf2collapsed --no-header "$@"
+}
+export -f stacks
+
 # frames 'SYMBOL (OBJECT)' ...: innermost first, and the blank line that ends a sample.
 frames() {
     printf '\t          401a2b %s\n' "$@"
@@ -18,20 +23,20 @@ sample() {
 CLOCK='shop  4711    12.500000:          5 cpu-clock: '
 
 @test "samples become stacks under their command, in the period's unit" {
-    gives "$(rows '# unit: ns' 'shop;__libc_start_call_main;main;buy;tax 500000' \
+    gives "$(rows '# unit: ns' '# event: cpu-clock' 'shop;__libc_start_call_main;main;buy;tax 500000' \
         'shop;__libc_start_call_main;main;sell;receipt;write;ksys_write 250000' \
-        'shop;start_thread;restock;tax 250000')" perf2collapsed --header "$DATA/shop.perf"
-    gives "$(rows '# unit: samples' 8)" piped "perf2collapsed -H -w samples $DATA/shop.perf $DATA/shop.perf |
+        'shop;start_thread;restock;tax 250000')" perf2collapsed "$DATA/shop.perf"
+    gives "$(rows '# unit: samples' 8)" piped "perf2collapsed -w samples $DATA/shop.perf $DATA/shop.perf |
         { read -r unit && echo \"\$unit\" && total; }"
-    gives "$(rows '# unit: cycles:u' 'shop;main 250')" perf2collapsed -H < <(sample 'shop 4711 1.5: 250 cycles:u:')
-    gives "$(rows '# unit: ns' 'shop;main 250')" perf2collapsed -H < <(sample 'shop 4711 1.5: 250 task-clock:u:')
-    gives "$(rows '# unit: samples' 'shop;main 1')" perf2collapsed -H < <(sample 'shop 4711 1.5: cpu-clock:')
+    gives "$(rows '# unit: cycles:u' '# event: cycles:u' 'shop;main 250')" perf2collapsed < <(sample 'shop 4711 1.5: 250 cycles:u:')
+    gives "$(rows '# unit: ns' '# event: task-clock:u' 'shop;main 250')" perf2collapsed < <(sample 'shop 4711 1.5: 250 task-clock:u:')
+    gives "$(rows '# unit: samples' '# event: cpu-clock' 'shop;main 1')" perf2collapsed < <(sample 'shop 4711 1.5: cpu-clock:')
 }
 
 @test "each field of a header may come or go, and a command may hold blanks, digits and colons" {
     while IFS='|' read -r header expected; do
         echo "trying $header"
-        gives "$expected" perf2collapsed --threads < <(sample "$header")
+        gives "$expected" stacks --threads < <(sample "$header")
     done <<'END'
 Web Shop 2 4711/4712 [001] 12.5: 250 cycles:u:|[Web Shop 2 tid=4712];main 250
 Web Shop 2  4712    12.500000:        250 cycles: |[Web Shop 2 tid=4712];main 250
@@ -46,12 +51,12 @@ shop  4712 [001] U     2026-12-27 14:08:33.123456    12.500000:        250 cycle
 shop  4712    12.500000:          1 page-faults:     7f00aa12b000 [unknown] (//anon)|[shop tid=4712];main 1
 sleep  4712 [000]    12.608954: sched:sched_switch: prev_comm=sleep prev_pid=4712 ==> next_comm=a: 1|[sleep tid=4712];main 1
 END
-    warns 'shop;main 250' 'perf script -F +tid' perf2collapsed -t < <(sample 'shop    12.500000:        250 cycles: ')
+    warns 'shop;main 250' 'perf script -F +tid' stacks -t < <(sample 'shop    12.500000:        250 cycles: ')
 }
 
 @test "names stay whole, and code without a name is its object" {
     while IFS='|' read -r frame expected; do
-        gives "shop;main;$expected 5" perf2collapsed < <(echo "$CLOCK" && frames "$frame" 'main (/opt/shop)')
+        gives "shop;main;$expected 5" stacks < <(echo "$CLOCK" && frames "$frame" 'main (/opt/shop)')
     done <<'END'
 pack<(kind)0>::add(std::function<void (int)>)+0x1b (/opt/my shop/shop)|pack<(kind)0>::add(std::function<void (int)>)
 (anonymous namespace)::f()::{lambda()#1}::operator() (/opt/shop (deleted))|(anonymous namespace)::f()::{lambda()#1}::operator()
@@ -68,7 +73,7 @@ END
 }
 
 @test "--mark tells the kernel's frames and a JIT's" {
-    gives 'shop;main;a_[j];b_[j];c;d_[k];e_[k];f_[k] 5' perf2collapsed --mark < <(echo "$CLOCK" &&
+    gives 'shop;main;a_[j];b_[j];c;d_[k];e_[k];f_[k] 5' stacks --mark < <(echo "$CLOCK" &&
         frames 'f (/lib/modules/6.1/xfs.ko.xz)' 'e ([xfs])' 'd ([kernel.kallsyms])' 'c ([vdso])' \
             'b (/tmp/jitted-7-1.so)' 'a (/tmp/perf-7.map)' 'main (/opt/shop)')
 }
@@ -77,19 +82,19 @@ END
     rows "$CLOCK" $'\t            132b tax+0x2b' '  shop.c:12 (discriminator 2) (inlined)' \
         $'\t            132b buy+0x2b (/opt/shop)' '  ??:0' $'\t            1390 main+0x40 (/opt/shop)' '  shop.c:56' \
         '|56           buy();' >in
-    gives 'shop;main;buy;tax 5' perf2collapsed in
-    gives 'shop;main (shop.c:56);buy;tax (shop.c:12) 5' perf2collapsed --lines in
-    warns 'shop;main 5' 'perf script -F +srcline' perf2collapsed --lines < <(sample "$CLOCK")
+    gives 'shop;main;buy;tax 5' stacks in
+    gives 'shop;main (shop.c:56);buy;tax (shop.c:12) 5' stacks --lines in
+    warns 'shop;main 5' 'perf script -F +srcline' stacks --lines < <(sample "$CLOCK")
 }
 
 @test "headers and records are no samples, and a sample may have no frame" {
-    gives "$(rows 'idle 1' 'shop;main 10')" perf2collapsed < <(rows '# ========' '# captured on    : today' '#' \
+    gives "$(rows 'idle 1' 'shop;main 10')" stacks < <(rows '# ========' '# captured on    : today' '#' \
         'shop  4711    12.400000: PERF_RECORD_COMM exec: shop:4711/4711' && sample "$CLOCK" &&
         rows 'idle     0    12.500000:          1 cpu-clock: ' '' && sample "$CLOCK")
 }
 
 @test "without -g a sample is one line, and a note says how to get stacks" {
-    warns "$(rows 'Web Shop;[libc.so.6] 7' 'shop;tax(int) 10')" 'record with: perf record -g' perf2collapsed < <(rows \
+    warns "$(rows 'Web Shop;[libc.so.6] 7' 'shop;tax(int) 10')" 'record with: perf record -g' stacks < <(rows \
         '            shop  4711    12.500000:          5 cpu-clock:      5557b77ab32b tax(int)+0x2b (/opt/shop)' \
         '        Web Shop  4712    12.500100:          7 cpu-clock:      7f57b77ab32b [unknown] (/lib/libc.so.6)' \
         '            shop  4711    12.500200:          5 cpu-clock:      5557b77ab32b tax(int)+0x2c (/opt/shop)')
@@ -97,9 +102,9 @@ END
 
 @test "events never add up" {
     (sample 'shop 4711 1.1: 3 cycles:u:' a && sample 'shop 4711 1.2: 4 page-faults:' b && sample 'shop 4711 1.3: 5 cycles:' c) >in
-    warns 'shop;main;a 3' 'took cycles:u, and left out page-faults (1 sample), cycles (1 sample)' perf2collapsed --strict in
-    warns 'shop;main;b 4' 'took page-faults' perf2collapsed -e page in
-    warns 'shop;main;c 5' 'took cycles,' perf2collapsed -e cycles in
+    warns 'shop;main;a 3' 'took cycles:u, and left out page-faults (1 sample), cycles (1 sample)' stacks --strict in
+    warns 'shop;main;b 4' 'took page-faults' stacks -e page in
+    warns 'shop;main;c 5' 'took cycles,' stacks -e cycles in
     refuses 1 'cycles:u (1 sample), page-faults (1 sample), cycles (1 sample)' perf2collapsed -e absent in
     run -1 perf2collapsed --strict "$DATA/shop.perf" in
     [[ $output == *'in: left out a file that has only other events'* ]]
@@ -108,7 +113,7 @@ END
 @test "a later file may bring the event that fits best" {
     sample 'shop 4711 1.1: 3 cycles:u: ' >near
     sample 'shop 4711 1.2: 5 cycles: ' >exact
-    warns 'shop;main 5' 'took cycles, and left out cycles:u' perf2collapsed --strict -e cycles near exact
+    warns 'shop;main 5' 'took cycles, and left out cycles:u' stacks --strict -e cycles near exact
 }
 
 @test "samples with a period and samples without do not add up" {
@@ -117,10 +122,10 @@ END
 
 @test "stacks that seem cut off get a note on how to record them whole" {
     mapfile -t deep < <(seq -f 'f%.0f (/opt/shop)' 127)
-    run -0 --separate-stderr perf2collapsed --strict < <(sample "$CLOCK" && echo "$CLOCK" && frames "${deep[@]}")
+    run -0 --separate-stderr stacks --strict < <(sample "$CLOCK" && echo "$CLOCK" && frames "${deep[@]}")
     said "50% of the cost is in stacks that seem cut off at perf's limit"
     warns "$(rows 'shop;main 5' 'shop;tax 5')" '50% of the cost is in stacks that seem cut off, as they reach neither main' \
-        perf2collapsed < <(sample "$CLOCK" && echo "$CLOCK" && frames 'tax (/opt/shop)')
+        stacks < <(sample "$CLOCK" && echo "$CLOCK" && frames 'tax (/opt/shop)')
     for root in 'start_thread (/lib/libc.so.6)' '[unknown] (/lib/libc.so.6)' 'kthread ([kernel.kallsyms])' \
         'runtime.goexit.abi0 (/opt/shop)' 'call<lean_run_main::{lambda()#1}> (/opt/shop)'; do
         gives 5 piped 'perf2collapsed | total' < <(echo "$CLOCK" && frames 'tax (/opt/shop)' "$root")
@@ -129,37 +134,43 @@ END
 
 @test "tabs that have become blanks, and blank lines that have gone, change nothing" {
     for edit in 's/\t/    /' 's/^\t *//' '/^$/d' G '4G' 's/ *$//' 's/$/  /'; do
-        gives "$(perf2collapsed "$DATA/shop.perf")" perf2collapsed < <(sed "$edit" "$DATA/shop.perf")
+        gives "$(stacks "$DATA/shop.perf")" stacks < <(sed "$edit" "$DATA/shop.perf")
     done
 }
 
 @test "frames whose first line was removed join no whole stack" {
     for spacing in '' G; do
-        warns 'shop;main;a 5' 'left out a frame whose sample has no first line' perf2collapsed \
+        warns 'shop;main;a 5' 'left out a frame whose sample has no first line' stacks \
             < <((sample "$CLOCK" a && sample "$CLOCK" b | sed 1d) | sed "$spacing")
     done
     warns 'shop;main;b;a 5' 'stdin:4: took the frames on both sides of a blank line for one sample' \
-        perf2collapsed < <(sample "$CLOCK" a b | sed 2G)
+        stacks < <(sample "$CLOCK" a b | sed 2G)
 }
 
 @test "lines that differ in more than their address and offset stay apart" {
-    gives 'shop;f+0x;f;f;g+0x2 b;g+0x1 b;k_[k];k 5' perf2collapsed -q --mark < <(rows "$CLOCK" &&
+    gives 'shop;f+0x;f;f;g+0x2 b;g+0x1 b;k_[k];k 5' stacks -q --mark < <(rows "$CLOCK" &&
         printf '\t%16s %s\n' 401a2b 'k+0x1 ([unknown])' ffffffff816d92ca 'k+0x1 ([unknown])' \
             1 'g+0x1 b+0x3 (/a)' 1 'g+0x2 b+0x3 (/a)' 2 'f+0x1 (/a)' 3 'f+0x2f (/a)' 3 'f+0x (/a)')
 }
 
 @test "a command may begin as a comment does" {
-    gives "$(rows '#_a;main 5' '|b;main 5')" perf2collapsed \
+    gives "$(rows '#_a;main 5' '|b;main 5')" stacks \
         < <(sample "${CLOCK/shop/# a}" && rows '# event : name = cpu-clock' '|12   case 5: ' && sample "${CLOCK/shop/|b}")
 }
 
 @test "a sample that is cut off is left out, and so are the frames of a damaged header" {
-    warns 'shop;main;a 5' 'stdin:7: the profile is cut off; left out 1 incomplete sample' perf2collapsed \
+    warns 'shop;main;a 5' 'stdin:7: the profile is cut off; left out 1 incomplete sample' stacks \
         < <(sample "$CLOCK" a && sample "$CLOCK" b | head -c -12)
-    warns 'shop;main;a 5' 'left out 1 incomplete sample' perf2collapsed < <(sample "$CLOCK" a && printf 'shop  4711    12.5')
-    run -0 --separate-stderr perf2collapsed < <(sample "$CLOCK" a && sample 'Warning: lost 3 chunks!' b)
+    warns 'shop;main;a 5' 'left out 1 incomplete sample' stacks < <(sample "$CLOCK" a && printf 'shop  4711    12.5')
+    run -0 --separate-stderr stacks < <(sample "$CLOCK" a && sample 'Warning: lost 3 chunks!' b)
     same 'shop;main;a 5' "$output"
     [[ $stderr == *'stdin:5: left out a line'*'left out a frame whose sample has no first line'* ]]
+}
+
+@test "a cut, a lost first line and a bad line each mark the profile as incomplete" {
+    for edit in 'head -c -12' 'sed 1d' 'sed 8s/.*/oops/'; do
+        gives '# caveat: incomplete, so cost is missing' piped "$edit $DATA/shop.perf | perf2collapsed 2>/dev/null | grep ^#.caveat"
+    done
 }
 
 @test "what is not perf's text is refused, with what to do" {
@@ -172,7 +183,7 @@ END
 
 @test "periods past 64 bits, and a stack past a million frames, are refused" {
     most='shop 4711 1.5: 18446744073709551615 cycles:'
-    gives 'shop;main 18446744073709551615' perf2collapsed < <(sample "$most")
+    gives 'shop;main 18446744073709551615' stacks < <(sample "$most")
     refuses 1 limit perf2collapsed < <(sample "$most" && sample 'shop 4711 1.6: 1 cycles:')
     refuses 1 limit perf2collapsed < <(sample "${most/615/616}")
     refuses 1 'limit of 1000000 frames' perf2collapsed < <(echo "$CLOCK" && repeat '\t1 f (/a)\n' 1000001)
@@ -182,5 +193,5 @@ END
 @test "addresses that never repeat take no more memory than a few that do" {
     awk -v header="$CLOCK" 'BEGIN { for (i = 0; i < 500000; i++)
         printf "%s\n\t%16x main+0x%x (/opt/a/rather/long/path/to/the/shop)\n\n", header, i, i }' >in
-    gives 'shop;main 2500000' piped 'ulimit -v 30000; perf2collapsed in'
+    gives 'shop;main 2500000' piped 'ulimit -v 30000; stacks in'
 }

@@ -3,6 +3,11 @@
 # shellcheck disable=SC2030,SC2031 # a test changes STRINGS for itself alone
 load helpers
 
+stacks() {
+    pprof2collapsed --no-header "$@"
+}
+export -f stacks
+
 varint() {
     local value=$1
     for (( ; value < 0 || value > 127; value = value >> 7 & (1 << 57) - 1)); do printf %02x $((value & 127 | 128)); done
@@ -60,25 +65,25 @@ setup_file() {
 }
 
 @test "a location's lines are inlined frames, with their positions on request" {
-    gives "$(rows '# unit: ns' 'main;buy;tax 30')" pprof2collapsed --header < <(profile "$SAMPLE")
-    gives 'main (shop.go:20);buy (shop.go:12);tax (shop.go:7) 30' pprof2collapsed --lines < <(profile "$SAMPLE")
+    gives "$(rows '# unit: ns' '# event: cpu' 'main;buy;tax 30')" pprof2collapsed < <(profile "$SAMPLE")
+    gives 'main (shop.go:20);buy (shop.go:12);tax (shop.go:7) 30' stacks --lines < <(profile "$SAMPLE")
 }
 
 @test "fields may be packed or not, in any order, and unknown ones are skipped" {
     unknown=$(numbers 99 1 && message 98 0000 && printf '9906%016d9d06%08d' 0 0)
-    gives 'main;buy;tax 30' pprof2collapsed < <(profile "$(message 2 "$(numbers 2 3 1 2 2 30)" "$unknown" "$(message 1 01)")")
-    gives 'main;buy;tax 30' pprof2collapsed < <(bytes "$unknown" "$SAMPLE" "$(texts "${STRINGS[@]}")" "$(tables)")
+    gives 'main;buy;tax 30' stacks < <(profile "$(message 2 "$(numbers 2 3 1 2 2 30)" "$unknown" "$(message 1 01)")")
+    gives 'main;buy;tax 30' stacks < <(bytes "$unknown" "$SAMPLE" "$(texts "${STRINGS[@]}")" "$(tables)")
 }
 
 @test "an id may be any number" {
     id=$((1 << 62))
-    gives 'tax 30' pprof2collapsed < <(profile "$(message 5 "$(numbers 1 $id 2 7)")" \
+    gives 'tax 30' stacks < <(profile "$(message 5 "$(numbers 1 $id 2 7)")" \
         "$(message 4 "$(numbers 1 $id)" "$(message 4 "$(numbers 1 $id)")")" "$(message 2 "$(numbers 1 $id 2 3 2 30)")")
 }
 
 @test "the weight is --event, or the default type, or the last" {
-    gives "$(rows '# unit: samples' 'main;buy;tax 3')" pprof2collapsed -H < <(profile "$SAMPLE" "$(numbers 14 1)")
-    gives 'main;buy;tax 30' pprof2collapsed -e cpu < <(profile "$SAMPLE" "$(numbers 14 1)")
+    gives "$(rows '# unit: samples' '# event: samples' 'main;buy;tax 3')" pprof2collapsed < <(profile "$SAMPLE" "$(numbers 14 1)")
+    gives 'main;buy;tax 30' stacks -e cpu < <(profile "$SAMPLE" "$(numbers 14 1)")
     refuses 1 'samples, cpu' pprof2collapsed -e wall < <(profile "$SAMPLE")
     run -1 pprof2collapsed < <(profile "$(message 2 "$(numbers 1 1 2 3 2 0)")")
     [[ $output == *'every cpu is zero; --event picks another of: samples'* ]]
@@ -86,35 +91,48 @@ setup_file() {
 
 @test "a note names the other types where one has the same unit, as in a heap profile" {
     STRINGS=('' alloc_space bytes inuse_space bytes main buy tax '' '')
-    warns "$(rows '# unit: bytes' 'main;buy;tax 30')" 'took inuse_space; --event picks another of: alloc_space' \
-        pprof2collapsed -H < <(profile "$SAMPLE")
+    warns "$(rows '# unit: bytes' '# event: inuse_space' 'main;buy;tax 30')" \
+        'took inuse_space; --event picks another of: alloc_space' pprof2collapsed < <(profile "$SAMPLE")
+}
+
+@test "allocated bytes and bytes in use are never added or compared" {
+    STRINGS=('' alloc_space bytes inuse_space bytes main buy tax '' '')
+    profile "$SAMPLE" >in_use
+    profile "$SAMPLE" "$(numbers 14 1)" >allocated
+    gives 'main;buy;tax 60' stacks -q in_use allocated
+    for file in in_use allocated; do pprof2collapsed -q $file >$file.txt; done
+    refuses 1 'do not add up' collapsed-report in_use.txt allocated.txt
+    refuses 1 'cannot be added or compared' collapsed-report -q in_use allocated.txt
+    refuses 1 'do not add up' collapsed-report < <(cat in_use.txt allocated.txt)
+    refuses 1 'cannot be added or compared' collapsed-diff in_use.txt allocated.txt
 }
 
 @test "profiles add up by the type of the first, and times in any unit" {
     profile "$SAMPLE" >first
     STRINGS[4]=microseconds
     profile "$SAMPLE" "$(numbers 14 1)" >second
-    gives 'main;buy;tax 30030' pprof2collapsed first second
+    gives 'main;buy;tax 30030' stacks first second
     refuses 1 'do not add up' pprof2collapsed first - < <(collapsed2pprof -u bytes <<<'a 1')
     refuses 1 'give the files apart' pprof2collapsed < <(cat first second)
 }
 
 @test "labels do not split stacks, but for a thread's on request" {
     profile "$SAMPLE" "$(message 2 "$(numbers 1 2 1 1 2 1 2 10)" "$(message 3 "$(numbers 1 10 2 11)")")" >in
-    gives 'main;buy;tax 40' pprof2collapsed in
-    gives "$(rows 'main;buy;tax 30' 'worker;main;buy;tax 10')" pprof2collapsed --threads in
+    gives 'main;buy;tax 40' stacks in
+    gives "$(rows 'main;buy;tax 30' 'worker;main;buy;tax 10')" stacks --threads in
 }
 
 @test "a location without lines is its address and its mapping" {
-    warns 'main;0x7f01a2 [libc.so.6] 30' 'go tool pprof -proto PROGRAM PROFILE' pprof2collapsed \
+    warns 'main;0x7f01a2 [libc.so.6] 30' 'go tool pprof -proto PROGRAM PROFILE' stacks \
         < <(profile "$(message 2 "$(numbers 1 3 1 1 2 3 2 30)")")
 }
 
 @test "it gives back what collapsed2pprof was given" {
-    rows '# unit: us' '[main tid=7] 1' '[main tid=7];a (a.R:3);größe<(b)> 2' '[pool 1 tid=8];a (a.R:4) 9223372036854775000' >in
-    gives "$(<in)" piped 'collapsed2pprof in | pprof2collapsed --header --threads --lines'
-    for stacks in $'a 0.25\na;b 1.5' $'# unit: bytes\na;a;a 3' $'# unit: Ir\na 3'; do
-        gives "$(collapsed-filter <<<"$stacks" | grep -v '^#')" piped 'collapsed2pprof -q | pprof2collapsed' <<<"$stacks"
+    rows '# unit: us' '# event: wall' '# caveat: incomplete, so cost is missing' \
+        '[main tid=7] 1' '[main tid=7];a (a.R:3);größe<(b)> 2' '[pool 1 tid=8];a (a.R:4) 9223372036854775000' >in
+    gives "$(<in)" piped 'collapsed2pprof in | pprof2collapsed --threads --lines'
+    for text in $'a 0.25\na;b 1.5' $'# unit: bytes\na;a;a 3' $'# unit: Ir\na 3'; do
+        gives "$(grep -v '^#' <<<"$text")" piped 'collapsed2pprof -q | stacks' <<<"$text"
     done
 }
 
@@ -150,13 +168,14 @@ setup_file() {
 }
 
 @test "pprof's older formats are refused with the command that converts them" {
-    for start in '\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0' 'heap profile: 1: 8 [1: 8] @ heap/1048576\n' 'goroutine profile: total 4\n'; do
+    for start in '\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0' 'heap profile: 1: 8 [1: 8] @ heap/1048576\n' \
+        'goroutine profile: total 4\n4 @ 0x43a1b6 0x44a3d2\n'; do
         refuses 1 'go tool pprof -proto PROGRAM PROFILE | pprof2collapsed' pprof2collapsed < <(printf %b "$start")
     done
 }
 
 @test "a note says so if --lines or --threads finds nothing" {
     collapsed2pprof <<<'a 1' >bare
-    warns 'a 1' 'bare: --lines finds no lines' pprof2collapsed --lines bare
-    warns 'a 1' "bare: --threads finds no label 'thread' or 'tid'" pprof2collapsed --threads bare
+    warns 'a 1' 'bare: --lines finds no lines' stacks --lines bare
+    warns 'a 1' "bare: --threads finds no threads; they are the labels 'thread' and 'tid'" stacks --threads bare
 }

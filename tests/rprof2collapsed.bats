@@ -1,63 +1,78 @@
 #!/usr/bin/env bats
 load helpers
 
+stacks() {
+    rprof2collapsed --no-header "$@"
+}
+
 HEADER=sample.interval=20000
 
-@test "samples are counted, the outermost frame first" {
-    gives "$(rows '[top level] 1' 'as.order;fill cart;<GC> 1' 'buy;tax;sum 2')" rprof2collapsed "$DATA/Rprof.out"
+@test "a sample weighs one interval, and has its outermost frame first" {
+    gives "$(rows '# unit: 5 ms' '# event: time' '[top level] 1' 'as.order;fill cart;<GC> 1' 'buy;tax;sum 2')" \
+        rprof2collapsed "$DATA/Rprof.out"
 }
 
 @test "--lines gives each position to the frame after it" {
     gives "$(rows '[top level] (shop.R:12) 1' 'as.order (shop.R:8);fill cart (shop.R:4);<GC> 1' \
-        'buy (shop.R:7);tax (shop.R:2);sum 2')" rprof2collapsed --lines "$DATA/Rprof.out"
+        'buy (shop.R:7);tax (shop.R:2);sum 2')" stacks --lines "$DATA/Rprof.out"
 }
 
 @test "--weight memory charges the growth of the heaps, and the first sample nothing" {
     gives "$(rows '[top level] 56' 'as_order;fill cart;gc 2000' 'buy;tax;sum 472')" \
-        rprof2collapsed --weight memory --plain-names "$DATA/Rprof.out"
+        stacks --weight memory --plain-names "$DATA/Rprof.out"
     refuses 1 'memory.profiling=TRUE' rprof2collapsed -w memory < <(rows $HEADER '"a" ')
+}
+
+@test "runs at different intervals add up as times, unless samples are asked for" {
+    rows $HEADER '"a" ' >slow
+    rows sample.interval=5000 '"a" ' '"b" ' >fast
+    expected=$(rows '# unit: 5 ms' '# event: time' 'a 5' 'b 1')
+    gives "$expected" rprof2collapsed slow fast
+    gives "$expected" rprof2collapsed < <(cat fast slow)
+    gives "$expected" prof2collapsed <(rprof2collapsed slow) fast
+    gives "$(rows '# unit: samples' '# event: samples' 'a 2' 'b 1')" rprof2collapsed -w samples slow fast
 }
 
 @test "an appended run has its own interval and file numbers" {
     rows "line profiling: $HEADER" '#File 1: a b.R' '1#2 "f" ' 'line profiling: sample.interval=5' \
         '#File 1: ' '1#2 "f" ' >in
-    gives "$(rows 'f (<text>:2) 5' 'f (a b.R:2) 20000')" rprof2collapsed -l -w time in
+    gives "$(rows 'f (<text>:2) 5' 'f (a b.R:2) 20000')" stacks -l -w time in
 }
 
 @test "an appended run's heaps are not measured against the run before" {
-    gives "$(rows 'b 8' 'd 16')" rprof2collapsed -w memory < <(rows "memory profiling: $HEADER" ':1:0:0:0:"a" ' ':2:0:0:0:"b" ' \
+    gives "$(rows 'b 8' 'd 16')" stacks -w memory < <(rows "memory profiling: $HEADER" ':1:0:0:0:"a" ' ':2:0:0:0:"b" ' \
         "memory profiling: $HEADER" ':100:0:0:0:"c" ' ':102:0:0:0:"d" ')
 }
 
 @test "names with quotes, spaces, semicolons and newlines" {
     # shellcheck disable=SC1003 # one name does end in a backslash
     rows $HEADER '"say "hi"" "l[["a b"]]" "back\" "1#2 x" ' '"sum" "watch({' '  x <- "a"' '  y; z' '' '})" "serve" ' >in
-    gives "$(rows '1#2 x;back\;l[["a b"]];say "hi" 1' 'serve;watch({   x <- "a"   y: z  });sum 1')" rprof2collapsed in
+    gives "$(rows '1#2 x;back\;l[["a b"]];say "hi" 1' 'serve;watch({   x <- "a"   y: z  });sum 1')" stacks in
 }
 
 @test "an editor's trimming of the last blanks changes nothing" {
-    gives "$(rprof2collapsed -l "$DATA/Rprof.out")" rprof2collapsed -l < <(sed 's/ $//' "$DATA/Rprof.out")
+    gives "$(stacks -l "$DATA/Rprof.out")" stacks -l < <(sed 's/ $//' "$DATA/Rprof.out")
 }
 
 @test "a sample that filled R's line goes under [truncated]" {
     rows $HEADER "$(repeat '"f" ' 2499)" "$(repeat '"f" ' 2500)" >in
-    warns "$(rows "[truncated]$(repeat ';f' 2500) 1" "f$(repeat ';f' 2498) 1")" bufsize rprof2collapsed in
+    warns "$(rows "[truncated]$(repeat ';f' 2500) 1" "f$(repeat ';f' 2498) 1")" bufsize stacks in
 }
 
 @test "half a sample is dropped with a warning, at the end or before an appended run" {
-    warns 'b;a 1' 'Rprof(NULL)' rprof2collapsed < <(printf '%s\n"a" "b" \n"a" "b' $HEADER)
-    warns 'b;a 1' 'Rprof(NULL)' rprof2collapsed < <(printf '%s\n"a" "b" \n"a"' $HEADER)
-    warns 'c 1' 'stdin:2: the profile is cut off' rprof2collapsed < <(rows $HEADER "\"a\" \"b$HEADER" '"c" ')
-    warns 'c 1' 'stdin:2: the profile is cut off' rprof2collapsed < <(rows $HEADER '"a" "b' '"c" ')
+    warns 'b;a 1' 'Rprof(NULL)' stacks < <(printf '%s\n"a" "b" \n"a" "b' $HEADER)
+    warns 'b;a 1' 'Rprof(NULL)' stacks < <(printf '%s\n"a" "b" \n"a"' $HEADER)
+    warns 'c 1' 'stdin:2: the profile is cut off' stacks < <(rows $HEADER "\"a\" \"b$HEADER" '"c" ')
+    warns 'c 1' 'stdin:2: the profile is cut off' stacks < <(rows $HEADER '"a" "b' '"c" ')
 }
 
 @test "a line that is cut between two frames is dropped where its root gives it away" {
-    warns 'b;a 1' 'cut off' rprof2collapsed < <(printf '%s\n"a" "b" \n"a" ' $HEADER)
-    warns 'b;a 2' 'stdin:3: the profile is cut off' rprof2collapsed < <(rows $HEADER '"a" "b" ' '"a"' '"a" "b" ')
-    warns 'a 1' 'cut off' rprof2collapsed < <(printf '%s\n:1:2:3:4:"a" \n:1:2:3:4:' $HEADER)
-    gives "$(rows 'b;a 1' 'c;a 1')" rprof2collapsed < <(printf '%s\n"a" "b" \n"a" "c" ' $HEADER)
-    gives "$(rows 'b 1' 'b;a 1')" rprof2collapsed < <(printf '%s\n"a" "b" \n"b" ' $HEADER)
-    warns 'b;a (a.R:1) 1' 'cut off' rprof2collapsed -l < <(printf '%s\n#File 1: a.R\n1#1 "a" "b" \n1#2 "a" ' $HEADER)
+    warns 'b;a 1' 'cut off' stacks < <(printf '%s\n"a" "b" \n"a" ' $HEADER)
+    warns 'b;a 2' 'stdin:3: the profile is cut off' stacks < <(rows $HEADER '"a" "b" ' '"a"' '"a" "b" ')
+    warns 'a 1' 'cut off' stacks < <(printf '%s\n:1:2:3:4:"a" \n:1:2:3:4:' $HEADER)
+    gives "$(rows 'b;a 1' 'c;a 1')" stacks < <(printf '%s\n"a" "b" \n"a" "c" ' $HEADER)
+    gives "$(rows 'b 1' 'b;a 1')" stacks < <(printf '%s\n"a" "b" \n"b" ' $HEADER)
+    warns 'b;a (a.R:1) 1' 'cut off' stacks -l < <(printf '%s\n#File 1: a.R\n1#1 "a" "b" \n1#2 "a" ' $HEADER)
 }
 
 # glues HEADER LINE NEXT EXPECTED OPTION ...: wherever the line is cut, only the next one counts.
@@ -65,7 +80,7 @@ glues() {
     for ((size = 1; size < ${#2}; size++)); do
         # What ends between two frames, or in a figure, can pass for the start of the next line.
         [[ $3 != [\"1]* || ${2:0:size} != *[\ 0-9#] ]] || continue
-        warns "$4" 'lines run into each other' rprof2collapsed "${@:5}" < <(rows "$1" "${2:0:size}$3")
+        warns "$4" 'lines run into each other' stacks "${@:5}" < <(rows "$1" "${2:0:size}$3")
     done
 }
 
@@ -73,11 +88,18 @@ glues() {
     glues $HEADER '"tax" "buy" ' '"label" "sell" ' 'sell;label 1'
     glues $HEADER ':10:20:30:0:"tax" "buy" ' ':11:21:31:0:"label" "sell" ' 'sell;label 1'
     glues $HEADER ':10:20:30:0:"tax" ' ':11:21:31:0:' '[top level] 1'
-    warns 'sell (a.R:7) 1' 'left out 1 piece' rprof2collapsed -l < <(rows $HEADER '#File 1: a.R' '"bu1#7 "sell" ')
-    warns 'sell (b.R:7) 1' 'left out 1 piece' rprof2collapsed -l < <(rows $HEADER '"bu#File 2: b.R' '2#7 "sell" ')
+    warns 'sell (a.R:7) 1' 'left out 1 piece' stacks -l < <(rows $HEADER '#File 1: a.R' '"bu1#7 "sell" ')
+    warns 'sell (b.R:7) 1' 'left out 1 piece' stacks -l < <(rows $HEADER '"bu#File 2: b.R' '2#7 "sell" ')
     for half in '"ta' '"tax"' '"tax" ' '"tax" "'; do
-        warns 'sell 16' 'left out 1 piece' rprof2collapsed <<<"8 :${half}16 :\"sell\" "
-        warns 'sell 1' 'left out 1 piece' rprof2collapsed -w samples <<<"8 :${half}new page:\"sell\" "
+        warns 'sell 16' 'left out 1 piece' stacks <<<"8 :${half}16 :\"sell\" "
+        warns 'sell 1' 'left out 1 piece' stacks -w samples <<<"8 :${half}new page:\"sell\" "
+    done
+}
+
+@test "half a sample, glued lines and a bad line each mark the profile as incomplete" {
+    for damage in '"b' '"b"a" ' oops; do
+        run -0 --separate-stderr rprof2collapsed < <(rows $HEADER '"a" ' "$damage")
+        same '# caveat: incomplete, so cost is missing' "${lines[2]}"
     done
 }
 
@@ -85,7 +107,7 @@ glues() {
     repeat '1648 :"numeric" "fill" "buy" "main" \n' 9000 | split -b 4096 -d - block --additional-suffix a
     repeat '80 :"character" "label" "sell" "lapply" "main" \n' 7000 | split -b 4096 -d - block --additional-suffix b
     cat block[0-7]* >in
-    rprof2collapsed in >out 2>err
+    stacks in >out 2>err
     grep -F 'forked workers' err
     same "$(rows 'main;buy;fill;numeric 0' 'main;lapply;sell;label;character 0')" \
         "$(awk '{ print $1, $2 % (NR == 1 ? 1648 : 80) }' out)"
@@ -95,12 +117,12 @@ glues() {
 
 @test "--lines on a run without lines says what it takes, once" {
     warns 'f 2' 'line.profiling=TRUE), and code that was read by source(file, keep.source=TRUE)' \
-        rprof2collapsed --strict -l < <(rows "line profiling: $HEADER" '"f" ' $HEADER '"f" ')
+        stacks --strict -l < <(rows "line profiling: $HEADER" '"f" ' $HEADER '"f" ')
 }
 
 @test "samples and bytes in one file are not added up" {
-    refuses 1 'in bytes do not add up with those in samples' rprof2collapsed < <(cat "$DATA"/Rprof{,mem}.out)
-    gives "$(rprof2collapsed -q -w memory "$DATA"/Rprof{,mem}.out)" rprof2collapsed -q -w memory < <(cat "$DATA"/Rprof{,mem}.out)
+    refuses 1 'memory in bytes do not add up with those of time in 5ms' rprof2collapsed < <(cat "$DATA"/Rprof{,mem}.out)
+    gives "$(stacks -q -w memory "$DATA"/Rprof{,mem}.out)" stacks -q -w memory < <(cat "$DATA"/Rprof{,mem}.out)
 }
 
 @test "a profile without samples suggests the cure" {
@@ -108,18 +130,18 @@ glues() {
 }
 
 @test "Rprofmem counts bytes, or allocations" {
-    warns "$(rows '[top level] 64' 'buy;numeric 1000')" 'no size for 1 new page' rprof2collapsed "$DATA/Rprofmem.out"
-    gives "$(rows '[top level] 1' 'buy;numeric 2' 'sell;paste 1')" rprof2collapsed -w samples "$DATA/Rprofmem.out"
-    gives "$(rows '[top level] 8' 'f 16')" rprof2collapsed <<<'8 :16 :"f" '
+    warns "$(rows '[top level] 64' 'buy;numeric 1000')" 'no size for 1 new page' stacks "$DATA/Rprofmem.out"
+    gives "$(rows '[top level] 1' 'buy;numeric 2' 'sell;paste 1')" stacks -w samples "$DATA/Rprofmem.out"
+    gives "$(rows '[top level] 8' 'f 16')" stacks <<<'8 :16 :"f" '
     refuses 1 'records no time' rprof2collapsed -w time "$DATA/Rprofmem.out"
 }
 
 @test "among several files, one without samples gives a warning, and one of another kind an error" {
-    warns 'a 1' 'no samples' rprof2collapsed <(echo $HEADER) <(rows $HEADER '"a" ')
-    refuses 1 'weights in bytes do not add up with those in samples' rprof2collapsed "$DATA/Rprof.out" <(echo '8 :"f" ')
+    warns 'a 1' 'no samples' stacks <(echo $HEADER) <(rows $HEADER '"a" ')
+    refuses 1 'memory in bytes do not add up with those of time in 5ms' rprof2collapsed "$DATA/Rprof.out" <(echo '8 :"f" ')
 }
 
 @test "more distinct lines than the cache holds" {
     (echo $HEADER && seq -f '1#%.0f "f" ' 100000) >in
-    gives 'f 100000' rprof2collapsed in
+    gives 'f 100000' stacks in
 }
