@@ -27,7 +27,8 @@ hottest() {
     *.nps) nps2collapsed "$1" | hottest_leaf ;;
     *.pb.gz) go tool pprof -top -lines "$1" | awk '/flat%/ { getline; $1 = $2 = $3 = $4 = $5 = ""; sub(/^ +/, ""); print }' ;;
     *.svg) widest_self <"$1" ;;
-    *.folded | stacks.*) hottest_leaf <"$1" ;;
+    *.folded) hottest_leaf <"$1" ;;
+    tree.*) prof2collapsed "$1" | hottest_leaf ;;
     *.cg | *.webgrind | callgrind.out.*) cg-report -q --json --top 1 "$1" | jq -r '.functions[0].name' ;;
     esac
 }
@@ -68,6 +69,8 @@ furnish() {
     cp "$DATA/shop.cg" callgrind.out.1
     cp "$DATA/shop.cg" callgrind.out.2
     cp "$DATA/shop.xdebug" cachegrind.out.1
+    cp "$DATA/shop.perf" any-profile
+    cp "$DATA/programs/Tactics.lean" A.lean
     gzip <"$DATA/fxprof/v49.json" >profile.json.gz
     gzip <"$DATA/fxprof/raw-v49.json" >raw.json.gz
 }
@@ -96,11 +99,11 @@ finds() {
 }
 
 @test "the examples work, and find what is slow" {
-    finds README.md 'x.nps: tax' 'x.nps: tax'
-    finds profpipe.7 'x.nps: tax' 'x.nps: tax' 'prog.nps: tax' 'x.folded: fib' 'x.svg: fib' \
-        'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'stacks.*1: fib' 'stacks.*2: fib' 'all.nps: fib'
+    finds profpipe.7 'x.nps: tax' 'x.nps: tax' 'prog.nps: tax' 'x.svg: fib' 'x.folded: fib' \
+        'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'tree.*1: fib' 'tree.*2: fib' 'all.nps: fib'
     finds profpipe-collapsed.5
-    finds cg-record.1 'x.nps: tax' 'callgrind.out.both: tax' 'region.folded: query' 'server.cg: tax' 'x.folded: tax'
+    finds profpipe-tree.5
+    finds cg-record.1 'x.nps: tax' 'callgrind.out.both: tax' 'region.svg: query' 'server.cg: tax' 'x.svg: tax'
     finds cg-report.1
     finds cg2collapsed.1 'x.folded: tax' 'x.folded: tax' 'x.folded: tax'
     finds cg2webgrind.1 'x.webgrind: credit'
@@ -113,10 +116,11 @@ finds() {
     finds fxprof-demangle.1 'readable.json.gz: Shop.total ?boxed?'
     finds fxprof-symbolicate.1 'readable.json: Shop.total'
     finds nim-demangle.1 'callgrind.out.readable: fib'
-    finds nimprof2collapsed.1 'slow.svg: %%%'
-    finds nps2collapsed.1 'snapshot.nps: Shop.total' 'snapshot.pb.gz: Shop.total'
-    finds pprof2collapsed.1 'cpu.svg: main.tax' 'heap.folded: main.crate'
-    finds rprof2collapsed.1 'memory.pb.gz: <GC>'
+    finds nimprof2collapsed.1 'slow.svg: %%% ?slow?'
+    finds nps2collapsed.1 'snapshot.nps: Shop.total'
+    finds pprof2collapsed.1 'cpu.folded: main.tax (*shop.go:1[56])' 'heap.folded: main.crate'
+    finds prof2collapsed.1
+    finds rprof2collapsed.1 'memory.pb.gz: gc'
 }
 
 @test "the examples that run perf work, and find what is slow" {
@@ -126,6 +130,7 @@ finds() {
 
 @test "the examples that run Lean work, and find what is slow" {
     needs_lean
+    finds README.md 'a.svg: ?*' 'x.nps: credit' 'x.nps: tax'
     finds fxprof2collapsed.1 'trace.json: Kernel: *?slow*' 'x.nps: Kernel: *?slow*'
     finds lean-demangle.1 'tally.cg: l_*Shop_tax*' 'tally.folded: *Shop.tax*'
     finds lean-profile.1 'profile.json.gz: Shop.total' 'check.json.gz: Shop.total'

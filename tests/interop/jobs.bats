@@ -10,6 +10,11 @@ check() {
     piped "$1" </dev/null >answer
 }
 
+# The first row of the report on stdin, which follows the titles of the columns.
+first_row() {
+    sed -n '/^ *self  *inclusive /{n; p}'
+}
+
 # do_job JOB PROGRAM
 do_job() {
     cp "$DATA/programs/$2" .
@@ -21,22 +26,22 @@ do_job() {
 @test "R: the first row is the line that grows a data frame" {
     do_job r grow.R
     cat answer
-    sed -n 4p answer | grep -E ' grow.R:12 +ledger$'
+    first_row <answer | grep -E ' grow.R:12 +ledger$'
     # Hiding the runtime takes the cost of no line away.
     same "$(sed -E 's/ +[^ ]+$//' answer)" \
-        "$(rprof2collapsed -H -l -w time R.out | collapsed-filter -X r | collapsed-report -l | sed -E 's/ +[^ ]+$//')"
+        "$(collapsed-filter -X r R.out | collapsed-report -l | sed -E 's/ +[^ ]+$//')"
 }
 
 @test "PHP: the first row is the line of the slow call" {
     do_job php twice.php
     same "$(rows twice.php:12 twice.php:11)" "$(grep -o 'twice.php:[0-9]*' answer)"
-    sed -n 4p answer | grep -F twice.php:12
+    first_row <answer | grep -F twice.php:12
 }
 
 @test "C: Callgrind's lines tell two calls of one function apart" {
     build_shop prog
     callgrind out ./prog
-    same "$(rows 16 21 47 34)" "$(cg2collapsed -q --lines out | collapsed-filter -q --keep tax |
+    same "$(rows 16 21 47 34)" "$(collapsed-filter -q --keep tax out |
         collapsed-report --lines --json --top 4 | jq '.functions[].line')"
 }
 
@@ -62,7 +67,7 @@ do_job() {
     cd good
     do_job gate till.nim
     make baseline
-    cp Makefile till.nim baseline.folded ../ci/build/number-2
+    cp Makefile till.nim baseline.tree ../ci/build/number-2
     cd ../ci/build/number-2
     for round in {1..10}; do PADDING=$(repeat x $((round * 999))) make perf-check; done
     sed -i 's/50_000/60_000/' till.nim
@@ -81,22 +86,24 @@ readme_line() {
 
 # wants HAVE HOT_FUNCTION [HOT_LINE]: tries each row of "I want" after one of "I have".
 wants() {
-    piped "$(readme_line "$1")" >baseline.folded
-    piped "cat baseline.folded $(readme_line 'the hot functions')" | sed -n 4p | grep -F "$2"
-    [[ -z ${3:-} ]] || piped "cat baseline.folded $(readme_line 'the hot lines')" | sed -n 4p | grep -E "$3"
-    piped "cat baseline.folded $(readme_line 'a flame graph')"
+    piped "$(readme_line "$1")" >baseline
+    piped "cat baseline | $(readme_line 'the hot functions')" | first_row | grep -F "$2"
+    [[ -z ${3:-} ]] || piped "cat baseline | $(readme_line 'the hot lines')" | first_row | grep -E "$3"
+    piped "cat baseline | $(readme_line 'a flame graph')"
     frame_titles <x.svg | grep -F "$2"
-    piped "cat baseline.folded $(readme_line VisualVM)"
+    piped "cat baseline | $(readme_line VisualVM)"
     nps2collapsed x.nps | grep -F "$2"
-    piped "cat baseline.folded $(readme_line 'a CI gate')"
-    run -3 piped "cat baseline.folded baseline.folded $(readme_line 'a CI gate')"
+    piped "cat baseline | $(readme_line 'text for grep')"
+    grep -F "$2" x.folded
+    piped "cat baseline | $(readme_line 'a CI gate')"
+    run -3 piped "collapsed-filter baseline baseline | $(readme_line 'a CI gate')"
 }
 
 @test "the README's table leads from each profiler to each answer" {
     build_shop prog
-    wants 'C or C++' tax
+    wants 'Lean, Nim, C' tax
     nim c -d:release --hints:off --nimcache:cache -o:prog "$DATA/programs/slow.nim"
-    wants Nim '%%% [slow]'
+    wants 'Lean, Nim' '%%% [slow]'
     rows 'tax <- function(sum = 0) {' 'for (i in 1:2e7) sum <- sum + i %% 7' '}' 'tax()' >tax.R
     Rscript -e 'Rprof(line.profiling=TRUE); source("tax.R", keep.source=TRUE); Rprof(NULL)'
     wants R, tax 'tax.R:2 '
@@ -112,7 +119,7 @@ wants() {
     needs_perf
     build_long_shop prog
     perf record -q -e cpu-clock -F 200 -g ./prog
-    wants 'C or Nim' tax 'long.c:1[01] '
+    wants 'the same at full speed' tax 'long.c:1[01] '
 }
 
 @test "and from Lean" {
