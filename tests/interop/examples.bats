@@ -116,7 +116,7 @@ finds() {
     finds fxprof-demangle.1 'readable.json.gz: Shop.total ?boxed?'
     finds fxprof-symbolicate.1 'readable.json: Shop.total'
     finds nim-demangle.1 'callgrind.out.readable: fib'
-    finds nimprof2collapsed.1 'slow.svg: %%% ?slow?'
+    finds nimprof2collapsed.1 'slow.folded: %%%'
     finds nps2collapsed.1 'snapshot.nps: Shop.total'
     finds pprof2collapsed.1 'cpu.folded: main.tax (*shop.go:1[56])' 'heap.folded: main.crate'
     finds prof2collapsed.1
