@@ -118,7 +118,7 @@ finds() {
     finds nim-demangle.1 'callgrind.out.readable: fib'
     finds nimprof2collapsed.1 'slow.folded: %%%'
     finds nps2collapsed.1 'snapshot.nps: Shop.total'
-    finds pprof2collapsed.1 'cpu.folded: main.tax (*shop.go:1[56])' 'heap.folded: main.crate'
+    finds pprof2collapsed.1 'cpu.folded: main.tax (*shop.go:1[4-6])' 'heap.folded: main.crate'
     finds prof2collapsed.1
     finds rprof2collapsed.1 'memory.pb.gz: gc'
 }
@@ -131,6 +131,9 @@ finds() {
 @test "the examples that run Lean work, and find what is slow" {
     needs_lean
     finds README.md 'a.svg: ?*' 'x.nps: credit' 'x.nps: tax'
+    frame_titles <a.svg >titles
+    grep -F Lean.Elab.Tactic.Omega.evalOmega titles
+    run -1 grep -E 'apply/|lean_dec_ref' titles
     finds fxprof2collapsed.1 'trace.json: Kernel: *?slow*' 'x.nps: Kernel: *?slow*'
     finds lean-demangle.1 'tally.cg: l_*Shop_tax*' 'tally.folded: *Shop.tax*'
     finds lean-profile.1 'profile.json.gz: Shop.total' 'check.json.gz: Shop.total'

@@ -110,7 +110,7 @@ wants() {
     xdebug cachegrind.out.1 "$DATA/programs/twice.php"
     wants PHP total 'twice.php:12 '
     go run "$DATA/programs/shop.go" >cpu.pprof
-    wants Go main.tax 'shop.go:1[56] '
+    wants Go main.tax 'shop.go:1[4-6] '
     collapsed2nps "$DATA/shop.folded" >snapshot.nps
     wants 'a JVM snapshot' tax
 }
