@@ -16,7 +16,8 @@ _profpipe() {
         COMPREPLY=($(compgen -c -- "$word"))
         return
     fi
-    help=$(grep -E '^ +(-., )?--' <<<"$help")
+    # One option a line, without its description. The shared options stand several to a line.
+    help=$(grep -E '^ +(-., )?--' <<<"$help" | grep -oE '  (-., )?--[^ ]+')
     if [[ $word == -* ]]; then
         words=$(sed -E 's/^ +(-., )?(--[a-z-]+).*/\2/' <<<"$help")
     elif [[ $option == -* && $(grep -E -e " $option(,|=)" <<<"$help") =~ $choices ]]; then

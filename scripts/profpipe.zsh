@@ -3,8 +3,10 @@
 # fills in the tools' names.
 
 local line form operands='*:file:_files'
+local help="$(_call_program options ${(q)words[1]} --help 2>/dev/null)" newline=$'\n'
 local -a specs match mbegin mend
-for line in ${(f)"$(_call_program options ${(q)words[1]} --help 2>/dev/null)"}; do
+# The shared options stand several to a line, two spaces apart.
+for line in ${(f)${help//  -/$newline  -}}; do
     [[ $line != usage:*'[--] command'* ]] || operands='*::command:_normal'
     [[ $line =~ '^ +((-.), )?(--[a-z-]+)(=([^ ]+))? *(.*)$' ]] || continue
     local about=${match[6]//[][]/} value=''

@@ -135,6 +135,12 @@ runs_the_main_pipe() {
     COMP_WORDS=(cg2collapsed --li) COMP_CWORD=1
     _profpipe cg2collapsed
     same '--list-events --lines' "${COMPREPLY[*]}"
+    COMP_WORDS=(collapsed2nps --) COMP_CWORD=1
+    _profpipe collapsed2nps
+    same '--threads --max-depth --event --list-events --unit --format --mangled --quiet --strict --help --version' "${COMPREPLY[*]}"
+    COMP_WORDS=(collapsed-filter -X '') COMP_CWORD=2
+    _profpipe collapsed-filter
+    same 'lean nim r' "${COMPREPLY[*]}"
     COMP_WORDS=(cg-report --sort '=' i) COMP_CWORD=3
     _profpipe cg-report
     same inclusive "${COMPREPLY[*]}"
