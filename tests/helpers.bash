@@ -24,7 +24,12 @@ commands() {
 
 # The commands that read input.
 filters() {
-    commands_with 'cli_read_'
+    commands | grep -vx cg-record
+}
+
+# The commands that read every format.
+loaders() {
+    commands_with 'command_parse\|command_report'
 }
 
 # The commands, and the scripts that are installed with them.
@@ -37,7 +42,7 @@ users_of() {
     commands_with "^#include \"$1\""
 }
 
-# readers_of FORMAT
+# readers_of FORMAT: the commands that read no other.
 readers_of() {
     users_of "format/$1/read.h"
 }
