@@ -40,7 +40,7 @@ old self  new self  self +/-  old incl.  new incl.  incl. +/-     in %  function
 
 @test "--json has the documented shape; --sort, --top and --min-change choose the rows" {
     rows 'main;buy;tax 130' 'main;sell 102' >new
-    gives '{"event":"Ir","old":200,"new":232,"functions":[
+    gives '{"event":"Ir","unit":"Ir","caveats":[],"old":200,"new":232,"functions":[
 {"name":"main","self":{"old":0,"new":0},"inclusive":{"old":200,"new":232}}]}' collapsed-diff -j -u Ir -s inclusive -n 1 old new
     gives '["tax","sell","main","buy"]' json '[.functions[].name]' --min-change 2 old new
     gives '["tax","main","buy"]' json '[.functions[].name]' --min-change 1.1% old new
@@ -49,7 +49,7 @@ old self  new self  self +/-  old incl.  new incl.  incl. +/-     in %  function
 @test "--stacks has every stack of either, and other tools refuse it by name" {
     rows 'main;buy;tax 130.5' 'main;step 2 5' 'main 1' >new
     gives "$(rows 'main 0 1' 'main;buy;tax 100 130.5' 'main;sell 100 0' 'main;step_2 0 5')" collapsed-diff --stacks old new
-    gives "$(rows '# unit: us' 'a 1000 2')" collapsed-diff --stacks --header <(rows '# unit: ms' 'a 1') <(rows '# unit: us' 'a 2')
+    gives "$(rows '# unit: us' 'a 1000 2')" collapsed-diff --stacks <(rows '# unit: ms' 'a 1') <(rows '# unit: us' 'a 2')
     refuses 1 'as in a differential from collapsed-diff --stacks' piped 'collapsed-diff --stacks old new | collapsed-report'
 }
 
@@ -117,6 +117,12 @@ END
     while IFS='|' read -r before after both; do
         gives "$both 1 2" collapsed-diff --stacks <(echo "$before 1") - <<<"$after 2"
     done <pairs
+}
+
+@test "call graphs are compared exactly, and by name alone" {
+    sed 's/tax\.c/duty.c/; s/libtax/libduty/' "$DATA/shop.cg" >moved
+    gives '[[],[100,100]]' json '[.caveats, [.old, .new]]' "$DATA/shop.cg" moved
+    holds --limit 0:. "$DATA/shop.cg" moved
 }
 
 @test "a gate that could not compare never exits 0" {

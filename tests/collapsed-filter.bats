@@ -18,7 +18,7 @@ without_runtime() {
 @test "without options it merges and sorts, and keeps the unit and decimals" {
     gives "$(rows '# unit: ms' 'a 2.75' 'b 7')" collapsed-filter < <(rows '# unit: ms' 'b 7' 'a 2.5' 'a .25')
     gives "$(rows '# unit: us' 'a 1')" collapsed-filter --unit us <<<'a 1'
-    gives "$(rows '# unit: us' 'a 1')" collapsed-filter --header < <(rows '# unit: us' 'a 1')
+    gives 'a 1' collapsed-filter --no-header < <(rows '# unit: us' 'a 1')
 }
 
 @test "--keep, --drop and --from note the share that is left" {
@@ -47,6 +47,36 @@ without_runtime() {
     gives 8 piped 'collapsed-filter -qk "[]=" in | total'
     gives 16 piped 'collapsed-filter -qk a.b in | total'
     gives 112 piped 'collapsed-filter -qk "^a.b" in | total'
+}
+
+@test "a name less its tags is a whole name" {
+    rows 'tax [shop] 1' 'tax [boxed, λ] (shop) 2' 'syntax [shop] 4' 'taxes 8' >in
+    gives 'tax [boxed, λ] (shop) 2|tax [shop] 1' filtered --keep tax in
+    gives 'tax [shop] 1' filtered --keep 'tax [shop]' in
+    gives 15 piped 'collapsed-filter -qk ta in | total'
+}
+
+@test "an expression matches characters, in any locale" {
+    rows 'aλb 1' 'a𝕜b 2' 'axb 4' 'axyb 8' >in
+    for locale in C C.UTF-8; do
+        LC_ALL=$locale gives 'axb 4|aλb 1|a𝕜b 2' filtered --keep '^a.b$' in
+    done
+    gives 'aλb 1' filtered --keep 'a[α-ω]' in
+    gives 'axb 4|axyb 8|aλb 1' filtered --keep '^a[x-ω]' in
+    gives 'a𝕜b 2' filtered --keep '^a[^xλ]b' in
+    gives 'μ 1' filtered --strip '[λ]' <<<'λμ 1'
+}
+
+@test "an expression that could exhaust the matcher is refused, unless it is a whole name" {
+    for option in keep strip; do
+        refuses 2 'has a back-reference' collapsed-filter "--$option" '(a)\1' <<<'aa 1'
+    done
+    refuses 2 'limit of 1000 repeated characters' collapsed-filter --keep 'a{1,1002}' <<<'aa 1'
+    refuses 2 'limit of 1000 repeated characters' collapsed-filter --keep '(a{40}){40}' <<<'aa 1'
+    refuses 2 'limit of 100 nested groups' collapsed-filter --keep "$(repeat '(' 101)a$(repeat ')' 101)" <<<'aa 1'
+    refuses 2 'limit of 100000 characters in ranges' collapsed-filter --keep '[a-𝕜]' <<<'aa 1'
+    gives 'aa 1' filtered --keep 'a{1,1000}' --keep "$(repeat '(' 100)a$(repeat ')' 100)" <<<'aa 1'
+    gives 'f\1 1' filtered --keep 'f\1' < <(rows 'f\1 1' 'g 1')
 }
 
 @test "brackets that pick more as an expression than as text give a note" {

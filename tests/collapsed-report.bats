@@ -31,6 +31,12 @@ script_r() {
     gives "$(cg-report --json "$DATA/shop.xdebug" | jq -c "$costs")" json "$costs" < <(cg2collapsed "$DATA/shop.xdebug")
 }
 
+@test "cg-report writes the same in every view" {
+    for view in --percent --tree --lines --json --function=tax; do
+        gives "$(cg-report -q $view "$DATA/shop.cg")" collapsed-report -q $view "$DATA/shop.cg"
+    done
+}
+
 @test "namesakes in two files stay apart, unless one has no file, as where calls are inlined" {
     gives '[["b.c",2],["a.c",1]]' json '[.functions[] | [.file, .self]]' < <(rows 'init (a.c:1) 1' 'init (b.c:1) 2')
     rows 'main (a.c:1);f 1' 'main (b.h:1);f 2' 'main 4' >in
@@ -45,7 +51,7 @@ script_r() {
     script_r | collapsed-report --raw | grep -Fx ' 0.5        0.5  -     <GC>'
     collapsed-report --unit 10ms <<<'a 150' | grep -Fx 'total: 1.50 s in 1 function'
     collapsed-report --json <<<'a 0.35' | grep -F '"self":0.35,'
-    refuses 2 "not 'calls'" collapsed-report --sort calls
+    refuses 1 'cannot sort by calls: this profile does not count them' collapsed-report --sort calls <<<'a 1'
 }
 
 @test "--function gives callers with their lines, and callees" {
@@ -65,7 +71,7 @@ script_r() {
 500.00 us  500.00 us  -       <GC>
      0 ns   10.00 ms  a.R:3   f' collapsed-report --lines < <(script_r)
     gives '["/src/a.R",18,8]' json '.functions[] | [.file, .line, .self]' --lines --function a.R:18 < <(script_r)
-    refuses 1 'no frame has a line; give --lines to' collapsed-report --lines <<<'main;f 1'
+    refuses 1 "no frame has a line; give the profiler's own file, or give --lines to" collapsed-report --lines <<<'main;f 1'
 }
 
 @test "a small tree is shown whole, the heaviest callee first" {

@@ -66,6 +66,16 @@ values() {
     gives 'cpu/us 7' values --type cpu < <(rows '# unit: us' 'a 7')
 }
 
+@test "the type is the event's name, if that is a plain word" {
+    gives 'alloc_space/bytes 7' values < <(rows '# unit: bytes' '# event: alloc_space' 'a 7')
+    gives 'time/nanoseconds 70' values < <(rows '# unit: 10 ns' '# event: Time_(10ns)' 'a 7')
+}
+
+@test "a recording keeps its threads and lines" {
+    collapsed2pprof -q "$DATA/shop.cg" | pprof2collapsed --threads --lines |
+        grep -Fx '[thread tid=1];main (shop.c:11);buy (shop.c:20);tax (tax.c:5) 30'
+}
+
 @test "stacks without weight are refused" {
     refuses 1 'every cost in the profile is zero' collapsed2pprof <<<'a;b 0'
 }

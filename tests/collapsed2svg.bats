@@ -106,7 +106,7 @@ hues() {
 }
 
 @test "the README's picture is what the tools draw" {
-    cg2collapsed -q --header "$DATA/lean-shop.cg.gz" | lean-demangle | collapsed-filter -q --from Shop.report |
+    collapsed-filter -q --from Shop.report "$DATA/lean-shop.cg.gz" |
         collapsed2svg --static --width 900 --title 'A Lean program' | cmp - "$DATA/flame.svg"
 }
 
@@ -134,7 +134,7 @@ hues() {
 @test "a differential is read as collapsed-diff writes it, and as people pass it on" {
     rows '# unit: 1.5us' 'a;step_2 2' 'a 4' >old
     rows '# unit: ms' 'a;step_2 0.006' 'a 0.001' >new
-    collapsed-diff --header --stacks old new >pairs
+    collapsed-diff --stacks old new >pairs
     expected=$(rows '7,000 ns, 100.00%) before: 9,000' '7,000 ns, 100.00%) before: 9,000' '6,000 ns, 85.71%) before: 3,000')
     gives "$expected" piped "collapsed2svg pairs | frame_titles | sed 's/.*(//; s/ ns;.*//'"
     gives "$(titles pairs)" titles < <(tr ' ' '\t' <pairs | sed 's/^#.*/# unit: 500ns/; s/$/\r/')
@@ -142,8 +142,7 @@ hues() {
     titles pairs pairs | grep -F 'all (14,000 ns, 100.00%) before: 18,000 ns'
     titles < <(rows 'step 2 5 6' 'step 1 7' ' 1 1' 'a; 2 3') | cut -d '(' -f 1 >names
     same "$(rows 'all ' 'step ' 'step 2 ' 'a ' '[unknown] ')" "$(<names)"
-    warns 'only (0 units, 0.00%) before: 3 units; gone' 'took the only stack for a differential' \
-        piped 'collapsed2svg | frame_titles | sed -n 2p' <<<'only 3 0'
+    gives 'only (0 units, 0.00%) before: 3 units; gone' piped 'collapsed2svg | frame_titles | sed -n 2p' <<<'only 3 0'
 }
 
 @test "a chain is not folded where its change changes" {
@@ -156,16 +155,15 @@ hues() {
     titles < <(rows 'went 1000000 0' 'a 1 199' 'b 1 1') | grep -F 'b (1 units, 0.50%)'
 }
 
-@test "--counts settles what the lines leave in doubt" {
-    rows 'step 1 2' 'step 2 4' >stacks
-    warns 'step 2 (4 units, 66.67%)' '--counts settles it' piped 'collapsed2svg stacks | frame_titles | sed -n 2p'
-    gives 'step (6 units, 100.00%) before: 3 units; +3 units, +100.00%' piped 'collapsed2svg -c 2 stacks | frame_titles | sed -n 2p'
+@test "two numbers on every line are a differential, unless --counts says otherwise" {
+    gives 'step (6 units, 100.00%) before: 3 units; +3 units, +100.00%' piped 'collapsed2svg | frame_titles | sed -n 2p' \
+        < <(rows 'step 1 2' 'step 2 4')
     gives 'b 3 (4 units, 66.67%)' piped 'collapsed2svg -c 1 | frame_titles | sed -n 2p' < <(rows 'a 1 2' 'b 3 4')
 }
 
 @test "a damaged differential does not pass for plain stacks" {
     { seq -f 'f%.0f 1 2' 20 && printf 'g 1'; } >pairs
-    refuses 1 'pairs:21: this line has one count' collapsed2svg pairs
+    warns 'all (41 units, 100.00%)' 'pairs:21: this line has one count' piped 'collapsed2svg pairs | frame_titles | sed -n 1p'
     warns 'all (40 units, 100.00%) before: 20 units; +20 units, +100.00%' 'pairs:21: left out a line that has one count' \
         piped 'collapsed2svg --counts 2 pairs | frame_titles | sed -n 1p'
     refuses 1 'stdin:3: this line has one count, but most' collapsed2svg --strict < <(tail -n 3 pairs)

@@ -6,6 +6,8 @@ load helpers
 mapfile -t TOOLS < <(filters)
 # All but those that filter any text.
 mapfile -t CONVERTERS < <(filters | grep -vxF "$(users_of format/collapsed/filter.h)")
+# Those of them that take one format.
+mapfile -t ONE_FORMAT < <(rows "${CONVERTERS[@]}" | grep -vxF "$(loaders)")
 mapfile -t TEXT_TOOLS < <(filters | grep -vxF "$(readers_of nps && readers_of pprof)")
 
 # Leaves good input for a tool in ./sample, and what the tool makes of it in ./clean.
@@ -16,7 +18,7 @@ prepare() {
     rprof*) cat "$DATA/Rprof.out" ;;
     fxprof-symbolicate) cat "$DATA/fxprof/raw-v49.json" ;;
     fxprof*) cat "$DATA/fxprof/v49.json" ;;
-    nps*) collapsed2nps "$DATA/shop.folded" ;;
+    nps*) collapsed2nps -q "$DATA/shop.folded" ;;
     perf*) cat "$DATA/shop.perf" ;;
     pprof*) collapsed2pprof "$DATA/shop.folded" | gzip -d ;;
     nimprof*) cat "$DATA/profile_results.txt" ;;
@@ -25,6 +27,7 @@ prepare() {
     case $1 in
     fxprof-symbolicate) tool=("$1" --query) ;;
     collapsed-diff) tool=("$1" "$DATA/shop.folded" -) ;;
+    collapsed2nps) tool=("$1" --unit ms) ;;
     fxprof-demangle) tool=("$1" --no-gzip --quiet) ;;
     *) tool=("$1") ;;
     esac
@@ -64,8 +67,9 @@ opening() {
 
 @test "each manual has the options that --help has" {
     for name in $(tools); do
-        same "$("$name" --help | sed -nE 's/^ +(-., )?--([a-z-]+).*/\2/p' | grep -vxE 'quiet|strict|help|version' | sort)" \
-            "$(sed -nE 's/^\.It .*Fl -([a-z-]+).*/\1/p' "$ROOT/man/$name.1" | sort)"
+        same "$("$name" --help | grep -E '^ +(-., )?--' | grep -oE '  (-., )?--[a-z-]+' | sed 's/.* --//' |
+            grep -vxE 'quiet|strict|help|version' | sort)" \
+            "$(grep '^\.It ' "$ROOT/man/$name.1" | grep -oE 'Fl -[a-z-]+' | sed 's/Fl -//' | sort)"
     done
 }
 
@@ -78,18 +82,16 @@ opening() {
     same "$(tools | sort)" "$(sed -n 's/^#compdef //p' "$BUILD/completions/profpipe.zsh" | tr ' ' '\n' | sort)"
 }
 
-@test "every writer of stacks has --header and --budget, and every reader --unit" {
-    # Those that also read stacks have no unit of their own to write.
-    for name in $(users_of format/collapsed/write.h | grep -vxF "$(readers_of collapsed)"); do
+@test "every converter to stacks has a header, --no-header and --budget, and every loader --unit" {
+    for name in $(commands_with command_convert | grep -vx prof2collapsed); do
         prepare "$name"
-        "${tool[@]}" --header <sample >headed
-        [[ $(head -n 1 headed) == '# unit: '?* ]]
-        tail -n +2 headed | cmp - clean
-        "${tool[@]}" --budget 1 <sample | cmp - clean
+        [[ $(head -n 1 clean) == '# unit: '?* ]]
+        "${tool[@]}" --no-header <sample | cmp - <(grep -v '^# ' clean)
+        "${tool[@]}" --header --budget 1 <sample | cmp - clean
     done
-    for name in $(readers_of collapsed); do
+    for name in $(loaders); do
         prepare "$name"
-        "${tool[@]}" --unit 10ns <sample >other
+        "${tool[@]}" --unit 20ns <sample >other
         run -1 cmp other clean
     done
 }
@@ -120,58 +122,47 @@ opening() {
     done
 }
 
-@test "input in another of our formats is named, with its tool" {
-    refuses 1 'a callgrind profile, which cg2collapsed' collapsed2nps "$DATA/shop.cg"
-    refuses 1 'collapsed stacks, which collapsed2nps' cg2collapsed "$DATA/shop.folded"
-    refuses 1 'which rprof2collapsed reads' collapsed2pprof "$DATA/Rprof.out"
-    refuses 1 'which fxprof2collapsed reads' rprof2collapsed "$DATA/fxprof/v49.json"
-    refuses 1 'which nps2collapsed reads' cg-report < <(collapsed2nps "$DATA/shop.folded")
-    refuses 1 'which cg-report reads' cg2collapsed < <(cg2webgrind "$DATA/shop.cg")
+@test "a tool for one format names any other of ours, with the tools that read it" {
+    refuses 1 'a callgrind profile, which cg2collapsed and prof2collapsed read' nps2collapsed "$DATA/shop.cg"
+    refuses 1 'collapsed stacks, which prof2collapsed reads' cg2collapsed "$DATA/shop.folded"
+    refuses 1 'which rprof2collapsed and prof2collapsed read' pprof2collapsed "$DATA/Rprof.out"
+    refuses 1 'which fxprof2collapsed and prof2collapsed read' rprof2collapsed "$DATA/fxprof/v49.json"
+    refuses 1 'which nps2collapsed and prof2collapsed read' cg2webgrind < <(collapsed2nps -q "$DATA/shop.folded")
+    refuses 1 'the tree form, which prof2collapsed reads' cg2collapsed < <(collapsed-filter "$DATA/shop.xdebug")
     refuses 1 'run: perf script -i FILE | perf2collapsed' fxprof2collapsed <<<PERFILE2
+    refuses 1 'which prof2collapsed reads' cg2collapsed < <(cg2webgrind "$DATA/shop.cg")
 }
 
-@test "every converter names the profiles of perf, pprof and nimprof, or reads them" {
+@test "every tool for one format names the profiles of perf, pprof and nimprof, or reads them" {
     for format in perf pprof nimprof; do
         prepare "${format}2collapsed"
-        mv sample other
-        for name in "${CONVERTERS[@]}"; do
-            [[ $name != "${format}2collapsed" ]] || continue
-            prepare "$name"
-            refuses 1 "which ${format}2collapsed reads" "${tool[@]}" <other
-        done
+        mv sample $format
     done
-}
-
-@test "a refusal names every tool that reads the format" {
-    run -1 nps2collapsed "$DATA/shop.cg"
-    same "$(readers_of callgrind | sort)" "$(sed -E 's/.*, which (.*) read$/\1/; s/(,| and) /\n/g' <<<"$output" | sort)"
-}
-
-@test "other formats are named even if they begin with lines that could be stacks" {
-    for name in $(readers_of collapsed); do
+    for name in "${ONE_FORMAT[@]}"; do
         prepare "$name"
-        refuses 1 'a callgrind profile' "${tool[@]}" <"$DATA/shop.xdebug"
-        refuses 1 'a VisualVM snapshot' "${tool[@]}" < <(collapsed2nps "$DATA/shop.folded")
-        refuses 1 'JSON' "${tool[@]}" < <(rows '{' '"interval": 1' '}')
+        for format in perf pprof nimprof; do
+            [[ $name == "${format}2collapsed" ]] || refuses 1 "which ${format}2collapsed and prof2collapsed read" "${tool[@]}" <$format
+        done
     done
 }
 
 @test "stacks whose root looks like another format are read, even beside a bad line" {
-    for first in 'events: poll' 'creator: xdebug' '{"a' '[{"a' '{}' PERFILE2 nBpRoFiLeR BZh91AY 'new page:' '8 :"f"' \
+    for first in 'events: poll' 'creator: xdebug' '{"a' '[{"a' '{}' PERFILE2 nBpRoFiLeR BZh91AY '8 :"f"' \
         'x# callgrind format' "{\"$(repeat a 5000)"; do
-        gives "$first 3" piped 'collapsed2nps -u us | nps2collapsed' <<<"$first 3"
-        warns "$first 3" 'stdin:2: left out a line' piped 'collapsed2nps -u us | nps2collapsed' < <(rows "$first 3" oops)
+        gives "$first 3" collapsed-filter --no-header <<<"$first 3"
+        warns "$first 3" 'stdin:2: left out a line' collapsed-filter --no-header < <(rows "$first 3" oops)
     done
+    gives 'new page: 3' collapsed-filter <<<'new page: 3'
     for first in 'events: poll' 'creator: xdebug' 'sample.interval=1'; do
         # The start that is kept for a guess ends at each place of a line in turn.
         for size in {1..22}; do
-            warns "$first 900" 'stdin:1: left out a line' piped 'collapsed2nps -u us | nps2collapsed' \
+            warns "$first 900" 'stdin:1: left out a line' collapsed-filter --no-header \
                 < <(rows "$(repeat x "$size")" && repeat "$first 3\n" 300)
         done
     done
-    gives 'a 3' piped 'collapsed2nps -u us | nps2collapsed' < <(rows '# callgrind format' '# sample.interval=1' 'a 3')
+    gives 'a 3' collapsed-filter --no-header < <(rows '# callgrind format' '# sample.interval=1' 'a 3')
     for first in '# unit: us' '# callgrind format'; do
-        warns 'events: poll;a 3' 'stdin:3: left out a line' piped 'collapsed2nps -u us | nps2collapsed' \
+        warns 'events: poll;a 3' 'stdin:3: left out a line' collapsed-filter --no-header \
             < <(rows "$first" 'events: poll;a 3' 'events: poll;b')
     done
 }
@@ -179,12 +170,7 @@ opening() {
 @test "no other reader refuses good input by its first bytes" {
     gives "$(cg-report "$DATA/shop.cg")" cg-report < <(printf '\7\0\0\0' && cat "$DATA/shop.cg")
     gives "$(fxprof2collapsed "$DATA/fxprof/v70.json")" fxprof2collapsed < <(repeat ' ' 200000 && cat "$DATA/fxprof/v70.json")
-    warns 'f 1' 'left out a line' rprof2collapsed < <(rows 'events: poll' sample.interval=1 '"f" ')
-}
-
-@test "JSON too long for a line is still named" {
-    run -1 collapsed2nps < <(printf '{"meta":"' && head -c 70000000 /dev/zero | tr '\0' x)
-    [[ $output == *limit*'which fxprof2collapsed reads' ]]
+    warns 'f 1' 'left out a line' rprof2collapsed --no-header < <(rows 'events: poll' sample.interval=1 '"f" ')
 }
 
 @test "gzip changes nothing, in one member or several, in any locale, however slowly it comes" {
@@ -215,11 +201,11 @@ opening() {
     }
     seq -f 'f%.0f 1000' 30000 | LC_ALL=C sort >stacks
     cut_off 'g 10' <stacks >in
-    warns "$(<stacks)" 'in:30001: the gzip stream is cut off; left out 1 half line' piped 'collapsed2nps -u us in | nps2collapsed'
+    warns "$(<stacks)" 'in:30001: the gzip stream is cut off; left out 1 half line' collapsed-filter --no-header in
     (rows 'events: t' && sed 's/\(.*\) /fn=\1\n1 /' stacks) | cut_off '2 10' >in
-    warns "$(<stacks)" 'kept a cost of 30000000 in whole records, and left out half a line' cg2collapsed in
+    warns "$(<stacks)" 'kept a cost of 30000000 in whole records, and left out half a line' cg2collapsed --no-header in
     (rows sample.interval=1000 && sed 's/\(.*\) .*/"\1" /' stacks) | cut_off '"g" ' >in
-    warns "$(<stacks)" 'left out 1 incomplete sample' rprof2collapsed -w time in
+    warns "$(<stacks)" 'left out 1 incomplete sample' rprof2collapsed --no-header -w time in
 }
 
 @test "a gzip stream cut inside a block keeps all that gzip itself can recover" {
@@ -228,7 +214,7 @@ opening() {
     run -1 gzip -t part
     (gzip -dc part 2>/dev/null || echo) | sed '$d' | LC_ALL=C sort >expected
     (($(wc -l <expected) > 1000))
-    warns "$(<expected)" 'gzip stream is cut off' piped 'collapsed2nps -u us part | nps2collapsed'
+    warns "$(<expected)" 'gzip stream is cut off' collapsed-filter --no-header part
 }
 
 @test "gzip and plain input that were joined are refused, in either order" {
@@ -264,7 +250,7 @@ opening() {
 
 @test "a program's own gzip output may come before its profile" {
     seq 100000 | gzip >packed
-    for name in $(readers_of callgrind); do
+    for name in $(readers_of callgrind) cg-report; do
         "$name" "$DATA/shop.cg" >clean
         cat packed "$DATA/shop.cg" | "$name" --strict | cmp - clean
         echo hi | cat - packed packed "$DATA/shop.cg" | "$name" --strict 2>err | cmp - clean
@@ -283,7 +269,7 @@ opening() {
 }
 
 @test "a name that only begins as gzip does is read" {
-    gives 'a_ b 1' piped "collapsed2nps -u us | nps2collapsed | sed 's/ .* b/ b/'" <<<$'a_\37\213\10\377 b 1'
+    gives 'a_ b 1' piped "collapsed2nps -u us | nps2collapsed --no-header | sed 's/ .* b/ b/'" <<<$'a_\37\213\10\377 b 1'
 }
 
 @test "damaged gzip is an error" {
@@ -354,8 +340,8 @@ opening() {
 
 @test "sums past 64 bits are refused" {
     most=18446744073709551615
-    gives "a $most" cg2collapsed < <(rows 'events: t' fn=a "1 $most")
-    for name in $(readers_of callgrind); do
+    gives "a $most" cg2collapsed --no-header < <(rows 'events: t' fn=a "1 $most")
+    for name in $(readers_of callgrind) cg-report; do
         refuses 1 'stdin:4: the costs pass the limit' "$name" < <(rows 'events: t' fn=a "1 $most" '1 1')
         refuses 1 limit "$name" < <(rows 'events: t' fn=a "1 ${most}0")
         refuses 1 limit "$name" < <(rows 'version: 1' 'events: t' fn=a "1 $most" 'version: 1' 'events: t' fn=a '1 1')
@@ -417,8 +403,8 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
     done
     refuses 2 "not '$shown'" cg2webgrind --format "$STEERING"
     refuses 1 "$shown" cg2collapsed -e absent < <(rows "events: $STEERING" fn=f '1 1')
-    warns 'f 1' "ends in '$shown'" piped 'collapsed2nps -u us | nps2collapsed' < <(rows 'f 1' "$STEERING")
-    refuses 1 'b?c??ₙ do not add up' collapsed2pprof < <(rows '# unit: us' 'f 1' "# unit: $STEERING")
+    warns 'f 1' "ends in '$shown'" collapsed-filter --no-header < <(rows 'f 1' "$STEERING")
+    refuses 1 'b?c??ₙ do not add up' collapsed2pprof < <(rows '# unit: us' 'f 1' "# unit: $STEERING" 'f 1')
 }
 
 @test "no control character from a profile is in a report, and JSON escapes them" {
@@ -432,8 +418,8 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
 
 @test "stacks keep C1 bytes in a pipe but not on a terminal, where a demangler keeps colours" {
     rows "events: $STEERING" "fn=$STEERING" '1 1' >in
-    gives $'a [2J b\233c\302\233ₙ 1' cg2collapsed in
-    gives $'a [2J b c  ₙ 1\r' script -qec 'cg2collapsed in' /dev/null </dev/null
+    gives $'a [2J b\233c\302\233ₙ 1' cg2collapsed --no-header in
+    gives "$(printf '%s\r\n' '# '{unit,event}': a [2J b c  ₙ' 'a [2J b c  ₙ 1')" script -qec 'cg2collapsed in' /dev/null </dev/null
     gives $'a [2J b c  ₙ\r' script -qec 'cg2collapsed --list-events in' /dev/null </dev/null
     rows $'\e[1m l_f' >in
     gives $'\e[1m f\r' script -qec 'lean-demangle <in' /dev/null </dev/null
@@ -442,39 +428,36 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
 @test "a weight of 2^64 is refused, however it is spelled" {
     for weight in 18446744073709551616 18446744073709551619 018446744073709551616 18446744073709551616.0 \
         1.8446744073709551616e19 184467440737095516160e-1 18446744073709551615.9 1e99999999999999999999; do
-        for name in $(readers_of collapsed); do
+        for name in $(loaders); do
             prepare "$name"
             refuses 1 'stdin:1: the costs pass the limit' "${tool[@]}" <<<"a $weight"
         done
     done
     for weight in 18446744073709551615 18446744073709551615.0 1.8446744073709551615e19; do
-        gives 'a 184467440737' piped 'collapsed2nps -q -u us | nps2collapsed' <<<"a $weight"
+        gives 'a 18446744073709551615' collapsed-filter <<<"a $weight"
     done
 }
 
 @test "a differential is refused by name, by all but the tool that draws it" {
-    for name in $(readers_of collapsed | grep -vx collapsed2svg); do
+    for name in $(loaders | grep -vx collapsed2svg); do
         prepare "$name"
         refuses 1 'stdin: every line has two counts' "${tool[@]}" < <(rows 'main;buy 10 30' 'main;sell 0 5' 'main 7 0')
     done
-    for lines in $'a 1.5 2.5\nb 0.5 1' $'a\t1\t2\r\nb\t3\t4\r' $' 0 0\nGC 1;a 1 2\nGC 2;a 1 2' $'step 1 5 6\nstep 2 5 6'; do
+    for lines in $'a 1.5 2.5\nb 0.5 1' $'a\t1\t2\r\nb\t3\t4\r' $' 0 0\nGC 1;a 1 2\nGC 2;a 1 2' $'step 1 2\nstep 2 4'; do
         refuses 1 'two counts' collapsed2nps "$DATA/shop.folded" - <<<"$lines"
     done
     refuses 1 'two counts' collapsed2nps < <(seq -f 'f%.0f 1 2' 10000 && rows 'f1 3 4')
-    warns 'a 10 30' 'the only stack ends in two numbers' piped "collapsed2nps -u us | nps2collapsed | tr _ ' '" <<<'a 10 30'
+    warns 'a 10 30' 'the only stack ends in two numbers' piped "collapsed-filter | tr _ ' '" <<<'a 10 30'
 }
 
-@test "stacks whose frames end in a number are no differential" {
-    for lines in $'step 1 2\nstep 2 4' $'a 1 2\na 1;b 2 4'; do
-        warns 6 'took the first for part of a name' piped 'collapsed2nps --strict -u us | nps2collapsed | total' <<<"$lines"
-    done
+@test "frames that end in a number make no differential beside a single count, a tab or a whole weight" {
     for lines in $'a 1 2\nb 4' $'a 1\t2\nb 2\t4' $'Python 3.11 2\nLean 4.33 4'; do
         gives 6 piped 'collapsed2nps --strict -u us | nps2collapsed | total' <<<"$lines"
     done
 }
 
 @test "the raw output of tracers is refused by name" {
-    for name in $(readers_of collapsed); do
+    for name in $(loaders); do
         prepare "$name"
         refuses 1 "DTrace's raw output; fold it with FlameGraph's stackcollapse.pl" "${tool[@]}" \
             < <(rows 'CPU     ID     FUNCTION:NAME' '  1  7     :END ' '' '    libc.so`read+0x15' '    shop`main+0x2f' '      12')
@@ -482,8 +465,7 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
     refuses 1 DTrace collapsed2nps < <(printf '%s\r\n' '    0x7f01' '      12' '  shop   3')
     refuses 1 DTrace collapsed2nps < <(rows '  shop  7' && seq -f '    shop`deep+0x%.0f' 900 && rows '    12')
     refuses 1 stackcollapse-bpftrace.pl collapsed2nps < <(rows 'Attaching 1 probe...' '@[' '    read+21' ', shop]: 12')
-    refuses 1 perf2collapsed collapsed2nps < <(rows 'shop 7' $'\t  7f01 read+0x15 (/lib/libc.so)' '')
-    warns 'shop`main+0x2f;f 3' 'left out a line' piped 'collapsed2nps -u us | nps2collapsed' \
+    warns 'shop`main+0x2f;f 3' 'left out a line' collapsed-filter --no-header \
         < <(rows '  shop`main+0x2f' 'shop`main+0x2f;f 3')
     refuses 1 'those are JSON' fxprof2collapsed < <(rows '// saved' '{"a": [' '    1,' '    0' ']}')
 }

@@ -2,54 +2,54 @@
 # The unit, from the tool that writes stacks to the one that reads them.
 load helpers
 
-# heads UNIT COMMAND ...: --header adds that line, and changes nothing else.
+# heads UNIT EVENT COMMAND ...: the header gives these, and comes before what --no-header leaves.
 heads() {
-    gives "# unit: $1"$'\n'"$("${@:2}" -q)" "${@:2}" -q --header
+    gives "# unit: $1"$'\n'"${2:+# event: $2$'\n'}$("${@:3}" -q --no-header)" "${@:3}" -q
 }
 
 # in_microseconds OPTION ...
 in_microseconds() {
-    collapsed2nps "$@" | nps2collapsed
+    collapsed2nps "$@" | nps2collapsed --no-header
 }
 
 @test "cg2collapsed knows the units of events" {
-    heads 10ns cg2collapsed "$DATA/shop.xdebug"
-    heads bytes cg2collapsed -e mem "$DATA/shop.xdebug"
-    heads Ir cg2collapsed "$DATA/shop.cg"
-    for pair in Time=us wall_time=us process_time=us ns=ns 'Time_(1us)=us' Memory=bytes memory=bytes Hits=Hits; do
+    heads '10 ns' 'Time_(10ns)' cg2collapsed "$DATA/shop.xdebug"
+    heads bytes 'Memory_(bytes)' cg2collapsed -e mem "$DATA/shop.xdebug"
+    for pair in Ir=Ir Time=us wall_time=us process_time=us ns=ns 'Time_(1us)=us' Memory=bytes memory=bytes Hits=Hits; do
         rows "events: ${pair%=*}" fn=a '1 2' >in
-        heads "${pair#*=}" cg2collapsed in
+        heads "${pair#*=}" "${pair%=*}" cg2collapsed in
     done
 }
 
 @test "rprof2collapsed gives the unit of its weight" {
-    heads samples rprof2collapsed "$DATA/Rprof.out"
-    heads us rprof2collapsed -w time "$DATA/Rprof.out"
-    heads bytes rprof2collapsed -w memory "$DATA/Rprof.out"
-    heads bytes rprof2collapsed "$DATA/Rprofmem.out"
-    heads allocations rprof2collapsed -w samples "$DATA/Rprofmem.out"
-    heads bytes rprof2collapsed -w memory "$DATA/Rprof.out" "$DATA/Rprofmem.out"
-    refuses 1 'in samples do not add up with those in bytes' rprof2collapsed < <(cat "$DATA"/Rprof{mem,}.out)
+    heads '5 ms' time rprof2collapsed "$DATA/Rprof.out"
+    heads samples samples rprof2collapsed -w samples "$DATA/Rprof.out"
+    heads us time rprof2collapsed -w time "$DATA/Rprof.out"
+    heads bytes memory rprof2collapsed -w memory "$DATA/Rprof.out"
+    heads bytes memory rprof2collapsed "$DATA/Rprofmem.out"
+    heads allocations samples rprof2collapsed -w samples "$DATA/Rprofmem.out"
+    heads bytes memory rprof2collapsed -w memory "$DATA/Rprof.out" "$DATA/Rprofmem.out"
+    refuses 1 'do not add up' rprof2collapsed < <(cat "$DATA"/Rprof{mem,}.out)
 }
 
-@test "fxprof2collapsed gives its threads' unit, and refuses to state one for a mixture" {
-    heads samples fxprof2collapsed "$DATA/fxprof/v70.json"
+@test "fxprof2collapsed gives its threads' unit, and refuses a mixture" {
+    heads samples '' fxprof2collapsed "$DATA/fxprof/v70.json"
     for pair in tracing-ms=us bytes=bytes; do
         jq ".threads[].samples.weightType = \"${pair%=*}\"" "$DATA/fxprof/v70.json" >in
-        heads "${pair#*=}" fxprof2collapsed in
+        heads "${pair#*=}" '' fxprof2collapsed in
     done
-    refuses 1 'different things (samples, bytes)' fxprof2collapsed --header "$DATA/fxprof/v70.json" in
+    refuses 1 'different things (samples, bytes)' fxprof2collapsed "$DATA/fxprof/v70.json" in
 }
 
 @test "Xdebug's 10 microseconds are 10 in the snapshot, through the demanglers" {
-    gives 10 piped "cg2collapsed -H $DATA/shop.xdebug | lean-demangle | nim-demangle | collapsed2nps -q | nps2collapsed | total"
+    gives 10 piped "cg2collapsed $DATA/shop.xdebug | lean-demangle | nim-demangle | collapsed2nps -q | nps2collapsed | total"
     gives "$(rows '# unit: l_a' 'b 1')" lean-demangle < <(rows '# unit: l_a' 'l_b 1')
 }
 
 @test "a snapshot goes to stacks and back unchanged" {
     collapsed2nps -u us "$DATA/shop.folded" >x.nps
-    heads us nps2collapsed x.nps
-    nps2collapsed --header --threads x.nps | collapsed2nps | cmp - x.nps
+    heads us '' nps2collapsed x.nps
+    nps2collapsed --threads x.nps | collapsed2nps | cmp - x.nps
 }
 
 @test "--unit and the header have one grammar" {
@@ -78,7 +78,7 @@ END
 }
 
 @test "a time that cannot be is refused, and for a snapshot also what may be a mistyped one" {
-    for name in $(readers_of collapsed); do
+    for name in $(loaders); do
         for unit in 0ms 0.5ns -1ms 2,5ms 99999999999s; do
             refuses 2 "--unit takes a time such as ms, us or 10ns, or a name such as bytes, not '$unit'" "$name" --unit "$unit"
         done
@@ -87,14 +87,14 @@ END
         refuses 2 "not '$unit'" collapsed2nps --unit "$unit"
         gives "samples/${unit:-count} 1" piped "collapsed2pprof --unit '$unit' | pprof_values" <<<'a 1'
     done
-    warns 'a 1000' "stdin:1: left out a unit of '0ms'" in_microseconds < <(rows '# unit: 0ms' 'a 1')
+    warns 'a 1' "stdin:1: left out a unit of '0ms'" collapsed-filter < <(rows '# unit: 0ms' 'a 1')
 }
 
 @test "the header is read as people save it" {
     gives 'a 7' in_microseconds < <(printf '\357\273\277# unit: us \r\na 7\r\n')
     gives 'a 7' in_microseconds < <(rows '# a comment' $'#unit:\tus' 'a 7')
     gives 'a 7' in_microseconds < <(rows '# Unit : us' 'a 7')
-    gives 'a 7000' in_microseconds < <(rows '# the unit: us' 'a 7')
+    warns 'a 7000' 'the stacks give no unit, so each weight is taken for 1 ms' in_microseconds < <(rows '# the unit: us' 'a 7')
 }
 
 @test "times in different units add up, joined or as several files" {
@@ -105,29 +105,38 @@ END
 }
 
 @test "files of different times that were sorted together get a warning" {
-    warns 'a 2' 'stdin:2: this unit follows another that has no stacks' in_microseconds < <(rows '# unit: 10ns' '# unit: us' 'a 1' 'a 1')
+    warns 'a 2' 'stdin:2: this header follows another that has no stacks' in_microseconds < <(rows '# unit: 10ns' '# unit: us' 'a 1' 'a 1')
     gives 'a 2' in_microseconds < <(rows '# unit: 1000ns' '# unit: us' 'a 1' 'a 1')
 }
 
 @test "a finer unit does not wrap the total" {
-    refuses 1 'stdin:3: the costs pass the limit' collapsed2nps < <(rows '# unit: s' 'a 2e10' '# unit: ns')
-    refuses 1 'stdin:3: the costs pass the limit' collapsed2nps < <(rows '# unit: ns' '# unit: s' 'a 2e10')
+    refuses 1 'stdin:4: the costs pass the limit' collapsed2nps < <(rows '# unit: s' 'a 2e10' '# unit: ns' 'b 1')
+    refuses 1 'stdin:4: the costs pass the limit' collapsed2nps < <(rows '# unit: ns' 'b 1' '# unit: s' 'a 2e10')
 }
 
 @test "units that cannot be added are both named" {
     # collapsed-diff does not add its files up.
-    for name in $(readers_of collapsed | grep -vx collapsed-diff); do
-        refuses 1 'stdin:3: weights in bytes do not add up with those in 10ns' "$name" < <(rows '# unit: 10ns' 'a 1' '# unit: bytes' 'a 1')
-        refuses 1 'in us do not add up with those in Ir' "$name" <(rows '# unit: Ir' 'a 1') <(rows '# unit: us' 'a 1')
-        refuses 1 'in Dr do not add up with those in Ir' "$name" < <(rows '# unit: Ir' 'a 1' '# unit: Dr' 'a 1')
+    for name in $(loaders | grep -vx collapsed-diff); do
+        refuses 1 'stdin:4: weights of bytes do not add up with those of 10ns' "$name" < <(rows '# unit: 10ns' 'a 1' '# unit: bytes' 'a 1')
     done
+    refuses 1 'of us do not add up with those of Ir' collapsed-report <(rows '# unit: Ir' 'a 1') <(rows '# unit: us' 'a 1')
+    refuses 1 'of Dr do not add up with those of Ir' collapsed-report < <(rows '# unit: Ir' 'a 1' '# unit: Dr' 'a 1')
+}
+
+@test "times of different events add up, but other weights only if their events agree" {
+    for event in cpu wall; do rows '# unit: us' "# event: $event" 'a 1' >$event; done
+    for event in alloc inuse; do rows '# unit: bytes' "# event: $event" 'a 1' >$event; done
+    gives "$(rows '# unit: us' '# event: time' 'a 2')" collapsed-filter cpu wall
+    gives "$(rows '# unit: bytes' '# event: alloc' 'a 3')" collapsed-filter alloc alloc - < <(rows '# unit: bytes' 'a 1')
+    refuses 1 'weights of inuse in bytes do not add up with those of alloc in bytes' collapsed-filter alloc inuse
+    refuses 1 'alloc counts alloc in bytes and inuse counts inuse in bytes' collapsed-diff alloc inuse
 }
 
 @test "stacks without a unit take that of the others, with a warning" {
     rows '# unit: us' 'a 1' >headed
     rows 'a 2' 'a 4' >bare
-    warns 'a 7' 'bare:1: stacks without a unit are added up with others, as if they too were in us' in_microseconds headed bare
-    warns 'a 7' 'headed:1: stacks without a unit' in_microseconds bare headed
+    warns 'a 7' 'bare:1: stacks without a unit are added up with others' in_microseconds headed bare
+    warns 'a 7' 'headed:2: stacks without a unit' in_microseconds bare headed
     gives 'a 7000' in_microseconds --unit ms bare headed
 }
 
@@ -136,7 +145,8 @@ END
     warns 'a 3' '--unit overrides both ms and bytes' in_microseconds -u us <(rows '# unit: ms' 'a 1') <(rows '# unit: bytes' 'a 2')
 }
 
-@test "a snapshot of what is no time says so" {
-    warns 'a 7000' 'the weights count bytes, but VisualVM shows only times' in_microseconds < <(rows '# unit: bytes' 'a 7')
+@test "a snapshot of what is no time says so, and reads back in its own unit" {
+    rows '# unit: bytes' 'a 7' >in
+    warns "$(<in)" 'the weights count bytes, but VisualVM shows only times' piped 'collapsed2nps in | nps2collapsed'
     collapsed2nps -q -u Ir <<<'a 7' | grep -aF 'The weights count Ir. One weight is 1ms.'
 }
