@@ -8,7 +8,7 @@
 #include "../unit/check.h"
 #include "format/callgrind/read.h"
 #include "format/collapsed/read.h"
-#include "graph/unfold.h"
+#include "load/load.h"
 #include "stacks/rewrite.h"
 #include "stacks/transform/reorder.h"
 #include "stacks/walk.h"
@@ -16,9 +16,12 @@
 // They fit the bits of a word.
 enum { HOT = 60 };
 
-static bool read_file(const char *path, cli_reader *read, void *context)
+// Functions are matched by name alone.
+static bool read_stacks(const char *path, const struct format *format, struct stack_tree *tree)
 {
-    return cli_read_files((struct cli_words){&path, 1, 0}, read, context);
+    struct load_options options = {
+        {.names_only = true, .budget = 2000000000}, format, .mangled = true};
+    return load_stacks((struct cli_words){&path, 1}, &options, tree);
 }
 
 // Profilers differ on where code without a symbol begins, so its cost goes to its caller.
@@ -39,9 +42,9 @@ static double overlap(struct stack_tree *stacks, struct stack_tree *truth)
     uint32_t *images = stack_tree_include(truth, stacks);
     uint64_t shared = 0;
     for (size_t node = 1; node < stacks->nodes.count; node++)
-        shared += MIN(stacks->nodes.at[node].self, truth->nodes.at[images[node]].self);
+        shared += MIN(stack_tree_self(stacks, node), stack_tree_self(truth, images[node]));
     free(images);
-    return (double)shared / (double)MAX(stacks->total, truth->total);
+    return (double)shared / (double)MAX(stack_tree_total(stacks), stack_tree_total(truth));
 }
 
 // By frame, the weight of the stacks that hold it.
@@ -81,7 +84,8 @@ static struct intern choose_hot(const struct stack_tree *truth)
     uint64_t *costs = inclusive_costs(truth);
     VEC(struct ranked) ranks = {0};
     for (uint32_t frame = 0; frame < frames_count(&truth->frames); frame++)
-        if (costs[frame] > truth->total / 100 * 3 && costs[frame] < truth->total / 2)
+        if (costs[frame] > stack_tree_total(truth) / 100 * 3 &&
+            costs[frame] < stack_tree_total(truth) / 2)
             VEC_PUSH(ranks, (struct ranked){costs[frame], frames_label(&truth->frames, frame)});
     mem_sort(ranks.at, ranks.count, sizeof *ranks.at, compare_ranks);
     struct intern hot = {0};
@@ -105,7 +109,7 @@ static void count_pairs(const struct stack_tree *tree, const struct intern *hot,
         for (uint32_t other = 0; other < HOT; other++)
             if (held[node] >> other & 1)
                 shares[MAX(id, other)][MIN(id, other)] +=
-                    (double)totals[node] / (double)tree->total;
+                    (double)totals[node] / (double)stack_tree_total(tree);
         held[node] |= (uint64_t)1 << id;
     }
     free(held);
@@ -131,23 +135,19 @@ static double pair_error(const struct stack_tree *stacks, const struct stack_tre
 static bool print_against_truth(struct stack_tree *stacks, const char *path)
 {
     struct stack_tree truth = stack_tree_make();
-    struct unfolding unfolding = {&truth, .budget = 2000000000};
-    struct callgrind_reader reader = {NULL, unfold_graph, &unfolding};
-    bool ok = read_file(path, callgrind_read, &reader) && unfold_finish(&unfolding);
-    unfold_free(&unfolding);
+    bool ok = read_stacks(path, &callgrind_format, &truth);
     if (ok) {
         stack_rewrite(stacks, hide_unnamed, NULL);
         stack_rewrite(&truth, hide_unnamed, NULL);
         double error = pair_error(stacks, &truth);
         printf("%.1f%% %.1f%%\n", 100 * overlap(stacks, &truth), 100 * error);
     }
-    callgrind_reader_free(&reader);
     stack_tree_free(&truth);
     return ok;
 }
 
 // Valgrind states a function's inclusive cost as that of its nodes outside recursion.
-static bool print_inclusive_error(const struct call_graph *graph, struct place place, void *context)
+static bool print_inclusive_error(void *context, struct call_graph *graph, struct place place)
 {
     struct stack_tree *estimate = context;
     uint32_t *frames = mem_alloc(graph->nodes.count, sizeof *frames);
@@ -194,11 +194,11 @@ int main(int argc, char **argv)
     if (argc != 4 || (!truth && strcmp(argv[1], "inclusive") != 0))
         diag_exit(EXIT_USAGE, "usage: accuracy truth|inclusive STACKS PROFILE");
     struct stack_tree estimate = stack_tree_make();
-    struct callgrind_reader reader = {.take = print_inclusive_error, .context = &estimate};
-    bool ok = read_file(argv[2], collapsed_read, &(struct collapsed_reader){&estimate}) &&
-              (truth ? print_against_truth(&estimate, argv[3])
-                     : read_file(argv[3], callgrind_read, &reader));
-    callgrind_reader_free(&reader);
+    struct callgrind_options graphs = {.take = print_inclusive_error, .context = &estimate};
+    const char *profile = argv[3];
+    bool ok = read_stacks(argv[2], &collapsed_format, &estimate) &&
+              (truth ? print_against_truth(&estimate, profile)
+                     : cli_read_files((struct cli_words){&profile, 1}, check_read_graphs, &graphs));
     stack_tree_free(&estimate);
     return ok ? EXIT_DONE : EXIT_BAD;
 }

@@ -2,7 +2,7 @@
 
 #include "format/callgrind/read.h"
 
-static bool check_graph(const struct call_graph *graph, struct place place, void *unused)
+static bool check_graph(void *unused, struct call_graph *graph, struct place place)
 {
     (void)place;
     (void)unused;
@@ -15,7 +15,12 @@ static bool check_graph(const struct call_graph *graph, struct place place, void
 
 void fuzz(struct span input)
 {
-    struct callgrind_reader reader = {input.size % 4 ? NULL : "d", check_graph};
-    check_read(input, callgrind_read, &reader);
-    callgrind_reader_free(&reader);
+    const char *event = input.size % 4 ? NULL : "d";
+    check_read(input, check_read_graphs, &(struct callgrind_options){event, check_graph});
+    // What else is read changes no total.
+    struct read_options plain = {event, .budget = 3000};
+    struct read_options full = {event,           .all_events = true, .calls = true,
+                                .threads = true, .lines = true,      .budget = 3000};
+    uint64_t total = check_read_total(input, &callgrind_format, full);
+    CHECK(total == 0 || total == check_read_total(input, &callgrind_format, plain));
 }

@@ -29,7 +29,7 @@ static bool is_json(struct span text)
 void fuzz(struct span input)
 {
     struct output copy = {0}, changed = {0}, again = {0};
-    struct fxprof_scan copying = {&copy}, changing = {&changed, quote}, checking = {&again};
+    struct fxprof_scan copying = {{&copy}}, changing = {{&changed, quote}}, checking = {{&again}};
     bool accepted = check_read(input, scan_one, &copying);
     span_skip(&input, UTF8_BOM);
     if (accepted) {

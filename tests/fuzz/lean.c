@@ -20,7 +20,7 @@ static void check_round_trip(struct span mangled)
 
 void fuzz(struct span input)
 {
-    struct lean_demangler lean = {.raw = input.size % 3 == 0, .keep_index = input.size % 2};
+    struct lean_demangler lean = {{.raw = input.size % 3 == 0, .keep_index = input.size % 2}};
     struct lean_demangler twin = lean;
     check_filter(lean_language(&lean), lean_language(&twin), input);
     lean_demangler_free(&twin);

@@ -5,11 +5,9 @@
 
 static void read_snapshot(struct span file, size_t choice)
 {
-    struct stack_tree tree = stack_tree_make();
-    struct nps_reader reader = {&tree, choice % 2, choice % 5 == 0};
-    if (check_read(file, nps_read, &reader))
-        check_collapsed_output(&tree);
-    stack_tree_free(&tree);
+    struct read_options options = {choice % 5 ? NULL : "cpu", .all_events = choice % 3 == 0,
+                                   .calls = choice % 3 == 0, .threads = choice % 2};
+    check_read_total(file, &nps_format, options);
 }
 
 // The input is tried as a file, and as the body of one: a fuzzer would not get past zlib's

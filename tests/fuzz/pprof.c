@@ -2,21 +2,13 @@
 
 #include "format/pprof/read.h"
 
-// The total, or 0 if the input is refused.
-static uint64_t read_profile(struct span input, bool detailed)
-{
-    struct stack_tree tree = stack_tree_make();
-    struct pprof_reader reader = {&tree, input.size % 3 ? NULL : "space", detailed, detailed};
-    uint64_t total = check_read(input, pprof_read, &reader) ? tree.total : 0;
-    check_collapsed_output(&tree);
-    buf_free(&reader.type);
-    stack_tree_free(&tree);
-    return total;
-}
-
-// Threads and lines change no total. Only with threads is a damaged label read, and refused.
+// What else is read changes no total, but its damage may get the profile refused.
 void fuzz(struct span input)
 {
-    uint64_t plain = read_profile(input, false), detailed = read_profile(input, true);
-    CHECK(plain == detailed || detailed == 0);
+    struct read_options plain = {input.size % 3 ? NULL : "space"}, full = plain;
+    full.threads = full.lines = true;
+    full.all_events = input.size % 2;
+    uint64_t total = check_read_total(input, &pprof_format, plain);
+    uint64_t detailed = check_read_total(input, &pprof_format, full);
+    CHECK(total == detailed || detailed == 0);
 }

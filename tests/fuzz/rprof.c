@@ -2,29 +2,23 @@
 
 #include "format/rprof/read.h"
 
-static bool read_strictly(struct input *in, void *reader)
+static bool read_strictly(struct input *in, struct reading *reading)
 {
     diag_setup("test", true, true);
-    return rprof_read(in, reader);
-}
-
-// The total, or 0 if the input is refused or gets a warning.
-static uint64_t read_profile(struct span input, enum rprof_weight weight, bool detailed)
-{
-    struct stack_tree tree = stack_tree_make();
-    struct rprof_reader reader = {&tree, weight, detailed, detailed};
-    uint64_t total = check_read(input, read_strictly, &reader) ? tree.total : 0;
-    check_collapsed_output(&tree);
-    stack_tree_free(&tree);
-    return total;
+    return rprof_format.read(in, reading);
 }
 
 // The options change no total in silence. They can change what is left out with a warning: a
 // doubtful sample counts if another has its stack, and fewer do once lines tell them apart.
 void fuzz(struct span input)
 {
-    enum rprof_weight weight = (enum rprof_weight)(input.size % 4);
-    uint64_t plain = read_profile(input, weight, false);
-    uint64_t detailed = read_profile(input, weight, true);
-    CHECK(plain == detailed || plain == 0 || detailed == 0);
+    static const char *const events[] = {NULL, "samples", EVENT_TIME, "memory"};
+    struct format strict = rprof_format;
+    strict.read = read_strictly;
+    struct read_options plain = {events[input.size % 4], .microseconds = input.size % 3 == 0};
+    struct read_options full = plain;
+    full.lines = full.plain_names = full.all_events = true;
+    uint64_t total = check_read_total(input, &strict, plain);
+    uint64_t detailed = check_read_total(input, &strict, full);
+    CHECK(total == detailed || total == 0 || detailed == 0);
 }

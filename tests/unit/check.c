@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "format/callgrind/parse.h"
 #include "format/collapsed/filter.h"
 #include "format/collapsed/read.h"
 #include "format/collapsed/write.h"
@@ -12,6 +13,8 @@
 #include "stacks/transform/budget.h"
 #include "summary/from_graph.h"
 #include "summary/outline.h"
+
+static const struct collapsed_options in_full = {.labels = {.threads = true, .lines = true}};
 
 void check_failed(const char *condition, const char *file, int line)
 {
@@ -29,6 +32,62 @@ bool check_read(struct span bytes, cli_reader *read, void *context)
     return input_close(&in) && diag_flush() && ok;
 }
 
+struct format_job {
+    const struct format *format;
+    struct reading reading;
+};
+
+static bool read_and_finish(struct input *in, void *context)
+{
+    struct format_job *job = context;
+    bool ok = job->format->read(in, &job->reading);
+    job->reading.tree->caveats.has[CAVEAT_INCOMPLETE] |= in->damaged;
+    return ok && (!job->format->finish || job->format->finish(&job->reading));
+}
+
+static bool read_as(struct span bytes, const struct format *format, struct reading reading)
+{
+    reading.state = mem_alloc(1, format->state_size + 1);
+    bool ok = check_read(bytes, read_and_finish, &(struct format_job){format, reading});
+    if (format->free)
+        format->free(reading.state);
+    free(reading.state);
+    return ok;
+}
+
+bool check_read_tree(struct span bytes, const struct format *format, struct read_options options,
+                     struct stack_tree *tree)
+{
+    return read_as(bytes, format, (struct reading){&options, tree});
+}
+
+uint64_t check_read_total(struct span bytes, const struct format *format,
+                          struct read_options options)
+{
+    struct stack_tree tree = stack_tree_make();
+    uint64_t total = check_read_tree(bytes, format, options, &tree) ? stack_tree_total(&tree) : 0;
+    check_collapsed_output(&tree);
+    stack_tree_free(&tree);
+    return total;
+}
+
+bool check_read_summary(struct span bytes, const struct format *format, struct summary *summary)
+{
+    struct stack_tree tree = stack_tree_make();
+    struct read_options options = {.calls = true, .lines = true};
+    bool ok = read_as(bytes, format, (struct reading){&options, &tree, .summary = summary});
+    stack_tree_free(&tree);
+    return ok;
+}
+
+bool check_read_graphs(struct input *in, void *options)
+{
+    struct callgrind_reader reader = {*(struct callgrind_options *)options};
+    bool ok = callgrind_parse(in, &reader, 1, &(struct caveats){0});
+    callgrind_reader_free(&reader);
+    return ok;
+}
+
 uint64_t check_random(uint64_t *state, uint64_t bound)
 {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
@@ -38,14 +97,14 @@ uint64_t check_random(uint64_t *state, uint64_t bound)
 struct stack_tree check_tree_of(const char *text)
 {
     struct stack_tree tree = stack_tree_make();
-    CHECK(check_read(span_of(text), collapsed_read, &(struct collapsed_reader){&tree}));
+    CHECK(check_read_tree(span_of(text), &collapsed_format, (struct read_options){0}, &tree));
     return tree;
 }
 
 void check_text_of(struct stack_tree *tree, const char *text)
 {
     struct output out = {0};
-    CHECK(collapsed_write(tree, &(struct collapsed_options){.header = true}, &out));
+    CHECK(collapsed_write(tree, &in_full, &out));
     CHECK_TEXT(&out.buf, text);
     buf_free(&out.buf);
     stack_tree_free(tree);
@@ -54,7 +113,7 @@ void check_text_of(struct stack_tree *tree, const char *text)
 void check_same_stacks(struct stack_tree *tree, struct stack_tree *expected)
 {
     struct output out = {0};
-    CHECK(collapsed_write(expected, &(struct collapsed_options){.header = true}, &out));
+    CHECK(collapsed_write(expected, &in_full, &out));
     check_text_of(tree, buf_string(&out.buf));
     stack_tree_free(expected);
     buf_free(&out.buf);
@@ -64,15 +123,18 @@ void check_collapsed_output(struct stack_tree *tree)
 {
     struct output first = {0}, second = {0};
     struct stack_tree again = stack_tree_make();
-    if (tree->total) {
-        CHECK(collapsed_write(tree, &(struct collapsed_options){.header = true}, &first));
-        CHECK(check_read(buf_span(&first.buf), collapsed_read, &(struct collapsed_reader){&again}));
-        CHECK(again.total * power_of_ten(tree->decimals) ==
-              tree->total * power_of_ten(again.decimals));
-        CHECK(collapsed_write(&again, &(struct collapsed_options){0}, &second));
+    if (stack_tree_total(tree)) {
+        struct event written = *tree->events.at;
+        CHECK(collapsed_write(tree, &in_full, &first));
+        CHECK(check_read_tree(buf_span(&first.buf), &collapsed_format, (struct read_options){0},
+                              &again));
+        CHECK((wide_t)stack_tree_total(&again) * power_of_ten(written.decimals) ==
+              (wide_t)written.total * power_of_ten(again.events.at->decimals));
+        CHECK(memcmp(again.caveats.has, tree->caveats.has, sizeof again.caveats.has) == 0);
+        CHECK(collapsed_write(&again, &(struct collapsed_options){.no_header = true}, &second));
         // A reader may spell the unit in another way, as "us" for an event named "usec".
         struct span stacks = buf_span(&first.buf);
-        if (unit_is_known(tree->unit))
+        while (span_starts(stacks, "# "))
             span_split(&stacks, '\n');
         CHECK(span_equal(stacks, buf_span(&second.buf)));
     }
@@ -95,7 +157,8 @@ void check_outline(const struct stack_tree *tree, size_t room, uint64_t least)
         uint32_t node = row.node;
         for (uint32_t step = 0; step <= row.skipped; step++, node = tree->nodes.at[node].parent) {
             CHECK(!covered[node] && totals[node] >= MAX(least, outline.heaviest_left_out));
-            CHECK(step == 0 || tree->nodes.at[node].self <= MAX(least, outline.heaviest_left_out));
+            CHECK(step == 0 ||
+                  stack_tree_self(tree, node) <= MAX(least, outline.heaviest_left_out));
             covered[node] = true;
         }
         CHECK(node == id_table_get(&above, row.level));
@@ -112,11 +175,10 @@ void check_outline(const struct stack_tree *tree, size_t room, uint64_t least)
 bool check_fxprof_total(struct span profile, bool threads, uint64_t *total)
 {
     struct stack_tree tree = stack_tree_make();
-    struct fxprof_reader reader = {&tree, threads};
-    bool ok = check_read(profile, fxprof_read_stacks, &reader);
-    *total = tree.total;
+    bool ok =
+        check_read_tree(profile, &fxprof_format, (struct read_options){.threads = threads}, &tree);
+    *total = stack_tree_total(&tree);
     check_collapsed_output(&tree);
-    fxprof_reader_free(&reader);
     stack_tree_free(&tree);
     return ok;
 }
@@ -124,7 +186,7 @@ bool check_fxprof_total(struct span profile, bool threads, uint64_t *total)
 uint32_t check_frame_of(struct stack_tree *tree, const struct call_graph *graph, uint32_t node)
 {
     uint32_t name = graph->functions.at[graph->nodes.at[node].function].name;
-    return frames_add(&tree->frames, call_graph_name(graph, name));
+    return frames_add_name(&tree->frames, call_graph_name(graph, name));
 }
 
 // Of a line for each frame. In less than that, self costs cannot be kept.
@@ -139,11 +201,11 @@ static uint64_t names_size(const struct stack_tree *tree)
 void check_unfolding(const struct call_graph *graph, uint64_t budget)
 {
     struct stack_tree tree = stack_tree_make();
-    struct unfolding unfolding = {.tree = &tree, .budget = budget};
-    CHECK(unfold_graph(graph, NOWHERE, &unfolding) && unfold_finish(&unfolding));
+    struct unfolding unfolding = {&tree, {.names_only = true, .budget = budget}};
+    CHECK(unfold_graph(&unfolding, graph, NOWHERE) && unfold_finish(&unfolding));
     uint32_t frames = frames_count(&tree.frames);
-    stack_budget_apply(&tree, STACK_THREADS_TID, MAX(budget, names_size(&tree)), 0);
-    CHECK(tree.total == graph->total && frames_count(&tree.frames) == frames);
+    stack_budget_apply(&tree, MAX(budget, names_size(&tree)), 0);
+    CHECK(stack_tree_total(&tree) == graph->total && frames_count(&tree.frames) == frames);
 
     uint64_t *self = mem_alloc(frames_count(&tree.frames), sizeof *self);
     uint64_t *totals = stack_tree_totals(&tree);
@@ -157,8 +219,8 @@ void check_unfolding(const struct call_graph *graph, uint64_t budget)
     }
     for (uint32_t id = 1; id < tree.nodes.count; id++) {
         struct stack_node node = tree.nodes.at[id];
-        CHECK(self[node.frame] >= node.self);
-        self[node.frame] -= node.self;
+        CHECK(self[node.frame] >= stack_tree_self(&tree, id));
+        self[node.frame] -= stack_tree_self(&tree, id);
         struct idmap_key key = {node.frame, tree.nodes.at[node.parent].frame};
         CHECK(totals[id] == 0 || node.depth == 1 || idmap_find(&calls, key) != NO_ID);
     }
@@ -171,16 +233,10 @@ void check_unfolding(const struct call_graph *graph, uint64_t budget)
     stack_tree_free(&tree);
 }
 
-bool check_read_webgrind(struct input *in, void *summary)
-{
-    return webgrind_read(in, NULL, summary);
-}
-
 void check_summary(const struct call_graph *graph)
 {
-    struct summary summary = {0}, again = {0};
-    intern_add(&summary.proxies, span_of("php::call_user_func"));
-    CHECK(summarize_graph(graph, NOWHERE, &summary));
+    struct summary summary = {{(const char *[]){"php::call_user_func"}, 1}}, again = {0};
+    CHECK(summarize_graph(&summary, graph, NULL, NOWHERE));
     // The costs of calls can be anything, and need summary_finish's cap. Invocations must not.
     for (size_t i = 0; graph->exact && i < summary.functions.count; i++)
         CHECK(summary.functions.at[i].inclusive <= graph->total);
@@ -192,8 +248,8 @@ void check_summary(const struct call_graph *graph)
 
     struct output out = {0};
     CHECK(webgrind_write(&summary, 7, &out));
-    CHECK(check_read(buf_span(&out.buf), check_read_webgrind, &again));
-    CHECK(total < UINT32_MAX ? again.total == total : again.total > UINT32_MAX / 101);
+    CHECK(check_read_summary(buf_span(&out.buf), &webgrind_format, &again));
+    CHECK(total < UINT32_MAX ? again.event.total == total : again.event.total > UINT32_MAX / 101);
     buf_free(&out.buf);
     summary_free(&again);
     summary_free(&summary);

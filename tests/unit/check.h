@@ -5,8 +5,8 @@
 #include "base/cli.h"
 #include "demangle/lean/name.h"
 #include "demangle/scanner.h"
-#include "graph/call_graph.h"
-#include "stacks/tree.h"
+#include "format/callgrind/runs.h"
+#include "format/format.h"
 
 // Aborts, which a fuzzer sees too.
 #define CHECK(condition) ((condition) ? (void)0 : check_failed(#condition, __FILE__, __LINE__))
@@ -20,8 +20,20 @@ _Noreturn void check_failed(const char *condition, const char *file, int line);
 // Runs a reader on bytes, and drops its warnings.
 bool check_read(struct span bytes, cli_reader *read, void *context);
 
-// webgrind_read as a reader, for a struct summary.
-bool check_read_webgrind(struct input *in, void *summary);
+// Reads bytes as the only input in a format, and adds them to `tree`. Damage marks that, as the
+// loader would.
+bool check_read_tree(struct span bytes, const struct format *format, struct read_options options,
+                     struct stack_tree *tree);
+
+// The same, with a check of the stacks' text. Returns their total, or 0 if the bytes are refused.
+uint64_t check_read_total(struct span bytes, const struct format *format,
+                          struct read_options options);
+
+// The same for a summary, which is not finished.
+bool check_read_summary(struct span bytes, const struct format *format, struct summary *summary);
+
+// Hands over each graph of a callgrind file. It is a reader, for a struct callgrind_options.
+bool check_read_graphs(struct input *in, void *options);
 
 // Reads a Firefox Profiler profile as stacks, and checks their text. False if it is refused.
 bool check_fxprof_total(struct span profile, bool threads, uint64_t *total);
@@ -32,10 +44,10 @@ uint64_t check_random(uint64_t *state, uint64_t bound);
 // The tree of these collapsed stacks.
 struct stack_tree check_tree_of(const char *text);
 
-// The tree's text is this, with its unit if it has one. Frees the tree.
+// The tree's text is this, with its header, threads and lines. Frees the tree.
 void check_text_of(struct stack_tree *tree, const char *text);
 
-// The two have the same text and unit. Frees both.
+// The two have the same text and header. Frees both.
 void check_same_stacks(struct stack_tree *tree, struct stack_tree *expected);
 
 // The tree's text has the tree's total, and reads back as the same text. Its labels are escaped.
@@ -45,7 +57,7 @@ void check_collapsed_output(struct stack_tree *tree);
 // what was left out is in a row or is counted as skipped.
 void check_outline(const struct stack_tree *tree, size_t room, uint64_t least);
 
-// The frame that a node of the graph has in the tree.
+// The frame that a node of the graph has in a tree of names only.
 uint32_t check_frame_of(struct stack_tree *tree, const struct call_graph *graph, uint32_t node);
 
 // Unfolded within `budget`, the graph keeps its total and every self cost, and gains no call.

@@ -5,7 +5,6 @@
 
 #include "format/callgrind/read.h"
 #include "format/collapsed/write.h"
-#include "graph/unfold.h"
 
 enum { FIBERS = 5, MOST_DEPTH = 6 };
 
@@ -35,7 +34,7 @@ static void call(struct program *p, const char *name)
     struct fiber *f = p->current;
     uint32_t caller = f->depth ? f->stack[f->depth - 1].stack : STACK_ROOT;
     f->stack[f->depth++] = (struct running){
-        name, stack_tree_child(&p->truth, caller, frames_add(&p->truth.frames, span_of(name))),
+        name, stack_tree_child(&p->truth, caller, frames_add_name(&p->truth.frames, span_of(name))),
         p->clock};
 }
 
@@ -58,7 +57,8 @@ static void work(struct program *p)
 {
     uint64_t time = 1 + check_random(&p->seed, 1000000000);
     p->clock += time;
-    CHECK(stack_tree_add(&p->truth, p->current->stack[p->current->depth - 1].stack, time, NOWHERE));
+    CHECK(stack_tree_add(&p->truth, 0, p->current->stack[p->current->depth - 1].stack, time,
+                         NOWHERE));
 }
 
 static void resume(struct program *p, struct fiber *fiber)
@@ -134,16 +134,13 @@ static void test_fibers_give_their_true_stacks(uint64_t seed)
     buf_add_string(&p.text, "summary: 0\n");
 
     struct stack_tree tree = stack_tree_make();
-    struct unfolding unfolding = {.tree = &tree};
-    struct callgrind_reader reader = {NULL, unfold_graph, &unfolding};
-    CHECK(check_read(buf_span(&p.text), callgrind_read, &reader) && unfold_finish(&unfolding));
-    CHECK(tree.total == p.clock);
+    CHECK(check_read_tree(buf_span(&p.text), &callgrind_format, (struct read_options){0}, &tree));
+    CHECK(stack_tree_total(&tree) == p.clock);
     struct output expected = {0};
-    buf_add_string(&expected.buf, "# unit: Ir\n");
+    buf_add_string(&expected.buf, "# unit: Ir\n# event: Ir\n");
     CHECK(collapsed_write(&p.truth, &(struct collapsed_options){0}, &expected));
     check_text_of(&tree, buf_string(&expected.buf));
     buf_free(&expected.buf);
-    callgrind_reader_free(&reader);
     stack_tree_free(&p.truth);
     buf_free(&p.text);
 }

@@ -85,7 +85,7 @@ static void test_perf(uint64_t *seed)
     uint64_t bits = check_random(seed, 32);
     struct perf_fields fields = {bits & 1, bits & 2, bits & 4, bits & 8, bits & 16};
     struct buf text = {0}, stacks = {0};
-    buf_add_string(&stacks, "# unit: cycles:u\n");
+    buf_add_string(&stacks, "# unit: cycles:u\n# event: cycles:u\n");
     for (int i = 0; i < SAMPLES; i++) {
         struct sample sample = random_sample(seed, names, COUNT_OF(names));
         const char *command = PICK(seed, commands);
@@ -94,9 +94,7 @@ static void test_perf(uint64_t *seed)
         add_stack(&stacks, &sample);
     }
     struct stack_tree tree = stack_tree_make();
-    struct perf_samples samples = perf_samples_make(&tree, (struct perf_options){0});
-    CHECK(check_read(buf_span(&text), perf_read, &samples) && perf_samples_finish(&samples));
-    perf_samples_free(&samples);
+    CHECK(check_read_tree(buf_span(&text), &perf_format, (struct read_options){0}, &tree));
     check_outcome(&tree, &text, &stacks);
 }
 
@@ -125,7 +123,7 @@ static void test_nimprof(uint64_t *seed)
         add_stack(&stacks, &samples[i]);
     }
     struct stack_tree tree = stack_tree_make();
-    CHECK(check_read(buf_span(&text), nimprof_read, &(struct nimprof_reader){&tree}));
+    CHECK(check_read_tree(buf_span(&text), &nimprof_format, (struct read_options){0}, &tree));
     check_outcome(&tree, &text, &stacks);
 }
 
@@ -133,9 +131,11 @@ static void test_pprof(uint64_t *seed)
 {
     static const char *const names[] = {"main", "f (a.go:3)", "f (a.go:9)", "f (b.go:3)", "f", "λ"};
     static const char *const threads[] = {"", "[main tid=1];", "[main tid=2];", "[a b tid=1];"};
-    static const char *const units[] = {"bytes", "ns", "samples", "Ir"};
+    static const char *const headers[] = {"bytes\n# event: space", "bytes\n# event: inuse_space",
+                                          "ns\n# event: cpu", "samples\n# event: samples",
+                                          "Ir\n# event: Ir"};
     struct buf stacks = {0};
-    buf_printf(&stacks, "# unit: %s\n", PICK(seed, units));
+    buf_printf(&stacks, "# unit: %s\n", PICK(seed, headers));
     for (int i = 0; i < SAMPLES; i++) {
         struct sample sample = random_sample(seed, names, COUNT_OF(names));
         buf_add_string(&stacks, PICK(seed, threads));
@@ -145,9 +145,8 @@ static void test_pprof(uint64_t *seed)
     struct output out = {0};
     CHECK(pprof_write(&written, &(struct pprof_options){NULL, true}, &out));
     stack_tree_free(&written);
-    struct pprof_reader reader = {&tree, NULL, true, true};
-    CHECK(check_read(buf_span(&out.buf), pprof_read, &reader));
-    buf_free(&reader.type);
+    struct read_options options = {.threads = true, .lines = true};
+    CHECK(check_read_tree(buf_span(&out.buf), &pprof_format, options, &tree));
     check_outcome(&tree, &out.buf, &stacks);
 }
 

@@ -34,7 +34,7 @@ static void check_same_name(struct span a, struct span b)
 
 int main(void)
 {
-    struct lean_demangler lean = {.raw = true};
+    struct lean_demangler lean = {{.raw = true}};
     struct scanner scanner = {{lean_language(&lean)}};
     struct buf text = {0}, symbol = {0}, shown = {0}, again = {0};
     uint64_t seed = 1;

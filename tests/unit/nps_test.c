@@ -42,9 +42,8 @@ static bool is_accepted(unsigned offset, unsigned method, unsigned grandchildren
     struct buf file = {0};
     nps_add_envelope(&file, buf_span(&body), span_of(""));
     struct stack_tree tree = stack_tree_make();
-    struct nps_reader reader = {&tree};
-    bool accepted = check_read(buf_span(&file), nps_read, &reader);
-    CHECK(!accepted || tree.total == 7);
+    bool accepted = check_read_tree(buf_span(&file), &nps_format, (struct read_options){0}, &tree);
+    CHECK(!accepted || stack_tree_total(&tree) == 7);
     stack_tree_free(&tree);
     buf_free(&file);
     buf_free(&body);

@@ -5,6 +5,7 @@
 #include "format/collapsed/write.h"
 #include "stacks/transform/operation.h"
 #include "summary/difference.h"
+#include "summary/from_stacks.h"
 
 enum { LETTERS = 5, DEEPEST = 12, MOST_LINES = 40 };
 
@@ -37,15 +38,16 @@ static struct lines random_lines(uint64_t *seed)
 static struct stack_tree tree_of(const struct lines *lines)
 {
     struct stack_tree tree = stack_tree_make();
+    CHECK(event_use(tree.events.at, span_of(""), (struct unit){0}, NOWHERE));
     for (const struct line *line = lines->at; line < lines->at + lines->count; line++) {
         uint32_t node = STACK_ROOT;
         for (const char *c = line->frames; *c; c++) {
             struct span label = *c == 'H'   ? span_of("[hidden]")
                                 : *c == 'O' ? span_of("[other]")
                                             : (struct span){c, 1};
-            node = stack_tree_child(&tree, node, frames_add(&tree.frames, label));
+            node = stack_tree_child(&tree, node, frames_add_name(&tree.frames, label));
         }
-        CHECK(stack_tree_add(&tree, node, line->weight, NOWHERE));
+        CHECK(stack_tree_add(&tree, 0, node, line->weight, NOWHERE));
     }
     return tree;
 }
@@ -100,8 +102,8 @@ static void test_operation(uint64_t seed, enum stack_operation_kind kind)
         return;
     struct stack_tree tree = tree_of(&lines), truth = tree_of(&expected);
     struct output text = {0};
-    CHECK(stack_operation_apply(&tree, op) && tree.total == expected.total);
-    CHECK(kind <= STACK_OPERATION_FROM || tree.total == lines.total);
+    CHECK(stack_operation_apply(&tree, op) && stack_tree_total(&tree) == expected.total);
+    CHECK(kind <= STACK_OPERATION_FROM || stack_tree_total(&tree) == lines.total);
     CHECK(collapsed_write(&truth, &(struct collapsed_options){0}, &text));
     check_text_of(&tree, buf_string(&text.buf));
     buf_free(&text.buf);
@@ -120,17 +122,17 @@ static void test_total_is_kept(uint64_t seed)
         buf_printf(&text, "%s%s", labels[check_random(&seed, COUNT_OF(labels))],
                    frames > 1 && check_random(&seed, 4) ? ";" : "\t2.5\n");
     struct stack_tree tree = check_tree_of(buf_string(&text));
-    uint64_t total = tree.total;
+    uint64_t total = stack_tree_total(&tree);
     struct stack_operation hide = {STACK_OPERATION_HIDE_RUNTIME, "test", "",
                                    (enum runtime_id)(seed % 3)};
-    CHECK(stack_operation_apply(&tree, hide) && tree.total == total);
+    CHECK(stack_operation_apply(&tree, hide) && stack_tree_total(&tree) == total);
     CHECK(stack_operation_apply(&tree,
                                 (struct stack_operation){STACK_OPERATION_STRIP, "test", "f|val"}));
-    CHECK(tree.total == total);
+    CHECK(stack_tree_total(&tree) == total);
     check_collapsed_output(&tree);
     stack_tree_free(&tree);
     tree = check_tree_of(buf_string(&text));
-    CHECK(stack_operation_keep_lines(&tree) && tree.total == total);
+    CHECK(stack_operation_keep_lines(&tree) && stack_tree_total(&tree) == total);
     stack_tree_free(&tree);
     buf_free(&text);
 }
@@ -139,7 +141,8 @@ static void test_outline(uint64_t seed)
 {
     struct lines lines = random_lines(&seed);
     struct stack_tree tree = tree_of(&lines);
-    check_outline(&tree, check_random(&seed, 20), check_random(&seed, 1 + tree.total / 10));
+    check_outline(&tree, check_random(&seed, 20),
+                  check_random(&seed, 1 + stack_tree_total(&tree) / 10));
     stack_tree_free(&tree);
 }
 
@@ -163,8 +166,10 @@ static void test_difference(uint64_t seed)
 {
     struct lines old = random_lines(&seed), new = random_lines(&seed);
     struct stack_tree trees[2] = {tree_of(&old), tree_of(&new)};
-    struct difference difference = {0};
-    CHECK(difference_make(&difference, trees, (const char *[]){"old", "new"}));
+    struct difference difference = {.summaries = {DIFFERENCE_SUMMARY, DIFFERENCE_SUMMARY}};
+    for (int side = 0; side < 2; side++)
+        CHECK(summarize_stacks(&difference.summaries[side], &trees[side]));
+    CHECK(difference_make(&difference, (const char *[]){"old", "new"}));
     uint64_t self = 0, change = UINT64_MAX;
     for (size_t i = 0; i < difference.functions.count; i++) {
         const uint64_t *costs = difference.functions.at[i].self;

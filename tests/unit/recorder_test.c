@@ -6,7 +6,6 @@
 #include "../../cmd/valgrind/switch.h"
 #include "format/callgrind/read.h"
 #include "format/collapsed/write.h"
-#include "graph/unfold.h"
 
 void *host_alloc(size_t size)
 {
@@ -73,9 +72,8 @@ static void read_back(struct tree *tree, struct stack_tree *into)
     tree_sum(tree);
     CHECK(profile_write(&(struct profile){tree, functions, FUNCTIONS, 2, 1, "a.out\nfn=x"},
                         keep_text, &text));
-    struct callgrind_reader reader = {NULL, unfold_graph, &(struct unfolding){into}};
-    CHECK(tree->nodes[TREE_TOP].cost == 0 || check_read(buf_span(&text), callgrind_read, &reader));
-    callgrind_reader_free(&reader);
+    CHECK(tree->nodes[TREE_TOP].cost == 0 ||
+          check_read_tree(buf_span(&text), &callgrind_format, (struct read_options){0}, into));
     buf_free(&text);
 }
 
@@ -115,7 +113,7 @@ static uint32_t begin_activity(struct program *p, uintptr_t return_sp)
     uint32_t function =
         FIRST_FUNCTION + (uint32_t)check_random(&p->seed, FUNCTIONS - FIRST_FUNCTION);
     struct activity caller = p->running->depth ? *top(p) : (struct activity){0};
-    uint32_t frame = frames_add(&p->truth.frames, span_of(functions[function].name));
+    uint32_t frame = frames_add_name(&p->truth.frames, span_of(functions[function].name));
     uint32_t truth = function == caller.function ? caller.truth
                                                  : stack_tree_child(&p->truth, caller.truth, frame);
     if (return_sp != caller.return_sp)
@@ -197,7 +195,7 @@ static void step(struct program *p)
 {
     uint64_t cost = 1 + check_random(&p->seed, 9), choice = check_random(&p->seed, 100);
     stack_charge(p->stack, &p->stacks.tree, cost);
-    CHECK(stack_tree_add(&p->truth, top(p)->truth, cost, NOWHERE));
+    CHECK(stack_tree_add(&p->truth, 0, top(p)->truth, cost, NOWHERE));
     uintptr_t return_sp = top(p)->return_sp;
     if (choice < 55 && p->running->depth < DEEPEST) {
         call(p, choice < 10 ? return_sp : top(p)->sp);
@@ -243,8 +241,8 @@ static void test_random_programs_come_back_exactly(uint64_t seed, size_t starts)
     struct program p;
     struct output truth = {0};
     run(&p, seed, starts, 100000);
-    CHECK(collapsed_write(&p.truth, &(struct collapsed_options){true}, &truth));
-    p.found.unit = p.truth.unit;
+    buf_add_string(&truth.buf, "# unit: Ir\n# event: Ir\n");
+    CHECK(collapsed_write(&p.truth, &(struct collapsed_options){0}, &truth));
     check_text_of(&p.found, buf_string(&truth.buf));
     buf_free(&truth.buf);
     stack_tree_free(&p.truth);
@@ -254,7 +252,7 @@ static uint64_t self_cost(const struct stack_tree *tree, const char *name)
 {
     uint64_t cost = 0;
     for (uint32_t node = 1; node < tree->nodes.count; node++)
-        cost += span_is(stack_tree_label(tree, node), name) ? tree->nodes.at[node].self : 0;
+        cost += span_is(stack_tree_label(tree, node), name) ? stack_tree_self(tree, node) : 0;
     return cost;
 }
 
@@ -263,7 +261,8 @@ static void test_a_full_tree_keeps_every_self_cost(uint64_t seed, size_t starts)
     struct program p;
     uint32_t most_nodes = 10 + (uint32_t)seed;
     run(&p, seed, starts, most_nodes);
-    CHECK(p.found.nodes.count <= 2 * (most_nodes + FUNCTIONS) && p.found.total == p.truth.total);
+    CHECK(p.found.nodes.count <= 2 * (most_nodes + FUNCTIONS) &&
+          stack_tree_total(&p.found) == stack_tree_total(&p.truth));
     for (size_t i = FIRST_FUNCTION; i < FUNCTIONS; i++)
         CHECK(self_cost(&p.found, functions[i].name) == self_cost(&p.truth, functions[i].name));
     stack_tree_free(&p.found);
@@ -300,7 +299,8 @@ static void test_no_stack_is_too_deep_to_read(void)
     }
     struct stack_tree found = stack_tree_make();
     read_back(&tree, &found);
-    CHECK(found.total == 1000001 && tree.nodes[tree.folded].cost == 1000002 - STACK_MOST_DEPTH);
+    CHECK(stack_tree_total(&found) == 1000001 &&
+          tree.nodes[tree.folded].cost == 1000002 - STACK_MOST_DEPTH);
     stack_tree_free(&found);
     stack_free(stack);
     tree_free(&tree);

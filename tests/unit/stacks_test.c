@@ -2,42 +2,52 @@
 #include "check.h"
 
 #include "base/limit.h"
+#include "stacks/label.h"
 #include "stacks/rewrite.h"
 #include "stacks/transform/shape.h"
 #include "stacks/walk.h"
 
-static struct frame parsed(struct frames *frames, const char *label)
+// The frame must show the label again.
+static struct frame parsed(const char *label)
 {
-    return frames_get(frames, frames_add(frames, span_of(label)));
+    struct frames frames = {0};
+    struct frame frame = label_parse(span_of(label));
+    CHECK(span_is(frames_label(&frames, frames_add(&frames, frame)), label));
+    frames_free(&frames);
+    return frame;
 }
 
 static void test_labels_are_taken_apart(void)
 {
-    struct frames frames = {0};
-    struct frame frame = parsed(&frames, "f (pkg) (C:/R (x86)/a.R:12)");
-    CHECK(frame.kind == FRAME_POSITION && span_is(frame.name, "f (pkg)"));
+    struct frame frame = parsed("f (pkg) (C:/R (x86)/a.R:12)");
+    CHECK(frame.function.kind == FUNCTION_CODE && span_is(frame.function.name, "f (pkg)"));
     CHECK(span_is(frame.file, "C:/R (x86)/a.R") && frame.line == 12);
-    frame = parsed(&frames, "[a b tid=07]");
-    CHECK(frame.kind == FRAME_THREAD && span_is(frame.name, "a b"));
-    CHECK(frame.tid == 7 && span_is(frame.tid_digits, "07"));
-    const char *const names[] = {"x[seq(1:12)", "[a tid=]", "a tid=1]", "f (a:)", ""};
+    struct function thread = parsed("[a b tid=7]").function;
+    CHECK(thread.kind == FUNCTION_THREAD && span_is(thread.name, "a b") && thread.number == 7);
+    const char *const names[] = {"x[seq(1:12)", "[a tid=]", "a tid=1]", "[a tid=07]",
+                                 "f (a:)",      "f (a:07)", "f (:0)",   ""};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        frame = parsed(&frames, names[i]);
-        CHECK(frame.kind == FRAME_NAME && span_is(frame.name, names[i]) && frame.file.size == 0);
+        frame = parsed(names[i]);
+        CHECK(frame.function.kind == FUNCTION_CODE && span_is(frame.function.name, names[i]));
+        CHECK(!frame_has_position(frame));
     }
-    frames_free(&frames);
 }
 
 static void test_known_parts_are_kept(void)
 {
     struct frames frames = {0};
-    uint32_t id = frames_add_position(&frames, span_of("a;b"), span_of("x (y.R"), 3);
-    struct frame frame = frames_get(&frames, id);
-    CHECK(span_is(frame.label, "a;b (x (y.R:3)") && frames_add(&frames, frame.label) == id);
-    CHECK(span_is(frame.name, "a;b") && span_is(frame.file, "x (y.R") && frame.line == 3);
-    frame = frames_get(&frames, frames_add_thread(&frames, span_of("w\n"), UINT64_MAX));
-    CHECK(span_is(frame.label, "[w\n tid=18446744073709551615]"));
-    CHECK(span_is(frame.name, "w\n") && frame.tid == UINT64_MAX);
+    struct frame frame = {{span_of("a;b")}, span_of("x (y.R"), 3, .labelled = true};
+    uint32_t id = frames_add(&frames, frame);
+    frame = frames_get(&frames, id);
+    CHECK(span_is(frames_label(&frames, id), "a;b (x (y.R:3)") && frames_add(&frames, frame) == id);
+    CHECK(span_is(frame.function.name, "a;b") && span_is(frame.file, "x (y.R") && frame.line == 3);
+    frame.labelled = false;
+    CHECK(span_is(frames_label(&frames, frames_add(&frames, frame)), "a;b"));
+    struct function thread = {span_of("w\n"), .number = UINT64_MAX - 1, .kind = FUNCTION_THREAD};
+    id = frames_add(&frames, (struct frame){thread, .labelled = true});
+    CHECK(span_is(frames_label(&frames, id), "[w\n tid=18446744073709551614]"));
+    thread = frames_get(&frames, id).function;
+    CHECK(span_is(thread.name, "w\n") && thread.number == UINT64_MAX - 1);
     frames_free(&frames);
 }
 
@@ -47,9 +57,9 @@ static void test_only_the_writer_escapes(void)
     const char *const names[] = {"a;b", "a:b", "a:a", ""};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         uint32_t node =
-            stack_tree_child(&tree, STACK_ROOT, frames_add(&tree.frames, span_of(names[i])));
+            stack_tree_child(&tree, STACK_ROOT, frames_add_name(&tree.frames, span_of(names[i])));
         CHECK(node == i + 1 && span_is(stack_tree_label(&tree, node), names[i]));
-        CHECK(stack_tree_add(&tree, node, 1, NOWHERE));
+        CHECK(stack_tree_add(&tree, 0, node, 1, NOWHERE));
     }
     check_text_of(&tree, "[unknown] 1\na:a 1\na:b 2\n");
 }
@@ -74,14 +84,15 @@ static void test_times_meet_in_a_unit_that_divides_both(void)
 {
     struct stack_tree tree =
         check_tree_of("# unit: 6ms\na 1.5\n# unit: 4ms\nb 1\n# unit: 6ms\na 1\n");
-    check_text_of(&tree, "# unit: 2ms\na 7.5\nb 2\n");
+    check_text_of(&tree, "# unit: 2 ms\na 7.5\nb 2\n");
     tree = check_tree_of("# unit: ms\na 0.123456789012345678\n# unit: us\nb 1\n");
     check_text_of(&tree, "# unit: us\na 123.456789012345678\nb 1\n");
-    tree = check_tree_of("# unit: 70ns\na 1.000000000000000001\n# unit: 7ns\n# unit: ns\nb 1\n");
+    tree =
+        check_tree_of("# unit: 70ns\na 1.000000000000000001\n# unit: 7ns\nb 0\n# unit: ns\nb 1\n");
     check_text_of(&tree, "# unit: ns\na 70.00000000000000007\nb 1\n");
     tree = check_tree_of("# unit: 7ns\na 10.000000000000000014\n# unit: ns\nb 1\n");
     check_text_of(&tree, "# unit: ns\na 70.00000000000000007\nb 1\n");
-    tree = check_tree_of("# unit: ns\n# unit: 7ns\na 10.000000000000000001\n");
+    tree = check_tree_of("# unit: ns\nb 0\n# unit: 7ns\na 10.000000000000000001\n");
     check_text_of(&tree, "# unit: ns\na 70.00000000000000001\n");
 }
 
@@ -105,14 +116,14 @@ static struct stack_image hide_x(const struct stack_rewrite *rewrite, uint32_t n
     CHECK(!span_is(frames_label(&rewrite->tree->frames, frame), "weightless"));
     if (span_is(frames_label(&rewrite->tree->frames, frame), "x"))
         return stack_image_at(base);
-    return stack_image_at(stack_tree_child(rewrite->tree, base, frame));
+    return stack_rewrite_keep(rewrite, base, frame);
 }
 
 static void test_rewrite_merges_and_drops(void)
 {
     struct stack_tree tree = check_tree_of("a;x;b 1\na;b 2\na;x 4\nx 8\nx;a 16\nweightless 0\n");
     stack_rewrite(&tree, hide_x, NULL);
-    CHECK(tree.total == 23);
+    CHECK(stack_tree_total(&tree) == 23);
     check_text_of(&tree, "a 20\na;b 3\n");
 }
 
@@ -136,11 +147,11 @@ static void test_folding(void)
 static void test_a_million_frames_deep(void)
 {
     struct stack_tree tree = stack_tree_make();
-    uint32_t node = STACK_ROOT, frame = frames_add(&tree.frames, span_of("x"));
+    uint32_t node = STACK_ROOT, frame = frames_add_name(&tree.frames, span_of("x"));
     for (int depth = 1; depth < LIMIT_DEPTH; depth++)
         node = stack_tree_child(&tree, node, frame);
-    node = stack_tree_child(&tree, node, frames_add(&tree.frames, span_of("leaf")));
-    CHECK(stack_tree_add(&tree, node, 5, NOWHERE));
+    node = stack_tree_child(&tree, node, frames_add_name(&tree.frames, span_of("leaf")));
+    CHECK(stack_tree_add(&tree, 0, node, 5, NOWHERE));
     check_collapsed_output(&tree);
     stack_rewrite(&tree, hide_x, NULL);
     check_text_of(&tree, "leaf 5\n");

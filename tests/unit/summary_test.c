@@ -7,10 +7,10 @@
 static void check_report(const char *stacks, struct report_options options, const char *expected)
 {
     struct stack_tree tree = check_tree_of(stacks);
-    struct summary summary = {.without_links = !report_needs_links(&options),
-                              .pattern = options.pattern};
+    struct summary summary = {
+        {.without_links = !report_needs_links(&options), .pattern = options.pattern}};
     struct output out = {0};
-    CHECK(summarize_stacks(&tree, &summary) && summary_finish(&summary));
+    CHECK(summarize_stacks(&summary, &tree));
     CHECK(report_write(&summary, &options, &out));
     CHECK_TEXT(&out.buf, expected);
     buf_free(&out.buf);
@@ -41,9 +41,11 @@ static void test_reports(void)
         "a 7\n", (struct report_options){0},
         "total: 7 in 1 function\n\nself  inclusive  file  function\n   7          7  -     a\n");
     check_report("# unit: Ir\na 1.5\na;b 1\n", (struct report_options){.top = 1, .json = true},
-                 "{\"event\":\"Ir\",\"total\":2.5,\"headers\":{},\"functions\":[\n"
-                 "{\"name\":\"a\",\"file\":\"\",\"self\":1.5,\"inclusive\":2.5,\"callers\":[],"
-                 "\"callees\":[{\"name\":\"b\",\"line\":0,\"cost\":1}]}]}\n");
+                 "{\"event\":\"Ir\",\"unit\":\"Ir\",\"caveats\":[],\"total\":2.5,\"headers\":{},"
+                 "\"functions\":[\n"
+                 "{\"name\":\"a\",\"file\":\"\",\"object\":\"\",\"self\":1.5,\"inclusive\":2.5,"
+                 "\"callers\":[],"
+                 "\"callees\":[{\"name\":\"b\",\"line\":0,\"cost\":1,\"inclusive\":1}]}]}\n");
 }
 
 enum { NAMES = 4 };
@@ -75,7 +77,7 @@ static void add_random_stack(uint64_t *seed, struct buf *text, struct naive *nai
 
 static int letter_of(const struct summary *summary, size_t function)
 {
-    return summary_name(summary, summary->functions.at[function].name).data[0] - 'a';
+    return summary_identity(summary, function).name.data[0] - 'a';
 }
 
 static void test_against_a_naive_count(uint64_t seed)
@@ -86,13 +88,14 @@ static void test_against_a_naive_count(uint64_t seed)
         add_random_stack(&seed, &text, &naive);
     struct stack_tree tree = check_tree_of(buf_string(&text));
     struct summary summary = {0};
-    CHECK(summarize_stacks(&tree, &summary));
+    CHECK(summarize_stacks(&summary, &tree));
     for (size_t i = 0; i < summary.functions.count; i++) {
         naive.self[letter_of(&summary, i)] -= summary.functions.at[i].self;
         naive.inclusive[letter_of(&summary, i)] -= summary.functions.at[i].inclusive;
     }
     for (size_t i = 0; i < summary.links.count; i++) {
-        struct graph_call link = summary.links.at[i];
+        struct summary_link link = summary.links.at[i];
+        CHECK(link.inclusive == link.cost);
         naive.links[letter_of(&summary, link.caller)][letter_of(&summary, link.callee)] -=
             link.cost;
     }

@@ -7,25 +7,24 @@
 #include "format/callgrind/read.h"
 #include "format/collapsed/write.h"
 #include "graph/unfold.h"
-#include "summary/from_graph.h"
 #include "summary/from_stacks.h"
 
-static void read_profile(const struct buf *text,
-                         bool (*take)(const struct call_graph *, struct place, void *),
-                         void *context)
+static bool take_graph(void *unfolding, struct call_graph *graph, struct place place)
 {
-    struct callgrind_reader reader = {NULL, take, context};
-    CHECK(check_read(buf_span(text), callgrind_read, &reader));
-    callgrind_reader_free(&reader);
+    return unfold_graph(unfolding, graph, place);
 }
 
-static void unfold_profile(const struct buf *text, struct unfolding *unfolding)
+// Returns how much was guessed.
+static struct guesswork unfold_profile(const struct buf *text, struct stack_tree *tree,
+                                       struct unfold_options options)
 {
-    read_profile(text, unfold_graph, unfolding);
-    CHECK(unfold_finish(unfolding));
+    struct unfolding unfolding = {tree, options};
+    struct callgrind_options reading = {NULL, take_graph, &unfolding};
+    CHECK(check_read(buf_span(text), check_read_graphs, &reading) && unfold_finish(&unfolding));
+    return unfolding.guesswork;
 }
 
-static bool check_graph(const struct call_graph *graph, struct place place, void *total)
+static bool check_graph(void *total, struct call_graph *graph, struct place place)
 {
     (void)place;
     CHECK(graph->total == *(uint64_t *)total);
@@ -53,7 +52,8 @@ static void test_cyclic_graph(uint64_t seed)
                        callee % 2 ? "'2" : "", check_random(&seed, 64 * bound));
         }
     }
-    read_profile(&text, check_graph, &total);
+    CHECK(check_read(buf_span(&text), check_read_graphs,
+                     &(struct callgrind_options){NULL, check_graph, &total}));
     buf_free(&text);
 }
 
@@ -93,7 +93,7 @@ static void call(struct program *p, unsigned function)
     snprintf(name, sizeof name, "f%u", function);
     uint32_t caller = p->depth ? p->stack[p->depth - 1].stack : STACK_ROOT;
     uint32_t stack =
-        stack_tree_child(&p->truth, caller, frames_add(&p->truth.frames, span_of(name)));
+        stack_tree_child(&p->truth, caller, frames_add_name(&p->truth.frames, span_of(name)));
     bool recursive = false;
     for (size_t i = 0; i < p->depth; i++)
         recursive |= p->stack[i].function == function;
@@ -105,7 +105,7 @@ static void return_after(struct program *p, uint64_t self)
     struct running done = p->stack[--p->depth];
     const char *mark = done.recursive && p->profiler == VALGRIND ? "'2" : "";
     done.cost += self;
-    CHECK(stack_tree_add(&p->truth, done.stack, self, NOWHERE));
+    CHECK(stack_tree_add(&p->truth, 0, done.stack, self, NOWHERE));
     buf_printf(&p->text, "fn=f%u%s\n1 %" PRIu64 "\n%s", done.function, mark, self,
                buf_string(&done.calls));
     buf_free(&done.calls);
@@ -126,8 +126,7 @@ static void finish(struct program *p)
 
 static uint64_t true_inclusive(const struct program *p, const struct summary *summary, size_t id)
 {
-    return p->inclusive[strtoul(summary_name(summary, summary->functions.at[id].name).data + 1,
-                                NULL, 10)];
+    return p->inclusive[strtoul(summary_identity(summary, id).name.data + 1, NULL, 10)];
 }
 
 static void run_at_random(struct program *p, uint64_t seed)
@@ -147,10 +146,9 @@ static void test_xdebug_gives_the_call_tree(uint64_t seed)
     start(&p, XDEBUG);
     run_at_random(&p, seed);
     struct stack_tree tree = stack_tree_make();
-    struct unfolding unfolding = {.tree = &tree};
     struct output expected = {0};
-    unfold_profile(&p.text, &unfolding);
-    buf_add_string(&expected.buf, "# unit: Ir\n");
+    unfold_profile(&p.text, &tree, (struct unfold_options){0});
+    buf_add_string(&expected.buf, "# unit: Ir\n# event: Ir\n");
     CHECK(collapsed_write(&p.truth, &(struct collapsed_options){0}, &expected));
     check_text_of(&tree, buf_string(&expected.buf));
     buf_free(&expected.buf);
@@ -165,19 +163,19 @@ static void test_calling_frames_have_the_line_of_their_call(uint64_t seed, enum 
     start(&p, profiler);
     run_at_random(&p, seed);
     struct stack_tree tree = stack_tree_make();
-    unfold_profile(&p.text, &(struct unfolding){.tree = &tree,
-                                                .lines = true,
-                                                .budget = 1 + check_random(&seed, 50000)});
+    unfold_profile(
+        &p.text, &tree,
+        (struct unfold_options){.lines = true, .budget = 1 + check_random(&seed, 50000)});
     uint64_t *totals = stack_tree_totals(&tree);
     for (uint32_t node = 1; node < tree.nodes.count; node++) {
         struct frame frame = stack_tree_frame(&tree, node);
         uint32_t caller = tree.nodes.at[node].parent;
-        CHECK(tree.nodes.at[node].self == 0 || frame.line == 0);
+        CHECK(stack_tree_self(&tree, node) == 0 || frame.line == 0);
         if (totals[node] && caller != STACK_ROOT)
             CHECK(stack_tree_frame(&tree, caller).line ==
-                  FIRST_CALL_LINE + strtoul(frame.name.data + 1, NULL, 10));
+                  FIRST_CALL_LINE + strtoul(frame.function.name.data + 1, NULL, 10));
     }
-    CHECK(tree.total == p.truth.total);
+    CHECK(stack_tree_total(&tree) == stack_tree_total(&p.truth));
     free(totals);
     stack_tree_free(&tree);
     finish(&p);
@@ -190,10 +188,11 @@ static void test_inclusive_costs(uint64_t seed, enum profiler profiler)
     start(&p, profiler);
     run_at_random(&p, seed);
     struct summary summary = {0};
-    read_profile(&p.text, summarize_graph, &summary);
+    CHECK(check_read_summary(buf_span(&p.text), &callgrind_format, &summary));
     for (size_t i = 0; i < summary.functions.count; i++) {
         uint64_t found = summary.functions.at[i].inclusive, truth = true_inclusive(&p, &summary, i);
-        CHECK(profiler == UNMARKED ? found >= truth && found <= p.truth.total : found == truth);
+        CHECK(profiler == UNMARKED ? found >= truth && found <= stack_tree_total(&p.truth)
+                                   : found == truth);
     }
     summary_free(&summary);
     finish(&p);
@@ -224,10 +223,9 @@ static void test_walks_steer_to_inclusive_costs(uint64_t seed)
     start(&p, VALGRIND);
     run_through_a_dispatcher(&p, seed);
     struct stack_tree tree = stack_tree_make();
-    struct unfolding unfolding = {.tree = &tree, .budget = 2000000};
-    struct summary summary = {.without_links = true};
-    unfold_profile(&p.text, &unfolding);
-    CHECK(summarize_stacks(&tree, &summary));
+    struct summary summary = {{.without_links = true}};
+    unfold_profile(&p.text, &tree, (struct unfold_options){.budget = 2000000});
+    CHECK(summarize_stacks(&summary, &tree));
     uint64_t error = 0, sum = 0;
     for (size_t i = 0; i < summary.functions.count; i++) {
         uint64_t found = summary.functions.at[i].inclusive, truth = true_inclusive(&p, &summary, i);
@@ -235,7 +233,7 @@ static void test_walks_steer_to_inclusive_costs(uint64_t seed)
         sum += truth;
     }
     // It is 5 to 6%. Without the accounts of calls it is over 40%, and left to chance over 250%.
-    CHECK(sum > p.truth.total && error < sum * 75 / 1000);
+    CHECK(sum > stack_tree_total(&p.truth) && error < sum * 75 / 1000);
     summary_free(&summary);
     stack_tree_free(&tree);
     finish(&p);
@@ -251,9 +249,8 @@ static void test_likeliest_paths_count_as_through_a_cycle(void)
         buf_printf(&text, "fn=a\ncfn=f%d\ncalls=1 1\n1 1\nfn=f%d\n1 1\n", leaf, leaf);
     buf_add_string(&text, "fn=apart\n1 1000\n");
     struct stack_tree tree = stack_tree_make();
-    struct unfolding unfolding = {.tree = &tree, .budget = 1};
-    unfold_profile(&text, &unfolding);
-    CHECK(tree.total == 1050 && unfolding.guesswork.in_cycles == 50);
+    struct guesswork guesswork = unfold_profile(&text, &tree, (struct unfold_options){.budget = 1});
+    CHECK(stack_tree_total(&tree) == 1050 && guesswork.in_cycles == 50);
     stack_tree_free(&tree);
     buf_free(&text);
 }
@@ -269,8 +266,8 @@ static void test_many_functions_of_one_cost_keep_to_the_budget(void)
         buf_printf(&text, "fn=f%d\n1 100\ncfn=f%d\ncalls=1 1\n1 5000\n", call / 10,
                    (int)check_random(&seed, MANY));
     struct stack_tree tree = stack_tree_make();
-    unfold_profile(&text, &(struct unfolding){.tree = &tree, .budget = 100000});
-    CHECK(tree.total == 2000000 && tree.nodes.count < (size_t)2 * MANY);
+    unfold_profile(&text, &tree, (struct unfold_options){.budget = 100000});
+    CHECK(stack_tree_total(&tree) == 2000000 && tree.nodes.count < (size_t)2 * MANY);
     stack_tree_free(&tree);
     buf_free(&text);
 }
