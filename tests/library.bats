@@ -26,6 +26,13 @@ load helpers
     gives '' "$BUILD/tests/unit/importers_test"
 }
 
+@test "unit: any model comes back from the tree form, and no part of one passes for whole" {
+    run -0 "$BUILD/tests/unit/tree_test"
+    same "$(rows 'the tree is cut off before its first node' \
+        'this line of the tree is damaged, or one before it is missing; to change a tree, use collapsed-filter')" \
+        "$(cut -d ' ' -f 3- <<<"$output" | sort -u)"
+}
+
 @test "unit: the stack model" {
     gives '' "$BUILD/tests/unit/stacks_test"
 }
@@ -50,7 +57,7 @@ load helpers
     gives '' "$BUILD/tests/unit/summary_test"
 }
 
-@test "unit: each operation on random stacks agrees with a naive one; so do the outline and the difference" {
+@test "unit: each operation on random stacks agrees with a naive one, with or without threads and lines; so do the outline and the difference" {
     gives '' "$BUILD/tests/unit/operation_test"
 }
 

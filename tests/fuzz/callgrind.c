@@ -18,9 +18,8 @@ void fuzz(struct span input)
     const char *event = input.size % 4 ? NULL : "d";
     check_read(input, check_read_graphs, &(struct callgrind_options){event, check_graph});
     // What else is read changes no total.
-    struct read_options plain = {event, .budget = 3000};
-    struct read_options full = {event,           .all_events = true, .calls = true,
-                                .threads = true, .lines = true,      .budget = 3000};
+    struct read_options plain = {event, .budget = 3000}, full = plain;
+    full.all_events = full.calls = full.threads = full.lines = true;
     uint64_t total = check_read_total(input, &callgrind_format, full);
     CHECK(total == 0 || total == check_read_total(input, &callgrind_format, plain));
 }

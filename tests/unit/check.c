@@ -2,17 +2,32 @@
 
 #include <stdio.h>
 
+#include "base/limit.h"
+#include "base/text/utf8.h"
 #include "format/callgrind/parse.h"
 #include "format/collapsed/filter.h"
 #include "format/collapsed/read.h"
 #include "format/collapsed/write.h"
 #include "format/fxprof/read.h"
+#include "format/nps/read.h"
+#include "format/nps/write.h"
+#include "format/pprof/read.h"
+#include "format/pprof/write.h"
+#include "format/tree/read.h"
+#include "format/tree/write.h"
 #include "format/webgrind/read.h"
 #include "format/webgrind/write.h"
 #include "graph/unfold.h"
+#include "load/probe.h"
 #include "stacks/transform/budget.h"
+#include "stacks/transform/operation.h"
 #include "summary/from_graph.h"
+#include "summary/from_stacks.h"
 #include "summary/outline.h"
+#include "view/difference_text.h"
+#include "view/flame/write.h"
+#include "view/report_tree.h"
+#include "view/report_write.h"
 
 static const struct collapsed_options in_full = {.labels = {.threads = true, .lines = true}};
 
@@ -42,7 +57,10 @@ static bool read_and_finish(struct input *in, void *context)
     struct format_job *job = context;
     bool ok = job->format->read(in, &job->reading);
     job->reading.tree->caveats.has[CAVEAT_INCOMPLETE] |= in->damaged;
-    return ok && (!job->format->finish || job->format->finish(&job->reading));
+    if (!ok || (job->format->finish && !job->format->finish(&job->reading)))
+        return false;
+    stack_tree_drop_partial_events(job->reading.tree);
+    return true;
 }
 
 static bool read_as(struct span bytes, const struct format *format, struct reading reading)
@@ -170,6 +188,208 @@ void check_outline(const struct stack_tree *tree, size_t room, uint64_t least)
     free(covered);
     free(outline.rows.at);
     free(totals);
+}
+
+static bool same_frame(struct frame a, struct frame b)
+{
+    struct function f = a.function, g = b.function;
+    return span_equal(f.name, g.name) && span_equal(f.file, g.file) &&
+           span_equal(f.object, g.object) && f.number == g.number && f.line == g.line &&
+           f.kind == g.kind && span_equal(a.file, b.file) && a.line == b.line &&
+           a.inlined == b.inlined && a.labelled == b.labelled;
+}
+
+// The one child of `parent` that has the frame.
+static uint32_t find_child(const struct stack_tree *tree, uint32_t parent, struct frame frame)
+{
+    uint32_t found = STACK_ROOT, count = 0;
+    for (uint32_t node = parent + 1; node < tree->nodes.count; node++) {
+        if (tree->nodes.at[node].parent == parent &&
+            same_frame(stack_tree_frame(tree, node), frame)) {
+            found = node;
+            count++;
+        }
+    }
+    CHECK(count == 1);
+    return found;
+}
+
+static void check_nodes_are_in(const struct stack_tree *a, const struct stack_tree *b)
+{
+    bool *used = stack_tree_used_nodes(a);
+    uint32_t *images = mem_alloc(a->nodes.count, sizeof *images);
+    for (uint32_t node = 1; node < a->nodes.count; node++) {
+        if (!used[node])
+            continue;
+        uint32_t image = images[node] =
+            find_child(b, images[a->nodes.at[node].parent], stack_tree_frame(a, node));
+        CHECK(a->nodes.at[node].depth == b->nodes.at[image].depth);
+        for (size_t i = 0; i < a->events.count; i++)
+            CHECK(event_value(&a->events.at[i], node) == event_value(&b->events.at[i], image));
+        CHECK(event_value(&a->calls, node) == event_value(&b->calls, image));
+    }
+    free(images);
+    free(used);
+}
+
+static void check_same_caveats(const struct caveats *a, const struct caveats *b)
+{
+    CHECK(memcmp(a->has, b->has, sizeof a->has) == 0);
+    CHECK(!caveats_move_inclusive(a) || a->moves_self == b->moves_self);
+    CHECK(!a->has[CAVEAT_SAMPLED] || a->grain == b->grain);
+    CHECK(a->end.kind == b->end.kind && a->end.number == b->end.number);
+}
+
+void check_same_model(const struct stack_tree *a, const struct stack_tree *b)
+{
+    CHECK(a->events.count == b->events.count && stack_tree_has_calls(a) == stack_tree_has_calls(b));
+    for (size_t i = 0; i < a->events.count; i++) {
+        const struct event *x = &a->events.at[i], *y = &b->events.at[i];
+        CHECK(span_equal(buf_span(&x->name), buf_span(&y->name)));
+        CHECK(x->unit.nanoseconds == y->unit.nanoseconds && span_equal(x->unit.name, y->unit.name));
+        CHECK(x->decimals == y->decimals && x->total == y->total);
+    }
+    check_same_caveats(&a->caveats, &b->caveats);
+    CHECK(intern_count(&a->headers) == intern_count(&b->headers));
+    for (uint32_t i = 0; i < intern_count(&a->headers); i++)
+        CHECK(span_equal(intern_get(&a->headers, i), intern_get(&b->headers, i)));
+    check_nodes_are_in(a, b);
+    check_nodes_are_in(b, a);
+}
+
+static bool is_tree_form(struct input *in, void *unused)
+{
+    (void)unused;
+    struct guess guess = probe_input(in, LIMIT_PROBE);
+    return guess.format == &tree_format && guess.start == 0;
+}
+
+void check_tree_form(struct stack_tree *tree)
+{
+    struct output out = {0};
+    struct stack_tree back = stack_tree_make();
+    CHECK(tree_write(tree, 0, &out) && check_read(buf_span(&out.buf), is_tree_form, NULL));
+    CHECK(check_read_tree(buf_span(&out.buf), &tree_format, CHECK_EVERYTHING, &back));
+    check_same_model(tree, &back);
+    stack_tree_free(&back);
+    buf_free(&out.buf);
+}
+
+// A total that is rounded to fit pprof may no longer fit 64 bits when it comes back.
+static void check_pprof(struct stack_tree *tree, size_t choice)
+{
+    struct output out = {0};
+    struct stack_tree back = stack_tree_make();
+    struct read_options options = {.threads = true, .lines = true};
+    CHECK(pprof_write(tree, &(struct pprof_options){NULL, choice % 2}, &out));
+    bool is_read = check_read_tree(buf_span(&out.buf), &pprof_format, options, &back);
+    if (stack_tree_total(tree) <= INT64_MAX && !tree->events.at->decimals &&
+        !tree->events.at->unit.nanoseconds)
+        CHECK(is_read && stack_tree_total(&back) == stack_tree_total(tree));
+    stack_tree_free(&back);
+    buf_free(&out.buf);
+}
+
+static void check_nps(struct stack_tree *tree, size_t choice)
+{
+    struct output out = {0};
+    const struct event *event = tree->events.at;
+    wide_t nanoseconds = (wide_t)stack_tree_total(tree) * nps_weight_time(tree);
+    uint64_t most = event->unit.nanoseconds ? ((uint64_t)1 << 40) - 1 : NPS_LONGEST_SHOWN;
+    bool fits = event->decimals == 0 && nanoseconds % 1000 == 0 && nanoseconds / 1000 <= most;
+    struct nps_options options = {3 + choice % 5, (enum stack_threads)(choice % 3)};
+    struct stack_tree back = stack_tree_make();
+    CHECK(nps_write(tree, &options, &out));
+    CHECK(check_read_tree(buf_span(&out.buf), &nps_format,
+                          (struct read_options){.threads = choice % 2}, &back));
+    // What was not a time comes back in its own unit, and the rest in microseconds.
+    wide_t whole =
+        unit_is_known(event->unit) && !event->unit.nanoseconds ? event->total : nanoseconds / 1000;
+    CHECK(fits ? stack_tree_total(&back) == whole * power_of_ten(back.events.at->decimals)
+               : stack_tree_total(&back) > 0);
+    check_collapsed_output(&back);
+    stack_tree_free(&back);
+    buf_free(&out.buf);
+}
+
+static struct stack_tree read_again(struct span input, const struct format *format,
+                                    struct read_options options)
+{
+    struct stack_tree tree = stack_tree_make();
+    CHECK(check_read_tree(input, format, options, &tree));
+    return tree;
+}
+
+// The input is compared with what the operations that keep the total make of it.
+static void check_questions(struct span input, const struct format *format)
+{
+    struct read_options reading = {.calls = true, .lines = input.size % 2};
+    struct stack_tree trees[2] = {read_again(input, format, reading),
+                                  read_again(input, format, reading)};
+    struct stack_operation operations[] = {
+        {STACK_OPERATION_HIDE_RUNTIME, "", "", (enum runtime_id)(input.size % 3)},
+        {STACK_OPERATION_PRUNE, .share = input.size % 7 * SHARE_PERCENT},
+        {input.size % 2 ? STACK_OPERATION_FOLD_RECURSION : STACK_OPERATION_INVERT}};
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
+        CHECK(stack_operation_apply(&trees[1], operations[i]) &&
+              stack_tree_total(&trees[1]) == stack_tree_total(&trees[0]));
+    check_outline(&trees[0], input.size % 9, 0);
+
+    struct output out = {0};
+    struct report_options options = {.width = input.size % 50};
+    struct summary summary = {{.by_line = input.size % 2}};
+    CHECK(summarize_stacks(&summary, &trees[0]) && report_write(&summary, &options, &out));
+    report_write_tree(&trees[0], &summary, &options,
+                      (struct report_tree_options){0, summary.options.by_line}, &out);
+    struct difference difference = {.summaries = {DIFFERENCE_SUMMARY, DIFFERENCE_SUMMARY}};
+    for (int side = 0; side < 2; side++)
+        CHECK(summarize_stacks(&difference.summaries[side], &trees[side]));
+    CHECK(difference_make(&difference, (const char *[]){"old", "new"}));
+    CHECK(difference_change(difference.totals) == 0);
+    difference_write_text(&difference, &options, &out);
+    difference_free(&difference);
+    summary_free(&summary);
+    buf_free(&out.buf);
+    stack_tree_free(&trees[0]);
+    stack_tree_free(&trees[1]);
+}
+
+void check_flame(const struct stack_tree *tree, size_t choice)
+{
+    struct flame_options options = {.width = FLAME_LEAST_WIDTH, .budget = choice % 2 << 20};
+    struct output out = {0};
+    CHECK(flame_write(tree, &options, &out));
+    struct span rest = buf_span(&out.buf);
+    rest = span_from(rest, span_find(rest, "<g id=\"picture\">"));
+    size_t opened = 1, closed = 0;
+    while (rest.size) {
+        opened += span_starts(rest, "<") && !span_starts(rest, "</");
+        closed += span_starts(rest, "</") || span_starts(rest, "\"/>");
+        size_t size = rest.size;
+        uint32_t code = utf8_next(&rest);
+        CHECK((code >= ' ' || code == '\n') && code != 0xfffe && code != 0xffff);
+        CHECK(code != UTF8_REPLACEMENT || size - rest.size == 3);
+    }
+    CHECK(opened == closed);
+    buf_free(&out.buf);
+}
+
+void check_writers(struct span input, const struct format *format)
+{
+    struct stack_tree tree = read_again(input, format, CHECK_EVERYTHING);
+    uint64_t *totals = stack_tree_totals(&tree);
+    CHECK(totals[STACK_ROOT] == stack_tree_total(&tree));
+    free(totals);
+    check_collapsed_output(&tree);
+    stack_tree_free(&tree);
+
+    tree = read_again(input, format, (struct read_options){.threads = true, .lines = true});
+    stack_labels_show_threads(&tree, (struct label_options){.threads = true}, false);
+    check_flame(&tree, input.size);
+    check_pprof(&tree, input.size);
+    check_nps(&tree, input.size);
+    stack_tree_free(&tree);
+    check_questions(input, format);
 }
 
 bool check_fxprof_total(struct span profile, bool threads, uint64_t *total)

@@ -17,6 +17,10 @@ _Noreturn void check_failed(const char *condition, const char *file, int line);
 #define CHECK_TEXT(buf, text)                                                                      \
     (span_is(buf_span(buf), text) ? (void)0 : check_failed(buf_string(buf), __FILE__, __LINE__))
 
+// All that a profile can hold.
+#define CHECK_EVERYTHING                                                                           \
+    ((struct read_options){.all_events = true, .calls = true, .threads = true, .lines = true})
+
 // Runs a reader on bytes, and drops its warnings.
 bool check_read(struct span bytes, cli_reader *read, void *context);
 
@@ -52,6 +56,19 @@ void check_same_stacks(struct stack_tree *tree, struct stack_tree *expected);
 
 // The tree's text has the tree's total, and reads back as the same text. Its labels are escaped.
 void check_collapsed_output(struct stack_tree *tree);
+
+// The two agree in all but their ids, and the nodes that have no value at or below them.
+void check_same_model(const struct stack_tree *a, const struct stack_tree *b);
+
+// The tree, which has weight, is written in a form that the probe knows, and reads back the same.
+void check_tree_form(struct stack_tree *tree);
+
+// Its flame graph has no markup from the input, and no character that XML does not allow. `choice`
+// varies the options.
+void check_flame(const struct stack_tree *tree, size_t choice);
+
+// The input, which is a profile with weight, keeps its total through each writer and view.
+void check_writers(struct span input, const struct format *format);
 
 // The outline fits its room, each row stands where it says it does, and all that is heavier than
 // what was left out is in a row or is counted as skipped.

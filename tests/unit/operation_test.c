@@ -4,6 +4,7 @@
 
 #include "format/collapsed/write.h"
 #include "stacks/transform/operation.h"
+#include "stacks/transform/shape.h"
 #include "summary/difference.h"
 #include "summary/from_stacks.h"
 
@@ -137,6 +138,66 @@ static void test_total_is_kept(uint64_t seed)
     buf_free(&text);
 }
 
+// Each runtime has frames here that it hides, closes a stack at, or unwraps.
+static const char *const names[] = {"main",      "f",    "f [boxed]", "g___boxed", "g",
+                                    "<apply/1>", "free", "eval",      "nimFrame"};
+
+// A seed gives the same stacks either way, but `in_detail` they are spread over threads and lines
+// that are not shown. Some have only calls, or only a value of the second event.
+static struct stack_tree recorded_tree(uint64_t seed, bool in_detail)
+{
+    struct stack_tree tree = stack_tree_make();
+    stack_tree_further_event(&tree, span_of("misses"));
+    tree.events.at[0].inputs = tree.events.at[1].inputs = tree.calls.inputs = 1;
+    for (uint64_t stacks = 1 + check_random(&seed, MOST_LINES); stacks; stacks--) {
+        uint64_t thread = check_random(&seed, 3);
+        uint32_t node = in_detail && thread
+                            ? stack_tree_thread(&tree, span_of("f"), thread, span_of("shop"))
+                            : STACK_ROOT;
+        for (uint64_t depth = 1 + check_random(&seed, 6); depth; depth--) {
+            struct frame frame = {{span_of(names[check_random(&seed, COUNT_OF(names))])}};
+            frame.function.file = span_of(check_random(&seed, 8) ? "a.c" : "b.c");
+            uint64_t line = check_random(&seed, 4);
+            if (in_detail && line)
+                frame = (struct frame){frame.function, span_of("a.h"), line, line == 1};
+            node = stack_tree_child(&tree, node, frames_add(&tree.frames, frame));
+        }
+        CHECK(stack_tree_add(&tree, 0, node, check_random(&seed, 5) + (stacks == 1), NOWHERE));
+        CHECK(stack_tree_add(&tree, 1, node, check_random(&seed, 3), NOWHERE));
+        stack_tree_add_calls(&tree, node, check_random(&seed, 3));
+    }
+    return tree;
+}
+
+static void test_threads_and_hidden_lines_play_no_part(uint64_t seed,
+                                                       enum stack_operation_kind kind)
+{
+    struct stack_tree detailed = recorded_tree(seed, true), merged = recorded_tree(seed, false);
+    uint64_t total = stack_tree_total(&merged), further = merged.events.at[1].total;
+    bool *used = stack_tree_used_nodes(&merged);
+    uint32_t node = (uint32_t)(1 + check_random(&seed, merged.nodes.count - 1));
+    while (!used[node])
+        node = 1 + node % (uint32_t)(merged.nodes.count - 1);
+    free(used);
+    const char *name = stack_tree_label(&merged, node).data;
+    // As an expression, the first letter matches where the whole name might not.
+    const char letter[] = {name[0], '\0'};
+    struct stack_operation op = {kind, "test", kind == STACK_OPERATION_STRIP ? letter : name,
+                                 (enum runtime_id)(seed % 3), check_random(&seed, SHARE_WHOLE / 4)};
+    bool leaves_stacks = stack_operation_apply(&merged, op);
+    CHECK(stack_operation_apply(&detailed, op) == leaves_stacks);
+    if (kind > STACK_OPERATION_FROM)
+        CHECK(leaves_stacks && stack_tree_total(&detailed) == total &&
+              detailed.events.at[1].total == further);
+    if (leaves_stacks)
+        check_tree_form(&detailed);
+    stack_labels_show_threads(&detailed, (struct label_options){0}, false);
+    stack_shape_merge_lines(&detailed);
+    check_same_model(&detailed, &merged);
+    stack_tree_free(&detailed);
+    stack_tree_free(&merged);
+}
+
 static void test_outline(uint64_t seed)
 {
     struct lines lines = random_lines(&seed);
@@ -192,6 +253,8 @@ int main(void)
         for (int kind = 0; kind <= STACK_OPERATION_INVERT; kind++)
             if (kind != STACK_OPERATION_HIDE_RUNTIME && kind != STACK_OPERATION_STRIP)
                 test_operation(seed, (enum stack_operation_kind)kind);
+        for (int kind = 0; seed <= 200 && kind <= STACK_OPERATION_INVERT; kind++)
+            test_threads_and_hidden_lines_play_no_part(seed, (enum stack_operation_kind)kind);
         test_total_is_kept(seed);
         test_outline(seed);
         test_difference(seed);
