@@ -58,7 +58,8 @@ load helpers
 }
 
 @test "unit: each operation on random stacks agrees with a naive one, with or without threads and lines; so do the outline and the difference" {
-    gives '' "$BUILD/tests/unit/operation_test"
+    run -0 "$BUILD/tests/unit/operation_test"
+    same 'leaves no stacks' "$(cut -d "'" -f 3 <<<"$output" | cut -c 2- | sort -u)"
 }
 
 @test "unit: the base modules" {

@@ -15,7 +15,7 @@ int main(int argc, char **argv)
         {0, "runtime", "lean|nim", "", .steps = &steps},
         {0, "prune", "N%", "", .steps = &steps, .most = 100, .decimals = 3},
     };
-    char names[SPARE][16];
+    char names[SPARE][20];
     for (int i = 0; i < SPARE; i++) {
         snprintf(names[i], sizeof names[i], "spare%d", i);
         options[OWN + i] = (struct cli_option){0, names[i], NULL, "", .steps = &steps};
