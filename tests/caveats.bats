@@ -118,3 +118,8 @@ the recorded command exited with status 3
     gives "$all" shown --static < <(stacks | collapsed-diff --stacks - in)
     gives '' shown < <(stacks)
 }
+
+@test "webgrind's file keeps the caveats" {
+    sed '/^9 450 64$/q' "$DATA/shop.xdebug" | cg2webgrind -q >out
+    same '["incomplete"]' "$(cg-report --json out | jq -c .caveats)"
+}

@@ -79,3 +79,21 @@ values() {
 @test "stacks without weight are refused" {
     refuses 1 'every cost in the profile is zero' collapsed2pprof <<<'a;b 0'
 }
+
+@test "a tree that is too large for pprof keeps its total, and about the cost of a leaf with many callers" {
+    # 5,000 levels of recursion, of which each calls two leaves: 25 million frames as whole stacks.
+    awk 'BEGIN {
+        print "version: 1\ncreator: xdebug 3.2.0\nevents: Time_(10ns)"
+        for (i = 0; i < 5000; i++) {
+            print "fl=a.php\nfn=tax\n1 3\nfl=a.php\nfn=buy\n1 1\nfl=a.php\nfn=f\n1 0"
+            if (i) print "cfl=a.php\ncfn=f\ncalls=1 0 0\n1", 4 * i
+            print "cfl=a.php\ncfn=tax\ncalls=1 0 0\n1 3\ncfl=a.php\ncfn=buy\ncalls=1 0 0\n1 1"
+        }
+        print "summary: 20000"
+    }' >in
+    collapsed2pprof in >out 2>notes
+    grep -F 'pprof cannot take the whole tree' notes
+    collapsed-report --json out >report
+    same '200000 ["sampled"]' "$(jq -r '"\(.total) \(.caveats)"' report)"
+    jq -e '.functions[] | select(.name == "tax") | .self > 140000 and .self < 160000' report
+}

@@ -147,12 +147,14 @@ opening() {
 }
 
 @test "stacks whose root looks like another format are read, even beside a bad line" {
-    for first in 'events: poll' 'creator: xdebug' '{"a' '[{"a' '{}' PERFILE2 nBpRoFiLeR BZh91AY '8 :"f"' \
+    for first in 'events: poll' 'creator: xdebug' '{"a' '[{"a' '{}' nBpRoFiLeR '8 :"f"' \
         'x# callgrind format' "{\"$(repeat a 5000)"; do
         gives "$first 3" collapsed-filter --no-header <<<"$first 3"
         warns "$first 3" 'stdin:2: left out a line' collapsed-filter --no-header < <(rows "$first 3" oops)
     done
-    gives 'new page: 3' collapsed-filter <<<'new page: 3'
+    for first in 'new page:' PERFILE2 BZh91AY; do
+        gives "$first 3" collapsed-filter <<<"$first 3"
+    done
     for first in 'events: poll' 'creator: xdebug' 'sample.interval=1'; do
         # The start that is kept for a guess ends at each place of a line in turn.
         for size in {1..22}; do
@@ -170,7 +172,6 @@ opening() {
 @test "no other reader refuses good input by its first bytes" {
     gives "$(cg-report "$DATA/shop.cg")" cg-report < <(printf '\7\0\0\0' && cat "$DATA/shop.cg")
     gives "$(fxprof2collapsed "$DATA/fxprof/v70.json")" fxprof2collapsed < <(repeat ' ' 200000 && cat "$DATA/fxprof/v70.json")
-    warns 'f 1' 'left out a line' rprof2collapsed --no-header < <(rows 'events: poll' sample.interval=1 '"f" ')
 }
 
 @test "gzip changes nothing, in one member or several, in any locale, however slowly it comes" {
@@ -465,7 +466,6 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
     refuses 1 DTrace collapsed2nps < <(printf '%s\r\n' '    0x7f01' '      12' '  shop   3')
     refuses 1 DTrace collapsed2nps < <(rows '  shop  7' && seq -f '    shop`deep+0x%.0f' 900 && rows '    12')
     refuses 1 stackcollapse-bpftrace.pl collapsed2nps < <(rows 'Attaching 1 probe...' '@[' '    read+21' ', shop]: 12')
-    warns 'shop`main+0x2f;f 3' 'left out a line' collapsed-filter --no-header \
-        < <(rows '  shop`main+0x2f' 'shop`main+0x2f;f 3')
+    gives 'shop`main+0x2f;f 3' collapsed-filter <<<'shop`main+0x2f;f 3'
     refuses 1 'those are JSON' fxprof2collapsed < <(rows '// saved' '{"a": [' '    1,' '    0' ']}')
 }

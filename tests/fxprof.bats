@@ -120,11 +120,13 @@ with_strings() {
     gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;l_Shop_total 2')" stacks out
 }
 
-@test "a weight or a tid of 2^64 - 1 is exact, and a weight of 2^64 is refused" {
+@test "a weight or a tid past 2^63 is exact, and a weight of 2^64 is refused" {
     jq -c '.threads |= .[:1] | .threads[0] |= (.tid = "N" | .samples = {stack: [0], weight: ["N"]})' "$FX/v60.json" >in
-    for n in 9223372036854775809 18446744073709551615; do
+    for n in 9223372036854775809 18446744073709551614; do
         gives "[main tid=$n];l_Shop_main $n" stacks --threads < <(sed "s/\"N\"/$n/g" in)
     done
+    # That tid is -1, which stands for none.
+    gives 'main;l_Shop_main 18446744073709551615' stacks --threads < <(sed 's/"N"/18446744073709551615/g' in)
     refuses 1 limit fxprof2collapsed < <(sed 's/"N"/18446744073709551616/g' in)
 }
 

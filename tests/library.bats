@@ -62,6 +62,11 @@ load helpers
     same 'leaves no stacks' "$(cut -d "'" -f 3 <<<"$output" | cut -c 2- | sort -u)"
 }
 
+@test "unit: a tree that is reduced for a viewer fits, and what stays is exact" {
+    run -0 "$BUILD/tests/unit/reduce_test"
+    same 20 "$(grep -c 'the viewer cannot take the whole tree' <<<"$output")"
+}
+
 @test "unit: the base modules" {
     run -0 "$BUILD/tests/unit/base_test"
     same "$(seq 0 39)" "$(sed -n 's/^test: kind; \.*//p' <<<"$output")"

@@ -182,3 +182,7 @@ names() {
     refuses 1 'it seems to be an archive' collapsed-report < <(gzip <collapsed | gzip)
     refuses 1 'this is binary data, not a profile in a known format' collapsed-report < <(printf 'ab\0\0\1\2%.0s' {1..100})
 }
+
+@test "a program is not taken for a profile by the strings that it holds" {
+    refuses 1 'it seems to be a program' collapsed-report "$(command -v collapsed-report)"
+}

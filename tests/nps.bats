@@ -163,3 +163,7 @@ net/http.Get => net/http.Get
 /srv/shop/Cart.php => /srv/shop/Cart.php
 END
 }
+
+@test "a time that passes 64 bits in microseconds reads back in a larger unit" {
+    gives "$(rows '# unit: ms' 'a 100000000000000000')" nps2collapsed < <(collapsed2nps -q <<<'a 1e17')
+}

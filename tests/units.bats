@@ -150,3 +150,8 @@ END
     warns "$(<in)" 'the weights count bytes, but VisualVM shows only times' piped 'collapsed2nps in | nps2collapsed'
     collapsed2nps -q -u Ir <<<'a 7' | grep -aF 'The weights count Ir. One weight is 1ms.'
 }
+
+@test "a count of samples of a named event is still one after pprof" {
+    stacks=$(rows '# unit: samples' '# event: cycles' 'a 3')
+    gives "$stacks" prof2collapsed < <(collapsed2pprof <<<"$stacks")
+}

@@ -93,7 +93,7 @@ void summary_add_headers(struct summary *summary, struct span lines)
 
 bool summary_finish(struct summary *summary)
 {
-    if (summary->functions.count == 0)
+    if (summary->functions.count == 0 && !summary->options.allows_zero)
         return diag_error(NOWHERE, "none of the files holds a cost");
     for (size_t i = 0; i < summary->functions.count; i++) {
         struct summary_function *function = &summary->functions.at[i];

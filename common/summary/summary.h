@@ -33,7 +33,7 @@ struct summary_options {
     bool without_links;  // saves time if no one will ask for them
     bool by_line;        // of stacks: each source line stands for a function
     bool by_stable_name; // a function is only its name, as name_stabilize leaves that
-    bool allows_zero;    // of stacks: that every cost is zero is no error
+    bool allows_zero;    // that every cost is zero is no error
     const char *pattern; // of stacks: picks the functions of the frames that it matches; or NULL
 };
 

@@ -16,12 +16,22 @@
 // They fit the bits of a word.
 enum { HOT = 60 };
 
+static struct stack_image keep_label(const struct stack_rewrite *rewrite, uint32_t node,
+                                     uint32_t base)
+{
+    struct frames *frames = &rewrite->tree->frames;
+    struct span label = frames_label(frames, rewrite->old[node].frame);
+    return stack_rewrite_keep(rewrite, base, frames_add_name(frames, label));
+}
+
 // Functions are matched by name alone.
 static bool read_stacks(const char *path, const struct format *format, struct stack_tree *tree)
 {
     struct load_options options = {
         {.names_only = true, .budget = 2000000000}, format, .mangled = true};
-    return load_stacks((struct cli_words){&path, 1}, &options, tree);
+    bool ok = load_stacks((struct cli_words){&path, 1}, &options, tree);
+    stack_rewrite(tree, keep_label, NULL);
+    return ok;
 }
 
 // Profilers differ on where code without a symbol begins, so its cost goes to its caller.

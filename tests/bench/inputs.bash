@@ -18,10 +18,6 @@ record_lean() {
     callgrind lean.cg.tmp "${LEAN[@]}"
 }
 
-record_stacks() {
-    cg-record "${LEAN[@]}" | cg2collapsed -q >recorded.folded.tmp
-}
-
 record_perf() {
     build_lean lean-shop -fno-omit-frame-pointer
     perf record -q -e cpu-clock -F 10000 -g -o lean.data ./lean-shop 4000000 >/dev/null
@@ -69,13 +65,15 @@ make_inputs() {
     CC1=("$(gcc -print-prog-name=cc1)" -quiet -O2 shop.i -o shop.s)
     once lean.cg record_lean
     once xdebug.cg xdebug xdebug.cg.tmp "$DATA/programs/shop.php" 29
-    once recorded.folded record_stacks
+    once recorded.cg cg-record -o recorded.cg.tmp "${LEAN[@]}"
     once lean.perf record_perf
     once gcc.perf record_compiler
     once nim.cg record_nim
     once R.out record_r
     once samply.json record_samply
     cg2collapsed -q lean.cg >lean.folded
+    cg2collapsed -q recorded.cg >recorded.folded
+    collapsed-filter recorded.cg >recorded.tree
     collapsed2pprof lean.folded >lean.pb.gz
     nm -D "$(lean --print-prefix)/lib/lean/libleanshared.so" >lean.symbols
     shape perf 100000 >random.perf

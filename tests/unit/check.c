@@ -300,6 +300,12 @@ static void check_nps(struct stack_tree *tree, size_t choice)
     struct nps_options options = {3 + choice % 5, (enum stack_threads)(choice % 3)};
     struct stack_tree back = stack_tree_make();
     CHECK(nps_write(tree, &options, &out));
+    // Rounded to ten digits, a total that is so near the limit may pass it.
+    if (event->total > UINT64_MAX - (UINT64_MAX >> 20)) {
+        stack_tree_free(&back);
+        buf_free(&out.buf);
+        return;
+    }
     CHECK(check_read_tree(buf_span(&out.buf), &nps_format,
                           (struct read_options){.threads = choice % 2}, &back));
     // What was not a time comes back in its own unit, and the rest in microseconds.

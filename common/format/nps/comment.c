@@ -14,6 +14,9 @@
 // More than any writer of ours has shifted by.
 enum { MOST_SHIFT = 40 };
 
+// A time of 40 bits still fits 64 when multiplied by 10 to this. Past it the unit grows instead.
+enum { MOST_EXPONENT = 7 };
+
 void nps_comment_add(struct buf *out, const struct stack_tree *tree, struct nps_scaling scaling)
 {
     const struct event *event = tree->events.at;
@@ -67,6 +70,10 @@ struct nps_meaning nps_comment_parse(struct span comment, struct caveats *caveat
         first = span_from(first, end);
     }
     meaning.exponent += shift_after(first, DIVIDED) - shift_after(first, MULTIPLIED);
+    for (; meaning.unit.nanoseconds && meaning.unit.nanoseconds <= UINT64_MAX / 1000 &&
+           meaning.exponent > MOST_EXPONENT;
+         meaning.exponent -= 3)
+        meaning.unit.nanoseconds *= 1000;
     while (comment.size) {
         struct span line = span_split(&comment, '\n');
         if (!header_parse(line, HEADER_EVENT, &meaning.event))
