@@ -132,7 +132,7 @@ END
     refuses 1 'absent: cannot open' collapsed-diff --limit 5% absent old
     refuses 1 "no function of either profile matches 'typo'" collapsed-diff --limit 5%:typo old old
     refuses 1 'the amount 5ms: the profile has no time unit' collapsed-diff --limit 5ms old old
-    refuses 1 'is in ms and stdin in bytes' collapsed-diff <(rows '# unit: ms' 'a 1') - < <(rows '# unit: bytes' 'a 1')
+    refuses 1 'counts ms and stdin counts bytes' collapsed-diff <(rows '# unit: ms' 'a 1') - < <(rows '# unit: bytes' 'a 1')
     refuses 1 'cannot write the output' piped 'collapsed-diff --limit 5% old old >/dev/full'
 }
 
