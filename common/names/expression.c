@@ -143,6 +143,13 @@ void expression_of_option(struct expression *expression, const char *text, const
                   text, expression->fault);
 }
 
+void expression_of_bytes(struct expression *expression, const char *text)
+{
+    *expression = (struct expression){0};
+    if (regcomp(&expression->regex, text, REG_EXTENDED | REG_NOSUB) != 0)
+        diag_exit(EXIT_BAD, "cannot compile the expression '%s'", text);
+}
+
 // `match` may be NULL.
 static bool search(const struct expression *expression, const char *text, regmatch_t *match,
                    int flags)
@@ -156,7 +163,7 @@ static bool search(const struct expression *expression, const char *text, regmat
 bool expression_matches(struct expression *expression, struct span text)
 {
     expression->subject.size = 0;
-    utf8_add_valid(&expression->subject, text);
+    (expression->locale ? utf8_add_valid : buf_add)(&expression->subject, text);
     return search(expression, buf_string(&expression->subject), NULL, 0);
 }
 

@@ -23,6 +23,9 @@ bool expression_compile(struct expression *expression, const char *text);
 // The same, but exits with a usage error that names `option` if the text is no expression.
 void expression_of_option(struct expression *expression, const char *text, const char *option);
 
+// For one of our own that needs no characters past ASCII. It matches bytes, which is much faster.
+void expression_of_bytes(struct expression *expression, const char *text);
+
 // A byte that is not UTF-8 counts as one character.
 bool expression_matches(struct expression *expression, struct span text);
 

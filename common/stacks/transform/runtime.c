@@ -8,7 +8,7 @@
 static bool mark_names(const struct stack_tree *tree, const char *text, bool *marked)
 {
     struct expression expression;
-    expression_of_option(&expression, text, "hide-runtime");
+    expression_of_bytes(&expression, text);
     bool any = false;
     for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++) {
         if (expression_matches(&expression, frames_name(&tree->frames, frame)))
