@@ -50,9 +50,9 @@ static void pack_piece(void *context, size_t index, size_t worker)
     piece->checksum = adler32(1, z.next_in, z.avail_in);
     if (deflateInit2(&z, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY))
         mem_exhausted();
-    // The fastest level's figures, but one match is tried and not four: a fifth less time, for 1%
-    // more bytes.
-    deflateTune(&z, 4, 4, 8, 1);
+    // The fastest level's figures, but one match is tried and not four, and the bytes inside a match
+    // are not indexed: a quarter less time, for 2% more bytes.
+    deflateTune(&z, 4, 0, 8, 1);
     z.avail_out = (uInt)deflateBound(&z, z.avail_in) + FLUSH_SIZE;
     z.next_out = (Bytef *)buf_room(&piece->packed, z.avail_out);
     deflate(&z, piece->is_last ? Z_FINISH : Z_SYNC_FLUSH);
