@@ -1,8 +1,4 @@
-// For madvise.
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "base/mem.h"
-
-#include <sys/mman.h>
 
 #include "base/diag.h"
 #include "base/limit.h"
@@ -12,33 +8,18 @@ void mem_exhausted(void)
     diag_exit(EXIT_BAD, "out of memory; allow more, or convert a smaller profile");
 }
 
-enum { PAGE = 4096 };
-
-// Page faults otherwise take a tenth of the time. The advice covers whole pages, so that it does not
-// split a mapping, which realloc could then no longer move.
-static void *prefer_huge_pages(void *array, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    size_t before = (uintptr_t)array % PAGE;
-    if (bytes >= 2 * MIB)
-        madvise((char *)array - before, before + bytes, MADV_HUGEPAGE);
-#endif
-    (void)bytes;
-    return array;
-}
-
 void *mem_alloc(size_t count, size_t size)
 {
     void *array = calloc(count ? count : 1, size);
     if (!array)
         mem_exhausted();
-    return prefer_huge_pages(array, count * size);
+    return array;
 }
 
 void *mem_alloc_slots(size_t count, size_t size)
 {
     char *slots = mem_alloc(count, size);
-    for (size_t at = 0; at < count * size; at += PAGE)
+    for (size_t at = 0; at < count * size; at += 4096)
         ((volatile char *)slots)[at] = 0;
     return slots;
 }
@@ -63,7 +44,7 @@ void *mem_resize(void *array, size_t count, size_t size)
     void *resized = realloc(array, bytes ? bytes : 1);
     if (!resized)
         mem_exhausted();
-    return prefer_huge_pages(resized, bytes);
+    return resized;
 }
 
 void *mem_grow(void *array, size_t *capacity, size_t needed, size_t size)
