@@ -15,7 +15,7 @@ struct collapsed_state {
 
 struct collapsed_prefix {
     size_t end; // just past a semicolon
-    uint32_t node;
+    uint32_t node, label;
 };
 
 struct collapsed_parser {
@@ -40,16 +40,13 @@ struct collapsed_parser {
     VEC(struct collapsed_prefix) prefixes;
 };
 
-// Takes the next label off a stack. `caller` is the frame before it, or NO_ID.
-static uint32_t take_frame(struct collapsed_parser *parser, struct span *stack, uint32_t caller)
+// `label` is an id among the tree's strings.
+static uint32_t frame_of(struct collapsed_parser *parser, uint32_t label)
 {
     struct frames *frames = &parser->tree->frames;
-    struct intern *strings = &frames->functions.strings;
-    uint32_t label =
-        intern_split(strings, stack, ';', caller == NO_ID ? NO_ID : frames->list.at[caller].label);
     if (id_table_get(parser->frames, label) == NO_ID)
         id_table_set(parser->frames, label,
-                     frames_add(frames, label_parse(intern_get(strings, label))));
+                     frames_add(frames, label_parse(intern_get(&frames->functions.strings, label))));
     return parser->frames->at[label];
 }
 
@@ -63,20 +60,21 @@ static uint32_t find_stack(struct collapsed_parser *parser, struct span stack)
     while (VEC_LAST(parser->prefixes).end > shared)
         parser->prefixes.count--;
 
-    uint32_t node = VEC_LAST(parser->prefixes).node;
-    struct span rest = span_from(stack, VEC_LAST(parser->prefixes).end);
+    struct intern *strings = &tree->frames.functions.strings;
+    struct collapsed_prefix prefix = VEC_LAST(parser->prefixes);
+    struct span rest = span_from(stack, prefix.end);
     while (rest.size) {
         if (span_skip(&rest, ";"))
             continue;
         if (!stack_tree_check_depth(parser->prefixes.count, parser->in->place))
             return NO_ID;
         size_t start = stack.size - rest.size;
-        uint32_t frame = take_frame(parser, &rest, tree->nodes.at[node].frame);
-        node = stack_tree_child(tree, node, frame);
-        VEC_PUSH(parser->prefixes, (struct collapsed_prefix){
-                                       start + frames_label(&tree->frames, frame).size + 1, node});
+        prefix.label = intern_split(strings, &rest, ';', prefix.label);
+        prefix.node = stack_tree_child(tree, prefix.node, frame_of(parser, prefix.label));
+        prefix.end = start + intern_get(strings, prefix.label).size + 1;
+        VEC_PUSH(parser->prefixes, prefix);
     }
-    return node;
+    return prefix.node;
 }
 
 // One unit in place of several changes proportions, and not only labels.
@@ -236,7 +234,7 @@ static bool read_lines(struct collapsed_parser *parser)
     struct input *in = parser->in;
     // The empty string is the table's first.
     functions_add_string(&parser->tree->frames.functions, span_of(""));
-    VEC_PUSH(parser->prefixes, (struct collapsed_prefix){0, STACK_ROOT});
+    VEC_PUSH(parser->prefixes, (struct collapsed_prefix){0, STACK_ROOT, NO_ID});
     for (struct span line; input_line(in, &line);)
         if (!read_line(parser, line))
             return false;
