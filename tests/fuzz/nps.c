@@ -1,7 +1,6 @@
 #include "harness.h"
 
 #include "format/nps/read.h"
-#include "format/nps/write.h"
 
 static void read_snapshot(struct span file, size_t choice)
 {
@@ -16,7 +15,7 @@ void fuzz(struct span input)
 {
     read_snapshot(input, input.size);
     struct buf file = {0};
-    nps_add_envelope(&file, input, span_of(""));
+    check_add_snapshot(&file, input);
     read_snapshot(buf_span(&file), input.size);
     buf_free(&file);
 }

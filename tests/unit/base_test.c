@@ -102,14 +102,15 @@ static void test_a_late_warning_is_fatal_too(void)
 static void test_pieces_make_one_zlib_stream(void)
 {
     // Around the ends of the first pieces, and more pieces than are ever under way.
-    static const size_t sizes[] = {0, 1, 64999, 65000, 65001, 130000, 2000000};
+    static const size_t sizes[] = {0, 1, 63999, 64000, 64001, 128000, 2000000};
     uint64_t seed = 1;
     for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
         struct buf plain = {0}, packed = {0}, back = {0};
         // Bytes that repeat, and bytes that cannot be compressed.
         while (plain.size < sizes[i / 2])
             buf_add_char(&plain, (char)check_random(&seed, i % 2 ? 3 : 256));
-        deflate_add(&packed, buf_span(&plain));
+        struct span rest = buf_span(&plain);
+        CHECK(deflate_add(&packed, (struct deflate_source){check_fill, &rest}) == plain.size);
         uLongf size = plain.size + 1;
         CHECK(uncompress((Bytef *)buf_room(&back, size), &size, (Bytef *)packed.data,
                          packed.size) == Z_OK);

@@ -106,6 +106,20 @@ bool check_read_graphs(struct input *in, void *options)
     return ok;
 }
 
+bool check_fill(void *bytes, struct buf *piece, size_t size)
+{
+    struct span *rest = bytes;
+    buf_add(piece, span_head(*rest, MIN(rest->size, size)));
+    *rest = span_from(*rest, piece->size);
+    return rest->size > 0;
+}
+
+void check_add_snapshot(struct buf *out, struct span body)
+{
+    CHECK(nps_add_envelope(out, (struct deflate_source){check_fill, &body}));
+    buf_add(out, (struct span){"\0", 2});
+}
+
 uint64_t check_random(uint64_t *state, uint64_t bound)
 {
     *state = *state * 6364136223846793005U + 1442695040888963407U;

@@ -42,6 +42,12 @@ bool check_read_graphs(struct input *in, void *options);
 // Reads a Firefox Profiler profile as stacks, and checks their text. False if it is refused.
 bool check_fxprof_total(struct span profile, bool threads, uint64_t *total);
 
+// The `fill` of a deflate_source, for a struct span that it uses up.
+bool check_fill(void *bytes, struct buf *piece, size_t size);
+
+// Adds a snapshot with this body and no comment.
+void check_add_snapshot(struct buf *out, struct span body);
+
 // A seeded generator: the next number below `bound`.
 uint64_t check_random(uint64_t *state, uint64_t bound);
 

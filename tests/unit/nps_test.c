@@ -40,7 +40,7 @@ static bool is_accepted(unsigned offset, unsigned method, unsigned grandchildren
     buf_add(&body, (struct span){(char[77]){0}, 77});
 
     struct buf file = {0};
-    nps_add_envelope(&file, buf_span(&body), span_of(""));
+    check_add_snapshot(&file, buf_span(&body));
     struct stack_tree tree = stack_tree_make();
     bool accepted = check_read_tree(buf_span(&file), &nps_format, (struct read_options){0}, &tree);
     CHECK(!accepted || stack_tree_total(&tree) == 7);
