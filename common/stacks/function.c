@@ -4,11 +4,6 @@ uint32_t functions_add_string(struct functions *functions, struct span string)
 {
     if (intern_count(&functions->strings) == 0)
         intern_add(&functions->strings, span_of(""));
-    // A reader that has just added a string often makes a function of it.
-    uint32_t last = intern_count(&functions->strings) - 1;
-    struct span newest = intern_get(&functions->strings, last);
-    if (string.data == newest.data && string.size == newest.size)
-        return last;
     return string.size ? intern_add(&functions->strings, string) : 0;
 }
 

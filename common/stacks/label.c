@@ -46,3 +46,14 @@ struct frame label_parse(struct span label)
         parse_thread(label, &frame);
     return frame;
 }
+
+uint32_t label_add(struct frames *frames, uint32_t label)
+{
+    struct span text = intern_get(&frames->functions.strings, label);
+    if (span_ends(text, ")") || span_ends(text, "]"))
+        return frames_add(frames, label_parse(text));
+    // Most labels are just a name, which need not be looked up again.
+    uint32_t function =
+        functions_add_record(&frames->functions, (struct function_record){.name = label});
+    return frames_add_record(frames, (struct frame_record){.function = function, .labelled = true});
+}

@@ -8,4 +8,7 @@
 // The labelled frame that has just this label. Its spans point into that.
 struct frame label_parse(struct span label);
 
+// The id of that frame, for a label that is this id among the strings of `frames`.
+uint32_t label_add(struct frames *frames, uint32_t label);
+
 #endif

@@ -43,10 +43,8 @@ struct collapsed_parser {
 // `label` is an id among the tree's strings.
 static uint32_t frame_of(struct collapsed_parser *parser, uint32_t label)
 {
-    struct frames *frames = &parser->tree->frames;
     if (id_table_get(parser->frames, label) == NO_ID)
-        id_table_set(parser->frames, label,
-                     frames_add(frames, label_parse(intern_get(&frames->functions.strings, label))));
+        id_table_set(parser->frames, label, label_add(&parser->tree->frames, label));
     return parser->frames->at[label];
 }
 
