@@ -19,7 +19,7 @@ static struct intern_slot *probe(const struct intern *table, struct span string,
 
 static void grow(struct intern *table)
 {
-    size_t count = MAX(table->slot_count * 4, 64);
+    size_t count = MAX(table->slot_count * 2, 64);
     struct intern_slot *slots = mem_alloc_slots(count, sizeof *slots);
     for (size_t i = 0; i < table->slot_count; i++) {
         if (!table->slots[i].number)
@@ -36,7 +36,7 @@ static void grow(struct intern *table)
 
 uint32_t intern_add(struct intern *table, struct span string)
 {
-    if (table->strings.count * 2 >= table->slot_count)
+    if (table->strings.count * 4 >= table->slot_count * 3)
         grow(table);
     uint32_t hash = (uint32_t)hash_span(string);
     struct intern_slot *slot = probe(table, string, hash);
