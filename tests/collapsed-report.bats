@@ -112,7 +112,7 @@ share  inclusive       self  function
     same 6 "$(tree --min 1% --top 5 in | wc -l)"
 }
 
-@test "a table fits the terminal: spare columns go, and a name keeps its telling part" {
+@test "a table fits the terminal: spare columns go, and a name keeps the part that sets it apart" {
     rows 'Lean.Elab.Tactic.Omega.evalOmega 3' 'Shop.tax [private] spec at Shop.total 2' 'lean::environment::find(lean::name) 1' >in
     narrow=$(rows 'total: 6 in 3 functions' '' 'self  inclusive  function' '   3          3  ...ctic.Omega.evalOmega' \
         '   2          2  Shop.tax [private] s...' '   1          1  ...environment::find...')

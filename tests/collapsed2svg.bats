@@ -62,7 +62,7 @@ hues() {
     same 0 "$(classes <<<"$(repeat 'f;' 79)g 1" | grep -c strip)"
 }
 
-@test "a long name keeps its telling end" {
+@test "a long name keeps the end that sets it apart" {
     gives 'Shop.Cart.total (cart.R:12)' label 'Shop.Cart.total (cart.R:12)' 27
     gives 'Shop.Cart.total …rt.R:12)' label 'Shop.Cart.total (cart.R:12)' 25
     gives 'Shop.Cart.total…' label 'Shop.Cart.total (cart.R:12)' 18

@@ -86,7 +86,7 @@ includes() {
 
 @test "the check of includes refuses one that points up, one that points across, and a circle" {
     check=$ROOT/scripts/check-includes
-    includes format/a/x.c format/a/x.h format/a/y.h format/sniff.h graph/g.h base/b.h
+    includes format/a/x.c format/a/x.h format/a/y.h format/header.h graph/g.h base/b.h
     gives '' "$check" lib
     includes stacks/s.c graph/g.h
     refuses 1 'stacks/s must not include graph/g.h' "$check" lib

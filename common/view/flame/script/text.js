@@ -42,7 +42,7 @@ function endOf(text, cells) {
 /**
  * @param {Name} name
  * @param {number} cells of a monospaced font
- * @returns {string} as much as fits, with the telling end
+ * @returns {string} as much as fits, with the end that sets it apart
  */
 export function label({ text, tail }, cells) {
     if (cellsOf(text) <= cells)
