@@ -186,3 +186,18 @@ names() {
 @test "a program is not taken for a profile by the strings that it holds" {
     refuses 1 'it seems to be a program' collapsed-report "$(command -v collapsed-report)"
 }
+
+@test "cg-report finds a callgrind profile after any amount of output, and the others say how to" {
+    { seq 3000000 && cat "$DATA/shop.cg"; } >in
+    gives "$(cg-report "$DATA/shop.cg")" cg-report in
+    refuses 1 'after the first 16 MiB, name its format with --format' collapsed-report in
+}
+
+@test "a profile that is joined to one of another format is not dropped in silence" {
+    warns "$(cg-report "$DATA/shop.cg")" "took what seems to be a profile of R's" cg-report < <(cat "$DATA"/{Rprof.out,shop.cg})
+    refuses 1 'something else follows the headers' cg-report < <(cg2webgrind "$DATA/shop.xdebug" && cat "$DATA/shop.xdebug")
+}
+
+@test "compressed data is not called text" {
+    refuses 1 'this is binary data' collapsed-report "$DATA/visualvm.png"
+}

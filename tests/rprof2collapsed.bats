@@ -115,6 +115,17 @@ glues() {
     awk 'NR == 1 { exit $2 / 1648 < 80 * (4096 / 37 - 2) }' out
 }
 
+@test "nor does a line of two workers that looks whole, and comes before any piece" {
+    { repeat '1648 :"numeric" "fill" "buy" "main" \n' 111 | head -c 4096 && rows 'ell" "main" ' 'bel" "main" '; } >in
+    same 'main;buy;fill;numeric 181280' "$(stacks -q in)"
+}
+
+@test "a cut is seen whether or not lines are read" {
+    { rows "line profiling: $HEADER" '#File 1: a.R' '1#4 "tax" 1#9 "main" ' && printf '1#4 "tax" 1#1'; } >in
+    warns 'main;tax 1' 'incomplete sample' stacks in
+    warns 'main (a.R:9);tax (a.R:4) 1' 'incomplete sample' stacks --lines in
+}
+
 @test "--lines on a run without lines says what it takes, once" {
     warns 'f 2' 'line.profiling=TRUE), and code that was read by source(file, keep.source=TRUE)' \
         stacks --strict -l < <(rows "line profiling: $HEADER" '"f" ' $HEADER '"f" ')

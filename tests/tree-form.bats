@@ -142,3 +142,7 @@ END
         gives "$(prof2collapsed $runtime | collapsed-filter -qX $runtime)" piped "collapsed-filter -qX $runtime $runtime | prof2collapsed"
     done
 }
+
+@test "a name of which --strip leaves nothing is [unknown]" {
+    collapsed-filter -q --strip '^tax$' "$DATA/shop.cg" | collapsed-report | grep -F ' [unknown]'
+}

@@ -155,3 +155,7 @@ END
     stacks=$(rows '# unit: samples' '# event: cycles' 'a 3')
     gives "$stacks" prof2collapsed < <(collapsed2pprof <<<"$stacks")
 }
+
+@test "a unit that sorting has put last gets a warning" {
+    warns 'a 3' 'a unit that comes after the last stack' collapsed-filter < <(rows 'a 3' '# unit: us')
+}

@@ -3,6 +3,7 @@
 #include "command/options.h"
 #include "demangle/lean/symbol.h"
 #include "demangle/nim/symbol.h"
+#include "format/callgrind/read.h"
 #include "stacks/transform/operation.h"
 #include "stacks/transform/shape.h"
 #include "summary/from_stacks.h"
@@ -90,12 +91,13 @@ int command_report(struct cli_command command, bool keeps_symbols, int argc, cha
     struct lean_demangler lean = {0};
     struct nim_demangler nim = {0};
     struct scanner scanner = {{lean_language(&lean), nim_language(&nim)}};
-    struct report_job job = {.load.mangled = keeps_symbols,
-                             .report = {.top = REPORT_TOP_UNSET,
-                                        .width = keeps_symbols ? 0 : output_width(),
-                                        .demangle = scanner_rewrite,
-                                        .demangler = &scanner},
-                             .outline = {REPORT_SHARE_UNSET}};
+    struct report_job job = {
+        .load = {.fallback = keeps_symbols ? &callgrind_format : NULL, .mangled = keeps_symbols},
+        .report = {.top = REPORT_TOP_UNSET,
+                   .width = keeps_symbols ? 0 : output_width(),
+                   .demangle = scanner_rewrite,
+                   .demangler = &scanner},
+        .outline = {REPORT_SHARE_UNSET}};
     parse_options(&job, command, argc, argv);
 
     struct stack_tree tree = stack_tree_make();

@@ -86,6 +86,8 @@ static bool read_input(struct input *in, void *context)
         diag_note("%s: skipped an empty file, such as --separate-threads leaves", in->place.file);
         return true;
     }
+    if (guess.is_exhausted && !wanted)
+        wanted = loader->options->fallback;
     const struct format *format = wanted ? wanted : guess.format ? guess.format : &collapsed_format;
     bool is_other = probe_is_other(&guess, format) || (!wanted && guess.kind != GUESS_TEXT);
     bool is_trusted = wanted && (!loader->options->is_converter || wanted->follows_output);
@@ -214,7 +216,8 @@ bool load_summary(struct cli_words files, const struct load_options *options,
 bool load_event_names(struct cli_words files, const struct load_options *options,
                       struct intern *names)
 {
-    struct load_options all = {{.all_events = true}, options->format, options->is_converter, true};
+    struct load_options all = {
+        {.all_events = true}, options->format, options->is_converter, options->fallback, true};
     struct load_profile profile = {stack_tree_make()};
     bool ok = run(&(struct loader){&all, .event_names = names}, files, &profile);
     struct buf title = {0};

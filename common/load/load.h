@@ -9,6 +9,8 @@ struct load_options {
     const struct format *format; // of all files, which are then not probed; or NULL
     // For a tool that is named for that format: a refusal says what else a file seems to be.
     bool is_converter;
+    // For an input whose start shows no format, one that may follow any amount of output; or NULL.
+    const struct format *fallback;
     bool mangled; // keep symbols as they are
     // The user has asked for these, and is told if a format has none.
     bool needs_lines, needs_threads;

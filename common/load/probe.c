@@ -75,13 +75,13 @@ static struct probe_lines probe_lines(struct span head, bool whole)
     return found;
 }
 
-// A name may hold any byte, but text has no NUL near its start, or next to none.
+// A name may hold any byte, but text has few controls besides white space and escapes.
 static bool is_binary(struct span head)
 {
-    size_t nuls = 0, size = MIN(head.size, FIRST_SIZE);
+    size_t controls = 0, size = MIN(head.size, FIRST_SIZE);
     for (size_t i = 0; i < size; i++)
-        nuls += head.data[i] == '\0';
-    return nuls > 2 && nuls > size / 16;
+        controls += is_control(head.data[i]) && !is_space(head.data[i]) && head.data[i] != '\033';
+    return controls > 2 && controls > size / 16;
 }
 
 // `is_last` says that no larger head will be tried.
@@ -112,6 +112,7 @@ struct guess probe_input(struct input *in, size_t most)
         head = span_head(head, MIN(head.size, size));
         struct guess guess = probe_head(head, whole, is_last);
         if (guess.format || is_last) {
+            guess.is_exhausted = !guess.format && !whole && guess.has_other_lines;
             guess.foreign = foreign_identify(span_head(head, MIN(head.size, MIB)));
             guess.encoding =
                 guess.format || !guess.has_other_lines ? NULL : input_wide_encoding(head);
@@ -143,6 +144,8 @@ bool probe_refuse(const struct guess *guess, const struct input *in, const struc
     const char *advice =
         wanted                       ? wanted->advice
         : guess->kind == GUESS_EMPTY ? "did the tool before this one fail?"
+        : guess->is_exhausted
+            ? "if one begins after the first 16 MiB, name its format with --format"
         : guess->kind == GUESS_TEXT
             ? "profpipe(7) lists those, and collapsed stacks read: root;caller;leaf 12"
             : "profpipe(7) lists those";

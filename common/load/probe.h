@@ -9,6 +9,7 @@
 struct guess {
     const struct format *format; // NULL if none has shown itself
     size_t start;                // of the profile, if a program's own output is to be skipped
+    bool is_exhausted; // there is more input, and what was seen is neither that nor stacks
     // For a refusal:
     bool has_other_lines; // than stacks and comments
     struct foreign_format foreign;

@@ -15,7 +15,7 @@ setup_file() {
 # The functions that the stacks of ./profile begin at, but for those that Go starts threads and
 # goroutines with.
 false_roots() {
-    cg2collapsed profile | sed -E 's/;.*| [0-9]+$//' | sort -u |
+    cg2collapsed --no-header profile | sed -E 's/;.*| [0-9]+$//' | sort -u |
         sed -E '/^_rt0_|\.(func|gowrap)[0-9.]+$|^runtime\.(main|clone.*|gcBgMarkWorker|forcegchelper|run[fF]in.*|runCleanups|updateMaxProcs.*)$/d'
 }
 

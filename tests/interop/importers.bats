@@ -56,16 +56,16 @@ traces() {
 
 @test "Go: a CPU profile has pprof's stacks" {
     go run "$DATA/programs/shop.go" >cpu
-    gives "$(traces cpu cpu ns)" pprof2collapsed --strict cpu
+    gives "$(traces cpu cpu ns)" pprof2collapsed --no-header --strict cpu
     grep -F 'main.main;main.buy;main.tax ' <<<"$output"
-    gives "$(traces cpu samples count)" pprof2collapsed --event samples cpu
-    pprof2collapsed --header --lines cpu | collapsed-report --lines --top 1 | grep -E 'shop.go:1[56] +main.tax$'
+    gives "$(traces cpu samples count)" pprof2collapsed --no-header --event samples cpu
+    pprof2collapsed --lines cpu | collapsed-report --lines --top 1 | grep -E 'shop.go:1[56] +main.tax$'
 }
 
 @test "Go: so has each column of a heap profile, with its inlined frames" {
     go run "$DATA/programs/shop.go" heap >profile
     for column in alloc_objects:count inuse_space:B alloc_space:B; do
-        gives "$(traces profile "${column%:*}" "${column#*:}")" pprof2collapsed --event "${column%:*}" profile
+        gives "$(traces profile "${column%:*}" "${column#*:}")" pprof2collapsed --no-header --event "${column%:*}" profile
     done
     grep -F 'main.stock;main.crate ' <<<"$output"
 }

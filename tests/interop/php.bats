@@ -5,7 +5,7 @@ load producers
 SCRIPT=$DATA/programs/shop.php
 
 paths() {
-    cg2collapsed --strict "$@" | sed -E 's/ [0-9]+$//; s/Shop\\//g; s/:\{[^}]*\}//'
+    cg2collapsed --no-header --strict "$@" | sed -E 's/ [0-9]+$//; s/Shop\\//g; s/:\{[^}]*\}//'
 }
 
 TREE='goodbye

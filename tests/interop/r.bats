@@ -19,7 +19,7 @@ pprof() {
 }
 
 @test "self and total time are summaryRprof's" {
-    rprof2collapsed --strict --weight time "$PROFILE" | grep -v '^\[top level\]' >stacks
+    rprof2collapsed --no-header --strict --weight time "$PROFILE" | grep -v '^\[top level\]' >stacks
     grep -F 'shop;buy;tax' stacks
     same "$(summary_says 's[, "self.time"] * 1e6')" "$(self_costs <stacks)"
     same "$(summary_says 's[, "total.time"] * 1e6')" "$(inclusive_costs <stacks)"
@@ -38,7 +38,7 @@ pprof() {
 }
 
 @test "pprof shows R's total, its lines and its source" {
-    rprof2collapsed --lines "$PROFILE" | tee stacks | collapsed2pprof >profile
+    rprof2collapsed --lines --weight samples "$PROFILE" | tee stacks | collapsed2pprof >profile
     pprof -top -lines >top
     grep -F "of $(total <stacks) total" top
     grep -E ' tax .*shop.R:5$' top
@@ -62,7 +62,7 @@ pprof() {
         pprof -top -unit="$1" | sed -n 's/^Showing .* of \(.*\) total$/\1/p'
     }
     milliseconds=$(Rscript -e "cat(round(summaryRprof('$PROFILE')\$sampling.time * 1000))")
-    same "${milliseconds}ms" "$(rprof2collapsed --header --weight time "$PROFILE" | total_shown ms)"
+    same "${milliseconds}ms" "$(rprof2collapsed "$PROFILE" | total_shown ms)"
     same 1s "$(total_shown s --unit 10ns <<<'a 100000000')"
     same 9.50ms "$(rows '# unit: ms' 'a 2.5' 'b 7' | total_shown ms)"
     same 2kB "$(rows '# unit: bytes' 'a 2048' | total_shown kb)"

@@ -29,7 +29,7 @@ annotated() {
 }
 
 ours() {
-    cg2collapsed --strict "$@" 2>err | sed -E 's/ \[[^ ]*\] ([0-9]+)$/ \1/' | self_costs
+    cg2collapsed --no-header --strict "$@" 2>err | sed -E 's/ \[[^ ]*\] ([0-9]+)$/ \1/' | self_costs
 }
 
 # The stacks of the program's own functions, from main or the thread's start on.
@@ -130,7 +130,7 @@ END
     build_scenes processes.c forks
     callgrind 'plain.%p' ./forks fork
     refuses 1 'each repeat the work before the fork' cg2collapsed --strict plain.*
-    same 4 "$(cg2collapsed -q --processes plain.* | cut -d ';' -f 1 | sort -u | wc -l)"
+    same 4 "$(cg2collapsed -q --no-header --processes plain.* | cut -d ';' -f 1 | sort -u | wc -l)"
     valgrind -q --tool=cachegrind --cachegrind-out-file='cache.%p' ./forks fork 2>/dev/null
     refuses 1 'each repeat the work before the fork' cg2collapsed --strict cache.*
     callgrind 'dumped.%p' --dump-before=fork ./forks fork

@@ -34,7 +34,7 @@ profile;main 1' visualvm show < <(collapsed2nps -u us "$DATA/shop.folded")
 @test "VisualVM shows the time that Xdebug measured, with no unit given by hand" {
     xdebug out "$DATA/programs/shop.php"
     ticks=$(cg-report --json out | jq .total)
-    cg2collapsed --header out | lean-demangle | collapsed2nps -q | visualvm show >shown
+    cg2collapsed out | lean-demangle | collapsed2nps -q | visualvm show >shown
     same "$(((ticks + 50) / 100))" "$(total <shown)"
 }
 
@@ -55,7 +55,7 @@ profile;main 1' visualvm show < <(collapsed2nps -u us "$DATA/shop.folded")
 
 @test "a snapshot that VisualVM's classes wrote gives both clocks" {
     visualvm write >x.nps
-    gives "$(rows 'shop.Cart.main 20000' 'shop.Cart.main;shop.Cart.total 30000')" nps2collapsed x.nps
+    gives "$(rows '# unit: us' 'shop.Cart.main 20000' 'shop.Cart.main;shop.Cart.total 30000')" nps2collapsed x.nps
     gives "$(rows '[packer tid=0];shop.Cart.main 5000' '[packer tid=0];shop.Cart.main;shop.Cart.total 10000')" \
-        nps2collapsed --cpu --threads x.nps
+        nps2collapsed --no-header --cpu --threads x.nps
 }

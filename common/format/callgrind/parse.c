@@ -9,7 +9,7 @@ struct callgrind_parser {
     bool in_body; // cost lines count; otherwise a header is being gathered
     struct caveats *caveats;
     uint64_t stated; // the total that cg-record says its runs have
-    bool saw_header;
+    bool saw_header, saw_other;
     bool dangling; // the last line so far names what no cost has followed
 };
 
@@ -105,6 +105,19 @@ static void read_comment(struct callgrind_parser *parser, struct span text)
         header_take_caveat(text, parser->caveats);
 }
 
+static void skip_output(struct callgrind_parser *parser, struct span line)
+{
+    const struct callgrind_options *options = &parser->runs.reader->options;
+    const char *other = options->identify ? options->identify(line) : NULL;
+    if (other && !parser->saw_other)
+        diag_warn((struct place){parser->runs.in->place.file},
+                  "took what seems to be %s for a program's own output, and left it out; to add "
+                  "it, give the files apart",
+                  other);
+    parser->saw_other |= other != NULL;
+    parser->runs.header.origin.junk++;
+}
+
 static void read_other_line(struct callgrind_parser *parser, struct span line)
 {
     if (span_ends(line, CALLGRIND_MARKER)) {
@@ -132,7 +145,7 @@ static void read_other_line(struct callgrind_parser *parser, struct span line)
     else if (parser->in_body)
         leave_out(parser, line);
     else
-        parser->runs.header.origin.junk++;
+        skip_output(parser, line);
 }
 
 // Acts on the header gathered, now that `line` of a body has come, and says whether it counts.

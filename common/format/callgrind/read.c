@@ -41,8 +41,9 @@ static void add_column(struct reading *reading, struct span event, struct unfold
     struct callgrind_column *column = &state->columns[state->count];
     *column = (struct callgrind_column){reading, .unfolding = {reading->tree, unfold}};
     buf_set(&column->event, event);
-    state->readers[state->count++].options = (struct callgrind_options){
-        event.size ? buf_string(&column->event) : NULL, take_graph, column, unfold.further};
+    state->readers[state->count++].options =
+        (struct callgrind_options){event.size ? buf_string(&column->event) : NULL, take_graph,
+                                   column, unfold.further, reading->identify};
 }
 
 // The events of the first file, and the column of the first that is not all zero, as far as the

@@ -14,8 +14,9 @@ struct callgrind_options {
     // collects `events`.
     bool (*take)(void *context, struct call_graph *graph, struct place place);
     void *context;
-    bool
-        is_further; // another reader says what is wrong, and a run without the event is passed over
+    // Another reader says what is wrong, and a run without the event is passed over.
+    bool is_further;
+    const char *(*identify)(struct span line); // as in struct reading
 };
 
 // Reads one event of any number of files. It starts as {options}.

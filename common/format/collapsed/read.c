@@ -240,6 +240,12 @@ static bool read_lines(struct collapsed_parser *parser)
         return diag_error((struct place){in->place.file}, "there is a header, but no stack");
     if (parser->stacks == 0 || is_mostly_bad(parser))
         return input_reject(in);
+    if (parser->has_unit_line && !unit_equal(parser->unit, parser->tree->events.at->unit) &&
+        !unit_is_known(parser->reading->options->unit))
+        diag_warn(
+            (struct place){in->place.file},
+            "left out a unit that comes after the last stack, as sorting may put it; keep the "
+            "header first, or give --unit");
     caveats_merge(&parser->tree->caveats, &parser->caveats);
     return !in->failed && counts_settle(&parser->counts, parser->reading->options->counts,
                                         parser->tree, (struct place){in->place.file});

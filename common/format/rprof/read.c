@@ -24,14 +24,21 @@ enum { BLOCK_SIZE = 4096 };
 
 static const char *const event_names[RPROF_EVENTS] = {EVENT_TIME, "samples", "memory"};
 
+// A sample that lies in two blocks, and has been counted.
+struct rprof_crossing {
+    uint32_t stack;
+    uint64_t bytes;
+};
+
 struct rprof_parser {
     const struct reading *reading;
     enum rprof_event wanted; // or RPROF_EVENTS for each run's default
     struct input *in;
     uint64_t samples, new_pages;
     struct rprof_run run;
-    uint64_t run_start; // its offset
-    bool has_pieces;    // of lines, as forked workers leave them
+    uint64_t run_start;                   // its offset
+    bool has_pieces;                      // of lines, as forked workers leave them
+    VEC(struct rprof_crossing) crossings; // of this run, until it has pieces
 
     // The sample that is waiting for its next line.
     bool waiting;
@@ -89,18 +96,41 @@ static void drop_pieces(struct rprof_parser *p)
                    "file; have each worker record to its own");
 }
 
-// Once workers have been seen to share the file, a line in two blocks is likely half of each one's.
-static bool may_be_spliced(const struct rprof_parser *p)
+static uint64_t value_of(const struct rprof_parser *p, enum rprof_event event, uint64_t bytes)
 {
-    return p->has_pieces && p->start > p->run_start &&
-           (p->start - 1 - p->run_start) / BLOCK_SIZE != (p->end - 1 - p->run_start) / BLOCK_SIZE;
+    const struct event *column = &p->reading->tree->events.at[p->run.columns[event]];
+    return event == RPROF_MEMORY ? bytes
+           : event == RPROF_TIME ? event_factor(column, (struct unit){p->run.interval * 1000})
+                                 : 1;
+}
+
+// Workers that share the file write their blocks in turns, so a line in two blocks may be half of
+// each one's, and still look whole. Those that have been counted are taken back.
+static void distrust_crossings(struct rprof_parser *p)
+{
+    p->has_pieces = true;
+    for (; p->crossings.count; p->crossings.count--) {
+        struct rprof_crossing crossing = VEC_LAST(p->crossings);
+        for (enum rprof_event event = 0; event < RPROF_EVENTS; event++) {
+            if (p->run.columns[event] == SPAN_NONE)
+                continue;
+            struct event *column = &p->reading->tree->events.at[p->run.columns[event]];
+            *event_slot(column, crossing.stack) -= value_of(p, event, crossing.bytes);
+            column->total -= value_of(p, event, crossing.bytes);
+        }
+        drop_pieces(p);
+    }
 }
 
 static bool count_sample(struct rprof_parser *p, uint32_t stack)
 {
-    if (may_be_spliced(p)) {
-        drop_pieces(p);
-        return true;
+    if (p->start > p->run_start &&
+        (p->start - 1 - p->run_start) / BLOCK_SIZE != (p->end - 1 - p->run_start) / BLOCK_SIZE) {
+        if (p->has_pieces) {
+            drop_pieces(p);
+            return true;
+        }
+        VEC_PUSH(p->crossings, (struct rprof_crossing){stack, p->bytes});
     }
     if (!p->run.has_samples && !begin_samples(p))
         return false;
@@ -109,12 +139,8 @@ static bool count_sample(struct rprof_parser *p, uint32_t stack)
     p->waiting = false;
     for (enum rprof_event event = 0; event < RPROF_EVENTS; event++) {
         size_t column = p->run.columns[event];
-        if (column == SPAN_NONE)
-            continue;
-        uint64_t value = event == RPROF_MEMORY ? p->bytes : 1;
-        if (event == RPROF_TIME)
-            value = event_factor(&tree->events.at[column], (struct unit){p->run.interval * 1000});
-        if (!stack_tree_add(tree, column, stack, value, p->in->place))
+        if (column != SPAN_NONE &&
+            !stack_tree_add(tree, column, stack, value_of(p, event, p->bytes), p->in->place))
             return false;
     }
     return true;
@@ -130,6 +156,13 @@ static void drop_half_sample(struct rprof_parser *p, uint64_t line)
                       1});
 }
 
+// The script itself, which stands first where lines are read, is no caller.
+static bool has_caller(const struct stack_tree *tree, uint32_t node)
+{
+    uint32_t parent = tree->nodes.at[node].parent;
+    return parent != STACK_ROOT && stack_tree_frame(tree, parent).function.kind != FUNCTION_SCRIPT;
+}
+
 // Whether the function of a new root has had a caller in all the `known` nodes, at whatever line.
 static bool was_always_called(const struct stack_tree *tree, uint32_t root, size_t known)
 {
@@ -138,7 +171,7 @@ static bool was_always_called(const struct stack_tree *tree, uint32_t root, size
     for (uint32_t node = 1; node < known; node++) {
         if (!span_equal(stack_tree_frame(tree, node).function.name, name))
             continue;
-        if (tree->nodes.at[node].parent == STACK_ROOT)
+        if (!has_caller(tree, node))
             return false;
         called = true;
     }
@@ -153,7 +186,7 @@ static bool count_unless_cut(struct rprof_parser *p, uint64_t line)
     const struct stack_tree *tree = p->reading->tree;
     size_t known = tree->nodes.count;
     uint32_t stack = stack_of_sample(p), root = stack;
-    while (tree->nodes.at[root].parent != STACK_ROOT)
+    while (has_caller(tree, root))
         root = tree->nodes.at[root].parent;
     bool lacks_blank = p->sample.progress == RPROF_UNSURE && p->had_final_blank;
     bool is_bare = p->run.has_header && p->sample.frames.count == 0 && !p->sample.top_level.file;
@@ -180,7 +213,7 @@ static void leave_out_line(struct rprof_parser *p, struct span line)
     if (p->in->unterminated) {
         drop_half_sample(p, p->in->place.line);
     } else if (span_ends(span_trim(line), "\"")) {
-        p->has_pieces = true;
+        distrust_crossings(p);
         drop_pieces(p);
     } else {
         p->in->damaged |= p->run.has_header || p->samples;
@@ -299,6 +332,7 @@ static bool start_run(struct rprof_parser *p, uint64_t offset, uint64_t interval
     if (interval > UINT64_MAX / 1000)
         return diag_error(p->in->place, SUM_TOO_LARGE);
     rprof_run_clear(&p->run);
+    p->crossings.count = 0;
     p->run.has_header = true;
     p->run.has_memory = has_memory;
     p->run.interval = interval;
@@ -348,8 +382,10 @@ static bool read_line(struct rprof_parser *p, struct span line, uint64_t start)
         rprof_sample_continue(&p->sample, line);
         return settle_line(p, line, &stack);
     }
-    if (p->run.has_header && rprof_line_is_allocation(line))
+    if (p->run.has_header && rprof_line_is_allocation(line)) {
         rprof_run_clear(&p->run);
+        p->crossings.count = 0;
+    }
     p->start = start;
     return read_record(p, line);
 }
@@ -410,6 +446,7 @@ static bool read_runs(struct input *in, struct reading *reading)
     bool ok = read_lines(&parser);
     rprof_run_clear(&parser.run);
     rprof_sample_free(&parser.sample);
+    free(parser.crossings.at);
     return ok;
 }
 

@@ -79,6 +79,9 @@ static bool read_headers(struct webgrind_reader *r, size_t offset, const char *w
         return damaged(r, "the headers are cut off", r->file.size);
     while (lines.size) {
         struct span line = span_trim(input_strip_line(span_split(&lines, '\n'))), events = line;
+        if (line.size && !span_contains(line, ":"))
+            return damaged(r, "something else follows the headers",
+                           (size_t)(line.data - r->file.data));
         if (span_skip(&events, "events:"))
             event = span_word(&events);
         if (span_contains(line, ": ") && !span_starts(line, "summary:") &&

@@ -41,6 +41,7 @@ bool stack_shape_replace(struct stack_tree *tree, frame_replacer *replace, void 
 static uint32_t rename_frame(struct frames *frames, uint32_t id, bool by_label, struct span text)
 {
     struct frame frame = frames_get(frames, id);
+    text = text.size ? text : span_of(FRAME_UNKNOWN);
     frame.function.name = text;
     if (by_label && frame.labelled)
         frame = label_parse(text);
