@@ -8,7 +8,8 @@ int main(int argc, char **argv)
     struct collapsed_options collapsed = {.budget = UNFOLD_USUAL_BUDGET};
     bool list_events = false;
     const struct cli_option options[] = {
-        {'e', "event", "NAME", "count this event (default: the first with a cost)", .text = &load.read.event},
+        {'e', "event", "NAME", "count this event (default: the first with a cost)",
+         .text = &load.read.event},
         {'l', "list-events", NULL, "print the events, and no stacks", .flag = &list_events},
         {'t', "threads", NULL, "begin each stack with its thread",
          .flag = &collapsed.labels.threads},

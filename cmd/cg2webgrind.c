@@ -9,7 +9,8 @@ int main(int argc, char **argv)
     struct cli_words proxies = {0};
     int format = 0;
     const struct cli_option options[] = {
-        {'e', "event", "NAME", "count this event (default: the first with a cost)", .text = &load.read.event},
+        {'e', "event", "NAME", "count this event (default: the first with a cost)",
+         .text = &load.read.event},
         {'F', "format", "7|5", "the file's version (default 7, today's webgrind)",
          .choice = &format},
         {'p', "proxy", "NAME", "look through this function; may be repeated", .list = &proxies},

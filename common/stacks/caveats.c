@@ -30,11 +30,12 @@ void caveats_describe(struct buf *out, const struct caveats *caveats, const char
                    caveats->grain ? "for exact ones, give the recording to this tool directly"
                                   : "the tool that dropped them said how to keep more");
     if (caveats->has[CAVEAT_ESTIMATED])
-        buf_printf(out,
-                   "%sestimated: the stacks are guessed from a call graph, so %s are approximate; "
-                   "the table of functions that collapsed-report makes of the profiler's file is exact, "
-                   "and cg-record gives true stacks\n",
-                   prefix, costs);
+        buf_printf(
+            out,
+            "%sestimated: the stacks are guessed from a call graph, so %s are approximate; "
+            "the table of functions that collapsed-report makes of the profiler's file is exact, "
+            "and cg-record gives true stacks\n",
+            prefix, costs);
     if (caveats->has[CAVEAT_INCOMPLETE])
         buf_printf(out,
                    "%sincomplete: the profile is cut off or damaged, or lacks part of the run, so "

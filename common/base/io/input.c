@@ -50,7 +50,7 @@ static bool read_more(struct input *in)
         return false;
     struct buf *window = &in->window;
     if (in->taken) {
-        // The kernel copies up to six times as fast to a place that is aligned as the file's data is.
+        // The kernel copies several times as fast to a place that is aligned as its source is.
         size_t pending = window->size - in->taken;
         size_t gap = -(uintptr_t)(window->data + pending) % READ_ALIGNMENT;
         gap = gap <= in->taken ? gap : 0;
