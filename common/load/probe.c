@@ -35,44 +35,45 @@ struct probe_lines {
     bool opens_with_stack, has_others; // lines that are neither stacks nor comments
 };
 
+static struct probe_lines found_at(struct probe_lines found, const struct format *format,
+                                   size_t start)
+{
+    found.guess = (struct guess){format, start};
+    return found;
+}
+
 // A stack without a semicolon may be another format's line, such as "version: 1", unless our unit
 // or event comes before it. The last line is passed over if it is not `whole`: half a stack has
 // lost its weight.
 static struct probe_lines probe_lines(struct span head, bool whole)
 {
     struct probe_lines found = {{0}};
-    const char *header = NULL;
-    bool has_stacks = false, has_path = false;
-    size_t last = span_last_index(head, '\n');
-    for (struct span rest = head;
-         rest.size && (whole || last == SPAN_NONE || rest.data <= head.data + last);) {
+    size_t header = SPAN_NONE, last = span_last_index(head, '\n');
+    bool has_stacks = false, has_path = false, has_whole_line = whole || last != SPAN_NONE;
+    struct span rest = whole || last == SPAN_NONE ? head : span_head(head, last + 1);
+    while (rest.size) {
         struct span line = input_strip_line(span_split(&rest, '\n'));
+        size_t at = (size_t)(line.data - head.data);
         enum collapsed_kind kind = kind_of(line);
         if (kind == COLLAPSED_STACK) {
-            bool is_first = !has_stacks && !found.has_others;
-            found.opens_with_stack |= is_first && (whole || last != SPAN_NONE);
+            bool opens = !has_stacks && !found.has_others && has_whole_line;
+            found.opens_with_stack |= opens;
             has_stacks = true;
             has_path |= span_contains(line, ";");
-            if (header || (found.opens_with_stack && is_first && has_path)) {
-                found.guess = (struct guess){&collapsed_format,
-                                             found.has_others ? (size_t)(header - head.data) : 0};
-                return found;
-            }
+            if (header != SPAN_NONE || (opens && has_path))
+                return found_at(found, &collapsed_format, found.has_others ? header : 0);
         } else if (kind == COLLAPSED_UNIT || kind == COLLAPSED_EVENT) {
-            header = header ? header : line.data;
+            header = MIN(header, at);
         } else if (kind != COLLAPSED_COMMENT && kind != COLLAPSED_CAVEAT) {
             found.has_others = true;
-            header = NULL;
-            if ((found.guess.format = probe_line(line, rest))) {
-                found.guess.start =
-                    found.guess.format->begins_at_probe ? (size_t)(line.data - head.data) : 0;
-                return found;
-            }
+            header = SPAN_NONE;
+            const struct format *format =
+                probe_line(line, span_between(rest.data, head.data + head.size));
+            if (format)
+                return found_at(found, format, format->begins_at_probe * at);
         }
     }
-    if (has_path && !found.has_others)
-        found.guess.format = &collapsed_format;
-    return found;
+    return found_at(found, has_path && !found.has_others ? &collapsed_format : NULL, 0);
 }
 
 // A name may hold any byte, but text has few controls besides white space and escapes.
