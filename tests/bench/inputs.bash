@@ -71,8 +71,9 @@ make_inputs() {
     once nim.cg record_nim
     once R.out record_r
     once samply.json record_samply
-    cg2collapsed -q lean.cg >lean.folded
-    cg2collapsed -q recorded.cg >recorded.folded
+    # NpsConverter takes no comments.
+    cg2collapsed -q --no-header lean.cg >lean.folded
+    cg2collapsed -q --no-header recorded.cg >recorded.folded
     collapsed-filter recorded.cg >recorded.tree
     collapsed2pprof lean.folded >lean.pb.gz
     nm -D "$(lean --print-prefix)/lib/lean/libleanshared.so" >lean.symbols
