@@ -6,14 +6,7 @@ int main(int argc, char **argv)
     struct load_options load = {0};
     struct collapsed_options collapsed = {.budget = UNFOLD_USUAL_BUDGET};
     const struct cli_option options[] = {
-        {'t', "threads", NULL, "begin each stack with its thread",
-         .flag = &collapsed.labels.threads},
-        {'p', "processes", NULL, "begin each stack with its process",
-         .flag = &collapsed.labels.processes},
-        {'f', "files", NULL, "add each function's file and first line to its frames",
-         .flag = &collapsed.labels.files},
-        {'L', "lines", NULL, "add the file and line that each frame is at",
-         .flag = &collapsed.labels.lines},
+        CONVERT_LABEL_OPTIONS(collapsed.labels),
         COLLAPSED_BUDGET_OPTION(collapsed, "100"),
         COLLAPSED_HEADER_OPTIONS(collapsed),
         {0},

@@ -11,6 +11,16 @@ static inline struct load_options converter_for(const struct format *format)
     return (struct load_options){.format = format, .is_converter = true, .mangled = true};
 }
 
+// The rows of a command's options that set all of a struct label_options.
+// clang-format off
+#define CONVERT_LABEL_OPTIONS(labels) \
+    {'t', "threads", NULL, "begin each stack with its thread", .flag = &(labels).threads}, \
+    {'p', "processes", NULL, "begin each stack with its process", .flag = &(labels).processes}, \
+    {'f', "files", NULL, "add each function's file and first line to its frames", \
+     .flag = &(labels).files}, \
+    {'L', "lines", NULL, "add the file and line that each frame is at", .flag = &(labels).lines}
+// clang-format on
+
 // Loads what the labels need, and returns the exit status.
 int command_convert(struct cli_words files, struct load_options load,
                     const struct collapsed_options *collapsed);
