@@ -1,78 +1,87 @@
 #include "command/options.h"
+#include "format/baseline/write.h"
 #include "format/collapsed/write.h"
-#include "names/stable.h"
-#include "stacks/transform/shape.h"
-#include "summary/from_stacks.h"
-#include "summary/gate.h"
 #include "view/difference_json.h"
+#include "view/difference_markdown.h"
 #include "view/difference_text.h"
 
 struct job {
+    struct cli_words files;
     struct load_options load;
     struct collapsed_options collapsed;
     struct difference difference;
     struct gate gate;
     struct report_options report;
-    bool stacks;
+    bool stacks, markdown, saves;
 };
 
-// Stacks are kept only for --stacks. Otherwise a call graph is summed as it is, which is exact.
-static bool load_side(const struct job *job, const char **file, struct summary *summary,
-                      struct stack_tree *tree)
+static bool save_baseline(struct job *job, struct load_profile *profile, struct output *out)
 {
-    struct cli_words files = {file, 1};
-    if (!job->stacks)
-        return load_summary(files, &job->load, summary);
-    if (!load_stacks(files, &job->load, tree))
+    const struct caveats *caveats = &profile->summary->caveats;
+    diag_make_strict("saved nothing, since a baseline must be sound");
+    if (!load_compared(&job->files, 1, &job->load, profile, profile->summary) ||
+        !gate_check_whole(caveats, NULL))
         return false;
-    stack_shape_merge_lines(tree);
-    stack_shape_relabel(tree, name_stabilize, NULL);
-    return summarize_stacks(summary, tree);
+    caveats_print(caveats);
+    return baseline_write(profile->summary, out);
 }
 
-static bool compare(struct job *job, const char **files, struct stack_tree trees[2])
+static bool compare(struct job *job, struct load_profile profiles[2])
 {
+    const struct cli_words files[] = {{&job->files.at[0], 1}, {&job->files.at[1], 1}};
+    const char *const names[] = {input_name(job->files.at[0]), input_name(job->files.at[1])};
     // Cost that damage has taken from a profile would pass for a gain.
     if (job->gate.limits.count)
         diag_make_strict("the limits were not checked, since that takes two sound profiles");
-    const char *names[2];
-    for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++) {
-        names[side] = input_name(files[side]);
-        if (!load_side(job, &files[side], &job->difference.summaries[side], &trees[side]))
-            return false;
+    return load_compared(files, 2, &job->load, profiles, job->difference.summaries) &&
+           difference_make(&job->difference, names) && diag_flush() &&
+           gate_check(&job->gate, &job->difference, names);
+}
+
+static bool show(struct job *job, struct load_profile profiles[2], struct output *out)
+{
+    struct difference *difference = &job->difference;
+    if (job->stacks) {
+        struct stack_tree *trees[] = {&profiles[0].tree, &profiles[1].tree};
+        difference_label_stacks(difference, trees);
+        return collapsed_write_differential(trees, difference_scaler(difference), &job->collapsed,
+                                            out);
     }
-    if (!difference_make(&job->difference, names) || !diag_flush())
-        return false;
-    diag_make_strict(NULL);
-    if (!gate_check(&job->gate, &job->difference))
-        return false;
-    difference_drop_under(&job->difference, job->gate.least_change);
+    difference_drop_under(difference, MAX(job->gate.least_change, job->markdown));
+    if (job->report.json)
+        return difference_write_json(difference, &job->gate, &job->report, out);
+    (job->markdown ? difference_write_markdown : difference_write_text)(difference, &job->gate,
+                                                                        &job->report, out);
     return true;
 }
 
-static bool show(const struct job *job, struct stack_tree trees[2], struct output *out)
+static void check_usage(const struct job *job, bool has_thresholds)
 {
-    if (job->report.json)
-        return difference_write_json(&job->difference, &job->report, out);
-    if (!job->stacks) {
-        difference_write_text(&job->difference, &job->report, out);
-        return true;
-    }
-    return collapsed_write_differential(trees, difference_scaler(&job->difference), &job->collapsed,
-                                        out);
+    const char **files = job->files.at;
+    if (job->stacks + job->report.json + job->markdown + job->saves > 1)
+        diag_exit(EXIT_USAGE, "give only one of --json, --markdown, --stacks and --save-baseline");
+    if (job->saves && (has_thresholds || job->files.count > 1))
+        diag_exit(EXIT_USAGE, "--save-baseline takes one profile and no limit, and writes to "
+                              "stdout: collapsed-diff --save-baseline PROFILE > BASELINE");
+    if (!job->saves &&
+        (job->files.count != 2 || (strcmp(files[0], "-") == 0 && strcmp(files[1], "-") == 0)))
+        diag_exit(EXIT_USAGE, "give two profiles, OLD and NEW, of which one may be - for stdin");
 }
 
-// Returns the two files.
-static const char **parse_options(struct job *job, int argc, char **argv)
+static void parse_options(struct job *job, int argc, char **argv)
 {
     struct cli_words limits = {0};
-    const char *least = "0";
+    const char *least = NULL;
     int sort = REPORT_BY_SELF;
     const struct cli_option options[] = {
+        {'B', "save-baseline", NULL, "write the baseline of one profile, to commit as OLD",
+         .flag = &job->saves},
         {'l', "limit", "AMOUNT[%][:PATTERN]", "exit 3 if the total, or a function, grew by more",
          .list = &limits},
         {'m', "min-change", "AMOUNT[%]", "ignore smaller changes; % is of the old total",
          .text = &least},
+        {'i', "ignore-new", NULL, "leave new functions to their callers' limits",
+         .flag = &job->gate.ignores_new},
         {'S', "scale", NULL, "scale NEW to the total of OLD",
          .flag = &job->difference.options.scaled},
         {'s', "sort", "self|inclusive", "whose change orders the rows (default: self)",
@@ -80,6 +89,7 @@ static const char **parse_options(struct job *job, int argc, char **argv)
         REPORT_TOP_OPTION(job->report),
         REPORT_RAW_OPTION(job->report),
         REPORT_JSON_OPTION(job->report),
+        {'M', "markdown", NULL, "write a report for a pull request", .flag = &job->markdown},
         {'t', "stacks", NULL, "write 'stack OLD NEW' lines, for a flame graph",
          .flag = &job->stacks},
         COLLAPSED_HEADER_OPTIONS(job->collapsed),
@@ -88,34 +98,39 @@ static const char **parse_options(struct job *job, int argc, char **argv)
     const struct cli_command command = {
         "collapsed-diff", "OLD NEW",
         "Compare two profiles of any format, and fail if cost has grown.",
-        "collapsed-diff --limit 2% --limit 10%:Shop.tax baseline.folded new.folded", options};
-    struct cli_words files = command_parse(command, &job->load, false, argc, argv);
-    if (files.count != 2 || (strcmp(files.at[0], "-") == 0 && strcmp(files.at[1], "-") == 0))
-        diag_exit(EXIT_USAGE, "give two profiles, OLD and NEW, of which one may be - for stdin");
-    if (job->stacks && job->report.json)
-        diag_exit(EXIT_USAGE, "give --stacks or --json, not both");
+        "collapsed-diff -l 2% -l 10%:. -m 0.5% perf.baseline callgrind.out.1", options};
+    job->files = command_parse(command, &job->load, false, argc, argv);
+    check_usage(job, limits.count || least);
     job->difference.options.by_inclusive = sort == REPORT_BY_INCLUSIVE;
-    gate_set_least(&job->gate, least);
+    if (least)
+        gate_set_least(&job->gate, least);
     for (size_t i = 0; i < limits.count; i++)
         gate_add_limit(&job->gate, limits.at[i], job->difference.options.scaled);
     free(limits.at);
-    return files.at;
 }
 
 int main(int argc, char **argv)
 {
     struct job job = {.difference.summaries = {DIFFERENCE_SUMMARY, DIFFERENCE_SUMMARY},
                       .report = {.top = REPORT_TOP_UNSET, .width = output_width()}};
-    const char **files = parse_options(&job, argc, argv);
+    parse_options(&job, argc, argv);
 
-    struct stack_tree trees[2] = {stack_tree_make(), stack_tree_make()};
+    // Only --stacks needs stacks. Otherwise a call graph is summed as it is, which is exact.
+    struct load_profile profiles[2];
+    for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++)
+        profiles[side] = (struct load_profile){stack_tree_make(),
+                                               job.stacks ? NULL : &job.difference.summaries[side]};
     struct output out = output_open(OUTPUT_TEXT);
-    int status = output_close(&out, compare(&job, files, trees) && show(&job, trees, &out));
-    if (status == EXIT_DONE && gate_print_breaches(&job.gate))
+    bool ok = job.saves ? save_baseline(&job, profiles, &out)
+                        : compare(&job, profiles) && show(&job, profiles, &out);
+    int status = output_close(&out, ok);
+    if (status == EXIT_DONE && job.gate.exceeded) {
+        verdict_print_breaches(&job.gate, &job.difference);
         status = EXIT_OVER_LIMIT;
+    }
     gate_free(&job.gate);
     difference_free(&job.difference);
-    stack_tree_free(&trees[DIFFERENCE_OLD]);
-    stack_tree_free(&trees[DIFFERENCE_NEW]);
+    stack_tree_free(&profiles[DIFFERENCE_OLD].tree);
+    stack_tree_free(&profiles[DIFFERENCE_NEW].tree);
     return status;
 }

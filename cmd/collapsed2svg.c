@@ -5,7 +5,7 @@
 int main(int argc, char **argv)
 {
     struct flame_options flame = FLAME_DEFAULTS;
-    struct load_options load = {0};
+    struct load_options load = {.merges_tiers = true};
     int counts = 0;
     const struct cli_option options[] = {
         {'t', "title", "TEXT", "the heading", .text = &flame.title},

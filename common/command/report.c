@@ -91,13 +91,14 @@ int command_report(struct cli_command command, bool keeps_symbols, int argc, cha
     struct lean_demangler lean = {0};
     struct nim_demangler nim = {0};
     struct scanner scanner = {{lean_language(&lean), nim_language(&nim)}};
-    struct report_job job = {
-        .load = {.fallback = keeps_symbols ? &callgrind_format : NULL, .mangled = keeps_symbols},
-        .report = {.top = REPORT_TOP_UNSET,
-                   .width = keeps_symbols ? 0 : output_width(),
-                   .demangle = scanner_rewrite,
-                   .demangler = &scanner},
-        .outline = {REPORT_SHARE_UNSET}};
+    struct report_job job = {.load = {.fallback = keeps_symbols ? &callgrind_format : NULL,
+                                      .mangled = keeps_symbols,
+                                      .merges_tiers = true},
+                             .report = {.top = REPORT_TOP_UNSET,
+                                        .width = keeps_symbols ? 0 : output_width(),
+                                        .demangle = scanner_rewrite,
+                                        .demangler = &scanner},
+                             .outline = {REPORT_SHARE_UNSET}};
     parse_options(&job, command, argc, argv);
 
     struct stack_tree tree = stack_tree_make();

@@ -54,6 +54,12 @@ void header_add_caveats(struct buf *out, const char *prefix, const struct caveat
                    caveats->end.kind == COMMAND_EXITED ? "status" : "signal", caveats->end.number);
 }
 
+bool header_is_version(struct span line, const char *magic)
+{
+    span_chop_while(&line, is_blank);
+    return span_chop_while(&line, is_digit).size && span_ends(line, magic);
+}
+
 bool header_parse(struct span line, const char *key, struct span *value)
 {
     if (!span_skip(&line, key) || !span_skip(&line, ":"))

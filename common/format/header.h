@@ -16,11 +16,18 @@
 
 #define HEADER_UNIT "unit"
 #define HEADER_EVENT "event"
+// Of collapsed stacks that have two counts, with its one value.
+#define HEADER_COUNTS "counts"
+#define HEADER_TWO_COUNTS "old and new"
 
 // Each adds whole lines that begin with `prefix`, and nothing if there is nothing to say.
 void header_add(struct buf *out, const char *prefix, const char *key, struct span value);
 void header_add_unit(struct buf *out, const char *prefix, struct unit unit);
 void header_add_caveats(struct buf *out, const char *prefix, const struct caveats *caveats);
+
+// Whether a line is `magic` and a version, as the tree form and baselines begin. A program's output
+// that lacks its last newline may stand before that.
+bool header_is_version(struct span line, const char *magic);
 
 // These two get a line less its prefix, and say whether it is of their kind.
 bool header_parse(struct span line, const char *key, struct span *value);

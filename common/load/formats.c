@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "format/baseline/read.h"
 #include "format/callgrind/read.h"
 #include "format/collapsed/read.h"
 #include "format/fxprof/read.h"
@@ -20,6 +21,7 @@ const struct format *const formats[] = {
     &webgrind_format,  //
     &fxprof_format,    //
     &tree_format,      //
+    &baseline_format,  //
     &rprof_format,     //
     &nimprof_format,   //
     &perf_format,      //

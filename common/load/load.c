@@ -5,6 +5,7 @@
 #include "format/collapsed/read.h"
 #include "load/demangle.h"
 #include "load/probe.h"
+#include "names/stable.h"
 #include "stacks/transform/shape.h"
 #include "stacks/transform/trim.h"
 #include "summary/from_stacks.h"
@@ -164,6 +165,12 @@ static void hide_scripts(struct stack_tree *tree)
     free(marked);
 }
 
+static bool drop_tier(void *unused, struct span name, struct buf *out)
+{
+    (void)unused;
+    return name_add_without_tier(out, name);
+}
+
 static bool run(struct loader *loader, struct cli_words files, struct load_profile *profile)
 {
     bool ok = cli_read_files(files, read_input, loader);
@@ -185,6 +192,8 @@ static bool run(struct loader *loader, struct cli_words files, struct load_profi
         stack_tree_drop_partial_events(&profile->tree);
         if (!loader->options->read.lines || loader->options->lines_of_calls)
             hide_scripts(&profile->tree);
+        if (loader->options->merges_tiers && !loader->options->mangled)
+            stack_shape_rename(&profile->tree, drop_tier, NULL);
         stack_shape_merge_namesakes(&profile->tree);
     }
     return ok && diag_flush();
@@ -213,6 +222,27 @@ bool load_summary(struct cli_words files, const struct load_options *options,
     return ok;
 }
 
+bool load_compared(const struct cli_words *files, size_t count, const struct load_options *options,
+                   struct load_profile *profiles, struct summary *summaries)
+{
+    bool all_text = count > 1;
+    for (size_t i = 0; i < count; i++) {
+        if (!load(files[i], options, &profiles[i]))
+            return false;
+        all_text &= profiles[i].is_collapsed;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (profiles[i].is_collapsed && !all_text && !options->mangled) {
+            struct load_demangler demangler = {0};
+            load_demangle_tree(&demangler, &profiles[i].tree);
+            load_demangler_free(&demangler);
+        }
+        if (!summarize_stacks(&summaries[i], &profiles[i].tree))
+            return false;
+    }
+    return true;
+}
+
 bool load_event_names(struct cli_words files, const struct load_options *options,
                       struct intern *names)
 {
@@ -220,13 +250,8 @@ bool load_event_names(struct cli_words files, const struct load_options *options
         {.all_events = true}, options->format, options->is_converter, options->fallback, true};
     struct load_profile profile = {stack_tree_make()};
     bool ok = run(&(struct loader){&all, .event_names = names}, files, &profile);
-    struct buf title = {0};
-    for (size_t event = 0; event < profile.tree.events.count; event++, title.size = 0) {
-        event_add_title(&title, &profile.tree.events.at[event]);
-        if (title.size)
-            intern_add(names, buf_span(&title));
-    }
-    buf_free(&title);
+    for (size_t event = 0; event < profile.tree.events.count; event++)
+        event_list_title(&profile.tree.events.at[event], names);
     stack_tree_free(&profile.tree);
     return ok;
 }

@@ -11,7 +11,8 @@ struct load_options {
     bool is_converter;
     // For an input whose start shows no format, one that may follow any amount of output; or NULL.
     const struct format *fallback;
-    bool mangled; // keep symbols as they are
+    bool mangled;      // keep symbols as they are
+    bool merges_tiers; // unless `mangled`, a function is one in all tiers of a JIT compiler
     // The user has asked for these, and is told if a format has none.
     bool needs_lines, needs_threads;
     bool lines_of_calls; // lines are read only to say where calls are made
@@ -37,6 +38,11 @@ bool load_stacks(struct cli_words files, const struct load_options *options,
 // The same for a finished summary, which is exact for call graphs too.
 bool load_summary(struct cli_words files, const struct load_options *options,
                   struct summary *summary);
+
+// Loads `count` profiles that are to be compared, now or later, and finishes a summary of each. So
+// that their names agree, collapsed text is demangled too, unless it meets only other such text.
+bool load_compared(const struct cli_words *files, size_t count, const struct load_options *options,
+                   struct load_profile *profiles, struct summary *summaries);
 
 // Adds the names of the files' events, the default first.
 bool load_event_names(struct cli_words files, const struct load_options *options,

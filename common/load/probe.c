@@ -62,7 +62,7 @@ static struct probe_lines probe_lines(struct span head, bool whole)
             has_path |= span_contains(line, ";");
             if (header != SPAN_NONE || (opens && has_path))
                 return found_at(found, &collapsed_format, found.has_others ? header : 0);
-        } else if (kind == COLLAPSED_UNIT || kind == COLLAPSED_EVENT) {
+        } else if (collapsed_is_header(kind) && kind != COLLAPSED_CAVEAT) {
             header = MIN(header, at);
         } else if (kind != COLLAPSED_COMMENT && kind != COLLAPSED_CAVEAT) {
             found.has_others = true;

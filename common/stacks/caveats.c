@@ -6,9 +6,14 @@
 
 const char *const caveat_names[CAVEAT_COUNT] = {"sampled", "estimated", "incomplete"};
 
-static bool has_failed(struct command_end end)
+void command_end_describe(struct buf *out, struct command_end end)
 {
-    return end.kind == COMMAND_SIGNALLED || end.number != 0;
+    if (end.kind == COMMAND_UNKNOWN)
+        buf_add_string(out, "has no recorded exit status");
+    else
+        buf_printf(out, "%s %" PRIu64,
+                   end.kind == COMMAND_EXITED ? "exited with status" : "was ended by signal",
+                   end.number);
 }
 
 void caveats_merge(struct caveats *caveats, const struct caveats *more)
@@ -17,7 +22,7 @@ void caveats_merge(struct caveats *caveats, const struct caveats *more)
         caveats->has[caveat] |= more->has[caveat];
     caveats->moves_self |= more->moves_self;
     caveats->grain = MAX(caveats->grain, more->grain);
-    if (more->end.kind != COMMAND_UNKNOWN && !has_failed(caveats->end))
+    if (more->end.kind != COMMAND_UNKNOWN && !command_end_is_failure(caveats->end))
         caveats->end = more->end;
 }
 
@@ -41,9 +46,20 @@ void caveats_describe(struct buf *out, const struct caveats *caveats, const char
                    "%sincomplete: the profile is cut off or damaged, or lacks part of the run, so "
                    "cost is missing\n",
                    prefix);
-    if (has_failed(caveats->end))
-        buf_printf(out, "%sthe recorded command %s %" PRIu64 "\n", prefix,
-                   caveats->end.kind == COMMAND_EXITED ? "exited with status"
-                                                       : "was ended by signal",
-                   caveats->end.number);
+    if (command_end_is_failure(caveats->end)) {
+        buf_printf(out, "%sthe recorded command ", prefix);
+        command_end_describe(out, caveats->end);
+        buf_add_char(out, '\n');
+    }
+}
+
+void caveats_print(const struct caveats *caveats)
+{
+    struct buf lines = {0};
+    caveats_describe(&lines, caveats, "");
+    for (struct span rest = buf_span(&lines); rest.size;) {
+        struct span line = span_split(&rest, '\n');
+        diag_note("%.*s", (int)line.size, line.data);
+    }
+    buf_free(&lines);
 }

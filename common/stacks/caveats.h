@@ -18,6 +18,14 @@ struct command_end {
     uint64_t number; // its status, or the signal
 };
 
+static inline bool command_end_is_failure(struct command_end end)
+{
+    return end.kind == COMMAND_SIGNALLED || end.number != 0;
+}
+
+// Adds what the command did, as in "exited with status 1".
+void command_end_describe(struct buf *out, struct command_end end);
+
 // It starts zeroed, which is none.
 struct caveats {
     bool has[CAVEAT_COUNT];
@@ -47,5 +55,8 @@ void caveats_merge(struct caveats *caveats, const struct caveats *more);
 // Adds a sentence for each caveat, and for a command that failed. Each is a line that begins with
 // `prefix`.
 void caveats_describe(struct buf *out, const struct caveats *caveats, const char *prefix);
+
+// Prints those sentences as notes.
+void caveats_print(const struct caveats *caveats);
 
 #endif

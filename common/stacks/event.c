@@ -149,6 +149,15 @@ void event_add_title(struct buf *out, const struct event *event)
         unit_add(out, event->unit);
 }
 
+void event_list_title(const struct event *event, struct intern *titles)
+{
+    struct buf title = {0};
+    event_add_title(&title, event);
+    if (title.size)
+        intern_add(titles, buf_span(&title));
+    buf_free(&title);
+}
+
 struct event event_copy_empty(const struct event *event)
 {
     struct event copy = {.decimals = event->decimals, .inputs = event->inputs};

@@ -6,7 +6,7 @@
 #ifndef STACKS_EVENT_H
 #define STACKS_EVENT_H
 
-#include "base/mem.h"
+#include "base/table/intern.h"
 #include "base/text/decimal.h"
 #include "stacks/unit.h"
 
@@ -74,6 +74,9 @@ bool event_match(struct event *const events[2], const char *const names[2]);
 
 // Adds the event's name, or else its unit.
 void event_add_title(struct buf *out, const struct event *event);
+
+// Adds that title to a list, unless it is empty.
+void event_list_title(const struct event *event, struct intern *titles);
 
 // A copy without the values or their total.
 struct event event_copy_empty(const struct event *event);

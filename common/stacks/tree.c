@@ -192,6 +192,13 @@ bool stack_tree_merge(struct stack_tree *tree, struct stack_tree *other, const c
     return ok;
 }
 
+void stack_tree_note_sampling(struct stack_tree *tree, uint64_t grain, bool moves_self)
+{
+    grain = MIN(grain, stack_tree_total(tree)) / (uint64_t)power_of_ten(tree->events.at->decimals);
+    caveats_merge(&tree->caveats,
+                  &(struct caveats){{[CAVEAT_SAMPLED] = true}, moves_self, MAX(grain, 1)});
+}
+
 bool stack_tree_check_depth(size_t depth, struct place place)
 {
     if (depth > LIMIT_DEPTH)

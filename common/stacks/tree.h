@@ -98,6 +98,10 @@ uint32_t *stack_tree_include(struct stack_tree *tree, const struct stack_tree *o
 bool stack_tree_merge(struct stack_tree *tree, struct stack_tree *other,
                       const char *const names[2]);
 
+// Sets the caveat of a sample whose stacks each stand for about `grain` of the first event's
+// values.
+void stack_tree_note_sampling(struct stack_tree *tree, uint64_t grain, bool moves_self);
+
 // Fails, blaming `place`, if `depth` is past the limit.
 bool stack_tree_check_depth(size_t depth, struct place place);
 

@@ -2,14 +2,24 @@
 #ifndef SUMMARY_DIFFERENCE_H
 #define SUMMARY_DIFFERENCE_H
 
-#include "summary/summary.h"
+#include "stacks/tree.h"
+#include "summary/match.h"
 
 // The indexes of all pairs here.
 enum { DIFFERENCE_OLD, DIFFERENCE_NEW };
 
+// One cost, in both profiles.
+struct difference_cost {
+    uint64_t in[2];
+    bool is_uncertain; // it has changed by no more than sampling could explain
+};
+
+// Its spans have a NUL after them, and live as long as the difference.
 struct difference_function {
-    struct span name; // with a NUL after it; it lives as long as the difference
-    uint64_t self[2], inclusive[2];
+    struct span label; // its name; with namesakes, also its file or object, as in "run (a.py)"
+    uint32_t match;    // an index in the matching
+    bool is_in[2];
+    struct difference_cost self, inclusive;
 };
 
 struct difference_options {
@@ -17,7 +27,7 @@ struct difference_options {
     bool by_inclusive; // and not by self cost
 };
 
-// What the two summaries are to start with.
+// What a summary is to start with, if it is to be compared.
 #define DIFFERENCE_SUMMARY                                                                         \
     ((struct summary){{.without_links = true, .by_stable_name = true, .allows_zero = true}})
 
@@ -27,19 +37,35 @@ struct difference {
     struct summary summaries[2]; // unscaled
 
     VEC(struct difference_function) functions; // the largest change first
-    uint64_t totals[2];
+    size_t uncertain; // functions that were dropped since sampling could explain their changes
+    struct difference_cost total;
     uint64_t old_weight;    // the cost that a weight of 1 in the old input has become
     struct caveats caveats; // of both
+
+    struct matching matching;
+    struct arena labels;
 };
 
 // Brings the finished summaries to one unit, and compares them. Messages call them by `names`.
 // Fails on one without weight, and as event_match does. Either way, call difference_free.
 bool difference_make(struct difference *difference, const char *const names[2]);
 
-// Leaves out the functions whose self and inclusive costs both changed by less than `least`.
+// Gives each frame of the trees that were summed its function's label, and no position. Call it
+// before any function is dropped.
+void difference_label_stacks(struct difference *difference, struct stack_tree *const trees[2]);
+
+// Leaves out the functions whose self and inclusive costs both changed by less than `least`, and
+// those whose only changes are uncertain.
 void difference_drop_under(struct difference *difference, uint64_t least);
 
 void difference_free(struct difference *difference);
+
+// The name, and the file or the object.
+static inline struct function difference_identity(const struct difference *difference,
+                                                  const struct difference_function *function)
+{
+    return difference->matching.matches.at[function->match].function;
+}
 
 // The event of all costs.
 static inline const struct event *difference_event(const struct difference *difference)
@@ -56,19 +82,19 @@ static inline struct scaler difference_scaler(const struct difference *differenc
                : scaler_make(1, 1);
 }
 
-// By how much the new cost exceeds the old, or 0.
-static inline uint64_t difference_growth(const uint64_t costs[2])
+// In either direction; 0 if it is uncertain.
+static inline uint64_t difference_change(struct difference_cost cost)
 {
-    return costs[DIFFERENCE_NEW] - MIN(costs[DIFFERENCE_OLD], costs[DIFFERENCE_NEW]);
+    return cost.is_uncertain ? 0 : MAX(cost.in[0], cost.in[1]) - MIN(cost.in[0], cost.in[1]);
 }
 
-// In either direction.
-static inline uint64_t difference_change(const uint64_t costs[2])
+// The change if the new cost exceeds the old, or else 0.
+static inline uint64_t difference_growth(struct difference_cost cost)
 {
-    return MAX(costs[0], costs[1]) - MIN(costs[0], costs[1]);
+    return cost.in[DIFFERENCE_NEW] > cost.in[DIFFERENCE_OLD] ? difference_change(cost) : 0;
 }
 
 // Adds the change in percent of the old cost, as in "+2.5%", or "new" or "gone".
-void difference_add_percent(struct buf *out, const uint64_t costs[2]);
+void difference_add_percent(struct buf *out, struct difference_cost cost);
 
 #endif

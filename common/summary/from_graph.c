@@ -41,9 +41,13 @@ static void add_invocations(const struct graph_summarizer *s)
         uint32_t link = s->links && replay.depth ? s->links[replay.top->invocation->call] : NO_ID;
         if (step == REPLAY_ENTER) {
             member->calls = add_saturating(member->calls, replay_calls(&replay));
-            member->recursive |= running[member->id]++ > 0;
+            if (running[member->id]++ == 0)
+                summary_enter(s->summary, member->id);
+            else
+                member->recursive = true;
         } else if (--running[member->id] == 0) {
             member->inclusive += replay_cost(&replay);
+            summary_leave(s->summary, member->id, replay_cost(&replay) * s->factor);
         }
         if (link != NO_ID && step == REPLAY_ENTER)
             linking[link]++;

@@ -15,13 +15,19 @@ struct stack_summarizer {
     uint32_t *function_uses, *link_uses;
 };
 
+struct function summarize_frame(const struct frames *frames, uint32_t id)
+{
+    struct function function = frames_get(frames, id).function;
+    function.name = frames_name(frames, id);
+    function.kind = FUNCTION_CODE;
+    return function;
+}
+
 static uint32_t add_function(struct stack_summarizer *s, uint32_t id)
 {
     struct summary *summary = s->summary;
     struct frame frame = frames_get(&s->tree->frames, id);
-    struct function function = frame.function;
-    function.name = frames_name(&s->tree->frames, id);
-    function.kind = FUNCTION_CODE;
+    struct function function = summarize_frame(&s->tree->frames, id);
     if (summary->options.by_line) {
         function = (struct function){function.name, frame.file, .line = graph_line(frame.line)};
         struct idmap_key key = idmap_wide_key(s->tree->frames.list.at[id].file, frame.line);
@@ -64,10 +70,19 @@ static void enter_function(struct stack_summarizer *s, uint32_t node)
     struct summary_function *function = &s->summary->functions.at[id];
     function->self += stack_tree_self(s->tree, node);
     function->calls = add_saturating(function->calls, event_value(&s->tree->calls, node));
-    if (s->function_uses[id]++ == 0)
+    if (s->function_uses[id]++ == 0) {
         function->inclusive += s->totals[node];
-    else
+        summary_enter(s->summary, id);
+    } else {
         function->recursive = true;
+    }
+}
+
+static void leave_function(struct stack_summarizer *s, uint32_t node)
+{
+    uint32_t id = function_of(s, node);
+    if (--s->function_uses[id] == 0)
+        summary_leave(s->summary, id, s->totals[node]);
 }
 
 static void add_nodes(struct stack_summarizer *s)
@@ -80,7 +95,7 @@ static void add_nodes(struct stack_summarizer *s)
             if (linked)
                 enter_link(s, walk.node);
         } else {
-            s->function_uses[function_of(s, walk.node)]--;
+            leave_function(s, walk.node);
             if (linked)
                 s->link_uses[s->links[walk.node]]--;
         }

@@ -5,6 +5,9 @@
 #include "stacks/tree.h"
 #include "summary/summary.h"
 
+// The function that a frame is summed under. Its spans live as long as the frames.
+struct function summarize_frame(const struct frames *frames, uint32_t id);
+
 // Adds a tree without threads' roots as the last run, with its caveats, and finishes the summary.
 // The tree may be empty, and may have its unit changed. A function's lines merge; they stay apart
 // in its links to callees. `by_line`, a line is named after the first function that is met there.

@@ -2,9 +2,6 @@
 
 #include "names/pattern.h"
 
-// Of the functions that pass one limit. With the report, more would push the first off the screen.
-enum { MOST_NAMED = 20 };
-
 // Dividing 64 bits by this power of ten leaves nothing, as any higher one would.
 enum { MOST_EXPONENT = 20 };
 
@@ -33,7 +30,7 @@ static bool parse_amount(struct span text, struct gate_amount *amount)
 void gate_add_limit(struct gate *gate, const char *text, bool scaled)
 {
     struct span rest = span_of(text);
-    struct gate_limit limit;
+    struct gate_limit limit = {text};
     bool valid = parse_amount(span_split(&rest, ':'), &limit.amount);
     limit.pattern = text[limit.amount.text.size] ? rest.data : NULL;
     if (!valid || (limit.pattern && !*limit.pattern))
@@ -47,6 +44,10 @@ void gate_add_limit(struct gate *gate, const char *text, bool scaled)
                   "function, as in %s:tax",
                   text, text);
     VEC_PUSH(gate->limits, limit);
+    struct gate_limit *at = &VEC_LAST(gate->limits);
+    for (; limit.pattern && at > gate->limits.at && !at[-1].pattern; at--)
+        *at = at[-1];
+    *at = limit;
 }
 
 void gate_set_least(struct gate *gate, const char *text)
@@ -85,130 +86,174 @@ static uint64_t cost_of(struct gate_amount amount, const struct difference *diff
     return (uint64_t)MIN(units, UINT64_MAX);
 }
 
-static bool is_breach(const struct gate *gate, const struct difference *difference,
-                      struct gate_amount amount, const uint64_t costs[2])
+static void check_cost(const struct gate *gate, const struct difference *difference,
+                       struct gate_limit *limit, struct difference_cost cost, size_t function)
 {
-    uint64_t growth = difference_growth(costs);
-    return growth >= gate->least_change &&
-           growth > cost_of(amount, difference, costs[DIFFERENCE_OLD], false);
+    uint64_t growth = difference_growth(cost),
+             allowed = cost_of(limit->amount, difference, cost.in[DIFFERENCE_OLD], false);
+    if (growth >= gate->least_change && growth > allowed)
+        VEC_PUSH(limit->breaches,
+                 (struct gate_breach){cost, growth - allowed, difference->functions.at[function],
+                                      function});
 }
 
-static void add_cost(struct gate *gate, const struct difference *difference, const char *before,
-                     uint64_t cost)
+static void check_total(const struct gate *gate, const struct difference *difference,
+                        struct gate_limit *limit)
 {
-    const struct event *event = difference_event(difference);
-    buf_add_string(&gate->breaches, before);
-    unit_add_amount(&gate->breaches, cost,
-                    (struct unit_scale){event->unit.nanoseconds, event->decimals});
-}
-
-// Begins a line.
-static void add_breach(struct gate *gate, const struct difference *difference,
-                       struct gate_amount amount, struct span name, const uint64_t costs[2])
-{
-    buf_printf(&gate->breaches, "over the limit of %.*s: %.*s", SPAN_SHOW(amount.text),
-               SPAN_SHOW(name));
-    add_cost(gate, difference, " grew by ", difference_growth(costs));
-    buf_add_string(&gate->breaches, " (");
-    difference_add_percent(&gate->breaches, costs);
-    add_cost(gate, difference, "), from ", costs[DIFFERENCE_OLD]);
-    add_cost(gate, difference, " to ", costs[DIFFERENCE_NEW]);
-}
-
-// A total has grown only if some function's self cost has.
-static void check_total(struct gate *gate, const struct difference *difference,
-                        struct gate_amount amount)
-{
-    if (!is_breach(gate, difference, amount, difference->totals))
-        return;
-    const struct difference_function *worst = difference->functions.at;
+    const struct difference_function *functions = difference->functions.at;
+    size_t worst = 0;
     for (size_t i = 1; i < difference->functions.count; i++)
-        if (difference_growth(difference->functions.at[i].self) > difference_growth(worst->self))
-            worst = &difference->functions.at[i];
-    add_breach(gate, difference, amount, span_of("the total"), difference->totals);
-    buf_printf(&gate->breaches, "; most in %.*s", SPAN_SHOW(worst->name));
-    add_cost(gate, difference, ", by ", difference_growth(worst->self));
-    buf_add_char(&gate->breaches, '\n');
+        if (difference_growth(functions[i].self) > difference_growth(functions[worst].self))
+            worst = i;
+    check_cost(gate, difference, limit, difference->total, worst);
 }
 
-// For each function, whether the pattern picks it. The caller frees the array.
-static bool *pick_functions(const struct difference *difference, const char *pattern)
+// Sets, for each function, whether the pattern picks it.
+static enum pattern_fit pick_functions(const struct difference *difference, const char *pattern,
+                                       bool *picked)
 {
     size_t count = difference->functions.count;
-    bool *picked = mem_alloc(count, sizeof *picked);
     struct pattern_subject *subjects = mem_alloc(count, sizeof *subjects);
     for (size_t i = 0; i < count; i++) {
-        struct span name = difference->functions.at[i].name;
-        subjects[i] = (struct pattern_subject){name, name.size};
+        const struct difference_function *function = &difference->functions.at[i];
+        subjects[i] = (struct pattern_subject){function->label,
+                                               difference_identity(difference, function).name.size};
     }
-    pattern_pick(pattern, subjects, count, picked);
+    enum pattern_fit fit = pattern_pick(pattern, subjects, count, picked);
     free(subjects);
-    return picked;
+    return fit;
 }
 
-static bool check_functions(struct gate *gate, const struct difference *difference,
-                            struct gate_limit limit)
+// A whole name stands for each function that has it. Any other pattern needs only one to be left.
+static const struct difference_function *find_gone(const struct gate *gate,
+                                                   const struct difference *difference,
+                                                   const bool *picked, enum pattern_fit fit)
 {
-    bool *picked = pick_functions(difference, limit.pattern), any = false, any_new = false;
-    size_t breaches = 0;
+    const struct difference_function *gone = NULL;
+    bool any_left = false;
     for (size_t i = 0; i < difference->functions.count; i++) {
         const struct difference_function *function = &difference->functions.at[i];
-        if (!picked[i])
-            continue;
-        any = true;
-        any_new |= function->inclusive[DIFFERENCE_NEW] > 0;
-        if (is_breach(gate, difference, limit.amount, function->inclusive) &&
-            breaches++ < MOST_NAMED) {
-            add_breach(gate, difference, limit.amount, function->name, function->inclusive);
-            buf_add_char(&gate->breaches, '\n');
-        }
+        if (picked[i] && function->is_in[DIFFERENCE_NEW])
+            any_left = true;
+        else if (picked[i] && (!gone || function->inclusive.in[DIFFERENCE_OLD] >
+                                            gone->inclusive.in[DIFFERENCE_OLD]))
+            gone = function;
     }
-    free(picked);
-    if (breaches > MOST_NAMED)
-        buf_printf(&gate->breaches, "over the limit of %.*s: %zu more that match '%s'\n",
-                   SPAN_SHOW(limit.amount.text), breaches - MOST_NAMED, limit.pattern);
-    if (any && !any_new)
-        diag_warn(NOWHERE,
-                  "'%s' matches only in the old profile; if it was renamed or inlined, its limit "
-                  "guards nothing",
-                  limit.pattern);
-    return any ||
-           pattern_refuse(limit.pattern, "function of either profile",
-                          "--top 0 lists the names, which have no clone's suffix and no position");
+    bool matters = gone && fit == PATTERN_WHOLE &&
+                   gone->inclusive.in[DIFFERENCE_OLD] >= MAX(gate->least_change, 1);
+    return !any_left || matters ? gone : NULL;
 }
 
-bool gate_check(struct gate *gate, const struct difference *difference)
+static int compare_breaches(const void *left, const void *right)
 {
-    // Cost that is missing from a profile would pass for a gain.
-    if (gate->limits.count && difference->caveats.has[CAVEAT_INCOMPLETE])
-        return diag_error(NOWHERE,
-                          "cannot check the limits: a profile is incomplete; record it again");
-    if (!check_amount(gate->least, difference))
+    const struct gate_breach *a = left, *b = right;
+    int order = compare_numbers(b->excess, a->excess);
+    return order ? order : compare_numbers(a->rank, b->rank);
+}
+
+static bool check_functions(const struct gate *gate, const struct difference *difference,
+                            struct gate_limit *limit, const char *new_name)
+{
+    bool *picked = mem_alloc(difference->functions.count, sizeof *picked);
+    enum pattern_fit fit = pick_functions(difference, limit->pattern, picked);
+    const struct difference_function *gone = find_gone(gate, difference, picked, fit);
+    for (size_t i = 0; i < difference->functions.count; i++) {
+        const struct difference_function *function = &difference->functions.at[i];
+        if (picked[i] && (function->is_in[DIFFERENCE_OLD] || !gate->ignores_new))
+            check_cost(gate, difference, limit, function->inclusive, i);
+    }
+    free(picked);
+    mem_sort(limit->breaches.at, limit->breaches.count, sizeof *limit->breaches.at,
+             compare_breaches);
+    if (gone)
+        return diag_error((struct place){new_name},
+                          "cannot check the limit %s: this profile has no %.*s; if that was "
+                          "renamed or inlined, put the limit on its caller, or save a new baseline",
+                          limit->text, SPAN_SHOW(gone->label));
+    return fit != PATTERN_NONE ||
+           pattern_refuse(limit->pattern, "function of either profile",
+                          "--top 0 lists the names, which lack the parts that vary between builds");
+}
+
+static bool check_exact(const struct caveats *caveats, const char *name, const char *limit)
+{
+    if (!caveats_move_inclusive(caveats))
+        return true;
+    bool estimated = caveats->has[CAVEAT_ESTIMATED];
+    return diag_error((struct place){name},
+                      "cannot check the limit %s: the stacks are %s, so the costs of functions are "
+                      "approximate; %s, or limit only the total",
+                      limit, estimated ? "estimated from a call graph" : "sampled",
+                      estimated ? "compare the profiler's own files, with no converter or filter "
+                                  "and without --stacks"
+                                : "compare the recordings themselves, with no converter or budget");
+}
+
+bool gate_check_whole(const struct caveats *caveats, const char *name)
+{
+    return !caveats->has[CAVEAT_INCOMPLETE] ||
+           diag_error((struct place){name},
+                      "the profile is incomplete, so its missing cost would pass for a change; "
+                      "record it again, and let the command and all its processes exit by "
+                      "themselves");
+}
+
+// A run that failed has seldom done all its work.
+static bool check_ends(const struct summary summaries[2], const char *const names[2])
+{
+    struct command_end old = summaries[DIFFERENCE_OLD].caveats.end,
+                       new = summaries[DIFFERENCE_NEW].caveats.end;
+    if (command_end_is_failure(old) ? old.kind == new.kind &&old.number == new.number
+                                    : !command_end_is_failure(new))
+        return true;
+    struct buf ends[2] = {{0}};
+    command_end_describe(&ends[DIFFERENCE_OLD], old);
+    command_end_describe(&ends[DIFFERENCE_NEW], new);
+    diag_print_error(NOWHERE,
+                     "cannot check the limits: the command %s in %s, but %s in %s; fix the "
+                     "failure, or save a new baseline if it is meant",
+                     buf_string(&ends[DIFFERENCE_OLD]), names[DIFFERENCE_OLD],
+                     buf_string(&ends[DIFFERENCE_NEW]), names[DIFFERENCE_NEW]);
+    buf_free(&ends[DIFFERENCE_OLD]);
+    buf_free(&ends[DIFFERENCE_NEW]);
+    return false;
+}
+
+// Whether the profiles can decide the limits, of which there is at least one.
+static bool check_profiles(const struct gate *gate, const struct summary summaries[2],
+                           const char *const names[2])
+{
+    const struct gate_limit *first = gate->limits.at;
+    for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++)
+        if (!gate_check_whole(&summaries[side].caveats, names[side]) ||
+            (first->pattern && !check_exact(&summaries[side].caveats, names[side], first->text)))
+            return false;
+    return check_ends(summaries, names);
+}
+
+bool gate_check(struct gate *gate, const struct difference *difference, const char *const names[2])
+{
+    if ((gate->limits.count && !check_profiles(gate, difference->summaries, names)) ||
+        !check_amount(gate->least, difference))
         return false;
-    gate->least_change = cost_of(gate->least, difference, difference->totals[DIFFERENCE_OLD], true);
+    gate->least_change =
+        cost_of(gate->least, difference, difference->total.in[DIFFERENCE_OLD], true);
     for (size_t i = 0; i < gate->limits.count; i++) {
-        struct gate_limit limit = gate->limits.at[i];
-        if (!check_amount(limit.amount, difference))
+        struct gate_limit *limit = &gate->limits.at[i];
+        if (!check_amount(limit->amount, difference))
             return false;
-        if (!limit.pattern)
-            check_total(gate, difference, limit.amount);
-        else if (!check_functions(gate, difference, limit))
+        if (!limit->pattern)
+            check_total(gate, difference, limit);
+        else if (!check_functions(gate, difference, limit, names[DIFFERENCE_NEW]))
             return false;
+        gate->exceeded += limit->breaches.count > 0;
     }
     return true;
 }
 
-bool gate_print_breaches(const struct gate *gate)
-{
-    for (struct span rest = buf_span(&gate->breaches); rest.size;) {
-        struct span line = span_split(&rest, '\n');
-        diag_print_error(NOWHERE, "%.*s", (int)line.size, line.data);
-    }
-    return gate->breaches.size > 0;
-}
-
 void gate_free(struct gate *gate)
 {
+    for (size_t i = 0; i < gate->limits.count; i++)
+        free(gate->limits.at[i].breaches.at);
     free(gate->limits.at);
-    buf_free(&gate->breaches);
 }

@@ -17,18 +17,32 @@ struct gate_amount {
     struct span text; // as it was written
 };
 
+struct gate_breach {
+    struct difference_cost cost; // the total, or the function's inclusive cost
+    uint64_t excess;             // of its growth over the limit
+    // For the total, the function whose self cost grew most.
+    struct difference_function function;
+    size_t rank; // in the difference
+};
+
 struct gate_limit {
+    const char *text; // as it was written
     struct gate_amount amount;
     const char *pattern; // or NULL for the total
+    // The largest excess first. A caller shares its callee's growth but is allowed more, so this
+    // puts the cause before the functions that merely call it.
+    VEC(struct gate_breach) breaches;
 };
 
 // It starts zeroed, and borrows the texts that it is given.
 struct gate {
-    VEC(struct gate_limit) limits;
+    VEC(struct gate_limit) limits; // those on functions first, as they say more
     struct gate_amount least; // a smaller change counts as none; a share is one of the old total
+    bool ignores_new;         // functions that the old profile lacks are over no limit
 
-    uint64_t least_change; // that, once the gate has been checked
-    struct buf breaches;   // a line for each
+    // Once the gate has been checked:
+    uint64_t least_change;
+    size_t exceeded; // limits
 };
 
 // These two exit with a usage error on a text that is none of the above. Where the profiles are to
@@ -36,12 +50,13 @@ struct gate {
 void gate_add_limit(struct gate *gate, const char *text, bool scaled);
 void gate_set_least(struct gate *gate, const char *text);
 
-// Finds the breaches. Fails if a limit cannot be checked: a profile is incomplete, its pattern
-// picks no function, or it is a time and the costs are not.
-bool gate_check(struct gate *gate, const struct difference *difference);
+// Fails, saying what to do, if the profile that messages call `name` is incomplete.
+bool gate_check_whole(const struct caveats *caveats, const char *name);
 
-// Prints the breaches as errors, and says whether there are any.
-bool gate_print_breaches(const struct gate *gate);
+// Finds the breaches. Fails, saying what to do, if a limit cannot be decided: a profile is
+// incomplete, the two commands ended differently, its function's cost is approximate or its
+// function is gone, or it is a time and the costs are not.
+bool gate_check(struct gate *gate, const struct difference *difference, const char *const names[2]);
 
 void gate_free(struct gate *gate);
 

@@ -1,6 +1,7 @@
 #include "summary/summary.h"
 
 #include "names/stable.h"
+#include "names/syntax.h"
 
 void summary_free(struct summary *summary)
 {
@@ -11,19 +12,42 @@ void summary_free(struct summary *summary)
     event_free(&summary->event);
     intern_free(&summary->headers);
     idmap_free(&summary->link_ids);
+    intern_free(&summary->families);
+    free(summary->running.at);
     buf_free(&summary->scratch);
+}
+
+// Its name holds until the next call.
+static struct function make_stable(struct summary *summary, struct function function)
+{
+    summary->scratch.size = 0;
+    struct span path = name_add_stable(&summary->scratch, function.name);
+    struct function stable = {buf_span(&summary->scratch), path};
+    if (name_is_known_path(function.file))
+        stable.file = function.file;
+    else if (!path.size && name_is_known_path(function.object))
+        stable.object = function.object;
+    return stable;
+}
+
+static uint32_t find_family(struct summary *summary, uint32_t id)
+{
+    summary->scratch.size = 0;
+    name_add_without_ordinals(&summary->scratch, summary_identity(summary, id).name);
+    uint32_t family = intern_add(&summary->families, buf_span(&summary->scratch));
+    if (family == summary->running.count)
+        VEC_PUSH(summary->running, 0);
+    return family;
 }
 
 uint32_t summary_function(struct summary *summary, struct function function)
 {
-    if (summary->options.by_stable_name) {
-        summary->scratch.size = 0;
-        name_stabilize(NULL, function.name, &summary->scratch);
-        function = (struct function){buf_span(&summary->scratch)};
-    }
-    uint32_t id = functions_add(&summary->identities, function);
+    bool is_stable = summary->options.by_stable_name;
+    uint32_t id =
+        functions_add(&summary->identities, is_stable ? make_stable(summary, function) : function);
     if (id == summary->functions.count)
-        VEC_PUSH(summary->functions, (struct summary_function){0});
+        VEC_PUSH(summary->functions,
+                 (struct summary_function){.family = is_stable ? find_family(summary, id) : 0});
     return id;
 }
 
@@ -50,6 +74,7 @@ static void multiply_costs(struct summary *summary, uint64_t factor)
         struct summary_function *function = &summary->functions.at[i];
         function->self *= factor;
         function->inclusive = multiply_saturating(function->inclusive, factor);
+        function->nested = multiply_saturating(function->nested, factor);
     }
     for (size_t i = 0; i < summary->links.count; i++) {
         struct summary_link *link = &summary->links.at[i];
@@ -98,6 +123,7 @@ bool summary_finish(struct summary *summary)
     for (size_t i = 0; i < summary->functions.count; i++) {
         struct summary_function *function = &summary->functions.at[i];
         function->inclusive = MAX(MIN(function->inclusive, summary->event.total), function->self);
+        function->nested = MIN(function->nested, function->inclusive);
     }
     // Nested calls count the same cost once for each level.
     for (size_t i = 0; i < summary->links.count; i++) {

@@ -14,6 +14,11 @@ struct summary_function {
     uint64_t self;
     uint64_t inclusive; // recursion counted once
     uint64_t calls;
+
+    // With `by_stable_name`, a family is the functions whose names differ at most in ordinals. The
+    // sum of their `inclusive` less `nested` is the cost of them all, counted once.
+    uint32_t family; // an id in the summary's `families`
+    uint64_t nested; // the part of `inclusive` that is within another of them
 };
 
 // The calls from one line of one function to another.
@@ -30,9 +35,10 @@ struct summary_options {
     // callees.
     const char *const *proxies;
     size_t proxy_count;
-    bool without_links;  // saves time if no one will ask for them
-    bool by_line;        // of stacks: each source line stands for a function
-    bool by_stable_name; // a function is only its name, as name_stabilize leaves that
+    bool without_links; // saves time if no one will ask for them
+    bool by_line;       // of stacks: each source line stands for a function
+    // A function is only its stable name and its file, or its object where it has no file.
+    bool by_stable_name;
     bool allows_zero;    // that every cost is zero is no error
     const char *pattern; // of stacks: picks the functions of the frames that it matches; or NULL
 };
@@ -43,6 +49,7 @@ struct summary {
 
     struct functions identities;
     VEC(struct summary_function) functions; // by id in those
+    struct intern families;                 // their names
     VEC(struct summary_link) links;
     struct event event; // with the total, and no values
     VEC(uint64_t) run_totals;
@@ -52,6 +59,7 @@ struct summary {
     struct intern headers; // distinct "key: value" lines
 
     struct idmap link_ids;
+    VEC(uint32_t) running; // by family, its functions on the stack that is being summed
     struct buf scratch;
 };
 
@@ -65,6 +73,20 @@ static inline struct function summary_identity(const struct summary *summary, si
 
 // The id of a function, which is made if it is new. A NUL follows its name.
 uint32_t summary_function(struct summary *summary, struct function function);
+
+// For the outermost call of a function on a stack, as it begins and as it ends.
+static inline void summary_enter(struct summary *summary, uint32_t id)
+{
+    if (summary->options.by_stable_name)
+        summary->running.at[summary->functions.at[id].family]++;
+}
+
+static inline void summary_leave(struct summary *summary, uint32_t id, uint64_t cost)
+{
+    struct summary_function *function = &summary->functions.at[id];
+    if (summary->options.by_stable_name && --summary->running.at[function->family])
+        function->nested += cost;
+}
 
 // Adds to the link with the same ends and line, and returns its index, or NO_ID if `without_links`.
 uint32_t summary_add_link(struct summary *summary, struct summary_link link);

@@ -2,11 +2,11 @@
 #ifndef VIEW_DIFFERENCE_JSON_H
 #define VIEW_DIFFERENCE_JSON_H
 
-#include "summary/difference.h"
+#include "summary/gate.h"
 #include "view/report.h"
 
 // Fails, and writes nothing, if a total is too large for a JSON integer.
-bool difference_write_json(const struct difference *difference,
+bool difference_write_json(const struct difference *difference, const struct gate *gate,
                            const struct report_options *options, struct output *out);
 
 #endif

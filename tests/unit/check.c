@@ -4,6 +4,8 @@
 
 #include "base/limit.h"
 #include "base/text/utf8.h"
+#include "format/baseline/read.h"
+#include "format/baseline/write.h"
 #include "format/callgrind/parse.h"
 #include "format/collapsed/filter.h"
 #include "format/collapsed/read.h"
@@ -24,6 +26,7 @@
 #include "summary/from_graph.h"
 #include "summary/from_stacks.h"
 #include "summary/outline.h"
+#include "view/difference_markdown.h"
 #include "view/difference_text.h"
 #include "view/flame/write.h"
 #include "view/report_tree.h"
@@ -340,6 +343,24 @@ static struct stack_tree read_again(struct span input, const struct format *form
     return tree;
 }
 
+void check_baseline(struct summary *summary)
+{
+    struct output out = {0};
+    struct difference difference = {.summaries = {DIFFERENCE_SUMMARY, *summary}};
+    CHECK(baseline_write(summary, &out));
+    CHECK(check_read_summary(buf_span(&out.buf), &baseline_format, difference.summaries));
+    CHECK(summary_finish(difference.summaries));
+    CHECK(difference_make(&difference, (const char *[]){"saved", "run"}));
+    for (size_t i = 0; i < difference.functions.count; i++) {
+        const struct difference_function *function = &difference.functions.at[i];
+        CHECK(function->is_in[DIFFERENCE_OLD] && function->is_in[DIFFERENCE_NEW]);
+        CHECK(function->self.in[0] == function->self.in[1]);
+        CHECK(function->inclusive.in[0] == function->inclusive.in[1]);
+    }
+    difference_free(&difference);
+    buf_free(&out.buf);
+}
+
 // The input is compared with what the operations that keep the total make of it.
 static void check_questions(struct span input, const struct format *format)
 {
@@ -365,9 +386,13 @@ static void check_questions(struct span input, const struct format *format)
     for (int side = 0; side < 2; side++)
         CHECK(summarize_stacks(&difference.summaries[side], &trees[side]));
     CHECK(difference_make(&difference, (const char *[]){"old", "new"}));
-    CHECK(difference_change(difference.totals) == 0);
-    difference_write_text(&difference, &options, &out);
+    CHECK(difference_change(difference.total) == 0);
+    difference_write_text(&difference, &(struct gate){0}, &options, &out);
+    difference_write_markdown(&difference, &(struct gate){0}, &options, &out);
     difference_free(&difference);
+    struct summary saved = DIFFERENCE_SUMMARY;
+    CHECK(summarize_stacks(&saved, &trees[0]));
+    check_baseline(&saved);
     summary_free(&summary);
     buf_free(&out.buf);
     stack_tree_free(&trees[0]);

@@ -76,6 +76,9 @@ void check_flame(const struct stack_tree *tree, size_t choice);
 // The input, which is a profile with weight, keeps its total through each writer and view.
 void check_writers(struct span input, const struct format *format);
 
+// A DIFFERENCE_SUMMARY with weight differs in nothing from its own baseline. Frees it.
+void check_baseline(struct summary *summary);
+
 // The outline fits its room, each row stands where it says it does, and all that is heavier than
 // what was left out is in a row or is counted as skipped.
 void check_outline(const struct stack_tree *tree, size_t room, uint64_t least);

@@ -210,17 +210,17 @@ static void test_outline(uint64_t seed)
 // Takes what the lines cost off the difference, which must then be left with nothing.
 static void take_off(struct difference *difference, int side, const struct lines *lines)
 {
-    difference->totals[side] -= lines->total;
+    difference->total.in[side] -= lines->total;
     for (size_t i = 0; i < difference->functions.count; i++) {
         struct difference_function *function = &difference->functions.at[i];
         for (const struct line *line = lines->at; line < lines->at + lines->count; line++) {
-            const char *last = strrchr(line->frames, function->name.data[0]);
-            function->inclusive[side] -= last ? line->weight : 0;
-            function->self[side] -= last && !last[1] ? line->weight : 0;
+            const char *last = strrchr(line->frames, function->label.data[0]);
+            function->inclusive.in[side] -= last ? line->weight : 0;
+            function->self.in[side] -= last && !last[1] ? line->weight : 0;
         }
-        CHECK(function->self[side] == 0 && function->inclusive[side] == 0);
+        CHECK(function->self.in[side] == 0 && function->inclusive.in[side] == 0);
     }
-    CHECK(difference->totals[side] == 0);
+    CHECK(difference->total.in[side] == 0);
 }
 
 static void test_difference(uint64_t seed)
@@ -233,10 +233,10 @@ static void test_difference(uint64_t seed)
     CHECK(difference_make(&difference, (const char *[]){"old", "new"}));
     uint64_t self = 0, change = UINT64_MAX;
     for (size_t i = 0; i < difference.functions.count; i++) {
-        const uint64_t *costs = difference.functions.at[i].self;
+        struct difference_cost costs = difference.functions.at[i].self;
         CHECK(difference_change(costs) <= change);
         change = difference_change(costs);
-        self += costs[DIFFERENCE_OLD] + costs[DIFFERENCE_NEW];
+        self += costs.in[DIFFERENCE_OLD] + costs.in[DIFFERENCE_NEW];
     }
     CHECK(self == old.total + new.total);
     take_off(&difference, DIFFERENCE_OLD, &old);

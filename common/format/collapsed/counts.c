@@ -3,9 +3,21 @@
 #include "stacks/label.h"
 
 #define DOUBT "two numbers, as in a differential; took the first for part of a name"
+#define DIFFERENTIAL "a differential from collapsed-diff --stacks or difffolded.pl"
 
-bool counts_see(struct counts *counts, enum read_counts expected, struct collapsed_line line,
-                struct counts_line seen, struct place place)
+bool counts_declare(struct counts *counts, struct place place)
+{
+    if (counts->expected == READ_COUNTS_REFUSE_TWO)
+        return diag_error(place, "these stacks have two counts, as in " DIFFERENTIAL
+                                 ", which collapsed2svg draws; give the two profiles apart");
+    if (counts->expected == READ_COUNTS_AUTO && counts->ones)
+        return diag_error(place, "stacks with two counts follow others with one; give them apart");
+    counts->expected = counts->expected == READ_COUNTS_ONE ? READ_COUNTS_ONE : READ_COUNTS_TWO;
+    return true;
+}
+
+bool counts_see(struct counts *counts, struct collapsed_line line, struct counts_line seen,
+                struct place place)
 {
     struct span name = line.stack, count = span_chop_while(&name, collapsed_is_in_count);
     const char separator[] = {line.stack.data[line.stack.size], '\0'};
@@ -17,7 +29,8 @@ bool counts_see(struct counts *counts, enum read_counts expected, struct collaps
     counts->twos++;
     // We write "step 2" as "step_2", but "Python 3.11" as it is before a whole weight.
     counts->not_ours |= span_is_digits(count) || line.weight.exponent < 0;
-    if (expected == READ_COUNTS_TWO || (expected == READ_COUNTS_AUTO && !counts->ones))
+    if (counts->expected == READ_COUNTS_TWO ||
+        (counts->expected == READ_COUNTS_AUTO && !counts->ones))
         VEC_PUSH(counts->lines, seen);
     return true;
 }
@@ -54,9 +67,9 @@ static bool take_apart(const struct counts *counts, struct stack_tree *tree, str
     return ok;
 }
 
-bool counts_settle(const struct counts *counts, enum read_counts expected, struct stack_tree *tree,
-                   struct place place)
+bool counts_settle(const struct counts *counts, struct stack_tree *tree, struct place place)
 {
+    enum read_counts expected = counts->expected;
     if (expected == READ_COUNTS_TWO && counts->twos == 0)
         return diag_error(place, "no line has two counts; leave out --counts");
     if (expected == READ_COUNTS_TWO)
@@ -70,10 +83,10 @@ bool counts_settle(const struct counts *counts, enum read_counts expected, struc
     } else if (counts->twos == 1) {
         diag_warn(place, "the only stack ends in " DOUBT);
     } else {
-        return diag_error(place, "every line has two counts, as in a differential from "
-                                 "collapsed-diff --stacks or difffolded.pl, which collapsed2svg "
-                                 "draws; give the two profiles apart, or, if the first "
-                                 "number is part of a name, put a tab before the second");
+        return diag_error(place,
+                          "every line has two counts, as in " DIFFERENTIAL ", which collapsed2svg "
+                          "draws; give the two profiles apart, or, if the first "
+                          "number is part of a name, put a tab before the second");
     }
     return true;
 }

@@ -14,6 +14,7 @@ enum collapsed_kind {
     COLLAPSED_UNIT,
     COLLAPSED_EVENT,
     COLLAPSED_CAVEAT,
+    COLLAPSED_COUNTS, // says that the stacks have two
     COLLAPSED_STACK,
     COLLAPSED_NO_STACK, // only a weight
     COLLAPSED_NO_WEIGHT,
@@ -32,7 +33,8 @@ struct collapsed_line collapsed_line_parse(struct span text);
 
 static inline bool collapsed_is_header(enum collapsed_kind kind)
 {
-    return kind == COLLAPSED_UNIT || kind == COLLAPSED_EVENT || kind == COLLAPSED_CAVEAT;
+    return kind == COLLAPSED_UNIT || kind == COLLAPSED_EVENT || kind == COLLAPSED_CAVEAT ||
+           kind == COLLAPSED_COUNTS;
 }
 
 // Whether `c` can be in one of the two counts of a differential.

@@ -134,7 +134,7 @@ static void read_header(struct collapsed_parser *parser, struct collapsed_line l
         contradicts = parser->has_event_line && !span_equal(buf_span(&parser->event), line.value);
         buf_set(&parser->event, line.value);
         parser->has_event_line = true;
-    } else {
+    } else if (line.kind == COLLAPSED_CAVEAT) {
         header_take_caveat(line.value, &parser->caveats);
     }
     if (contradicts)
@@ -148,7 +148,6 @@ static void read_header(struct collapsed_parser *parser, struct collapsed_line l
 static bool read_stack(struct collapsed_parser *parser, struct collapsed_line line)
 {
     struct stack_tree *tree = parser->tree;
-    enum read_counts expected = parser->reading->options->counts;
     if (!parser->is_applied && !apply_header(parser))
         return false;
     uint32_t node = find_stack(parser, line.stack);
@@ -161,8 +160,8 @@ static bool read_stack(struct collapsed_parser *parser, struct collapsed_line li
     // Other collapsers write a sample without frames as " 12".
     node = stack_tree_descend(tree, node, NULL, 0);
     struct counts_line seen = {.nanoseconds = parser->unit.nanoseconds, node};
-    if (!counts_see(&parser->counts, expected, line, seen, parser->in->place) &&
-        expected == READ_COUNTS_TWO) {
+    if (!counts_see(&parser->counts, line, seen, parser->in->place) &&
+        parser->counts.expected == READ_COUNTS_TWO) {
         parser->in->damaged = true;
         diag_warn(parser->in->place, "left out a line that has one count, not two");
         return true;
@@ -220,6 +219,8 @@ static bool read_line(struct collapsed_parser *parser, struct span text)
     }
     if (line.kind == COLLAPSED_STACK)
         return read_stack(parser, line);
+    if (line.kind == COLLAPSED_COUNTS && !counts_declare(&parser->counts, in->place))
+        return false;
     if (collapsed_is_header(line.kind))
         read_header(parser, line);
     else if (line.kind != COLLAPSED_COMMENT)
@@ -247,8 +248,8 @@ static bool read_lines(struct collapsed_parser *parser)
             "left out a unit that comes after the last stack, as sorting may put it; keep the "
             "header first, or give --unit");
     caveats_merge(&parser->tree->caveats, &parser->caveats);
-    return !in->failed && counts_settle(&parser->counts, parser->reading->options->counts,
-                                        parser->tree, (struct place){in->place.file});
+    return !in->failed &&
+           counts_settle(&parser->counts, parser->tree, (struct place){in->place.file});
 }
 
 static bool read_stacks(struct input *in, struct reading *reading)
@@ -259,6 +260,7 @@ static bool read_stacks(struct input *in, struct reading *reading)
     struct stack_tree own = stack_tree_make();
     struct id_table own_frames = {0};
     enum read_counts counts = reading->options->counts;
+    parser.counts.expected = counts;
     if (counts == READ_COUNTS_AUTO || counts == READ_COUNTS_TWO) {
         parser.tree = &own;
         parser.frames = &own_frames;

@@ -73,6 +73,8 @@ static void add_header(const struct stack_tree *tree, const struct caveats *cave
     header_add_unit(out, "# ", tree->events.at->unit);
     header_add(out, "# ", HEADER_EVENT, buf_span(&tree->events.at->name));
     header_add_caveats(out, "# ", caveats);
+    if (tree->is_differential)
+        header_add(out, "# ", HEADER_COUNTS, span_of(HEADER_TWO_COUNTS));
 }
 
 // The header grows if the stacks turn out not to fit.
@@ -103,10 +105,10 @@ bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *op
     return true;
 }
 
-bool collapsed_write_differential(struct stack_tree trees[2], struct scaler scaler,
+bool collapsed_write_differential(struct stack_tree *const trees[2], struct scaler scaler,
                                   const struct collapsed_options *options, struct output *out)
 {
-    struct stack_tree *old = &trees[0], *both = &trees[1];
+    struct stack_tree *old = trees[0], *both = trees[1];
     struct event *after = both->events.at;
     diag_mute(true);
     bool match =

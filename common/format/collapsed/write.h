@@ -34,7 +34,7 @@ bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *op
 
 // Writes each stack of either tree with its weights in both, of which the second is scaled. Both
 // trees are changed, and only fit to be freed. Fails as event_match does, whose warning it drops.
-bool collapsed_write_differential(struct stack_tree trees[2], struct scaler scaler,
+bool collapsed_write_differential(struct stack_tree *const trees[2], struct scaler scaler,
                                   const struct collapsed_options *options, struct output *out);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/limit.h"
 #include "base/text/choice.h"
+#include "base/text/escape.h"
 #include "format/header.h"
 #include "format/tree/layout.h"
 
@@ -37,22 +38,6 @@ static bool take_fields(struct span *line, uint64_t *fields, size_t count)
     return true;
 }
 
-// It holds until the next call.
-static struct span unescape(struct tree_parser *p, struct span text)
-{
-    p->text.size = 0;
-    for (size_t at; (at = span_find(text, "\\x")) != SPAN_NONE;) {
-        const char *digits = text.data + at + 2;
-        bool is_escape = at + 4 <= text.size && is_hex_digit(digits[0]) && is_hex_digit(digits[1]);
-        buf_add(&p->text, span_head(text, is_escape ? at : at + 2));
-        if (is_escape)
-            buf_add_char(&p->text, (char)(hex_value(digits[0]) * 16 + hex_value(digits[1])));
-        text = span_from(text, is_escape ? at + 4 : at + 2);
-    }
-    buf_add(&p->text, text);
-    return buf_span(&p->text);
-}
-
 // The index of a line's one letter among `letters`, or SPAN_NONE.
 static size_t letter_index(struct span text, const char *letters)
 {
@@ -66,7 +51,8 @@ static bool read_string(struct tree_parser *p, struct span line)
     uint64_t id;
     if (!take_fields(&line, &id, 1) || id != p->strings.count)
         return false;
-    VEC_PUSH(p->strings, functions_add_string(&p->tree.frames.functions, unescape(p, line)));
+    VEC_PUSH(p->strings,
+             functions_add_string(&p->tree.frames.functions, escape_undo(&p->text, line)));
     return true;
 }
 
@@ -116,7 +102,7 @@ static bool read_event(struct tree_parser *p, struct span line)
         p->events.count == LIMIT_COLUMNS)
         return false;
     VEC_PUSH(p->events, (struct event){.decimals = (unsigned)decimals, .inputs = 1});
-    buf_set(&VEC_LAST(p->events).name, unescape(p, line));
+    buf_set(&VEC_LAST(p->events).name, escape_undo(&p->text, line));
     return true;
 }
 
@@ -125,7 +111,7 @@ static bool read_unit(struct tree_parser *p, struct span line)
     uint64_t nanoseconds;
     if (!take_fields(&line, &nanoseconds, 1) || p->events.count == 0)
         return false;
-    event_set_unit(&VEC_LAST(p->events), (struct unit){nanoseconds, unescape(p, line)});
+    event_set_unit(&VEC_LAST(p->events), (struct unit){nanoseconds, escape_undo(&p->text, line)});
     return true;
 }
 
@@ -144,7 +130,7 @@ static bool read_definition(struct tree_parser *p, struct span line)
     if (span_skip(&line, "unit "))
         return read_unit(p, line);
     if (span_skip(&line, "about ")) {
-        intern_add(&p->tree.headers, unescape(p, line));
+        intern_add(&p->tree.headers, escape_undo(&p->text, line));
         return true;
     }
     return p->has_calls = span_is(line, "calls");
@@ -289,12 +275,10 @@ static bool read_tree(struct input *in, struct reading *reading)
     return ok;
 }
 
-// A program's output that lacks its last newline may stand before it.
 static bool opens_tree(struct span line, struct span rest)
 {
     (void)rest;
-    span_chop_while(&line, is_blank);
-    return span_chop_while(&line, is_digit).size && span_ends(line, TREE_MAGIC);
+    return header_is_version(line, TREE_MAGIC);
 }
 
 // Trees that are joined add up.

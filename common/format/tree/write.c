@@ -1,5 +1,6 @@
 #include "format/tree/write.h"
 
+#include "base/text/escape.h"
 #include "format/header.h"
 #include "format/tree/layout.h"
 #include "stacks/transform/budget.h"
@@ -15,16 +16,9 @@ struct tree_writer {
     uint32_t string_count, function_count, frame_count;
 };
 
-// A backslash stays as it is, since names from PHP are full of them, unless it could pass for this.
 static void end_with_text(struct buf *out, struct span text)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        char c = text.data[i];
-        if (is_control(c) || (c == '\\' && span_starts(span_from(text, i), "\\x")))
-            buf_printf(out, "\\x%02x", (unsigned char)c);
-        else
-            buf_add_char(out, c);
-    }
+    escape_add(out, text);
     buf_add_string(out, ";\n");
 }
 

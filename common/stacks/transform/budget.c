@@ -214,10 +214,7 @@ void stack_budget_apply(struct stack_tree *tree, uint64_t budget, uint64_t taken
     uint64_t grain = choose_grain(&plan);
     stack_sampler_pick(&plan.sampler, grain);
     hand_out_room(&plan, grain);
-    uint64_t step =
-        MIN(grain, stack_tree_total(tree)) / (uint64_t)power_of_ten(tree->events.at->decimals);
-    struct caveats sampled = {{[CAVEAT_SAMPLED] = true}, note_changes(&plan, budget), MAX(step, 1)};
-    caveats_merge(&tree->caveats, &sampled);
+    stack_tree_note_sampling(tree, grain, note_changes(&plan, budget));
     keep_picks(tree, &plan);
     stack_sampler_free(&plan.sampler);
     free(plan.kept);

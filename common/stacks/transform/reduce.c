@@ -88,7 +88,7 @@ static void apply(struct stack_tree *tree, struct reduction *r)
         sampled += r->batches.at[i].weight;
     r->marker = frames_add_name(&tree->frames, span_of(FRAME_SAMPLED));
     stack_rewrite(tree, map_reduced, r);
-    caveats_merge(&tree->caveats, &(struct caveats){{[CAVEAT_SAMPLED] = true}, true});
+    stack_tree_note_sampling(tree, r->least, true);
     diag_note("%s cannot take the whole tree, so the lightest calls, with %.3g%% of the cost, are "
               "a sample below " FRAME_SAMPLED "; each frame above that keeps its exact total, but "
               "sums by function are approximate; collapsed-filter --from keeps more of one part",
