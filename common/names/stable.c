@@ -85,6 +85,15 @@ static bool skip_folders(struct span *text)
     return true;
 }
 
+// Nim names a module by the path to it from the project, which leads elsewhere in each checkout.
+static bool skip_to_nimble(struct span *text)
+{
+    struct span module = span_head(*text, MIN(text->size, LONGEST_PATH));
+    size_t at = span_find(span_split(&module, ']'), "nimble.pkgs");
+    *text = span_from(*text, at == SPAN_NONE ? 0 : at);
+    return at != SPAN_NONE;
+}
+
 // "3", V8's "3:14" or PHP's "3-5".
 static bool skip_position(struct span *text)
 {
@@ -159,6 +168,10 @@ static const struct name_part parts[] = {
     {PART_TIER, "InterpretedFunction:", NULL, "", "JS:", PART_AT_START},
     {PART_VARYING, " ", skip_folders, "", " ", .prefix = "JS:"},
     {PART_VARYING, ":", skip_position, "", "", PART_AT_END, "JS:"},
+
+    // The way to Nim's installed packages
+    {PART_VARYING, " [", skip_to_nimble, "", " ["},
+    {PART_VARYING, "[init] ", skip_to_nimble, "", "[init] ", PART_AT_START},
 
     // Paths in the names from Xdebug, and in Python's for perf
     {PART_VARYING, "::", skip_folders, "", "::", .prefix = "require"},

@@ -101,6 +101,7 @@ finds() {
 @test "the examples work, and find what is slow" {
     finds profpipe.7 'x.nps: tax' 'x.nps: tax' 'prog.nps: tax' 'x.svg: fib' 'x.folded: fib' \
         'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'tree.*1: fib' 'tree.*2: fib' 'all.nps: fib'
+    finds profpipe-baseline.5
     finds profpipe-collapsed.5
     finds profpipe-tree.5
     finds cg-record.1 'x.nps: tax' 'callgrind.out.both: tax' 'region.svg: query' 'server.cg: tax' 'x.svg: tax'

@@ -62,22 +62,6 @@ do_job() {
     done
 }
 
-@test "Nim: the gate passes ten times in another folder, and names the function that gets 20% slower" {
-    mkdir -p good ci/build/number-2
-    cd good
-    do_job gate till.nim
-    make baseline
-    cp Makefile till.nim baseline.tree ../ci/build/number-2
-    cd ../ci/build/number-2
-    for round in {1..10}; do PADDING=$(repeat x $((round * 999))) make perf-check; done
-    sed -i 's/50_000/60_000/' till.nim
-    run -2 --separate-stderr make -s perf-check
-    [[ ${lines[2]} == *' +20.00%  tax [till]' ]]
-    # shellcheck disable=SC2154 # bats sets it
-    same 'tax [till]' "$(sed -n 's/^collapsed-diff: over the limit of 10%: \(.*\) grew by .*/\1/p' <<<"$stderr")"
-    [[ $stderr == *'Error 3' ]]
-}
-
 # readme_line ROW: the command in the row of the README's table that begins so.
 readme_line() {
     # shellcheck disable=SC2016 # the backticks are the README's
@@ -86,17 +70,18 @@ readme_line() {
 
 # wants HAVE HOT_FUNCTION [HOT_LINE]: tries each row of "I want" after one of "I have".
 wants() {
-    piped "$(readme_line "$1")" >baseline
-    piped "cat baseline | $(readme_line 'the hot functions')" | first_row | grep -F "$2"
-    [[ -z ${3:-} ]] || piped "cat baseline | $(readme_line 'the hot lines')" | first_row | grep -E "$3"
-    piped "cat baseline | $(readme_line 'a flame graph')"
+    piped "$(readme_line "$1")" >profile
+    piped "cat profile | $(readme_line 'the hot functions')" | first_row | grep -F "$2"
+    [[ -z ${3:-} ]] || piped "cat profile | $(readme_line 'the hot lines')" | first_row | grep -E "$3"
+    piped "cat profile | $(readme_line 'a flame graph')"
     frame_titles <x.svg | grep -F "$2"
-    piped "cat baseline | $(readme_line VisualVM)"
+    piped "cat profile | $(readme_line VisualVM)"
     nps2collapsed x.nps | grep -F "$2"
-    piped "cat baseline | $(readme_line 'text for grep')"
+    piped "cat profile | $(readme_line 'text for grep')"
     grep -F "$2" x.folded
-    piped "cat baseline | $(readme_line 'a CI gate')"
-    run -3 piped "collapsed-filter baseline baseline | $(readme_line 'a CI gate')"
+    piped "cat profile | $(readme_line 'a baseline')"
+    piped "cat profile | $(readme_line 'a CI gate')"
+    run -3 piped "collapsed-filter profile profile | $(readme_line 'a CI gate')"
 }
 
 @test "the README's table leads from each profiler to each answer" {

@@ -1,5 +1,5 @@
 # Three routines share the work, and tax has about a fifth of it.
-const taxRounds = 50_000
+const taxRounds = 50000
 
 proc tax(cents: int): int {.noinline.} =
   for i in 0 ..< taxRounds:
@@ -13,4 +13,7 @@ proc receipt(cents: int): string {.noinline.} =
   for i in 0 ..< 10_000:
     result.add $(cents + i)
 
-echo tax(19) + discount(19) + receipt(19).len
+var sum = 0
+for order in 1 .. 20:
+  sum += tax(order) + discount(order) + receipt(order).len
+echo sum
