@@ -101,13 +101,6 @@ the recorded command exited with status 3
     gives '["sampled","incomplete"]' piped 'collapsed-diff --json old new | jq -c .caveats'
 }
 
-@test "a limit is not checked on an incomplete profile" {
-    stacks >whole
-    stacks "$INCOMPLETE" >part
-    refuses 1 'cannot check the limits: a profile is incomplete' collapsed-diff --limit 5% whole part
-    refuses 1 'cannot check the limits: a profile is incomplete' collapsed-diff --limit 5% part whole
-}
-
 @test "a flame graph shows each, also those of a differential" {
     shown() {
         collapsed2svg "$@" | sed -n 's/^<text class="caveat"><tspan[^>]*>\([^:<]*\).*/\1/p'

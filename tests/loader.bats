@@ -101,7 +101,7 @@ names() {
     refuses 1 'name the one format with --format' prof2collapsed in
     warns 'a;b 1' 'in:2: left out a line' prof2collapsed --no-header --format collapsed in
     refuses 1 'this is not the output of perf script; it seems to be a callgrind profile' prof2collapsed --format perf callgrind
-    refuses 2 "--format takes one of nps, pprof, callgrind, webgrind, fxprof, tree, rprof, nimprof, perf, collapsed; not 'x'" \
+    refuses 2 "--format takes one of nps, pprof, callgrind, webgrind, fxprof, tree, baseline, rprof, nimprof, perf, collapsed; not 'x'" \
         prof2collapsed --format x
 }
 

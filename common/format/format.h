@@ -83,6 +83,7 @@ struct format {
     bool probe_is_weak;   // a program's own output could pass it
     bool begins_at_probe; // the loader skips all before the line that passes
     bool follows_output;  // the reader skips any amount of a program's own output
+    bool lacks_stacks;    // it can be read only into a summary, and only on its own
     bool has_graphs;      // the reader gives each to format_prepare_graph
     bool has_one_event;   // the loader holds --event against it, and the reader need not
 

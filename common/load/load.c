@@ -69,6 +69,12 @@ static bool read_as(struct loader *loader, struct input *in, const struct format
         input_forbid_program_output(in);
     if (loader->event_names && format->list_events)
         return format->list_events(in, loader->event_names);
+    if (format->lacks_stacks && (!loader->summary || in->one_of_several))
+        return diag_error((struct place){in->place.file},
+                          "this is %s, which %s; compare it with collapsed-diff",
+                          format->description,
+                          loader->summary ? "does not add up with other profiles"
+                                          : "has the costs of functions but no stacks");
     struct load_part *part = part_for(loader, format, in->place.file);
     struct reading reading = reading_of(loader, part);
     bool ok = format->read(in, &reading);

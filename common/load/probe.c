@@ -162,7 +162,9 @@ bool probe_refuse(const struct guess *guess, const struct input *in, const struc
         const char *converter = guess->format->converter;
         return diag_error(place, "this is not %s; it seems to be %s, which %s%s", name,
                           guess->format->description, converter ? converter : "",
-                          converter ? " and prof2collapsed read" : "prof2collapsed reads");
+                          converter                     ? " and prof2collapsed read"
+                          : guess->format->lacks_stacks ? "collapsed-diff reads"
+                                                        : "prof2collapsed reads");
     }
     const char *cure = guess->foreign.advice;
     return diag_error(place, "this is not %s; it seems to be %s%s%s", name,

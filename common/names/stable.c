@@ -6,13 +6,14 @@
 
 enum { RUST_HASH_DIGITS = 16, LONGEST_PATH = 4096 };
 
-// Each skip_ function takes something off the front, and says whether it was there. It may take
-// some even if not.
-
+// A profiler may have added a mark such as _[j].
 static bool ends_word(struct span rest)
 {
-    return rest.size == 0 || !is_symbol_char(rest.data[0]);
+    return rest.size == 0 || !is_symbol_char(rest.data[0]) || span_starts(rest, "_[");
 }
+
+// Each of these takes something off the front, and says whether it was there. It may take some even
+// if not.
 
 static bool skip_number(struct span *text)
 {

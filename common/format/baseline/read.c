@@ -163,11 +163,6 @@ static bool read_whole(struct baseline_parser *p)
 static bool read_baseline(struct input *in, struct reading *reading)
 {
     struct summary *summary = reading->summary;
-    if (!summary || in->one_of_several)
-        return diag_error((struct place){in->place.file},
-                          "this is a baseline, which %s; compare it with collapsed-diff",
-                          summary ? "does not add up with other profiles"
-                                  : "has the costs of functions but no stacks");
     struct baseline_parser p = {in, reading};
     bool ok = read_whole(&p);
     if (unit_is_known(reading->options->unit))
@@ -198,6 +193,7 @@ const struct format baseline_format = {
     .advice = "collapsed-diff --save-baseline writes one",
     .probe_line = opens_baseline,
     .begins_at_probe = true,
+    .lacks_stacks = true,
     .has_one_event = true,
     .read = read_baseline,
     .list_events = list_events,
