@@ -181,3 +181,13 @@ has_ended() {
     # shellcheck disable=SC2154 # bats sets it
     same '' "$output$stderr"
 }
+
+@test "child processes that fail are counted, but not one that SIGPIPE ends" {
+    failed() {
+        cg-record -- sh -c "$1" 2>/dev/null | collapsed-report --json | jq -c '[.caveats, .failed_children]' || true
+    }
+    ulimit -c 0
+    gives '[[],null]' failed '(:); yes | head -n 1; exit 3'
+    # shellcheck disable=SC2016 # the children expand it
+    gives '[[],4]' failed '(exit 1); for signal in TERM KILL ABRT; do sh -c "kill -$signal \$\$"; done; (exit 256)'
+}

@@ -181,3 +181,14 @@ END
     refuses 1 'status 1 in 1, but exited with status 2 in 2;' collapsed-diff --limit 5% 1 2
     refuses 1 'has no recorded exit status in old, but exited with status 1' collapsed-diff --limit 5% old 1
 }
+
+@test "nor do runs in which different numbers of child processes failed" {
+    cat <(rows '# exit: status=0') old >sound
+    cat <(rows '# exit: status=0' '# children: failed=2') old >two
+    collapsed-diff -q --save-baseline two >two.baseline
+    holds --limit 0 two.baseline two
+    holds --limit 0 old two
+    refuses 1 "0 of the command's child processes failed in sound, but 2 in two;" collapsed-diff --limit 5% sound two
+    refuses 1 'failed in two.baseline, but 0 in sound;' collapsed-diff --limit 5% two.baseline sound
+    collapsed-report two | grep -Fx "2 of the recorded command's child processes failed"
+}

@@ -30,7 +30,8 @@ f (/tmp/a/x.c:3)|f (/ci/b/x.c:5)|f
 [shop pid=7 tid=11]|[shop pid=8 tid=12]|[shop]
 [tid=11]|[tid=12]|[tid=?]
 [pool-1-thread-3 tid=11]|[pool-1-thread-14 tid=9]|[pool-1-thread]
-[ForkJoinPool.commonPool-worker-1]|[ForkJoinPool.commonPool-worker-2]|[ForkJoinPool.commonPool-worker]
+[GC Thread#0 tid=1]|[GC Thread#2 tid=2]|[GC Thread]
+[C2 CompilerThread0 tid=1]|[C2 CompilerThread1 tid=2]|[C2 CompilerThread]
 [perf-123.map]|[perf-4567.map]|[perf.map]
 shop::tax::h0123456789abcdef|shop::tax::hfedcba9876543210 (.llvm.77)|shop::tax
 _ZN4shop3tax17h0123456789abcdefE|_ZN4shop3tax17hfedcba9876543210E.llvm.7|_ZN4shop3taxE
@@ -57,7 +58,12 @@ pay [.nimble.pkgs.wage]|pay [home..nimble.pkgs.wage]|pay [nimble.pkgs.wage]
 [init] dotnimble.pkgs.wage|[init] home.dotnimble.pkgs.wage|[init] nimble.pkgs.wage
 require_once::/w/a.php|require_once::/ci/b/a.php|require_once::a.php
 include::/w/a.php|include::phar:///ci/b.phar/a.php|include::a.php
+run<f()::{lambda(int)#1}>|run<f()::{lambda(int)#2}>|run<f()::{lambda(int)#?}>
+shop::main::{closure#0}|shop::main::{closure#1}|shop::main::{closure#?}
+main.main.func1.gowrap2|main.main.func2.gowrap1|main.main.func?.gowrap?
+main.tax.deferwrap1|main.tax.deferwrap2|main.tax.deferwrap?
 App\{closure:/w/a.php:3-5}|App\{closure:/ci/a.php:4-6}|App\{closure:a.php}
+{anonymous-class:/w/a.php:3-5}->go|{anonymous-class:/ci/a.php:4-6}->go|{anonymous-class:a.php}->go
 py::Cart.run:/w/a.py|py::Cart.run:/ci/a.py|py::Cart.run:a.py
 END
     while IFS='|' read -r before after both; do

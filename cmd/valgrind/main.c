@@ -21,6 +21,7 @@
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
+#include "pub_tool_vkiscnums.h"
 #include "record/limit.h"
 #include "region.h"
 #include "save.h"
@@ -39,6 +40,13 @@ static struct {
 static struct {
     bool forks, execs;
 } system_call;
+
+// The core does not tell a tool how the process ends. Without an exit, it is by a signal.
+static struct {
+    bool exits;
+    UChar status;
+    bool has_broken_pipe; // in its last system call
+} ending;
 
 static Bool take_option(const HChar *word)
 {
@@ -87,6 +95,10 @@ static void after_fork_in_child(ThreadId tid)
 static void before_system_call(ThreadId tid, UInt call, UWord *args, UInt count)
 {
     (void)count;
+    if (call == __NR_exit_group || (call == __NR_exit && follower.thread_count == 1)) {
+        ending.exits = true;
+        ending.status = (UChar)args[0];
+    }
     if (!exec_is_likely(call, args))
         return;
     region_note_count();
@@ -106,6 +118,7 @@ static void after_system_call(ThreadId tid, UInt call, UWord *args, UInt count, 
 {
     (void)tid, (void)call, (void)args, (void)count;
     threads_after_fork();
+    ending.has_broken_pipe = sr_isError(result) && sr_Err(result) == VKI_EPIPE;
     if (system_call.forks)
         journal_tell("fork %d %d", VG_(getpid)(), (int)sr_Res(result));
     if (system_call.execs)
@@ -119,11 +132,13 @@ static void discard(Addr address, VexGuestExtents extents)
     code_forget(address);
 }
 
+// SIGPIPE is how a pipeline such as `yes | head` ends, and whether it comes is a matter of timing.
 static void finish(Int status)
 {
     (void)status;
     save_profile();
-    journal_tell("end");
+    bool has_failed = ending.exits ? ending.status != 0 : !ending.has_broken_pipe;
+    journal_tell(has_failed ? "end failed" : "end");
 }
 
 static void end_at_thread_limit(UInt most)

@@ -52,6 +52,8 @@ void header_add_caveats(struct buf *out, const char *prefix, const struct caveat
     if (caveats->end.kind != COMMAND_UNKNOWN)
         buf_printf(out, "%sexit: %s=%" PRIu64 "\n", prefix,
                    caveats->end.kind == COMMAND_EXITED ? "status" : "signal", caveats->end.number);
+    if (caveats->failed_children)
+        buf_printf(out, "%schildren: failed=%" PRIu64 "\n", prefix, caveats->failed_children);
 }
 
 bool header_is_version(struct span line, const char *magic)
@@ -87,6 +89,8 @@ bool header_take_caveat(struct span line, struct caveats *caveats)
         known =
             (exited || span_skip(&value, "signal=")) && span_to_number(value, &found.end.number);
         found.end.kind = exited ? COMMAND_EXITED : COMMAND_SIGNALLED;
+    } else if (header_parse(line, "children", &value)) {
+        known = span_skip(&value, "failed=") && span_to_number(value, &found.failed_children);
     }
     if (known)
         caveats_merge(caveats, &found);

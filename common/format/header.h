@@ -5,6 +5,7 @@
 //     event: Time_(10ns)
 //     caveat: sampled at a grain of 139263, so inclusive costs are approximate
 //     exit: status=0
+//     children: failed=1
 //
 // None ends in a word that awk or flamegraph.pl would take for a number. A value that would is
 // written as `"level 2" (quoted)`.

@@ -245,6 +245,10 @@ bool load_compared(const struct cli_words *files, size_t count, const struct loa
         }
         if (!summarize_stacks(&summaries[i], &profiles[i].tree))
             return false;
+        if (profiles[i].summary) {
+            stack_tree_free(&profiles[i].tree);
+            profiles[i].tree = stack_tree_make();
+        }
     }
     return true;
 }

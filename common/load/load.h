@@ -41,6 +41,7 @@ bool load_summary(struct cli_words files, const struct load_options *options,
 
 // Loads `count` profiles that are to be compared, now or later, and finishes a summary of each. So
 // that their names agree, collapsed text is demangled too, unless it meets only other such text.
+// A profile keeps its stacks only if it has no `summary`, which is otherwise one of `summaries`.
 bool load_compared(const struct cli_words *files, size_t count, const struct load_options *options,
                    struct load_profile *profiles, struct summary *summaries);
 

@@ -25,6 +25,12 @@ static bool skip_hex(struct span *text)
     return span_skip_while(text, is_hex_digit).size && ends_word(*text);
 }
 
+// A thread's number among its like, and its id: "3 tid=11".
+static bool skip_thread_ids(struct span *text)
+{
+    return skip_number(text) && span_skip(text, " tid=") && skip_number(text);
+}
+
 static bool skip_rust_hash(struct span *text)
 {
     return span_skip_while(text, is_hex_digit).size == RUST_HASH_DIGITS && ends_word(*text);
@@ -124,8 +130,9 @@ static const struct name_part parts[] = {
     {PART_VARYING, " pid=", skip_number, "", "", .prefix = "["},
     {PART_VARYING, " tid=", skip_number, "", "", .prefix = "["},
     {PART_VARYING, "[tid=", skip_number, "", "[tid=?", PART_AT_START},
-    {PART_VARYING, "-thread-", skip_number, "", "-thread", .prefix = "["},
-    {PART_VARYING, "-worker-", skip_number, "", "-worker", .prefix = "["},
+    {PART_VARYING, "-", skip_thread_ids, "", "", .prefix = "["},
+    {PART_VARYING, "#", skip_thread_ids, "", "", .prefix = "["},
+    {PART_VARYING, "Thread", skip_thread_ids, "", "Thread", .prefix = "["},
 
     // Clones by GCC and LLVM, as the linker and the demanglers spell them
     {PART_VARYING, "", skip_clones, "", ""},
@@ -133,7 +140,6 @@ static const struct name_part parts[] = {
     {PART_VARYING, " (", skip_clones, ")", ""},
     {PART_VARYING, " ", skip_clones, "", ""},
     {PART_VARYING, ".cold.", skip_number, "", ".cold"},
-    {PART_ORDINAL, "$_", skip_number, "", "$_?"},
 
     // Rust's hashes of a function and of a crate
     {PART_VARYING, "::h", skip_rust_hash, "", ""},
@@ -151,7 +157,6 @@ static const struct name_part parts[] = {
     {PART_VARYING, "MethodAccessor", skip_number, "", "MethodAccessor"},
     {PART_VARYING, "ConstructorAccessor", skip_number, "", "ConstructorAccessor"},
     {PART_VARYING, "CGLIB$$", skip_hex, "", "CGLIB"},
-    {PART_ORDINAL, "$", skip_number, "", "$?"},
 
     // async-profiler: interpreted, C1, compiled and inlined. A kernel's frame keeps its _[k].
     {PART_TIER, "_[0]", NULL, "", "", PART_AT_END},
@@ -178,8 +183,17 @@ static const struct name_part parts[] = {
     {PART_VARYING, "::", skip_folders, "", "::", .prefix = "require"},
     {PART_VARYING, "::", skip_folders, "", "::", .prefix = "include"},
     {PART_VARYING, "{closure:", skip_folders, "", "{closure:"},
+    {PART_VARYING, "{anonymous-class:", skip_folders, "", "{anonymous-class:"},
     {PART_VARYING, ":", skip_position, "}", "}"},
     {PART_VARYING, ":", skip_folders, "", ":", .prefix = "py::"},
+
+    // Lambdas and anonymous classes: of the JVM, of Clang, of GCC and Rust, and of Go
+    {PART_ORDINAL, "$", skip_number, "", "$?"},
+    {PART_ORDINAL, "$_", skip_number, "", "$_?"},
+    {PART_ORDINAL, "#", skip_number, "}", "#?}"},
+    {PART_ORDINAL, ".func", skip_number, "", ".func?"},
+    {PART_ORDINAL, ".gowrap", skip_number, "", ".gowrap?"},
+    {PART_ORDINAL, ".deferwrap", skip_number, "", ".deferwrap?"},
 };
 
 // One name on its way to `out`.

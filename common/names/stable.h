@@ -16,9 +16,9 @@ struct span name_add_stable(struct buf *out, struct span name);
 // Adds the name less only the tier of a JIT compiler, and says whether it had one.
 bool name_add_without_tier(struct buf *out, struct span name);
 
-// Compilers number lambdas and anonymous classes through a whole file, so adding one renames
-// others. Adds the name with ? for those numbers, as in "lambda$main$?", and says whether it had
-// any.
+// Compilers number lambdas and anonymous classes through a function or a file, so adding one
+// renames others. Adds the name with ? for those numbers, as in "lambda$main$?", and says whether
+// it had any.
 bool name_add_without_ordinals(struct buf *out, struct span name);
 
 // A name less suffixes such as ".isra.0" at its end.

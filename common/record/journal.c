@@ -101,6 +101,7 @@ static void take_message(struct journal *journal, uint32_t pid, struct span mess
         process->thread_limit = take_number(&message);
     } else if (span_is(kind, "end")) {
         process->state = JOURNAL_ENDED;
+        process->has_failed |= span_is(message, "failed");
     }
 }
 
@@ -196,6 +197,14 @@ bool journal_is_complete(const struct journal *journal)
         if (!has_ended_well(&journal->processes.at[i]))
             return false;
     return !journal->error;
+}
+
+size_t journal_failed_children(const struct journal *journal)
+{
+    size_t count = 0;
+    for (size_t i = 1; i < journal->processes.count; i++)
+        count += journal->processes.at[i].has_failed;
+    return count;
 }
 
 void journal_warn(const struct journal *journal)

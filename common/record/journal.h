@@ -12,6 +12,7 @@
 //     unpaused 5120       it asked to start counting, but had counted this much already
 //     threads 5000        it is ended for passing this limit
 //     end
+//     end failed          by a status other than 0, or by a signal other than SIGPIPE
 #ifndef RECORD_JOURNAL_H
 #define RECORD_JOURNAL_H
 
@@ -33,7 +34,7 @@ struct journal_process {
     struct span command;
     uint64_t thread_limit;        // that it has passed, or 0
     struct spool_pieces arriving; // of the profile that it is saving
-    bool lost_piece;
+    bool lost_piece, has_failed;
 };
 
 struct journal {
@@ -61,6 +62,9 @@ void journal_drain(struct journal *journal, bool patient);
 
 // Whether every process has ended well, and saved all that it counted.
 bool journal_is_complete(const struct journal *journal);
+
+// How many processes have failed, other than the command's own.
+size_t journal_failed_children(const struct journal *journal);
 
 // Warns of all that the profiles lack: callers that are folded, and processes that have not ended
 // well.

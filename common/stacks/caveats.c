@@ -22,6 +22,7 @@ void caveats_merge(struct caveats *caveats, const struct caveats *more)
         caveats->has[caveat] |= more->has[caveat];
     caveats->moves_self |= more->moves_self;
     caveats->grain = MAX(caveats->grain, more->grain);
+    caveats->failed_children = MAX(caveats->failed_children, more->failed_children);
     if (more->end.kind != COMMAND_UNKNOWN && !command_end_is_failure(caveats->end))
         caveats->end = more->end;
 }
@@ -51,6 +52,9 @@ void caveats_describe(struct buf *out, const struct caveats *caveats, const char
         command_end_describe(out, caveats->end);
         buf_add_char(out, '\n');
     }
+    if (caveats->failed_children)
+        buf_printf(out, "%s%" PRIu64 " of the recorded command's child processes failed\n", prefix,
+                   caveats->failed_children);
 }
 
 void caveats_print(const struct caveats *caveats)

@@ -32,6 +32,7 @@ struct caveats {
     bool moves_self; // sampling or estimating has touched self costs too
     uint64_t grain;  // of the sample, in whole units of the first event; 0 if it had none
     struct command_end end;
+    uint64_t failed_children; // the command's other processes that did; known only with its end
 };
 
 // "sampled", "estimated" and "incomplete".
@@ -52,7 +53,7 @@ static inline void caveats_note_regrouping(struct caveats *caveats)
 // Adds those of another part of the profile. Of two ends, the first failure is kept.
 void caveats_merge(struct caveats *caveats, const struct caveats *more);
 
-// Adds a sentence for each caveat, and for a command that failed. Each is a line that begins with
+// Adds a sentence for each caveat, and for processes that failed. Each is a line that begins with
 // `prefix`.
 void caveats_describe(struct buf *out, const struct caveats *caveats, const char *prefix);
 

@@ -1,5 +1,7 @@
 #include "summary/gate.h"
 
+#include <inttypes.h>
+
 #include "names/pattern.h"
 
 // Dividing 64 bits by this power of ten leaves nothing, as any higher one would.
@@ -198,25 +200,39 @@ bool gate_check_whole(const struct caveats *caveats, const char *name)
                       "themselves");
 }
 
+#define IF_MEANT "; fix the failure, or save a new baseline if it is meant"
+
 // A run that failed has seldom done all its work.
-static bool check_ends(const struct summary summaries[2], const char *const names[2])
+static bool check_ends(const struct caveats *before, const struct caveats *after,
+                       const char *const names[2])
 {
-    struct command_end old = summaries[DIFFERENCE_OLD].caveats.end,
-                       new = summaries[DIFFERENCE_NEW].caveats.end;
-    if (command_end_is_failure(old) ? old.kind == new.kind &&old.number == new.number
-                                    : !command_end_is_failure(new))
+    if (command_end_is_failure(before->end)
+            ? before->end.kind == after->end.kind && before->end.number == after->end.number
+            : !command_end_is_failure(after->end))
         return true;
     struct buf ends[2] = {{0}};
-    command_end_describe(&ends[DIFFERENCE_OLD], old);
-    command_end_describe(&ends[DIFFERENCE_NEW], new);
+    command_end_describe(&ends[DIFFERENCE_OLD], before->end);
+    command_end_describe(&ends[DIFFERENCE_NEW], after->end);
     diag_print_error(NOWHERE,
-                     "cannot check the limits: the command %s in %s, but %s in %s; fix the "
-                     "failure, or save a new baseline if it is meant",
+                     "cannot check the limits: the command %s in %s, but %s in %s" IF_MEANT,
                      buf_string(&ends[DIFFERENCE_OLD]), names[DIFFERENCE_OLD],
                      buf_string(&ends[DIFFERENCE_NEW]), names[DIFFERENCE_NEW]);
     buf_free(&ends[DIFFERENCE_OLD]);
     buf_free(&ends[DIFFERENCE_NEW]);
     return false;
+}
+
+// Some fail in every run, such as a grep that finds nothing. So only their numbers must agree.
+static bool check_children(const struct caveats *before, const struct caveats *after,
+                           const char *const names[2])
+{
+    return before->failed_children == after->failed_children ||
+           before->end.kind == COMMAND_UNKNOWN || after->end.kind == COMMAND_UNKNOWN ||
+           diag_error(NOWHERE,
+                      "cannot check the limits: %" PRIu64 " of the command's child processes "
+                      "failed in %s, but %" PRIu64 " in %s" IF_MEANT,
+                      before->failed_children, names[DIFFERENCE_OLD], after->failed_children,
+                      names[DIFFERENCE_NEW]);
 }
 
 // Whether the profiles can decide the limits, of which there is at least one.
@@ -228,7 +244,9 @@ static bool check_profiles(const struct gate *gate, const struct summary summari
         if (!gate_check_whole(&summaries[side].caveats, names[side]) ||
             (first->pattern && !check_exact(&summaries[side].caveats, names[side], first->text)))
             return false;
-    return check_ends(summaries, names);
+    const struct caveats *before = &summaries[DIFFERENCE_OLD].caveats,
+                         *after = &summaries[DIFFERENCE_NEW].caveats;
+    return check_ends(before, after, names) && check_children(before, after, names);
 }
 
 bool gate_check(struct gate *gate, const struct difference *difference, const char *const names[2])

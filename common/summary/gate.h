@@ -54,7 +54,7 @@ void gate_set_least(struct gate *gate, const char *text);
 bool gate_check_whole(const struct caveats *caveats, const char *name);
 
 // Finds the breaches. Fails, saying what to do, if a limit cannot be decided: a profile is
-// incomplete, the two commands ended differently, its function's cost is approximate or its
+// incomplete, the two runs ended differently, its function's cost is approximate or its
 // function is gone, or it is a time and the costs are not.
 bool gate_check(struct gate *gate, const struct difference *difference, const char *const names[2]);
 

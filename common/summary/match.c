@@ -5,11 +5,16 @@
 // Paths that agree in this many parts at their ends are taken for equal.
 enum { MOST_PATH_PARTS = 16 };
 
-struct candidate {
-    struct function function;
-    struct span path_end; // that is being compared
+// A function of one of the summaries.
+struct member_id {
     uint32_t id, side;
     uint32_t family; // over both sides
+};
+
+struct candidate {
+    struct function function;
+    uint32_t id, side;
+    struct span path_end; // that is being compared
 };
 
 // The candidates of one family. Those that have no match yet come first.
@@ -133,7 +138,8 @@ static void match_family(struct family family, struct span name)
 struct matching matching_make(const struct summary summaries[2])
 {
     struct matching matching = {{0}};
-    VEC(struct candidate) all = {0}, members = {0};
+    VEC(struct member_id) all = {0};
+    VEC(struct candidate) members = {0};
     VEC(struct span) names = {0};
     for (uint32_t side = 0; side < 2; side++) {
         const struct summary *summary = &summaries[side];
@@ -147,15 +153,18 @@ struct matching matching_make(const struct summary summaries[2])
             }
         }
         for (uint32_t id = 0; id < summary->functions.count; id++)
-            VEC_PUSH(all, (struct candidate){summary_identity(summary, id), .id = id, side,
-                                             families[summary->functions.at[id].family]});
+            VEC_PUSH(all, (struct member_id){id, side, families[summary->functions.at[id].family]});
         matching.of_function[side] = mem_alloc_ids(summary->functions.count);
         free(families);
     }
-    struct groups groups = GROUPS_BY(all, struct candidate, family, names.count);
+    struct groups groups = GROUPS_BY(all, struct member_id, family, names.count);
     for (size_t family = 0; family < names.count; family++, members.count = 0) {
-        for (uint32_t i = groups.start[family]; i < groups.start[family + 1]; i++)
-            VEC_PUSH(members, all.at[groups.members[i]]);
+        for (uint32_t i = groups.start[family]; i < groups.start[family + 1]; i++) {
+            struct member_id member = all.at[groups.members[i]];
+            VEC_PUSH(members,
+                     (struct candidate){summary_identity(&summaries[member.side], member.id),
+                                        member.id, member.side});
+        }
         match_family((struct family){&matching, members.at, members.count, members.count},
                      names.at[family]);
     }

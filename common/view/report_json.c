@@ -86,6 +86,9 @@ bool report_write_json(const struct report *report, struct output *out)
     if (end.kind != COMMAND_UNKNOWN)
         json_object_set_new(head, end.kind == COMMAND_EXITED ? "exit_status" : "exit_signal",
                             json_from_decimal(end.number, 0));
+    if (summary->caveats.failed_children)
+        json_object_set_new(head, "failed_children",
+                            json_from_decimal(summary->caveats.failed_children, 0));
     json_object_set_new(head, "total", json_cost(summary, summary->event.total));
     json_object_set_new(head, "headers", json_headers(summary));
     listing_write(head, report->functions.count, json_function, report, out);

@@ -350,6 +350,11 @@ void check_baseline(struct summary *summary)
     CHECK(baseline_write(summary, &out));
     CHECK(check_read_summary(buf_span(&out.buf), &baseline_format, difference.summaries));
     CHECK(summary_finish(difference.summaries));
+    // A header has a space for each control character.
+    struct event *saved = &difference.summaries[DIFFERENCE_OLD].event;
+    buf_set(&saved->name, buf_span(&summary->event.name));
+    if (!summary->event.unit.nanoseconds)
+        event_set_unit(saved, summary->event.unit);
     CHECK(difference_make(&difference, (const char *[]){"saved", "run"}));
     for (size_t i = 0; i < difference.functions.count; i++) {
         const struct difference_function *function = &difference.functions.at[i];

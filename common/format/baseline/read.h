@@ -4,8 +4,7 @@
 
 #include "format/format.h"
 
-// A baseline has no stacks, so it is read only into a summary, and only on its own. Reading fails
-// on any damage, since a function that is missing would pass for a new one.
+// Reading fails on any damage, since a function that is missing would pass for a new one.
 extern const struct format baseline_format;
 
 #endif
