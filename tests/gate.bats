@@ -29,6 +29,10 @@ load difference
     breaks '0: php::usleep grew by 1 (+100.00%), from 1 to 2' --limit 0:php::usleep <(echo 'php::usleep 1') - <<<'php::usleep 2'
 }
 
+@test "a dot matches every function, even if one has that name" {
+    breaks '0: tax grew by 1 (+100.00%), from 1 to 2' --limit 0:. <(rows '. [json] 1' 'tax 1') <(rows '. [json] 1' 'tax 2')
+}
+
 @test "--min-change takes a smaller growth for noise" {
     rows 'main;buy;tax 100' 'main;sell 100' 'main;log 2' >new
     holds --limit 10%:. --min-change 3 old new

@@ -22,7 +22,7 @@ struct place {
 void diag_setup(const char *tool, bool quiet, bool strict);
 
 // Turns warnings into errors although the user did not ask for that. `reason`, a literal, is
-// printed after them. NULL ends that.
+// printed after them.
 void diag_make_strict(const char *reason);
 
 // While muted, notes and warnings are dropped. It is for reading the same input a second time.

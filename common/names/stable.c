@@ -234,7 +234,7 @@ static bool replace_part(struct name_scan *scan, unsigned kinds)
         if (first_byte(part) != rest.data[0] || !(part->kind & kinds) || !fits(part, scan, &rest))
             continue;
         if (part->skip == skip_folders) {
-            struct span tail = rest;
+            struct span tail = span_head(rest, MIN(rest.size, LONGEST_PATH));
             span_skip_while(&tail, is_in_file_name);
             scan->path = span_between(scan->rest.data + strlen(part->before), tail.data);
         }

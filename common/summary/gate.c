@@ -121,7 +121,9 @@ static enum pattern_fit pick_functions(const struct difference *difference, cons
         subjects[i] = (struct pattern_subject){function->label,
                                                difference_identity(difference, function).name.size};
     }
-    enum pattern_fit fit = pattern_pick(pattern, subjects, count, picked);
+    // A dot stands for all, even where some function has that name, as in Nim and R.
+    enum pattern_fit fit =
+        pattern_pick(strcmp(pattern, ".") == 0 ? "^.*" : pattern, subjects, count, picked);
     free(subjects);
     return fit;
 }
