@@ -36,7 +36,7 @@ old self  new self  self +/-  old incl.  new incl.  incl. +/-     in %  function
     run -0 --separate-stderr collapsed2svg < <(cat pair old)
     said 'left out a line that has one count'
     collapsed2svg --counts 1 pair | frame_titles | grep -F 'a 1.5 (2 units'
-    gives "$(<pair)" lean-demangle <pair
+    same "$(<pair)" "$(lean-demangle <pair)"
 }
 
 @test "a change that sampling could explain is not shown as one" {

@@ -152,8 +152,8 @@ END
     for file in estimated sampled; do
         collapsed-diff -q --save-baseline $file >$file.baseline
         for old in $file $file.baseline; do
-            refuses 1 "$old: cannot check the limit 9%:tax: the stacks are $file" collapsed-diff -l 1% -l 9%:tax $old "$DATA/shop.cg"
-            holds --limit 0 $old "$DATA/shop.cg"
+            refuses 1 "$old: cannot check the limit 9%:tax: the stacks are $file" collapsed-diff -l 1% -l 9%:tax "$old" "$DATA/shop.cg"
+            holds --limit 0 "$old" "$DATA/shop.cg"
         done
         refuses 1 "$file: cannot check the limit" collapsed-diff --limit 9%:. "$DATA/shop.cg" $file
     done

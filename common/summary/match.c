@@ -121,7 +121,7 @@ static void match_family(struct family family, struct span name)
     size_t before = matching->matches.count;
     for (size_t parts = family.count > 2 ? MOST_PATH_PARTS + 1 : 1; parts-- && family.unmatched;)
         match_by(&family, parts);
-    bool is_numbered = !span_equal(name, family.members->function.name);
+    bool is_numbered = family.count && !span_equal(name, family.members->function.name);
     if (is_numbered ? family.unmatched && spans_sides(family.members, family.count)
                     : family.is_vague && spans_sides(family.members, family.unmatched)) {
         matching->matches.count = before;

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The gate of profpipe(7), as typed. Each program is built in two folders. Unchanged, it must pass
 # every time; with one function a fifth slower, it must fail, and that function must be named first.
-# shellcheck disable=SC2154 # bats sets stderr
+# shellcheck disable=SC2154,SC2016 # bats sets stderr, and backticks are Markdown's
 load ../helpers
 load pages
 load producers
@@ -113,7 +113,6 @@ build_proof() {
 @test "Xdebug's names are the same from any checkout" {
     for folder in $GOOD $OTHER; do
         mkdir -p "$folder"
-        # shellcheck disable=SC2016 # this is PHP
         rows '<?php $twice = function ($n) { return 2 * $n; }; echo $twice(1);' >"$folder/lib.php"
         rows '<?php require "lib.php";' >"$folder/shop.php"
     done

@@ -21,6 +21,7 @@
 #include "format/webgrind/write.h"
 #include "graph/unfold.h"
 #include "load/probe.h"
+#include "names/stable.h"
 #include "stacks/transform/budget.h"
 #include "stacks/transform/operation.h"
 #include "summary/from_graph.h"
@@ -343,8 +344,22 @@ static struct stack_tree read_again(struct span input, const struct format *form
     return tree;
 }
 
+// Taking a part out of a contrived name can leave another, which reading a baseline then takes out.
+static bool has_settled_names(const struct summary *summary)
+{
+    struct buf again = {0};
+    bool settled = true;
+    for (size_t id = 0; settled && id < summary->functions.count; id++, again.size = 0) {
+        name_add_stable(&again, summary_identity(summary, id).name);
+        settled = span_equal(buf_span(&again), summary_identity(summary, id).name);
+    }
+    buf_free(&again);
+    return settled;
+}
+
 void check_baseline(struct summary *summary)
 {
+    bool settled = has_settled_names(summary);
     struct output out = {0};
     struct difference difference = {.summaries = {DIFFERENCE_SUMMARY, *summary}};
     CHECK(baseline_write(summary, &out));
@@ -356,7 +371,7 @@ void check_baseline(struct summary *summary)
     if (!summary->event.unit.nanoseconds)
         event_set_unit(saved, summary->event.unit);
     CHECK(difference_make(&difference, (const char *[]){"saved", "run"}));
-    for (size_t i = 0; i < difference.functions.count; i++) {
+    for (size_t i = 0; settled && i < difference.functions.count; i++) {
         const struct difference_function *function = &difference.functions.at[i];
         CHECK(function->is_in[DIFFERENCE_OLD] && function->is_in[DIFFERENCE_NEW]);
         CHECK(function->self.in[0] == function->self.in[1]);

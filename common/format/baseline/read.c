@@ -15,14 +15,12 @@ struct baseline_parser {
     struct buf name, path;
 };
 
-// Takes the key and its value off the front, if they are there.
-static bool take_field(struct span *line, const char *key, struct span *value)
+// Takes all before the next tab off the front.
+static struct span take_value(struct span *line)
 {
-    if (!span_skip(line, key))
-        return false;
-    *value = span_head(*line, MIN(span_index(*line, '\t'), line->size));
-    *line = span_from(*line, value->size);
-    return true;
+    struct span value = span_head(*line, MIN(span_index(*line, '\t'), line->size));
+    *line = span_from(*line, value.size);
+    return value;
 }
 
 // These are false, in silence, on text that is damaged.
@@ -39,9 +37,8 @@ static bool parse_cost(struct span text, unsigned decimals, uint64_t most, uint6
 static bool take_cost(const struct baseline_parser *p, struct span *line, const char *key,
                       uint64_t *cost)
 {
-    struct span value;
-    return take_field(line, key, &value) &&
-           parse_cost(value, p->event.decimals, p->event.total, cost);
+    return span_skip(line, key) &&
+           parse_cost(take_value(line), p->event.decimals, p->event.total, cost);
 }
 
 static bool read_total(struct baseline_parser *p, struct span line)
@@ -58,13 +55,11 @@ static bool read_total(struct baseline_parser *p, struct span line)
 
 static bool read_function(struct baseline_parser *p, struct span line)
 {
-    struct span text;
-    take_field(&line, "", &text);
-    struct function function = {escape_undo(&p->name, text)};
-    if (take_field(&line, BASELINE_FILE, &text))
-        function.file = escape_undo(&p->path, text);
-    else if (take_field(&line, BASELINE_OBJECT, &text))
-        function.object = escape_undo(&p->path, text);
+    struct function function = {escape_undo(&p->name, take_value(&line))};
+    if (span_skip(&line, BASELINE_FILE))
+        function.file = escape_undo(&p->path, take_value(&line));
+    else if (span_skip(&line, BASELINE_OBJECT))
+        function.object = escape_undo(&p->path, take_value(&line));
     uint64_t self, inclusive, nested = 0;
     if (!take_cost(p, &line, BASELINE_SELF, &self) ||
         !take_cost(p, &line, BASELINE_INCLUSIVE, &inclusive) ||

@@ -1,11 +1,10 @@
 // Preloaded, it makes free slower by NOPS instructions, in a program that cannot be rebuilt.
-#include <stdlib.h>
-
 #ifndef NOPS
 #define NOPS "0"
 #endif
 
 void libc_free(void *block) __asm__("__libc_free");
+void free(void *block);
 
 void free(void *block)
 {
