@@ -60,8 +60,8 @@ old self  new self  self +/-  old incl.  new incl.  incl. +/-      in %  functio
 
 @test "two samples of one profile differ in nothing" {
     awk 'BEGIN { for (i = 0; i < 40000; i++) printf "main;a%d;b%d;c%d_%0200d;leaf%d %d\n", i % 7, i % 53, i % 911, 0, i % 3, 1 + i * i % 97 }' >whole
-    for budget in 1 2; do collapsed-filter -q --budget $budget whole >$budget; done
-    for pair in '1 2' 'whole 1'; do
+    for budget in 1 2; do collapsed-filter -q --budget $budget whole >in-$budget; done
+    for pair in 'in-1 in-2' 'whole in-1'; do
         # shellcheck disable=SC2086 # two files
         gives '[["sampled"],[]]' json '[.caveats, [.functions[] | select(.inclusive.old != .inclusive.new)]]' $pair
     done
