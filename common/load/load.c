@@ -171,12 +171,6 @@ static void hide_scripts(struct stack_tree *tree)
     free(marked);
 }
 
-static bool drop_tier(void *unused, struct span name, struct buf *out)
-{
-    (void)unused;
-    return name_add_without_tier(out, name);
-}
-
 static bool run(struct loader *loader, struct cli_words files, struct load_profile *profile)
 {
     bool ok = cli_read_files(files, read_input, loader);
@@ -199,7 +193,7 @@ static bool run(struct loader *loader, struct cli_words files, struct load_profi
         if (!loader->options->read.lines || loader->options->lines_of_calls)
             hide_scripts(&profile->tree);
         if (loader->options->merges_tiers && !loader->options->mangled)
-            stack_shape_rename(&profile->tree, drop_tier, NULL);
+            stack_shape_rename(&profile->tree, name_drop_tier, &(struct name_rules){{0}});
         stack_shape_merge_namesakes(&profile->tree);
     }
     return ok && diag_flush();

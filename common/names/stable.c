@@ -1,7 +1,5 @@
 #include "names/stable.h"
 
-#include <limits.h>
-
 #include "base/mem.h"
 
 enum { RUST_HASH_DIGITS = 16, LONGEST_PATH = 4096 };
@@ -108,13 +106,11 @@ static bool skip_position(struct span *text)
            (!(span_skip(text, ":") || span_skip(text, "-")) || skip_number(text));
 }
 
-enum part_kind { PART_VARYING = 1, PART_TIER = 2, PART_ORDINAL = 4 };
-
 enum part_anchor { PART_ANYWHERE, PART_AT_START, PART_AT_WORD, PART_AT_END };
 
 // A part of a name is `before`, what `skip` takes, and `after`. It becomes `replacement`.
 struct name_part {
-    enum part_kind kind;
+    enum name_part_kind kind;
     const char *before;
     bool (*skip)(struct span *text); // or NULL
     const char *after, *replacement;
@@ -125,76 +121,78 @@ struct name_part {
 // collapsed-diff(1) lists these for users. The first row that fits is taken.
 static const struct name_part parts[] = {
     // Code without symbols; processes and threads
-    {PART_VARYING, "0x", skip_hex, "", "0x?", PART_AT_WORD},
-    {PART_VARYING, "[perf-", skip_number, ".map]", "[perf.map]"},
-    {PART_VARYING, " pid=", skip_number, "", "", .prefix = "["},
-    {PART_VARYING, " tid=", skip_number, "", "", .prefix = "["},
-    {PART_VARYING, "[tid=", skip_number, "", "[tid=?", PART_AT_START},
-    {PART_VARYING, "-", skip_thread_ids, "", "", .prefix = "["},
-    {PART_VARYING, "#", skip_thread_ids, "", "", .prefix = "["},
-    {PART_VARYING, "Thread", skip_thread_ids, "", "Thread", .prefix = "["},
+    {NAME_VARYING, "0x", skip_hex, "", "0x?", PART_AT_WORD},
+    {NAME_VARYING, "[perf-", skip_number, ".map]", "[perf.map]"},
+    {NAME_VARYING, " pid=", skip_number, "", "", .prefix = "["},
+    {NAME_VARYING, " tid=", skip_number, "", "", .prefix = "["},
+    {NAME_VARYING, "[tid=", skip_number, "", "[tid=?", PART_AT_START},
+    {NAME_VARYING, "-", skip_thread_ids, "", "", .prefix = "["},
+    {NAME_VARYING, "#", skip_thread_ids, "", "", .prefix = "["},
+    {NAME_VARYING, "Thread", skip_thread_ids, "", "Thread", .prefix = "["},
 
     // Clones by GCC and LLVM, as the linker and the demanglers spell them
-    {PART_VARYING, "", skip_clones, "", ""},
-    {PART_VARYING, " [clone ", skip_clones, "]", ""},
-    {PART_VARYING, " (", skip_clones, ")", ""},
-    {PART_VARYING, " ", skip_clones, "", ""},
-    {PART_VARYING, ".cold.", skip_number, "", ".cold"},
+    {NAME_VARYING, "", skip_clones, "", ""},
+    {NAME_VARYING, " [clone ", skip_clones, "]", ""},
+    {NAME_VARYING, " (", skip_clones, ")", ""},
+    {NAME_VARYING, " ", skip_clones, "", ""},
+    {NAME_VARYING, ".cold.", skip_number, "", ".cold"},
 
     // Rust's hashes of a function and of a crate
-    {PART_VARYING, "::h", skip_rust_hash, "", ""},
-    {PART_VARYING, "17h", skip_mangled_rust_hash, "", "E", .prefix = "_ZN"},
-    {PART_VARYING, "[", skip_hex, "]::", "::"},
+    {NAME_VARYING, "::h", skip_rust_hash, "", ""},
+    {NAME_VARYING, "17h", skip_mangled_rust_hash, "", "E", .prefix = "_ZN"},
+    {NAME_VARYING, "[", skip_hex, "]::", "::"},
 
     // Classes that a JVM generates
-    {PART_VARYING, "$$Lambda", skip_class_ids, "", "$$Lambda"},
-    {PART_VARYING, "$MH", skip_class_ids, "", "$MH"},
-    {PART_VARYING, "$DMH", skip_class_ids, "", "$DMH"},
-    {PART_VARYING, "$BMH", skip_class_ids, "", "$BMH"},
-    {PART_VARYING, "$Proxy", skip_number, "", "$Proxy"},
-    {PART_VARYING, "jdk.proxy", skip_number, "", "jdk.proxy"},
-    {PART_VARYING, "jdk/proxy", skip_number, "", "jdk/proxy"},
-    {PART_VARYING, "MethodAccessor", skip_number, "", "MethodAccessor"},
-    {PART_VARYING, "ConstructorAccessor", skip_number, "", "ConstructorAccessor"},
-    {PART_VARYING, "CGLIB$$", skip_hex, "", "CGLIB"},
+    {NAME_VARYING, "$$Lambda", skip_class_ids, "", "$$Lambda"},
+    {NAME_VARYING, "$MH", skip_class_ids, "", "$MH"},
+    {NAME_VARYING, "$DMH", skip_class_ids, "", "$DMH"},
+    {NAME_VARYING, "$BMH", skip_class_ids, "", "$BMH"},
+    {NAME_VARYING, "$Proxy", skip_number, "", "$Proxy"},
+    {NAME_VARYING, "jdk.proxy", skip_number, "", "jdk.proxy"},
+    {NAME_VARYING, "jdk/proxy", skip_number, "", "jdk/proxy"},
+    {NAME_VARYING, "MethodAccessor", skip_number, "", "MethodAccessor"},
+    {NAME_VARYING, "ConstructorAccessor", skip_number, "", "ConstructorAccessor"},
+    {NAME_VARYING, "CGLIB$$", skip_hex, "", "CGLIB"},
 
     // async-profiler: interpreted, C1, compiled and inlined. A kernel's frame keeps its _[k].
-    {PART_TIER, "_[0]", NULL, "", "", PART_AT_END},
-    {PART_TIER, "_[1]", NULL, "", "", PART_AT_END},
-    {PART_TIER, "_[j]", NULL, "", "", PART_AT_END},
-    {PART_TIER, "_[i]", NULL, "", "", PART_AT_END},
+    {NAME_TIER, "_[0]", NULL, "", "", PART_AT_END},
+    {NAME_TIER, "_[1]", NULL, "", "", PART_AT_END},
+    {NAME_TIER, "_[j]", NULL, "", "", PART_AT_END},
+    {NAME_TIER, "_[i]", NULL, "", "", PART_AT_END},
 
     // V8, in the map that it writes for perf
-    {PART_TIER, "JS:", skip_v8_tier, "", "JS:", PART_AT_START},
-    {PART_TIER, "Function:", skip_v8_tier, "", "JS:", PART_AT_START},
-    {PART_TIER, "Script:", skip_v8_tier, "", "JS:", PART_AT_START},
-    {PART_TIER, "Eval:", skip_v8_tier, "", "JS:", PART_AT_START},
-    {PART_TIER, "LazyCompile:", skip_v8_tier, "", "JS:", PART_AT_START},
-    {PART_TIER, "LazyCompile:", NULL, "", "JS:", PART_AT_START},
-    {PART_TIER, "InterpretedFunction:", NULL, "", "JS:", PART_AT_START},
-    {PART_VARYING, " ", skip_folders, "", " ", .prefix = "JS:"},
-    {PART_VARYING, ":", skip_position, "", "", PART_AT_END, "JS:"},
+    {NAME_TIER, "JS:", skip_v8_tier, "", "JS:", PART_AT_START},
+    {NAME_TIER, "Function:", skip_v8_tier, "", "JS:", PART_AT_START},
+    {NAME_TIER, "Script:", skip_v8_tier, "", "JS:", PART_AT_START},
+    {NAME_TIER, "Eval:", skip_v8_tier, "", "JS:", PART_AT_START},
+    {NAME_TIER, "LazyCompile:", skip_v8_tier, "", "JS:", PART_AT_START},
+    {NAME_TIER, "LazyCompile:", NULL, "", "JS:", PART_AT_START},
+    {NAME_TIER, "InterpretedFunction:", NULL, "", "JS:", PART_AT_START},
+    {NAME_VARYING, " ", skip_folders, "", " ", .prefix = "JS:"},
+    {NAME_VARYING, ":", skip_position, "", "", PART_AT_END, "JS:"},
 
     // The way to Nim's installed packages
-    {PART_VARYING, " [", skip_to_nimble, "", " ["},
-    {PART_VARYING, "[init] ", skip_to_nimble, "", "[init] ", PART_AT_START},
+    {NAME_VARYING, " [", skip_to_nimble, "", " ["},
+    {NAME_VARYING, "[init] ", skip_to_nimble, "", "[init] ", PART_AT_START},
 
     // Paths in the names from Xdebug, and in Python's for perf
-    {PART_VARYING, "::", skip_folders, "", "::", .prefix = "require"},
-    {PART_VARYING, "::", skip_folders, "", "::", .prefix = "include"},
-    {PART_VARYING, "{closure:", skip_folders, "", "{closure:"},
-    {PART_VARYING, "{anonymous-class:", skip_folders, "", "{anonymous-class:"},
-    {PART_VARYING, ":", skip_position, "}", "}"},
-    {PART_VARYING, ":", skip_folders, "", ":", .prefix = "py::"},
+    {NAME_VARYING, "::", skip_folders, "", "::", .prefix = "require"},
+    {NAME_VARYING, "::", skip_folders, "", "::", .prefix = "include"},
+    {NAME_VARYING, "{closure:", skip_folders, "", "{closure:"},
+    {NAME_VARYING, "{anonymous-class:", skip_folders, "", "{anonymous-class:"},
+    {NAME_VARYING, ":", skip_position, "}", "}"},
+    {NAME_VARYING, ":", skip_folders, "", ":", .prefix = "py::"},
 
     // Lambdas and anonymous classes: of the JVM, of Clang, of GCC and Rust, and of Go
-    {PART_ORDINAL, "$", skip_number, "", "$?"},
-    {PART_ORDINAL, "$_", skip_number, "", "$_?"},
-    {PART_ORDINAL, "#", skip_number, "}", "#?}"},
-    {PART_ORDINAL, ".func", skip_number, "", ".func?"},
-    {PART_ORDINAL, ".gowrap", skip_number, "", ".gowrap?"},
-    {PART_ORDINAL, ".deferwrap", skip_number, "", ".deferwrap?"},
+    {NAME_ORDINAL, "$", skip_number, "", "$?"},
+    {NAME_ORDINAL, "$_", skip_number, "", "$_?"},
+    {NAME_ORDINAL, "#", skip_number, "}", "#?}"},
+    {NAME_ORDINAL, ".func", skip_number, "", ".func?"},
+    {NAME_ORDINAL, ".gowrap", skip_number, "", ".gowrap?"},
+    {NAME_ORDINAL, ".deferwrap", skip_number, "", ".deferwrap?"},
 };
+
+_Static_assert(COUNT_OF(parts) <= 64, "a set of rows has 64 bits");
 
 // One name on its way to `out`.
 struct name_scan {
@@ -217,21 +215,18 @@ static bool fits(const struct name_part *part, const struct name_scan *scan, str
            (part->anchor != PART_AT_END || rest->size == 0 || span_is(*rest, "_[j]"));
 }
 
-static char first_byte(const struct name_part *part)
-{
-    return *(*part->before ? part->before : ".");
-}
-
 static bool is_in_file_name(char c)
 {
     return c != ':' && c != '}';
 }
 
-static bool replace_part(struct name_scan *scan, unsigned kinds)
+// Tries the rows whose bits are set.
+static bool replace_part(struct name_scan *scan, uint64_t rows)
 {
-    for (const struct name_part *part = parts; part < parts + COUNT_OF(parts); part++) {
+    for (; rows; rows &= rows - 1) {
+        const struct name_part *part = &parts[__builtin_ctzll(rows)];
         struct span rest = scan->rest;
-        if (first_byte(part) != rest.data[0] || !(part->kind & kinds) || !fits(part, scan, &rest))
+        if (!fits(part, scan, &rest))
             continue;
         if (part->skip == skip_folders) {
             struct span tail = span_head(rest, MIN(rest.size, LONGEST_PATH));
@@ -245,19 +240,36 @@ static bool replace_part(struct name_scan *scan, unsigned kinds)
     return false;
 }
 
-// Says whether there were any.
-static bool replace_parts(struct name_scan *scan, unsigned kinds)
+// The rows that could fit where the rest of a name has these two bytes.
+static uint64_t rows_at(const struct name_rules *rules, struct span rest, size_t at)
 {
-    bool begins_part[UCHAR_MAX + 1] = {0}, any = false;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        begins_part[(unsigned char)first_byte(&parts[i])] |= (parts[i].kind & kinds) != 0;
+    unsigned char second = at + 1 < rest.size ? (unsigned char)rest.data[at + 1] : 0;
+    return rules->by_first[(unsigned char)rest.data[at]] & rules->by_second[second];
+}
+
+static void index_rows(struct name_rules *rules)
+{
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const char *start = *parts[i].before ? parts[i].before : ".";
+        uint64_t bit = (uint64_t)1 << i;
+        rules->by_kind[parts[i].kind] |= bit;
+        rules->by_first[(unsigned char)start[0]] |= bit;
+        for (size_t byte = 0; byte <= UCHAR_MAX; byte++)
+            rules->by_second[byte] |= !start[1] || (unsigned char)start[1] == byte ? bit : 0;
+    }
+}
+
+// Says whether there were any.
+static bool replace_parts(const struct name_rules *rules, struct name_scan *scan, uint64_t rows)
+{
+    bool any = false;
     while (scan->rest.size) {
-        if (begins_part[(unsigned char)*scan->rest.data] && replace_part(scan, kinds)) {
+        if (replace_part(scan, rows & rows_at(rules, scan->rest, 0))) {
             any = true;
             continue;
         }
         size_t plain = 1;
-        while (plain < scan->rest.size && !begins_part[(unsigned char)scan->rest.data[plain]])
+        while (plain < scan->rest.size && !(rows & rows_at(rules, scan->rest, plain)))
             plain++;
         buf_add(scan->out, span_head(scan->rest, plain));
         scan->rest = span_from(scan->rest, plain);
@@ -265,28 +277,31 @@ static bool replace_parts(struct name_scan *scan, unsigned kinds)
     return any;
 }
 
-static struct name_scan scan_of(struct buf *out, struct span name)
+static struct name_scan begin_scan(struct name_rules *rules, struct span name, struct buf *out)
 {
+    if (!rules->by_kind[NAME_VARYING])
+        index_rows(rules);
     return (struct name_scan){name, name, span_head(name, 0), out, out->size};
 }
 
-struct span name_add_stable(struct buf *out, struct span name)
+struct span name_stabilize(struct name_rules *rules, struct span name, struct buf *out)
 {
-    struct name_scan scan = scan_of(out, name);
-    replace_parts(&scan, PART_VARYING | PART_TIER);
+    struct name_scan scan = begin_scan(rules, name, out);
+    replace_parts(rules, &scan, rules->by_kind[NAME_VARYING] | rules->by_kind[NAME_TIER]);
     return scan.path;
 }
 
-bool name_add_without_tier(struct buf *out, struct span name)
+bool name_drop_tier(void *context, struct span name, struct buf *out)
 {
-    struct name_scan scan = scan_of(out, name);
-    return replace_parts(&scan, PART_TIER);
+    struct name_rules *rules = context;
+    struct name_scan scan = begin_scan(rules, name, out);
+    return replace_parts(rules, &scan, rules->by_kind[NAME_TIER]);
 }
 
-bool name_add_without_ordinals(struct buf *out, struct span name)
+void name_drop_ordinals(struct name_rules *rules, struct span name, struct buf *out)
 {
-    struct name_scan scan = scan_of(out, name);
-    return replace_parts(&scan, PART_ORDINAL);
+    struct name_scan scan = begin_scan(rules, name, out);
+    replace_parts(rules, &scan, rules->by_kind[NAME_ORDINAL]);
 }
 
 struct span name_without_clones(struct span name)

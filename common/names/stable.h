@@ -8,18 +8,26 @@
 #ifndef NAMES_STABLE_H
 #define NAMES_STABLE_H
 
+#include <limits.h>
+
 #include "base/text/buf.h"
 
-// Adds the stable name. Returns the path that was part of `name`, which it points into, or nothing.
-struct span name_add_stable(struct buf *out, struct span name);
+enum name_part_kind { NAME_VARYING, NAME_TIER, NAME_ORDINAL, NAME_PART_KINDS };
 
-// Adds the name less only the tier of a JIT compiler, and says whether it had one.
-bool name_add_without_tier(struct buf *out, struct span name);
+// An index of the table, as sets of its rows. It starts zeroed, and is made at its first use.
+struct name_rules {
+    uint64_t by_kind[NAME_PART_KINDS], by_first[UCHAR_MAX + 1], by_second[UCHAR_MAX + 1];
+};
+
+// Adds the stable name. Returns the path that was part of `name`, which it points into, or nothing.
+struct span name_stabilize(struct name_rules *rules, struct span name, struct buf *out);
+
+// A text_rewriter for a struct name_rules, which takes out only the tier of a JIT compiler.
+bool name_drop_tier(void *context, struct span name, struct buf *out);
 
 // Compilers number lambdas and anonymous classes through a function or a file, so adding one
-// renames others. Adds the name with ? for those numbers, as in "lambda$main$?", and says whether
-// it had any.
-bool name_add_without_ordinals(struct buf *out, struct span name);
+// renames others. Adds the name with ? for those numbers, as in "lambda$main$?".
+void name_drop_ordinals(struct name_rules *rules, struct span name, struct buf *out);
 
 // A name less suffixes such as ".isra.0" at its end.
 struct span name_without_clones(struct span name);

@@ -1,6 +1,5 @@
 #include "summary/summary.h"
 
-#include "names/stable.h"
 #include "names/syntax.h"
 
 void summary_free(struct summary *summary)
@@ -21,7 +20,7 @@ void summary_free(struct summary *summary)
 static struct function make_stable(struct summary *summary, struct function function)
 {
     summary->scratch.size = 0;
-    struct span path = name_add_stable(&summary->scratch, function.name);
+    struct span path = name_stabilize(&summary->name_rules, function.name, &summary->scratch);
     struct function stable = {buf_span(&summary->scratch), path};
     if (name_is_known_path(function.file))
         stable.file = function.file;
@@ -33,7 +32,7 @@ static struct function make_stable(struct summary *summary, struct function func
 static uint32_t find_family(struct summary *summary, uint32_t id)
 {
     summary->scratch.size = 0;
-    name_add_without_ordinals(&summary->scratch, summary_identity(summary, id).name);
+    name_drop_ordinals(&summary->name_rules, summary_identity(summary, id).name, &summary->scratch);
     uint32_t family = intern_add(&summary->families, buf_span(&summary->scratch));
     if (family == summary->running.count)
         VEC_PUSH(summary->running, 0);

@@ -5,6 +5,7 @@
 
 #include "base/table/groups.h"
 #include "graph/call_graph.h"
+#include "names/stable.h"
 #include "stacks/caveats.h"
 #include "stacks/event.h"
 
@@ -60,6 +61,7 @@ struct summary {
 
     struct idmap link_ids;
     VEC(uint32_t) running; // by family, its functions on the stack that is being summed
+    struct name_rules name_rules;
     struct buf scratch;
 };
 

@@ -21,7 +21,6 @@
 #include "format/webgrind/write.h"
 #include "graph/unfold.h"
 #include "load/probe.h"
-#include "names/stable.h"
 #include "stacks/transform/budget.h"
 #include "stacks/transform/operation.h"
 #include "summary/from_graph.h"
@@ -345,12 +344,12 @@ static struct stack_tree read_again(struct span input, const struct format *form
 }
 
 // Taking a part out of a contrived name can leave another, which reading a baseline then takes out.
-static bool has_settled_names(const struct summary *summary)
+static bool has_settled_names(struct summary *summary)
 {
     struct buf again = {0};
     bool settled = true;
     for (size_t id = 0; settled && id < summary->functions.count; id++, again.size = 0) {
-        name_add_stable(&again, summary_identity(summary, id).name);
+        name_stabilize(&summary->name_rules, summary_identity(summary, id).name, &again);
         settled = span_equal(buf_span(&again), summary_identity(summary, id).name);
     }
     buf_free(&again);
