@@ -5,8 +5,8 @@
 #include "summary/namesakes.h"
 
 // A sampled cost is a count of grains, so its variance is at most about the cost times the grain.
-// This many standard deviations cover every function of Lean's 21,000, at any budget.
-enum { SAMPLING_DEVIATIONS = 4 };
+// Of Lean's 21,000 functions, in budgets from 2 to 100 MB, none was off by 3 standard deviations.
+#define SAMPLING_DEVIATIONS 4.0
 
 // The variance that sampling gives to each unit of a cost, over both sides.
 struct sampling_error {
