@@ -107,8 +107,9 @@ static void add_opening(const struct recording *recording, struct buf *out)
     if (status != CHILD_FAILED)
         buf_printf(out, "# exit: %s=%d\n", exited ? "status" : "signal",
                    exited ? WEXITSTATUS(status) : WTERMSIG(status));
-    if (journal_failed_children(journal))
-        buf_printf(out, "# children: failed=%zu\n", journal_failed_children(journal));
+    size_t failed = journal_failed_children(journal);
+    if (failed)
+        buf_printf(out, "# children: failed=%zu\n", failed);
     if (!exited || !journal_is_complete(journal))
         buf_add_string(out, "# caveat: incomplete, so cost is missing\n");
     if (journal->folded)

@@ -54,12 +54,10 @@ static void add_verdict(struct buf *out, const struct difference *difference,
                         const struct gate *gate)
 {
     buf_add_string(out, "### Performance check: ");
-    if (verdict_word(gate)) {
-        buf_printf(out, "%s, ", verdict_word(gate));
-        verdict_add_count(out, gate);
-    } else {
+    if (verdict_word(gate))
+        verdict_add_outcome(out, gate);
+    else
         buf_add_string(out, "no limit was set");
-    }
     buf_add_string(out, "\n\n");
     verdict_add_breaches(out, gate, difference, "- ", add_name);
     buf_add_string(out, gate->exceeded ? "\n" : "");

@@ -111,8 +111,8 @@ struct table difference_table(const struct difference *difference,
 static void add_verdict(struct buf *out, const struct gate *gate)
 {
     const struct gate_breach *first = verdict_first_breach(gate);
-    buf_printf(out, "verdict: %s, ", verdict_word(gate));
-    verdict_add_count(out, gate);
+    buf_add_string(out, "verdict: ");
+    verdict_add_outcome(out, gate);
     if (first) {
         buf_add_string(out, "; look first at ");
         verdict_add_name(out, first->function.label);

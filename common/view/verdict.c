@@ -13,11 +13,12 @@ const char *verdict_word(const struct gate *gate)
     return gate->exceeded ? "fail" : gate->limits.count ? "pass" : NULL;
 }
 
-void verdict_add_count(struct buf *out, const struct gate *gate)
+void verdict_add_outcome(struct buf *out, const struct gate *gate)
 {
     size_t count = gate->limits.count;
-    buf_printf(out, "%zu of %zu limit%s %s", gate->exceeded ? gate->exceeded : count, count,
-               plural(count), gate->exceeded ? "exceeded" : "held");
+    buf_printf(out, "%s, %zu of %zu limit%s %s", verdict_word(gate),
+               gate->exceeded ? gate->exceeded : count, count, plural(count),
+               gate->exceeded ? "exceeded" : "held");
 }
 
 const struct gate_breach *verdict_first_breach(const struct gate *gate)

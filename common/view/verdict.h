@@ -1,6 +1,6 @@
 // What a gate has found, in sentences that the terminal and Markdown share.
 //
-//     2 of 3 limits exceeded
+//     fail, 2 of 3 limits exceeded
 //     over the limit of 10%: tax grew by 30 (+30.00%), from 100 to 130
 //     over the limit of 2%: the total grew by 20 (+10.00%), from 200 to 220; most in tax, by 30
 #ifndef VIEW_VERDICT_H
@@ -17,8 +17,8 @@ void verdict_add_name(struct buf *out, struct span name);
 // "pass" or "fail"; NULL if there is no limit.
 const char *verdict_word(const struct gate *gate);
 
-// Adds how many of the limits held, or were exceeded.
-void verdict_add_count(struct buf *out, const struct gate *gate);
+// Adds that word, and how many of the limits held or were exceeded. There is at least one.
+void verdict_add_outcome(struct buf *out, const struct gate *gate);
 
 // The breach to look at first, or NULL.
 const struct gate_breach *verdict_first_breach(const struct gate *gate);

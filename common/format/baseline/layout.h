@@ -15,7 +15,7 @@
 #define BASELINE_MAGIC "profpipe-baseline version="
 #define BASELINE_VERSION "1"
 #define BASELINE_TOTAL "total="
-#define BASELINE_DECIMALS " decimals="
+#define BASELINE_DECIMALS "decimals="
 #define BASELINE_END "end functions="
 
 // In their order. Only self and inclusive are on every line.

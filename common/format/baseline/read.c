@@ -28,10 +28,11 @@ static struct span take_value(struct span *line)
 static bool parse_cost(struct span text, unsigned decimals, uint64_t most, uint64_t *cost)
 {
     struct decimal number;
-    if (!decimal_parse(text, &number) || decimal_in_units(number, decimals) > most)
+    if (!decimal_parse(text, &number))
         return false;
-    *cost = (uint64_t)decimal_in_units(number, decimals);
-    return true;
+    wide_t units = decimal_in_units(number, decimals);
+    *cost = (uint64_t)units;
+    return units <= most;
 }
 
 static bool take_cost(const struct baseline_parser *p, struct span *line, const char *key,
@@ -43,9 +44,8 @@ static bool take_cost(const struct baseline_parser *p, struct span *line, const 
 
 static bool read_total(struct baseline_parser *p, struct span line)
 {
-    struct span total = span_head(line, MIN(span_index(line, ' '), line.size));
+    struct span total = span_split(&line, ' ');
     uint64_t decimals = 0;
-    line = span_from(line, total.size);
     if (line.size && !(span_skip(&line, BASELINE_DECIMALS) && span_to_number(line, &decimals) &&
                        decimals <= DECIMAL_MOST_PLACES))
         return false;

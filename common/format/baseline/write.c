@@ -20,7 +20,7 @@ static void add_head(struct buf *out, const struct summary *summary)
     header_add_caveats(out, "# ", &summary->caveats);
     add_cost(out, BASELINE_TOTAL, summary->event.total, summary);
     if (summary->event.decimals)
-        buf_printf(out, BASELINE_DECIMALS "%u", summary->event.decimals);
+        buf_printf(out, " " BASELINE_DECIMALS "%u", summary->event.decimals);
     buf_add_char(out, '\n');
 }
 
