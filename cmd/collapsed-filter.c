@@ -32,6 +32,9 @@ int main(int argc, char **argv)
                                   .steps = &steps},
         [STACK_OPERATION_UNTIL] = {'t', "until", "PATTERN", "end stacks at the outermost match",
                                    .steps = &steps},
+        [STACK_OPERATION_ONLY] = {'o', "only", "PATTERN",
+                                  "remove all frames but those with such a name or file",
+                                  .steps = &steps},
         [STACK_OPERATION_HIDE] = {'x', "hide", "PATTERN",
                                   "remove these frames; their callers get the cost",
                                   .steps = &steps},
@@ -57,18 +60,21 @@ int main(int argc, char **argv)
         "Pick, cut and merge the stacks of any profile, in the order of the options.",
         "collapsed-filter --hide-runtime lean callgrind.out.1 | collapsed-report", options};
     struct cli_words files = command_parse(command, &everything, false, argc, argv);
-    for (size_t i = 0; i < steps.count; i++)
-        stack_operation_check(operation_at(&steps, i, options));
+    struct stack_operation *operations = mem_alloc(steps.count, sizeof *operations);
+    for (size_t i = 0; i < steps.count; i++) {
+        operations[i] = operation_at(&steps, i, options);
+        stack_operation_check(operations[i]);
+    }
 
     struct load_profile profile = {stack_tree_make()};
     struct stack_tree *tree = &profile.tree;
     struct output out = output_open(OUTPUT_TEXT);
-    bool ok = load(files, &everything, &profile) && stack_tree_check_weight(tree);
-    for (size_t i = 0; ok && i < steps.count; i++)
-        ok = stack_operation_apply(tree, operation_at(&steps, i, options));
+    bool ok = load(files, &everything, &profile) && stack_tree_check_weight(tree) &&
+              stack_operation_apply_all(tree, operations, steps.count);
     ok = ok && (profile.is_collapsed ? collapsed_write(tree, &collapsed, &out)
                                      : tree_write(tree, collapsed.budget, &out));
     stack_tree_free(tree);
+    free(operations);
     free(steps.at);
     return output_close(&out, ok);
 }

@@ -38,6 +38,34 @@ without_runtime() {
     gives '[hidden] 4|f 2|main 1|main;f 8' filtered --hide gc < <(rows 'gc 4' 'gc;f 2' 'main;gc 1' 'main;gc;gc;f 8')
 }
 
+@test "--only charges the innermost frame whose name or file matches, or [hidden]" {
+    rows 'rt;run (/x/job.c:3);qsort;order (/x/job.c:8);strcmp 5' 'rt;run (/x/job.c:3);qsort 2' 'rt;init (/x/myjob.c:1) 1' >in
+    gives '[hidden] 1|run (/x/job.c:3) 2|run (/x/job.c:3);order (/x/job.c:8) 5' filtered --only job.c in
+    gives '[hidden] 3|order (/x/job.c:8) 5' filtered --only order in
+    gives 'init (/x/myjob.c:1) 1|run (/x/job.c:3) 2|run (/x/job.c:3);order (/x/job.c:8) 5' filtered --only '^/x/' in
+    refuses 1 "no name or file matches 'job.h'; collapsed-report --top 0" collapsed-filter --only job.h in
+}
+
+@test "--only options in a row add up, and each must match" {
+    gives 'a;c 1' filtered --only a --only c <<<'a;b;c;d 1'
+    gives 'c 1' filtered --only a --only c --invert --only c <<<'a;b;c;d 1'
+    refuses 1 "no name or file matches 'e'" collapsed-filter --only a --only e <<<'a;b;c;d 1'
+}
+
+@test "--only keeps threads, and takes neither them nor commands for code" {
+    gives '[io tid=2];[hidden] 2|[io tid=2];iota 1' filtered --only io < <(rows '[io tid=2];a;iota;b 1' '[io tid=2];a 2')
+    rows 'app 7 1.0: 3 cycles:' $'\t10 memcpy (/lib/libc.so)' $'\t20 app_main (/bin/a)' >perf
+    gives 'app_main 3' piped 'collapsed-filter -q --only app perf | prof2collapsed --no-header'
+}
+
+@test "--only sees the file of the function and that of the line, where no label shows them" {
+    rows 'events: Ir' 'fl=/x/job.c' 'fn=main' '3 1' 'fi=/usr/vector.h' 'cfi=/usr/algo.h' 'cfn=sort' 'calls=1 1' '70 14' \
+        'fl=/usr/algo.h' 'fn=sort' '1 2' 'cfn=swap' 'calls=1 9' '2 4' 'fi=/x/job.c' 'cfi=/usr/algo.h' 'cfn=less' 'calls=1 5' '8 8' \
+        'fl=/usr/algo.h' 'fn=swap' '9 4' 'fn=less' '5 8' >in
+    collapsed-filter -q --only job.c in | collapsed-report --json >out
+    gives '[["sort",8],["main",7]]' jq -c '[.functions[] | [.name, .self]]' out
+}
+
 @test "a pattern is a whole name, with or without its position, or else text or an expression" {
     rows 'tax (a.R:2) 1' 'tax (a.R:3) 2' 'syntax (b.R:1) 4' '[]= [tables] 8' 'a.b 16' 'axb 32' 'a.bc 64' >in
     gives 3 piped 'collapsed-filter -qk tax in | total'

@@ -5,15 +5,22 @@
 
 #define EXPRESSION_SIGNS "\\^$.[|()*+?{"
 
-static bool pick_whole(struct span pattern, const struct pattern_subject *subjects, size_t count,
+static bool is_whole(struct pattern_subject subject, const char *pattern)
+{
+    struct span label = subject.label;
+    if (subject.is_path)
+        return span_chop(&label, pattern) && span_basename(label).size == 0;
+    return span_is(label, pattern) ||
+           name_is(span_head(label, subject.name_size), span_of(pattern));
+}
+
+static bool pick_whole(const char *pattern, const struct pattern_subject *subjects, size_t count,
                        bool *picked)
 {
     bool any = false;
-    for (size_t i = 0; i < count; i++) {
-        struct span label = subjects[i].label, name = span_head(label, subjects[i].name_size);
-        if (label.data && (span_equal(label, pattern) || name_is(name, pattern)))
+    for (size_t i = 0; i < count; i++)
+        if (subjects[i].label.data && is_whole(subjects[i], pattern))
             any = picked[i] = true;
-    }
     return any;
 }
 
@@ -28,7 +35,7 @@ static bool is_expressed(struct expression *expression, struct pattern_subject s
 enum pattern_fit pattern_pick(const char *pattern, const struct pattern_subject *subjects,
                               size_t count, bool *picked)
 {
-    if (pick_whole(span_of(pattern), subjects, count, picked))
+    if (pick_whole(pattern, subjects, count, picked))
         return PATTERN_WHOLE;
     struct expression expression;
     bool is_expression =

@@ -15,6 +15,7 @@
 struct pattern_subject {
     struct span label;
     size_t name_size;
+    bool is_path; // of a file; its last parts, as "R/shop.R" of "/src/R/shop.R", are whole names
 };
 
 enum pattern_fit { PATTERN_NONE, PATTERN_PART, PATTERN_WHOLE };

@@ -7,6 +7,9 @@
 #include "stacks/transform/shape.h"
 #include "stacks/transform/trim.h"
 
+#define ADVICE_ORDER "an option sees only what those before it leave"
+#define ADVICE_NAMES "collapsed-report --top 0 lists the names"
+
 void stack_operation_check(struct stack_operation operation)
 {
     // As from a variable that is not set.
@@ -21,9 +24,7 @@ void stack_operation_check(struct stack_operation operation)
 
 static bool refuse(struct stack_operation operation)
 {
-    return pattern_refuse(operation.text, "frame",
-                          operation.follows ? "an option sees only what those before it leave"
-                                            : "collapsed-report --top 0 lists the names");
+    return pattern_refuse(operation.text, "frame", operation.follows ? ADVICE_ORDER : ADVICE_NAMES);
 }
 
 static bool account_for_drop(const struct stack_tree *tree, struct stack_operation operation,
@@ -57,6 +58,21 @@ static bool apply_pattern(struct stack_tree *tree, struct stack_operation operat
            account_for_drop(tree, operation, before);
 }
 
+static bool keep_only(struct stack_tree *tree, const struct stack_operation *operations,
+                      size_t count)
+{
+    bool *picked = mem_alloc(frames_count(&tree->frames), sizeof *picked), ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = stack_pick_code(tree, operations[i].text, picked) ||
+             pattern_refuse(operations[i].text, "name or file",
+                            operations->follows ? ADVICE_ORDER : ADVICE_NAMES " and files");
+    if (ok)
+        stack_trim_show(tree, picked);
+    free(picked);
+    caveats_note_regrouping(&tree->caveats);
+    return ok;
+}
+
 static bool strip(struct stack_tree *tree, struct stack_operation operation)
 {
     struct expression expression;
@@ -71,6 +87,8 @@ bool stack_operation_apply(struct stack_tree *tree, struct stack_operation opera
     if (operation.kind != STACK_OPERATION_STRIP && operation.kind != STACK_OPERATION_FOLD_RECURSION)
         caveats_note_regrouping(&tree->caveats);
     switch (operation.kind) {
+    case STACK_OPERATION_ONLY:
+        return keep_only(tree, &operation, 1);
     case STACK_OPERATION_HIDE_RUNTIME:
         if (!stack_runtime_hide(tree, &runtimes[operation.runtime]))
             diag_note("--%s %s finds no frame to hide", operation.option, operation.text);
@@ -91,17 +109,58 @@ bool stack_operation_apply(struct stack_tree *tree, struct stack_operation opera
     }
 }
 
+bool stack_operation_apply_all(struct stack_tree *tree, const struct stack_operation *operations,
+                               size_t count)
+{
+    bool ok = true;
+    for (size_t i = 0, run; ok && i < count; i += MAX(run, 1)) {
+        for (run = 0; i + run < count && operations[i + run].kind == STACK_OPERATION_ONLY;)
+            run++;
+        ok =
+            run ? keep_only(tree, &operations[i], run) : stack_operation_apply(tree, operations[i]);
+    }
+    return ok;
+}
+
+// For each frame, whether its cost belongs to its caller's line. The caller frees the array.
+static bool *find_unplaced(const struct frames *frames)
+{
+    bool *unplaced = mem_alloc(frames_count(frames), sizeof *unplaced);
+    bool *keeps_cost = mem_alloc(functions_count(&frames->functions), sizeof *keeps_cost);
+    for (uint32_t id = 0; id < frames_count(frames); id++) {
+        unplaced[id] = !frame_has_position(frames_get(frames, id));
+        keeps_cost[frames->list.at[id].function] |= !unplaced[id] && !frames->list.at[id].line;
+    }
+    for (uint32_t id = 0; id < frames_count(frames); id++)
+        unplaced[id] &= !keeps_cost[frames->list.at[id].function];
+    free(keeps_cost);
+    return unplaced;
+}
+
+// Whether a frame that is to go has self cost, and a caller that stays to take it.
+static bool moves_cost(const struct stack_tree *tree, const bool *going)
+{
+    bool *has_staying = mem_alloc(tree->nodes.count, sizeof *has_staying), moves = false;
+    for (size_t id = 1; !moves && id < tree->nodes.count; id++) {
+        struct stack_node node = tree->nodes.at[id];
+        has_staying[id] = node.depth && (has_staying[node.parent] || !going[node.frame]);
+        moves = has_staying[id] && going[node.frame] && stack_tree_self(tree, id);
+    }
+    free(has_staying);
+    return moves;
+}
+
 bool stack_operation_keep_lines(struct stack_tree *tree)
 {
-    bool *marked = stack_tree_used_frames(tree), any = false;
-    for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++) {
-        bool has_line = tree->frames.list.at[frame].line != 0;
-        any |= marked[frame] && has_line;
-        marked[frame] = !has_line;
-    }
-    stack_trim_hide(tree, (struct stack_hiding){marked, NULL});
-    free(marked);
-    caveats_note_regrouping(&tree->caveats);
+    bool *used = stack_tree_used_frames(tree), any = false;
+    for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++)
+        any |= used[frame] && tree->frames.list.at[frame].line;
+    free(used);
+    bool *unplaced = find_unplaced(&tree->frames);
+    if (moves_cost(tree, unplaced))
+        caveats_note_regrouping(&tree->caveats);
+    stack_trim_hide(tree, (struct stack_hiding){unplaced, NULL});
+    free(unplaced);
     return any ||
            diag_error(NOWHERE,
                       "no frame has a line; give the profiler's own file, or give --lines to "

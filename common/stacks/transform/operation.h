@@ -10,6 +10,7 @@ enum stack_operation_kind {
     STACK_OPERATION_DROP,
     STACK_OPERATION_FROM,
     STACK_OPERATION_UNTIL,
+    STACK_OPERATION_ONLY,
     STACK_OPERATION_HIDE,
     STACK_OPERATION_HIDE_RUNTIME,
     STACK_OPERATION_STRIP,
@@ -35,8 +36,14 @@ void stack_operation_check(struct stack_operation operation);
 // matches no frame of the stacks as they now are.
 bool stack_operation_apply(struct stack_tree *tree, struct stack_operation operation);
 
-// Leaves only the frames that have a line. A stack without any keeps its leaf. Fails if that
-// is all of them.
+// The same for several, in order. Those of STACK_OPERATION_ONLY that stand together act as one,
+// which keeps what any of them picks.
+bool stack_operation_apply_all(struct stack_tree *tree, const struct stack_operation *operations,
+                               size_t count);
+
+// Leaves only the frames that have a position, and all those of a function that has a position
+// without a line, as native code without debug information does. A stack without any keeps its
+// leaf. Fails if no frame has a line.
 bool stack_operation_keep_lines(struct stack_tree *tree);
 
 #endif

@@ -104,6 +104,25 @@ void stack_trim_hide(struct stack_tree *tree, struct stack_hiding hiding)
     stack_rewrite(tree, map_hidden, &hiding);
 }
 
+static struct stack_image map_shown(const struct stack_rewrite *rewrite, uint32_t node,
+                                    uint32_t base)
+{
+    const struct stack_hiding *showing = rewrite->context;
+    struct stack_tree *tree = rewrite->tree;
+    uint32_t frame = rewrite->old[node].frame;
+    if (showing->marked[frame] || frames_kind(&tree->frames, frame) == FUNCTION_THREAD)
+        return stack_rewrite_keep(rewrite, base, frame);
+    if (!stack_tree_is_thread(tree, base, STACK_THREADS_TID))
+        return image_in_caller(rewrite, node, base, showing->stand_in);
+    frame = frames_add_name(&tree->frames, span_of(showing->stand_in));
+    return (struct stack_image){stack_tree_child(tree, base, frame), base};
+}
+
+void stack_trim_show(struct stack_tree *tree, const bool *marked)
+{
+    stack_rewrite(tree, map_shown, &(struct stack_hiding){marked, FRAME_HIDDEN});
+}
+
 struct pruning {
     uint64_t *totals;
     uint32_t *images; // by node, the index of its total

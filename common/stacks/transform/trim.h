@@ -27,6 +27,10 @@ struct stack_hiding {
 // Takes the marked frames out. Their self cost goes to their callers.
 void stack_trim_hide(struct stack_tree *tree, struct stack_hiding hiding);
 
+// Takes out all frames but the marked ones and threads. Their self cost goes to the innermost
+// marked frame, or else to "[hidden]".
+void stack_trim_show(struct stack_tree *tree, const bool *marked);
+
 // Folds each subtree that is lighter than `least` into its caller, or, if it has none, "[other]".
 // A subtree is as views show it, in all threads and from all hidden lines together.
 void stack_trim_prune(struct stack_tree *tree, uint64_t least);
