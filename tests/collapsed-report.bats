@@ -62,16 +62,34 @@ script_r() {
 }
 
 @test "--lines charges the innermost frame that has a line, and loses no cost" {
-    gives 'total: 14.50 ms in 5 lines
+    gives 'total: 14.50 ms in 6 lines
 
      self  inclusive  line    function
   8.00 ms    8.00 ms  a.R:18  g
   4.00 ms    4.00 ms  a.R:4   f
-  2.00 ms    2.00 ms  a.R:19  g
+  2.00 ms    2.00 ms  a.R:19  eval
 500.00 us  500.00 us  -       <GC>
-     0 ns   10.00 ms  a.R:3   f' collapsed-report --lines < <(script_r)
+     0 ns   10.00 ms  a.R:3   f
+     0 ns    2.00 ms  a.R:19  g' collapsed-report --lines < <(script_r)
     gives '["/src/a.R",18,8]' json '.functions[] | [.file, .line, .self]' --lines --function a.R:18 < <(script_r)
     refuses 1 "no frame has a line; give the profiler's own file, or give --lines to" collapsed-report --lines <<<'main;f 1'
+}
+
+@test "a row of --lines is a line in a function, and counts a stack once" {
+    rows 'a (v.h:5) 1' 'b (v.h:5);b (v.h:5) 7' 'b (v.h:6);b (v.h:5) 2' >in
+    gives '[["b",5,9,9],["a",5,1,1],["b",6,0,2]]' json '[.functions[] | [.name, .line, .self, .inclusive]]' --lines in
+}
+
+@test "code without debug information keeps its cost, in one row" {
+    rows 'main (a.c:3);qsort (???:0) 5' 'main (a.c:3);qsort;order (a.c:9) 2' 'main (a.c:3);builtin 1' >in
+    gives '[["qsort",0,5,7],["order",9,2,2],["main",3,1,8]]' \
+        json '[.functions[] | [.name, .line, .self, .inclusive]]' --lines in
+}
+
+@test "self cost by line is approximate only if some of it moves along guessed stacks" {
+    rows '# caveat: estimated' 'start;main (a.c:3);f (a.c:9) 5' 'start 1' >in
+    collapsed-report --lines in | grep -Fx '   5         ~5  a.c:9  f'
+    collapsed-report --lines in - <<<'main (a.c:3);builtin 1' | grep -Fx '  ~5         ~5  a.c:9  f'
 }
 
 @test "a small tree is shown whole, the heaviest callee first" {

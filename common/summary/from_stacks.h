@@ -10,7 +10,7 @@ struct function summarize_frame(const struct frames *frames, uint32_t id);
 
 // Adds a tree without threads' roots as the last run, with its caveats, and finishes the summary.
 // The tree may be empty, and may have its unit changed. A function's lines merge; they stay apart
-// in its links to callees. `by_line`, a line is named after the first function that is met there.
+// in its links to callees. `by_line`, each line of each function stands for a function.
 // Recursion counts once, so every cost is exact. Proxies are not looked through. Fails if nothing
 // has any weight, and as summary_add_run does.
 bool summarize_stacks(struct summary *summary, struct stack_tree *tree);

@@ -37,7 +37,7 @@ struct summary_options {
     const char *const *proxies;
     size_t proxy_count;
     bool without_links; // saves time if no one will ask for them
-    bool by_line;       // of stacks: each source line stands for a function
+    bool by_line;       // of stacks: each line of a function stands for a function
     // A function is only its stable name and its file, or its object where it has no file.
     bool by_stable_name;
     bool allows_zero;    // that every cost is zero is no error

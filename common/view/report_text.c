@@ -67,10 +67,12 @@ static void add_identity_columns(const struct report *report, struct table *tabl
 static void add_identity(const struct report *report, struct table *table, uint32_t id)
 {
     struct function function = summary_identity(report->summary, id);
-    bool by_object = !name_is_known_path(function.file) && name_is_known_path(function.object);
+    bool has_line = report->summary->options.by_line && function.line;
+    bool by_object =
+        !has_line && !name_is_known_path(function.file) && name_is_known_path(function.object);
     struct span file = span_basename(by_object ? function.object : function.file);
     table_add_end_of(table, file.size ? file : span_of("-"), WIDEST_FILE);
-    if (report->summary->options.by_line && function.line)
+    if (has_line)
         buf_printf(&table->cells, ":%" PRIu32, function.line);
     table_end_cell(table);
     table_add_text(table, function.name);
