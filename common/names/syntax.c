@@ -92,3 +92,46 @@ void name_add_object(struct buf *out, struct span path)
     buf_add(out, span_basename(path));
     buf_add_char(out, ']');
 }
+
+static bool is_in_java_word(char c)
+{
+    return is_symbol_char(c) || c == '$' || (unsigned char)c >= 0x80;
+}
+
+static bool is_in_java_package(char c)
+{
+    return is_in_java_word(c) || c == '.' || c == '/';
+}
+
+// Takes a method and its class off the end. The class is empty if the name is no method's.
+static struct span chop_java_class(struct span *name)
+{
+    if (!span_chop(name, "<init>") && !span_chop(name, "<clinit>")) {
+        struct span method = span_chop_while(name, is_in_java_word);
+        if (!method.size || is_digit(method.data[0]))
+            return span_of("");
+    }
+    if (!span_chop(name, "."))
+        return span_of("");
+    struct span class = span_chop_while(name, is_in_java_word), rest = *name;
+    span_chop_while(&rest, is_in_java_package);
+    bool is_class = class.size && (is_upper(class.data[0]) || span_index(class, '$') != SPAN_NONE);
+    return span_head(class, is_class && !rest.size ? class.size : 0);
+}
+
+bool name_is_java_method(struct span name)
+{
+    return chop_java_class(&name).size > 0;
+}
+
+void name_add_java_file(struct buf *out, struct span name)
+{
+    struct span class = chop_java_class(&name);
+    if (!class.size)
+        return;
+    size_t start = out->size;
+    buf_add(out, name);
+    buf_replace(out, start, '.', '/');
+    buf_add(out, span_split(&class, '$'));
+    buf_add_string(out, ".java");
+}

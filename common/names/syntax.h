@@ -28,6 +28,12 @@ bool name_is_address(struct span name);
 // Adds "[libz.so.1]" for a library or a module: its file's name, in brackets unless it has them.
 void name_add_object(struct buf *out, struct span path);
 
+// Whether a name is a JVM's for a method, as "com/shop/Cart$Item.tax" and "Cart.<init>" are.
+bool name_is_java_method(struct span name);
+
+// Adds the path that javac wants such a method's class to have, "com/shop/Cart.java"; or nothing.
+void name_add_java_file(struct buf *out, struct span name);
+
 // Whether the path of an object or a file is neither empty nor Valgrind's word for none.
 static inline bool name_is_known_path(struct span path)
 {

@@ -2,6 +2,7 @@
 
 #include "names/expression.h"
 #include "names/pattern.h"
+#include "stacks/label.h"
 #include "stacks/transform/pick.h"
 #include "stacks/transform/reorder.h"
 #include "stacks/transform/shape.h"
@@ -120,6 +121,22 @@ bool stack_operation_apply_all(struct stack_tree *tree, const struct stack_opera
             run ? keep_only(tree, &operations[i], run) : stack_operation_apply(tree, operations[i]);
     }
     return ok;
+}
+
+// The frame is labelled as ours are, so that a pattern can still name its line.
+static uint32_t read_position(void *unused, struct frames *frames, uint32_t id)
+{
+    (void)unused;
+    struct frame frame;
+    if (!frames->list.at[id].labelled || !label_parse_foreign(frames_label(frames, id), &frame))
+        return id;
+    frame.labelled = true;
+    return frames_add(frames, frame);
+}
+
+void stack_operation_read_positions(struct stack_tree *tree)
+{
+    stack_shape_replace(tree, read_position, NULL);
 }
 
 // For each frame, whether its cost belongs to its caller's line. The caller frees the array.

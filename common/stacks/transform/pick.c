@@ -2,6 +2,7 @@
 
 #include "names/pattern.h"
 #include "names/syntax.h"
+#include "stacks/label.h"
 
 bool *stack_pick_frames(const struct stack_tree *tree, const char *pattern)
 {
@@ -61,6 +62,8 @@ bool stack_pick_code(const struct stack_tree *tree, const char *pattern, bool *p
         if (!used[id] || frame.function.kind == FUNCTION_THREAD ||
             frame.function.kind == FUNCTION_COMMAND)
             continue;
+        if (frame.labelled)
+            label_parse_foreign(frames_label(&tree->frames, id), &frame);
         struct pattern_subject label = {frames_label(&tree->frames, id), frame.function.name.size};
         struct frame_subjects own = {id, add_subject(&subjects, label)};
         own.file = add_path(&subjects, frame.file);
