@@ -8,6 +8,8 @@ int main(int argc, char **argv)
     const struct cli_option options[] = {
         {'t', "threads", NULL, "begin each stack with its thread",
          .flag = &collapsed.labels.threads},
+        {'l', "lines", NULL, "add the source file and line to each frame",
+         .flag = &collapsed.labels.lines},
         {'o', "only", "PATTERN", "keep threads of this name (* and ? work); may be repeated",
          .list = &load.read.only},
         COLLAPSED_BUDGET_OPTION(collapsed, "no limit"),

@@ -254,6 +254,22 @@ comparison() {
     gives "$(rows 'a.js:1:1 1' 'a.js:1:1;row[5] 1' 'a.js:1:1;tax (a.js:3:14) 4')" stacks in
 }
 
+@test "a frame stands at its line, or else at its function's first, in each layout" {
+    with_lines() { stacks --lines --only main; }
+    edit='.frameTable.line = [5, null, null] | .funcTable.lineNumber = [1, 20, null]'
+    expected=$(rows 'l_Shop_main (/src/l_main.c:5) 1' 'l_Shop_main (/src/l_main.c:5);add__shop_u7 1' \
+        'l_Shop_main (/src/l_main.c:5);l_Shop_total___boxed (/src/l_main.c:20) 3')
+    jq ".threads[0] |= ($edit | .funcTable.fileName = [3, 3, null] | .stringArray[3] = \"/src/l_main.c\")" "$FX/v49.json" >old
+    jq ".shared |= ($edit | .funcTable.source = [0, 0, null] | .sources.filename = [3] | .stringArray[3] = \"/src/l_main.c\")" "$FX/v70.json" >new
+    gives "$expected" with_lines <old
+    gives "$expected" with_lines <new
+    gives "$(stacks "$FX/v49.json")" stacks old
+    jq '.threads[0] |= (.stringTable = ["run (a.js:3:14)[0]", "tax (a.js:9:1)[0]", "native"]
+        | .frameTable = {schema: {location: 0, line: 1}, data: [[0, 6], [1], [2]]})' "$FX/gecko.json" >gecko
+    gives "$(rows 'run (a.js:3:14) a.js 6' 'tax (a.js:9:1) a.js 9')" \
+        piped "collapsed-report -lj gecko | jq -r '.functions[] | select(.line > 0) | [.name, .file, .line] | join(\" \")' | sort"
+}
+
 @test "threads with their own tables are not mistaken for each other" {
     jq '.threads[1].stringArray = ["a", "b", "c"]' "$FX/v49.json" >in
     gives 'a;c 1' piped 'stacks in | grep -v ^l_Shop_main'

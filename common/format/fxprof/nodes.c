@@ -7,6 +7,7 @@
 #include "format/fxprof/nodes.h"
 
 #include "format/fxprof/bytes.h"
+#include "stacks/label.h"
 
 void fxprof_nodes_enter(struct fxprof_nodes *n, const json_t *process, const json_t *thread,
                         uint32_t base)
@@ -23,6 +24,12 @@ void fxprof_nodes_enter(struct fxprof_nodes *n, const json_t *process, const jso
     n->file = fxprof_column(funcs, "fileName");
     n->resource = fxprof_column(funcs, "resource");
     n->resource_name = fxprof_column(fxprof_table(process, thread, "resourceTable"), "name");
+    n->line = fxprof_column(frames, "line");
+    n->inline_depth = fxprof_column(frames, "inlineDepth");
+    n->first_line = fxprof_column(funcs, "lineNumber");
+    n->source = fxprof_column(funcs, "source");
+    n->source_name = fxprof_column(fxprof_table(process, thread, "sources"), "filename");
+    n->has_flags = fxprof_column(funcs, "flags").values != NULL;
     n->location = fxprof_column(frames, "location");
     n->strings = strings ? strings : json_object_get(thread, "stringTable");
     n->base = base;
@@ -76,6 +83,41 @@ static struct span string_at(const struct fxprof_nodes *n, const json_t *index, 
     return fxprof_bytes_of(json_array_get(n->strings, json_index(index)), scratch);
 }
 
+// 0 for a cell that holds none.
+static uint32_t number_in(const json_t *cell)
+{
+    return json_index(cell) <= UINT32_MAX ? (uint32_t)json_index(cell) : 0;
+}
+
+// From version 58, files have a table of their own. The span holds until the next call.
+static struct span file_of(struct fxprof_nodes *n, const json_t *func)
+{
+    return string_at(n,
+                     n->source.values ? follow(n->source_name, follow(n->source, func))
+                                      : follow(n->file, func),
+                     &n->file_scratch);
+}
+
+// The frame `id` at the line of a row of the frame table. Code from a JIT compiler often has none,
+// and then stands at its function's first line.
+static uint32_t add_position(struct fxprof_nodes *n, uint32_t id, const json_t *func,
+                             const json_t *row)
+{
+    struct frames *frames = &n->tree->frames;
+    struct frame_record record = frames->list.at[id];
+    struct frame start = frames_get(frames, id);
+    start.line = start.function.line;
+    if (n->location.values && !label_parse_foreign(start.function.name, &start))
+        return id;
+    record.line = number_in(follow(n->line, row));
+    record.line = record.line ? record.line : start.line;
+    record.inlined = number_in(follow(n->inline_depth, row)) > 0;
+    if (record.line)
+        record.file = functions_add_string(&frames->functions,
+                                           n->location.values ? start.file : file_of(n, func));
+    return frames_add_record(frames, record);
+}
+
 static struct fxprof_node add_row(struct fxprof_nodes *n, struct fxprof_node caller, size_t row)
 {
     bool gecko = n->location.values != NULL;
@@ -91,12 +133,15 @@ static struct fxprof_node add_row(struct fxprof_nodes *n, struct fxprof_node cal
         if (frame == NO_ID) {
             struct span text = fxprof_bytes_of(name, &n->scratch);
             const json_t *object = follow(n->resource_name, follow(n->resource, func));
+            uint32_t line = number_in(follow(n->first_line, func));
             struct function function = {gecko ? function_at(text) : text,
-                                        string_at(n, follow(n->file, func), &n->file_scratch),
-                                        string_at(n, object, &n->object_scratch)};
+                                        n->has_flags && !line ? span_of("") : file_of(n, func),
+                                        string_at(n, object, &n->object_scratch), .line = line};
             frame = frames_add(frames, (struct frame){function});
             idmap_set(&n->frames, key, frame);
         }
+        if (n->lines)
+            frame = add_position(n, frame, func, fxprof_cell(n->frame, row));
     } else if (json_is_null(name)) {
         frame = frames_add_name(frames, span_of(FRAME_UNKNOWN));
         caller.has_unknown = true;

@@ -16,15 +16,18 @@ struct fxprof_known_row {
     struct fxprof_node node;
 };
 
-// Serves the threads of one document. It starts as {tree}.
+// Serves the threads of one document. It starts as {tree, lines}.
 //
 // Threads may share their tables, and many rows may share one string, so each row and each string
 // is worked out once. `owners` numbers the sets of tables by their addresses.
 struct fxprof_nodes {
     struct stack_tree *tree;
+    bool lines; // frames get their positions
 
     struct fxprof_column prefix, prefix_offset, frame, func, name, location;
     struct fxprof_column file, resource, resource_name;
+    struct fxprof_column line, first_line, inline_depth, source, source_name;
+    bool has_flags; // a function's missing values are 0, and not null
     const json_t *strings;
     uint32_t base, rows_owner, functions_owner;
 

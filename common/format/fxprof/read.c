@@ -18,10 +18,11 @@ enum { MOST_LISTED = 30 };
 
 // All that is read of a thread. The rest, markers above all, is most of a profile.
 static const char *const keys[] = {
-    "name",        "tid",         "samples",      "stack",    "weight",       "weightType",
-    "stackTable",  "prefix",      "prefixOffset", "frame",    "frameTable",   "func",
-    "funcTable",   "stringArray", "stringTable",  "schema",   "data",         "pid",
-    "processName", "processType", "fileName",     "resource", "resourceTable"};
+    "name",        "tid",         "samples",      "stack",    "weight",        "weightType",
+    "stackTable",  "prefix",      "prefixOffset", "frame",    "frameTable",    "func",
+    "funcTable",   "stringArray", "stringTable",  "schema",   "data",          "pid",
+    "processName", "processType", "fileName",     "resource", "resourceTable", "line",
+    "lineNumber",  "inlineDepth", "source",       "sources",  "filename",      "flags"};
 
 // Over all inputs.
 struct fxprof_state {
@@ -161,7 +162,7 @@ static bool add_profile(struct fxprof_collapser *c)
     struct fxprof_threads threads = fxprof_threads_pick(
         fxprof_profile(&c->document), c->options->only, &state->thread_names, c->place);
     state->matched |= threads.picked.count > 0;
-    c->nodes = (struct fxprof_nodes){c->tree};
+    c->nodes = (struct fxprof_nodes){c->tree, c->options->lines};
     bool ok = true;
     for (size_t i = 0; ok && i < threads.picked.count; i++)
         ok = add_thread(c, &threads.picked.at[i]);
@@ -253,6 +254,8 @@ const struct format fxprof_format = {
     .name = "fxprof",
     .description = "a Firefox Profiler profile",
     .advice = "those are JSON, as samply saves it",
+    .lines_advice = "Firefox has them for scripts, and its profiler saves those of native code "
+                    "once it has shown the profile",
     .converter = "fxprof2collapsed",
     .probe = has_keys,
     .probe_line = opens_profile,
