@@ -155,3 +155,151 @@ share  inclusive       self  function
     seq -f 'main;f%.0f 1' 1000000 >wide
     collapsed-report wide | grep -Fx 'total: 1000000 in 1000001 functions'
 }
+
+# listing ARGUMENT ...: what follows the total, with single blanks.
+listing() {
+    collapsed-report --source "$@" | sed -E '1,2d; s/ +/ /g; s/^ //'
+}
+
+# line_rows ARGUMENT ...
+line_rows() {
+    collapsed-report --lines --json "$@" | jq -r '.functions[] | "\(.name)|\(.file)|\(.line)|\(.self)"'
+}
+
+@test "each function has its costly lines, their context, its hottest line and the main callees" {
+    { rows 'work() {' && seq -f '    step %.0f' 2 12 && rows '}' 'work'; } >a.sh
+    rows 'top (a.sh:14);work (a.sh:3);sleep 70' 'top (a.sh:14);work (a.sh:3);date 5' 'top (a.sh:14);work (a.sh:12) 25' >in
+    gives 'total: 100 in 3 lines
+
+work: 100.0% self, 100.0% inclusive
+a.sh
+self  inclusive  share  line
+                           1    work() {
+                           2        step 2
+  75         75  75.0%     3  >     step 3
+                                    -> 70.0% in sleep
+                           4        step 4
+                           5        step 5
+                         ...
+                          10        step 10
+                          11        step 11
+  25         25  25.0%    12        step 12
+                          13    }
+
+top: 0.0% self, 100.0% inclusive
+a.sh
+self  inclusive   share  line
+                           13    }
+            100  100.0%    14    work
+                                 -> 100.0% in work' collapsed-report --source in
+    same "$output" "$(cg-report --source in)"
+}
+
+@test "the figures are those of --lines, in recursion and across files too" {
+    rows 'events: Ir' 'fl=a.c' 'fn=main' '1 1' 'cfn=f' 'calls=1 5' '2 9' 'fn=f' '5 9' >graph
+    rows 'f (a.c:1);f (a.c:1);f (b.h:2) 6' 'f (a.c:1);f (a.c:2);g (???:0) 3' 'f (a.c:1);f 1' >stacks
+    for file in graph stacks "$DATA/shop.xdebug" "$DATA/Rprof.out"; do
+        same "$(collapsed-report -q --lines --json "$file" | jq -r '.functions[] | select(.line > 0) | "\(.line) \(.self) \(.inclusive)"' | sort)" \
+            "$(collapsed-report -q --source --raw --top 0 "$file" | tr -d '~>' |
+                awk '$3 ~ /%$/ && $4 ~ /^[0-9]+$/ { print $4, $1, $2 } $2 ~ /%$/ && $3 ~ /^[0-9]+$/ { print $3, 0, $1 }' | sort | grep .)"
+    done
+    listing stacks | grep -Fx -e '-> 100.0% in f'
+    listing stacks | grep -Fx '3 3 30.0% > (no line)'
+}
+
+@test "--top, --min, --sort, --function and --percent" {
+    rows 'a (x:1);b (x:2) 9000' 'a (x:1);b (x:9) 1' 'c (x:20) 994' 'd (x:30) 5' >in
+    gives "$(rows b: '... and 1 lighter line; --min 0 shows all' c: a: '... and 1 more function; --top 0 shows all')" \
+        piped 'collapsed-report -S in | grep -oE "^(.:|\.\.\..*)"'
+    gives "$(rows b: c: d: a:)" piped 'collapsed-report -S --top 0 in | grep -oE "^(.:|\.\.\..*)"'
+    gives "$(rows b: a:)" piped 'collapsed-report -S --min 10% in | grep -o "^.:"'
+    gives a: piped 'collapsed-report -S --sort inclusive --top 1 in | grep -o "^.:"'
+    gives "$(rows 'self inclusive line' '90.00% 90.00% 2 >' '0.01% 0.01% 9')" sed 1,3d <(listing --function b --percent in)
+    refuses 1 "no function matches 'e'" collapsed-report -S --function e in
+    refuses 1 'no frame has a line' collapsed-report -S <<<'a 1'
+    refuses 2 'give --source or --json' collapsed-report -S --json
+    refuses 2 'give --tree or --source' collapsed-report -S --tree
+    refuses 2 'the source shows no calls' collapsed-report -S --sort calls
+    refuses 2 '--source-dir goes with --source' collapsed-report --source-dir .
+}
+
+@test "caveats are shown, and mark the figures" {
+    rows '# caveat: estimated' 'f (x:1);builtin 4' >in
+    collapsed-report --source in | grep '^estimated: '
+    listing in | grep -Fx '~4 ~4 ~100.0% 1 >'
+}
+
+@test "--source-dir takes the longest end of a path that is gone, and comes first for a relative one" {
+    mkdir -p one two/lib
+    touch a.c one/a.c two/lib/a.c
+    found() { listing -D one -D two/ <<<"f ($1:1) 1" | sed -n 2p; }
+    gives two/lib/a.c found /gone/lib/a.c
+    gives two/lib/a.c found 'C:\gone\lib\a.c'
+    gives one/a.c found /gone/a.c
+    gives one/a.c found a.c
+    gives "$PWD/a.c" found "$PWD/a.c"
+    gives "$PWD/a.c" found "file://$PWD/a.c"
+    refuses 1 "--source-dir 'a.c': Not a directory" collapsed-report -S -D a.c <<<'f (a.c:1) 1'
+}
+
+@test "a file that is missing, shorter or newer is named so, and its costs stay" {
+    rows 'f (a.c:1) 3' 'g (a.c:4) 1' >in
+    gives "$(rows 'f: 75.0% self, 75.0% inclusive' a.c 'the file is missing; give --source-dir to say where it is' \
+        'self inclusive share line' '3 3 75.0% 1 >')" listing -f f in
+    rows one two >a.c
+    touch -t 200101010000 in
+    gives "$(rows 'the file is shorter than the one profiled: it has 2 lines, and the profile has line 4' \
+        'the file is newer than the profile, so its lines may have moved')" grep '^the' <(listing -f f in)
+    listing <in | grep newer
+    listing in | grep -Fx '1 1 25.0% 4 >'
+    rows three four >>a.c
+    touch -t 200001010000 a.c
+    run -1 grep '^the' <(listing in)
+}
+
+@test "only regular text files within the limit are read" {
+    mkfifo fifo
+    printf 'a\0b\n' >binary
+    dd if=/dev/null of=large bs=1 seek=$((16 * 1024 * 1024 + 1)) 2>/dev/null
+    fault() { listing <<<"f ($1:1) 1" | sed -n 's/^cannot read the file: it //p'; }
+    for file in fifo /dev/zero .; do
+        gives 'is not a regular file' fault $file
+    done
+    gives 'is binary, or UTF-16' fault binary
+    gives 'passes the limit of 16 MiB' fault large
+}
+
+@test "source and paths come out as printable UTF-8, with tabs, CRLF and a BOM undone" {
+    name=$(printf 'a\033[2J\377.c')
+    printf '\357\273\277\tx\ty\r\n\t\t\033]0;\302\233\233\342\200\256é\r\n\t%s' "$(repeat 'ab ' 5000)" >a.c
+    rows 'f (a.c:2) 2' "g ($name:1) 1" >in
+    collapsed-report --source in >out
+    gives "$(rows '1    x       y' '2  >          ]0;  � é' "3    $(repeat 'ab ' 66)ab...")" sed -nE '6,8s/^.{27}//p' out
+    grep -Fx 'a [2J�.c' out
+    gives 60 awk 'NR == 8 { print length }' <(COLUMNS=60 collapsed-report --source in)
+}
+
+@test "the lines of async-profiler, rbspy, V8 and py-spy are read, and their labels stay" {
+    rows 'block in tax - lib/shop.rb:7 6' 'com/x/Shop.tax:4_[i] 3' 'com/x/Shop.tax:4_[j] 5' 'tax (shop.js:3:14) 4' 'tax (shop.py:9) 2' >in
+    expected=$(rows 'com/x/Shop.tax||4|8' 'block in tax|lib/shop.rb|7|6' 'tax|shop.js|3|4' 'tax|shop.py|9|2')
+    gives "$expected" line_rows in
+    gives "$expected" line_rows --mangled in
+    gives 'tax|shop.js|3|4' line_rows --function shop.js:3 in
+    gives "$(<in)" prof2collapsed --lines --no-header in
+    rows 'a - myshop.rb:1 1' 'b (myshop.js:1:1) 1' >>in
+    gives "$(rows '[hidden] 12' 'block in tax - lib/shop.rb:7 6' 'tax (shop.js:3:14) 4')" collapsed-filter -o shop.rb -o shop.js in
+}
+
+@test "other names that end in a number have no line" {
+    for name in tid:123 C++::x ns::f:3 example.com:8080 10.0.0.1:80 'GET - example.com:80' 'at Shop.tax:4' shop.py:tax:4; do
+        refuses 1 'no frame has a line' collapsed-report --lines <<<"$name 1"
+    done
+}
+
+@test "a Java method's source is found by its class" {
+    mkdir -p src/com/x
+    rows 'class Shop {' 'int tax;' >src/com/x/Shop.java
+    # shellcheck disable=SC2016 # it is an inner class
+    listing -D src <<<'com.x.Shop$Item.<init>:2 1' | grep -Fx '1 1 100.0% 2 > int tax;'
+    listing <<<'f (:2) 1' | grep -Fx 'the profile names no file'
+}

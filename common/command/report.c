@@ -7,6 +7,7 @@
 #include "stacks/transform/operation.h"
 #include "stacks/transform/shape.h"
 #include "summary/from_stacks.h"
+#include "view/report_source.h"
 #include "view/report_tree.h"
 #include "view/report_write.h"
 
@@ -15,8 +16,31 @@ struct report_job {
     struct load_options load;
     struct report_options report;
     struct report_tree_options outline;
-    bool as_tree;
+    struct cli_words source_folders;
+    bool as_tree, as_source;
 };
+
+static bool load_lines(const struct report_job *job, struct stack_tree *tree)
+{
+    if (!load_stacks(job->files, &job->load, tree) || !stack_tree_check_weight(tree))
+        return false;
+    stack_operation_read_positions(tree);
+    return true;
+}
+
+static bool write_source(const struct report_job *job, struct stack_tree *tree, struct output *out)
+{
+    struct annotation annotation = {0};
+    bool ok =
+        source_check_folders(job->source_folders) && load_lines(job, tree) &&
+        annotation_make(&annotation, tree, job->report.pattern) &&
+        report_write_source(&annotation, &job->report,
+                            (struct report_source_options){job->outline.share, job->source_folders,
+                                                           source_profile_time(job->files)},
+                            out);
+    annotation_free(&annotation);
+    return ok;
+}
 
 static bool write_table(const struct report_job *job, struct stack_tree *tree,
                         struct summary *summary, struct output *out)
@@ -24,10 +48,9 @@ static bool write_table(const struct report_job *job, struct stack_tree *tree,
     summary->options = (struct summary_options){.without_links = !report_needs_links(&job->report),
                                                 .by_line = job->outline.lines,
                                                 .pattern = job->report.pattern};
-    bool ok = job->outline.lines
-                  ? load_stacks(job->files, &job->load, tree) && stack_tree_check_weight(tree) &&
-                        stack_operation_keep_lines(tree) && summarize_stacks(summary, tree)
-                  : load_summary(job->files, &job->load, summary);
+    bool ok = job->outline.lines ? load_lines(job, tree) && stack_operation_keep_lines(tree) &&
+                                       summarize_stacks(summary, tree)
+                                 : load_summary(job->files, &job->load, summary);
     return ok && report_write(summary, &job->report, out);
 }
 
@@ -46,6 +69,26 @@ static bool write_tree(const struct report_job *job, struct stack_tree *tree,
     return true;
 }
 
+static void check_options(const struct report_job *job, int sort)
+{
+    bool as_table = !job->as_tree && !job->as_source;
+    if (job->as_tree && job->as_source)
+        diag_exit(EXIT_USAGE, "give --tree or --source, not both; --tree --lines shows lines");
+    if (job->as_tree && job->report.json)
+        diag_exit(EXIT_USAGE,
+                  "give --tree or --json, not both; collapsed-filter --prune gives a tree as data");
+    if (job->as_source && job->report.json)
+        diag_exit(EXIT_USAGE,
+                  "give --source or --json, not both; --lines --json has the same figures");
+    if (!job->as_source && job->source_folders.count)
+        diag_exit(EXIT_USAGE, "--source-dir goes with --source");
+    if (as_table && job->outline.share != REPORT_SHARE_UNSET)
+        diag_exit(EXIT_USAGE, "--min goes with --tree or --source; --top bounds a table");
+    if (!as_table && sort == REPORT_BY_CALLS)
+        diag_exit(EXIT_USAGE, "the %s shows no calls to sort by; give self, inclusive or name",
+                  job->as_tree ? "tree" : "source");
+}
+
 static void parse_options(struct report_job *job, struct cli_command command, int argc, char **argv)
 {
     int sort = -1;
@@ -54,9 +97,13 @@ static void parse_options(struct report_job *job, struct cli_command command, in
          .text = &job->report.pattern},
         {'l', "lines", NULL, "show source lines in place of functions",
          .flag = &job->outline.lines},
+        {'S', "source", NULL, "show the costliest functions' source, with its costs",
+         .flag = &job->as_source},
+        {'D', "source-dir", "DIR", "look for source files here too; may be repeated",
+         .list = &job->source_folders},
         {'t', "tree", NULL, "show the call tree, from the top or from --function",
          .flag = &job->as_tree},
-        {'m', "min", "N%", "in the tree, show calls down to this share",
+        {'m', "min", "N%", "in the tree or the source, go down to this share",
          .number = &job->outline.share, .most = 100, .decimals = SHARE_DECIMALS},
         {'s', "sort", "self|inclusive|calls|name",
          "the order (default: self; in the tree, inclusive)", .choice = &sort},
@@ -69,13 +116,8 @@ static void parse_options(struct report_job *job, struct cli_command command, in
     };
     command.options = options;
     job->files = command_parse(command, &job->load, false, argc, argv);
-    if (job->as_tree && job->report.json)
-        diag_exit(EXIT_USAGE,
-                  "give --tree or --json, not both; collapsed-filter --prune gives a tree as data");
-    if (!job->as_tree && job->outline.share != REPORT_SHARE_UNSET)
-        diag_exit(EXIT_USAGE, "--min goes with --tree; --top bounds a table");
-    if (job->as_tree && sort == REPORT_BY_CALLS)
-        diag_exit(EXIT_USAGE, "the tree shows no calls to sort by; give self, inclusive or name");
+    check_options(job, sort);
+    job->report.by_line = job->outline.lines |= job->as_source;
     job->report.sort = sort >= 0      ? (enum report_sort)sort
                        : job->as_tree ? REPORT_BY_INCLUSIVE
                                       : REPORT_BY_SELF;
@@ -104,7 +146,9 @@ int command_report(struct cli_command command, bool keeps_symbols, int argc, cha
     struct stack_tree tree = stack_tree_make();
     struct summary summary = {0};
     struct output out = output_open(OUTPUT_TEXT);
-    bool ok = (job.as_tree ? write_tree : write_table)(&job, &tree, &summary, &out);
+    bool ok = job.as_source ? write_source(&job, &tree, &out)
+                            : (job.as_tree ? write_tree : write_table)(&job, &tree, &summary, &out);
+    free(job.source_folders.at);
     summary_free(&summary);
     stack_tree_free(&tree);
     lean_demangler_free(&lean);

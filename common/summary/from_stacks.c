@@ -10,7 +10,6 @@ struct stack_summarizer {
     uint64_t *totals;          // by node
     uint32_t *functions;       // by frame; NO_ID until it is met
     struct id_table namesakes; // of the summary's functions from call graphs
-    struct idmap positions;    // numbers each file and line, to make it part of an identity
     uint32_t *links;           // by node, from its caller
     // How often each is on the path.
     uint32_t *function_uses, *link_uses;
@@ -24,27 +23,23 @@ struct function summarize_frame(const struct frames *frames, uint32_t id)
     return function;
 }
 
-// All of a function's cost that has neither a file nor a line is one row.
-static uint32_t add_line(struct stack_summarizer *s, uint32_t id)
+uint32_t summarize_line(struct summary *summary, const struct frames *frames, uint32_t id)
 {
-    const struct frames *frames = &s->tree->frames;
-    struct frame_record frame = frames->list.at[id];
-    if (!frame.line && !name_is_known_path(frames_get(frames, id).file))
-        frame.file = frames->functions.list.at[frame.function].file;
-    uint64_t position =
-        idmap_add(&s->positions, idmap_wide_key(frame.file, frame.line), s->positions.count);
+    struct frame frame = frames_get(frames, id);
     struct function line = summarize_frame(frames, id);
-    line.file = intern_get(&frames->functions.strings, frame.file);
+    // All of a function's cost that has neither a file nor a line is one row.
+    if (frame.line || name_is_known_path(frame.file))
+        line.file = frame.file;
     line.line = graph_line(frame.line);
-    line.number = position << 32 | frame.function;
-    return summary_function(s->summary, line);
+    line.number = (uint64_t)line.line << 32 | frames->list.at[id].function;
+    return summary_function(summary, line);
 }
 
 static uint32_t add_function(struct stack_summarizer *s, uint32_t id)
 {
     struct summary *summary = s->summary;
     if (summary->options.by_line)
-        return add_line(s, id);
+        return summarize_line(summary, &s->tree->frames, id);
     struct function function = summarize_frame(&s->tree->frames, id);
     if (s->namesakes.count && !function.file.size && !function.object.size) {
         uint32_t name = intern_find(&summary->identities.strings, function.name);
@@ -143,7 +138,6 @@ static void add_stacks(struct summary *summary, const struct stack_tree *tree)
     free(s.totals);
     free(s.functions);
     free(s.namesakes.at);
-    idmap_free(&s.positions);
     free(s.links);
     free(s.function_uses);
     free(s.link_uses);

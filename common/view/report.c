@@ -120,8 +120,7 @@ bool report_make(struct report *report, const struct summary *summary,
     struct report_candidate *candidates = mem_alloc(count, sizeof *candidates);
     for (uint32_t id = 0; id < count; id++) {
         const struct summary_function *function = &summary->functions.at[id];
-        // Most lines only call, and so have no self cost to tell them apart.
-        bool by_both = summary->options.by_line && options->sort == REPORT_BY_SELF;
+        bool by_both = options->by_line && options->sort == REPORT_BY_SELF;
         candidates[id] = (struct report_candidate){sort_key(function, options->sort),
                                                    by_both ? function->inclusive : 0,
                                                    summary_identity(summary, id).name, id};

@@ -15,6 +15,7 @@ struct report_options {
     bool raw;            // no time units
     bool headers;        // all of them
     bool json;
+    bool by_line; // most lines only call, so inclusive cost breaks ties in self cost
     size_t width; // of text, as for a table
 
     // If not NULL, it gives names a second spelling, which the pattern is also tried on.
@@ -24,6 +25,9 @@ struct report_options {
 
 // The `top` of options before the command line has had its say.
 #define REPORT_TOP_UNSET UINT64_MAX
+
+// The same for the share that --min gives.
+#define REPORT_SHARE_UNSET UINT64_MAX
 
 // The rows of a command's options that the report and the difference share.
 #define REPORT_TOP_OPTION(report)                                                                  \

@@ -22,14 +22,30 @@ void report_mark(struct table *table, bool approximate)
     buf_add_string(&table->cells, approximate ? "~" : "");
 }
 
+static bool is_approximate(const struct summary *summary, enum report_cost kind)
+{
+    return kind == REPORT_SELF ? summary->caveats.moves_self
+                               : caveats_move_inclusive(&summary->caveats);
+}
+
+static double percent_of(const struct summary *summary, uint64_t cost)
+{
+    return 100 * (double)cost / (double)MAX(summary->event.total, 1);
+}
+
+void report_add_share(const struct summary *summary, struct buf *out, enum report_cost kind,
+                      uint64_t cost)
+{
+    buf_printf(out, "%s%.1f%%", is_approximate(summary, kind) ? "~" : "",
+               percent_of(summary, cost));
+}
+
 void report_add_cost(const struct summary *summary, const struct report_options *options,
                      struct table *table, enum report_cost kind, uint64_t cost)
 {
-    report_mark(table, kind == REPORT_SELF ? summary->caveats.moves_self
-                                           : caveats_move_inclusive(&summary->caveats));
+    report_mark(table, is_approximate(summary, kind));
     if (options->percent)
-        buf_printf(&table->cells, "%.2f%%",
-                   100 * (double)cost / (double)MAX(summary->event.total, 1));
+        buf_printf(&table->cells, "%.2f%%", percent_of(summary, cost));
     else
         unit_add_amount(&table->cells, cost, report_scale(&summary->event, options));
     table_end_cell(table);

@@ -27,6 +27,10 @@ enum report_cost { REPORT_SELF, REPORT_INCLUSIVE };
 void report_add_cost(const struct summary *summary, const struct report_options *options,
                      struct table *table, enum report_cost kind, uint64_t cost);
 
+// Adds a cost's share of the total to any text, as in "~12.5%".
+void report_add_share(const struct summary *summary, struct buf *out, enum report_cost kind,
+                      uint64_t cost);
+
 // Adds what is counted, as in " of Ir", unless the amounts show it.
 void report_add_event(const struct event *event, const struct report_options *options,
                       struct buf *out);

@@ -94,9 +94,8 @@ void report_write_tree(const struct stack_tree *tree, const struct summary *summ
     for (size_t i = 0; i < outline.rows.count; i++) {
         uint32_t node = outline.rows.at[i].node;
         if (!options->percent) {
-            report_mark(&table, caveats_move_inclusive(&summary->caveats));
-            buf_printf(&table.cells, "%.1f%%\n",
-                       100 * (double)totals[node] / (double)stack_tree_total(tree));
+            report_add_share(summary, &table.cells, REPORT_INCLUSIVE, totals[node]);
+            table_end_cell(&table);
         }
         // The self cost of one stack depends on the stacks, as that of a function does not.
         report_add_cost(summary, options, &table, REPORT_INCLUSIVE, totals[node]);

@@ -5,12 +5,11 @@
 #include "stacks/tree.h"
 #include "view/report.h"
 
-// Stands for 1%, or as much more as it takes to fit the rows.
-#define REPORT_SHARE_UNSET UINT64_MAX
-
 struct report_tree_options {
-    uint64_t share; // of the total, under which a call is left out, as number.h counts shares
-    bool lines;     // show the positions of frames
+    // Of the total, under which a call is left out, as number.h counts shares. REPORT_SHARE_UNSET
+    // stands for 1%, or as much more as it takes to fit the rows.
+    uint64_t share;
+    bool lines; // show the positions of frames
 };
 
 // Writes the tree's outline. `summary` is that of the tree.

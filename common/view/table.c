@@ -69,8 +69,9 @@ static bool is_in_first_word(char c)
 // A name says most just before its parameters or flags, so the cut keeps that part:
 //
 //     Shop.tax [private] spec at...        ...Tactic.Omega.evalOmega
-static void add_name(struct buf *out, struct span name, size_t room)
+void table_add_name(struct buf *out, struct span name, size_t room)
 {
+    room = MAX(room, LEAST_NAME_WIDTH);
     if (width_of(name) <= room) {
         buf_add(out, name);
         return;
@@ -92,7 +93,9 @@ static void add_last_cell(struct buf *out, struct span cell, size_t room)
         buf_add(out, kept);
         room -= MIN(room, kept.size);
     }
-    add_name(out, cell, MAX(room, LEAST_NAME_WIDTH));
+    table_add_name(out, cell, room);
+    while (!cell.size && span_ends(buf_span(out), " "))
+        out->size--;
     buf_add_char(out, '\n');
 }
 
@@ -122,7 +125,7 @@ void table_write(struct table *table, struct output *out)
         widths[column] = MAX(widths[column], width);
     }
     size_t room = fit_columns(table, widths);
-    buf_add_char(&out->buf, '\n');
+    buf_add_string(&out->buf, table->follows ? "" : "\n");
     for (struct span rest = buf_span(&table->cells); rest.size; column = (column + 1) % columns) {
         struct span cell = span_split(&rest, '\n');
         if (column == 0)

@@ -20,6 +20,7 @@ enum table_column {
 struct table {
     size_t width;  // to fit, by dropping spare columns and cutting names; 0 for any
     size_t indent; // of every row
+    bool follows;  // a line that it belongs to, so that no blank line comes between
 
     // Row by row, each ended by a newline. What comes before a tab in a name is never cut, and the
     // tab is not shown.
@@ -36,6 +37,9 @@ void table_add_text(struct table *table, struct span text);
 
 // Adds `text` to the cell that has been begun. Past `width` characters, only its end is kept.
 void table_add_end_of(struct table *table, struct span text, size_t width);
+
+// Adds a name that is printable to any text, cut to `room` characters as in a table.
+void table_add_name(struct buf *out, struct span name, size_t room);
 
 // Ends a cell that was added to `cells` by hand.
 static inline void table_end_cell(struct table *table)
