@@ -93,7 +93,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/obj/tests/unit/check.o $(LIBRA
 	$(LINK)
 
 $(BUILD)/tests/unit/recorder_test: \
-	$(patsubst %,$(BUILD)/obj/cmd/valgrind/%.o,intervals map profile stack stacks switch tree)
+	$(patsubst %,$(BUILD)/obj/cmd/valgrind/%.o,intervals lines map profile stack stacks switch tree)
 
 programs: all $(TEST_PROGRAMS)
 

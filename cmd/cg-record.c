@@ -6,6 +6,8 @@ int main(int argc, char **argv)
     const struct cli_option options[] = {
         {'o', "output", "FILE", "write the profile here, and leave stdout to the command",
          .text = &record.output},
+        {'l', "lines", NULL, "record source lines, and inlined functions as frames",
+         .flag = &record.lines},
         {'n', "max-nodes", "N", "fold the stacks after the first N (default 20000000)",
          .number = &record.most_nodes, .least = RECORD_LEAST_NODES, .most = RECORD_MOST_NODES},
         {'p', "paused", NULL, "count nothing until a Callgrind client request starts it",

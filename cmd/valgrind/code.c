@@ -4,49 +4,42 @@
 #include "pub_tool_deduppoolalloc.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_mallocfree.h"
+#include "source.h"
 
-// What Callgrind writes for an object or a file that is not known.
-#define UNKNOWN "???"
-
-enum {
-    POOL_SIZE = 1 << 18, // bytes that the core's pools grow by
-    KIND_BITS = 3,       // hold an enum code_kind
-};
+// They hold an enum code_kind.
+enum { KIND_BITS = 3 };
 
 static struct {
-    DedupPoolAlloc *strings;
-    DedupPoolAlloc *numbers; // of functions, by object, file and name
+    DedupPoolAlloc *numbers; // of functions, by all but their line
     struct profile_function *functions;
-    uint32_t count, capacity;
+    size_t capacity;
+    uint32_t count;
     struct map codes; // by address, the function and then the kind
+    struct lines lines;
+    bool records_lines, has_own_lines;
 } known;
-
-static const char *intern(const char *text)
-{
-    return VG_(allocEltDedupPA)(known.strings, VG_(strlen)(text) + 1, text);
-}
 
 static uint32_t number_of(struct profile_function function)
 {
-    const char *key[] = {function.object, function.file, function.name};
+    const uintptr_t key[] = {(uintptr_t)function.object, (uintptr_t)function.file,
+                             (uintptr_t)function.name, function.inlined};
     uint32_t number = VG_(allocFixedEltDedupPA)(known.numbers, sizeof key, key);
-    if (number >= known.capacity) {
-        known.capacity = 2 * number;
-        known.functions = host_resize(known.functions, known.capacity * sizeof function);
-    }
     if (number >= known.count) {
+        known.functions = host_make_room(known.functions, &known.capacity, number, sizeof function);
         known.functions[number] = function;
         known.count = number + 1;
     }
     return number;
 }
 
-void code_init(void)
+void code_init(bool records_lines)
 {
-    known.strings = VG_(newDedupPA)(POOL_SIZE, 1, VG_(malloc), "cg-record", VG_(free));
-    known.numbers = VG_(newDedupPA)(POOL_SIZE, sizeof(char *), VG_(malloc), "cg-record", VG_(free));
+    source_init(known.records_lines = records_lines);
+    known.numbers =
+        VG_(newDedupPA)(HOST_POOL_SIZE, sizeof(uintptr_t), VG_(malloc), "cg-record", VG_(free));
     // The first number is TREE_FOLDED_FUNCTION.
-    number_of((struct profile_function){intern(UNKNOWN), intern(UNKNOWN), intern("[folded]")});
+    const char *unknown = source_intern(SOURCE_UNKNOWN);
+    number_of((struct profile_function){unknown, unknown, source_intern("[folded]")});
 }
 
 // A compiler moves a function's rare paths to "f.cold", "f.cold.1" or "f() [clone .cold]", and
@@ -84,39 +77,33 @@ static uintptr_t offset_in_object(uintptr_t address)
     return address;
 }
 
-static void find_source(uintptr_t address, struct profile_function *function)
+static const char *object_at(uintptr_t address)
 {
-    const char *file, *folder;
-    if (!VG_(get_filename_linenum)(VG_(current_DiEpoch)(), address, &file, &folder,
-                                   &function->line)) {
-        function->file = intern(UNKNOWN);
-    } else if (folder[0] == '\0' || file[0] == '/') {
-        function->file = intern(file);
-    } else {
-        char *path = host_alloc(VG_(strlen)(folder) + VG_(strlen)(file) + 2);
-        VG_(sprintf)(path, "%s/%s", folder, file);
-        function->file = intern(path);
-        host_free(path);
-    }
+    const char *name;
+    return source_intern(VG_(get_objname)(VG_(current_DiEpoch)(), address, &name) ? name
+                                                                                  : SOURCE_UNKNOWN);
 }
 
 static struct code look_up(uintptr_t address)
 {
-    DiEpoch epoch = VG_(current_DiEpoch)();
-    struct profile_function function = {0};
+    struct profile_function function = {object_at(address), source_intern(SOURCE_UNKNOWN)};
     enum code_kind kind;
     const char *text;
-    function.object = intern(VG_(get_objname)(epoch, address, &text) ? text : UNKNOWN);
-    if (VG_(get_fnname)(epoch, address, &text)) {
-        function.name = intern(text);
+    if (VG_(get_fnname)(VG_(current_DiEpoch)(), address, &text)) {
+        function.name = source_intern(text);
         kind = code_is_start(address) ? CODE_START : CODE_INSIDE;
     } else {
         char name[sizeof "0x" + 2 * sizeof address];
         VG_(sprintf)(name, "0x%lx", (UWord)offset_in_object(address));
-        function.name = intern(name);
+        function.name = source_intern(name);
         kind = machine_is_stub(address) ? CODE_STUB : CODE_UNNAMED;
     }
-    find_source(address, &function);
+    const struct source_frame *frames;
+    size_t count = source_frames(address, &frames);
+    if (count) {
+        function.file = frames[count - 1].file;
+        function.line = frames[count - 1].line;
+    }
     return (struct code){kind, number_of(function)};
 }
 
@@ -130,6 +117,43 @@ struct code code_at(uintptr_t address)
     if (address)
         map_set(&known.codes, address, code.function << KIND_BITS | code.kind);
     return code;
+}
+
+// Libraries have a soname, for which the core otherwise gives "NONE". Rust's standard library is
+// linked into each program, with its lines.
+static bool is_own(uintptr_t address, const char *file)
+{
+    const DebugInfo *info = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address);
+    return info && VG_(strcmp)(VG_(DebugInfo_get_soname)(info), "NONE") == 0 &&
+           VG_(strstr)(file, "/rustc/") != file && VG_(strstr)(file, "/rust/deps/") != file;
+}
+
+uint32_t code_position(uintptr_t address)
+{
+    const struct source_frame *frames;
+    size_t count = known.records_lines ? source_frames(address, &frames) : 0;
+    uint32_t position = 0;
+    while (count) {
+        struct source_frame frame = frames[--count];
+        uint32_t inlined = frame.name
+                               ? number_of((struct profile_function){object_at(address), frame.file,
+                                                                     frame.name, frame.line, true})
+                               : 0;
+        position = lines_add_position(&known.lines,
+                                      (struct position){frame.file, frame.line, inlined, position});
+        known.has_own_lines = known.has_own_lines || is_own(address, frame.file);
+    }
+    return position;
+}
+
+struct lines *code_lines(void)
+{
+    return known.records_lines ? &known.lines : NULL;
+}
+
+bool code_has_own_lines(void)
+{
+    return known.has_own_lines;
 }
 
 void code_forget(uintptr_t address)

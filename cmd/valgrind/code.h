@@ -1,4 +1,4 @@
-// What is at an address of the program, as far as its symbols tell, and the functions found so far.
+// What is at an address of the program, and the functions and positions found so far.
 #ifndef VALGRIND_CODE_H
 #define VALGRIND_CODE_H
 
@@ -16,8 +16,8 @@ struct code {
     uint32_t function; // the symbol's, or else one that is named by the address
 };
 
-// Call this before any of the others.
-void code_init(void);
+// Call this before any of the others, and before the core reads any object.
+void code_init(bool records_lines);
 
 // Whether the kind is CODE_START. This is for each block that is translated, and remembers nothing.
 bool code_is_start(uintptr_t address);
@@ -27,6 +27,15 @@ bool code_is_stub(uintptr_t address);
 
 // The answer is remembered until code_forget.
 struct code code_at(uintptr_t address);
+
+// The number of an instruction's position. It is 0 if that has no line, or lines are not recorded.
+uint32_t code_position(uintptr_t address);
+
+// The table of those, or NULL if lines are not recorded.
+struct lines *code_lines(void);
+
+// Whether any position so far is in the program's own source, and not in a system library's.
+bool code_has_own_lines(void);
 
 // The code at the address is gone, or has changed.
 void code_forget(uintptr_t address);

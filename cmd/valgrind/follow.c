@@ -70,6 +70,12 @@ void follow_entry(uintptr_t cost, uintptr_t sp, uintptr_t function)
     enter((uint32_t)function, sp);
 }
 
+void follow_path(uintptr_t path, uintptr_t length, uintptr_t position)
+{
+    stack_charge_path(follower.stack, &follower.stacks.tree, (uint32_t)path, length,
+                      (uint32_t)position);
+}
+
 void follow_call(uintptr_t cost, uintptr_t sp, uintptr_t target)
 {
     charge(cost);

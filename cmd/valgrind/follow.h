@@ -31,6 +31,9 @@ void follow_count(bool counting);
 // The first instruction of a function is next.
 void follow_entry(uintptr_t cost, uintptr_t sp, uintptr_t function);
 
+// A path has been run, as stack_charge_path says. This is the one report without a `cost`.
+void follow_path(uintptr_t path, uintptr_t length, uintptr_t position);
+
 // A call through a pointer, or a stub's jump.
 void follow_call(uintptr_t cost, uintptr_t sp, uintptr_t target);
 

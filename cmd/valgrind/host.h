@@ -8,11 +8,23 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Bytes that the core's pools grow by.
+enum { HOST_POOL_SIZE = 1 << 18 };
+
 // Zeroed bytes, for host_free to free.
 void *host_alloc(size_t size);
 
 // As realloc.
 void *host_resize(void *bytes, size_t size);
+
+// An array of `*capacity` elements of this size, grown if need be to have the one at `index`.
+static inline void *host_make_room(void *array, size_t *capacity, size_t index, size_t size)
+{
+    if (index < *capacity)
+        return array;
+    *capacity = 2 * index + 16;
+    return host_resize(array, *capacity * size);
+}
 
 // Takes NULL too.
 void host_free(void *bytes);

@@ -20,6 +20,9 @@ struct instrumenter {
     UInt uncounted; // instructions since then
     bool stored;    // the shadow register has `count`
 
+    // The instructions with lines since the last exit, and the position of the last.
+    uint32_t path, length, position;
+
     Bool *near_sp;  // by temporary, whether it is the stack pointer plus or less something
     IRExpr *old_sp; // from before the block loaded the stack pointer, if it has
 };
@@ -61,6 +64,28 @@ static void store_count(struct instrumenter *block)
     if (block->uncounted || !block->stored)
         addStmtToIRSB(block->out, IRStmt_Put(block->count_offset, count_so_far(block)));
     block->stored = true;
+}
+
+static void add_instruction(struct instrumenter *block, Addr address)
+{
+    uint32_t position = code_position(address);
+    if (!position) {
+        block->uncounted++;
+        return;
+    }
+    block->path = lines_add_path(code_lines(), (struct path){block->path, position});
+    block->position = position;
+    block->length++;
+}
+
+static void report_path(struct instrumenter *block)
+{
+    if (!block->path)
+        return;
+    IRExpr **arguments = mkIRExprVec_3(word(TREE_PATH + block->path), word(block->length),
+                                       word(TREE_POSITION + block->position));
+    addStmtToIRSB(block->out, IRStmt_Dirty(unsafeIRDirty_0_N(0, REPORT(follow_path), arguments)));
+    block->path = block->length = 0;
 }
 
 // `fourth` and `guard` may be NULL.
@@ -109,7 +134,9 @@ static bool stays_near_sp(const struct instrumenter *block, const IRExpr *value)
 
 static void prepare_for(struct instrumenter *block, const IRStmt *statement)
 {
-    if (statement->tag == Ist_WrTmp) {
+    if (statement->tag == Ist_IMark) {
+        add_instruction(block, statement->Ist.IMark.addr);
+    } else if (statement->tag == Ist_WrTmp) {
         block->near_sp[statement->Ist.WrTmp.tmp] = stays_near_sp(block, statement->Ist.WrTmp.data);
     } else if (statement->tag == Ist_Put && statement->Ist.Put.offset == block->sp_offset) {
         if (!block->old_sp && !is_near_sp(block, statement->Ist.Put.data))
@@ -117,6 +144,7 @@ static void prepare_for(struct instrumenter *block, const IRStmt *statement)
     } else if (statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_SigSEGV) {
         // An exit left out is the check of an operand's alignment, which is frequent and never
         // fails.
+        report_path(block);
         report_switch(block, word(0), statement->Ist.Exit.guard);
         store_count(block);
     }
@@ -158,6 +186,7 @@ static void report_indirect_jump(struct instrumenter *block, IRExpr *target)
 static void report_end(struct instrumenter *block, IRJumpKind kind, IRExpr *target)
 {
     bool indirect = kind == Ijk_Ret || (kind == Ijk_Boring && target->tag != Iex_Const);
+    report_path(block);
     if (kind == Ijk_Call)
         report_call(block, target);
     else if (block->old_sp)
@@ -192,7 +221,6 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
     for (; i < in->stmts_used; i++) {
         if (in->stmts[i]->tag == Ist_NoOp)
             continue;
-        block.uncounted += in->stmts[i]->tag == Ist_IMark;
         prepare_for(&block, in->stmts[i]);
         addStmtToIRSB(block.out, in->stmts[i]);
     }

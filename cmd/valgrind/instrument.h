@@ -1,7 +1,8 @@
 // Adds the counting of instructions, and the reports of follow.h, to a block of the program.
 //
 // The count is kept in the first word of each thread's shadow registers, which takes less code to
-// reach than memory does. A report takes the count with it, and leaves 0.
+// reach than memory does. A report takes the count with it, and leaves 0. Instructions whose lines
+// are recorded are not in that count: each exit from a block reports their path.
 #ifndef VALGRIND_INSTRUMENT_H
 #define VALGRIND_INSTRUMENT_H
 

@@ -8,9 +8,10 @@
 //     journal, exec         the socket to the launcher; what the next program's Valgrind is given
 //     instrument            what is added to each block of the program
 //     follow                what that calls, at each entry, return and switch of stacks
-//     code, machine         symbols and stubs
+//     code                  the function and the position at an address
+//     source, machine       debug information; stubs and calling conventions
 //     switch, profile       which stack a program has gone to; the callgrind format
-//     stacks, stack         all the shadow stacks, and one
+//     stacks, stack, lines  all the shadow stacks, and one; costs by line
 //     tree, map, intervals  the call tree; a hash table; an interval tree
 #include "code.h"
 #include "exec.h"
@@ -33,7 +34,7 @@ enum { TRANSLATION_BYTES = 200 };
 static struct {
     const HChar *folder;
     Long journal, most_nodes;
-    Bool paused;
+    Bool paused, lines;
 } options = {".", -1, RECORD_USUAL_NODES};
 
 // What the current system call has done, for after_system_call to see.
@@ -53,6 +54,7 @@ static Bool take_option(const HChar *word)
     return VG_STR_CLO(word, "--out-dir", options.folder) ||
            VG_INT_CLO(word, "--journal-fd", options.journal) ||
            VG_BOOL_CLO(word, "--paused", options.paused) ||
+           VG_BOOL_CLO(word, "--lines", options.lines) ||
            VG_BINT_CLO(word, "--max-nodes", options.most_nodes, RECORD_LEAST_NODES,
                        RECORD_MOST_NODES);
 }
@@ -61,6 +63,7 @@ static void print_usage(void)
 {
     VG_(printf)
     ("    --out-dir=<folder>        where each process writes callgrind.out.PID [.]\n"
+     "    --lines=no|yes            record source lines and inlined functions [no]\n"
      "    --max-nodes=<number>      fold the stacks that come after this many [%d]\n"
      "    --paused=no|yes           count nothing until a client request says so [no]\n",
      RECORD_USUAL_NODES);
@@ -156,7 +159,7 @@ static void start(void)
     VG_(clo_vex_control).guest_chase = False;
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
     follow_init((uint32_t)options.most_nodes);
-    code_init();
+    code_init(options.lines);
     region_init(options.paused);
     threads_init(end_at_thread_limit);
     save_init(options.folder);

@@ -9,7 +9,7 @@ struct profile_writer {
     uint32_t parts;
     uint32_t *defined_in;      // by function, the last part that has named it
     struct map objects, files; // by the name's address, its id in this part
-    const char *object, *file; // of the last record
+    const char *object, *file; // of the last record; the file is NULL once it has named another
 
     profile_sink *sink;
     void *context;
@@ -107,7 +107,7 @@ static uint32_t first_run(const struct tree_node *nodes, uint32_t node)
     return node;
 }
 
-static void add_call(struct profile_writer *w, const struct tree_node *node)
+static void add_call(struct profile_writer *w, const struct tree_node *node, uint32_t line)
 {
     const struct profile_function *callee = &w->profile->functions[node->function];
     if (callee->object != w->object)
@@ -118,14 +118,50 @@ static void add_call(struct profile_writer *w, const struct tree_node *node)
     // A call that was under way still needs a count: callgrind_annotate takes 0 for no call.
     add_number(w, "\ncalls=", node->calls ? node->calls : 1);
     add_number(w, " ", callee->line);
-    add_number(w, "\n0 ", node->cost);
+    add_number(w, "\n", line);
+    add_number(w, " ", node->cost);
     if (node->continued && !node->calls)
         add_text(w, "\n# continued");
 }
 
-static void add_record(struct profile_writer *w, const struct tree_node *node)
+// The node is a function's or a position's, and this leaves out the positions in the first. A
+// function's first line is given even without cost, but is not that of any call.
+static void add_costs(struct profile_writer *w, const struct tree_node *node, uint32_t line)
 {
     const struct tree_node *nodes = w->profile->tree->nodes;
+    bool is_position = node->function >= TREE_POSITION;
+    uint64_t self = node->cost;
+    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
+        self -= nodes[child].cost;
+    if (self || !is_position) {
+        add_number(w, "\n", line);
+        add_number(w, " ", self);
+    }
+    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
+        if (has_run(&nodes[child]) && nodes[child].function < TREE_POSITION)
+            add_call(w, &nodes[child], is_position ? line : 0);
+}
+
+// A function has lines in other files than its own by an #include, a #line or a Nim template.
+static void add_positions(struct profile_writer *w, const struct tree_node *node, const char *own)
+{
+    const struct tree_node *nodes = w->profile->tree->nodes;
+    const char *file = own;
+    for (uint32_t child = first_run(nodes, node->first_child); child;
+         child = first_run(nodes, nodes[child].next_sibling)) {
+        if (nodes[child].function < TREE_POSITION)
+            continue;
+        struct position at = w->profile->lines->positions[nodes[child].function - TREE_POSITION];
+        if (at.file != file) {
+            add_place(w, at.file == own ? "\nfe=(" : "\nfi=(", &w->files, file = at.file);
+            w->file = NULL;
+        }
+        add_costs(w, &nodes[child], at.line);
+    }
+}
+
+static void add_record(struct profile_writer *w, const struct tree_node *node)
+{
     const struct profile_function *function = &w->profile->functions[node->function];
     if (function->object != w->object)
         add_place(w, "\nob=(", &w->objects, function->object);
@@ -137,16 +173,14 @@ static void add_record(struct profile_writer *w, const struct tree_node *node)
     w->defined_in[node->function] = w->parts;
     add_alias(w, "\nfn=(", node->function, defined ? NULL : function->name);
 
-    uint64_t self = node->cost;
-    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
-        self -= nodes[child].cost;
-    add_number(w, "\n", function->line);
-    add_number(w, " ", self);
-    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
-        if (has_run(&nodes[child]))
-            add_call(w, &nodes[child]);
+    add_costs(w, node, function->line);
+    if (w->profile->lines)
+        add_positions(w, node, function->file);
+    if (function->inlined)
+        add_text(w, "\n# inlined");
 }
 
+// Adds the records of a node's callees, in the order in which its own record has the calls.
 static void add_records(struct profile_writer *w, uint32_t thread)
 {
     const struct tree_node *nodes = w->profile->tree->nodes;
@@ -156,7 +190,8 @@ static void add_records(struct profile_writer *w, uint32_t thread)
             node = next;
         if (node == thread)
             return;
-        add_record(w, &nodes[node]);
+        if (nodes[node].function < TREE_POSITION)
+            add_record(w, &nodes[node]);
         next = first_run(nodes, nodes[node].next_sibling);
         node = nodes[node].parent;
     }
@@ -187,7 +222,8 @@ bool profile_write(const struct profile *profile, profile_sink *sink, void *cont
     w->defined_in = host_alloc(profile->function_count * sizeof *w->defined_in);
     w->sink = sink;
     w->context = context;
-    add_text(w, RECORD_FIRST_LINE "version: 1\ncreator: cg-record\ncmd: ");
+    add_text(w, RECORD_FIRST_LINE "version: 1\ncreator: cg-record");
+    add_text(w, profile->lines ? " --lines\ncmd: " : "\ncmd: ");
     add_name(w, profile->command);
     add_char(w, '\n');
     for (uint32_t thread = 1; thread <= profile->thread_count; thread++)

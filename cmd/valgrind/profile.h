@@ -24,15 +24,30 @@
 //
 // A line "# continued" after a call's cost says that its count of 1 stands for 0: the call was
 // made, and is counted, in another thread or an earlier file.
+//
+// With lines, the creator is "cg-record --lines". A record then goes on with the cost of each line
+// and the calls from it, and ends in "# inlined" if its function is:
+//
+//     fn=(4) rate
+//     2 0
+//     3 12
+//     # inlined
+//     fn=(3) tax
+//     8 0
+//     9 18
+//     cfn=(4)
+//     calls=1 2
+//     9 12
 #ifndef VALGRIND_PROFILE_H
 #define VALGRIND_PROFILE_H
 
-#include "tree.h"
+#include "lines.h"
 
 // Equal objects and files have equal pointers.
 struct profile_function {
     const char *object, *file, *name;
     uint32_t line;
+    bool inlined;
 };
 
 struct profile {
@@ -42,6 +57,7 @@ struct profile {
     uint32_t thread_count;   // the highest number that a thread has had
     uint32_t pid;
     const char *command;
+    const struct lines *lines; // by which the tree has been expanded, or NULL
 };
 
 // Takes the next bytes, and says whether that went well.

@@ -86,17 +86,16 @@ static void write_file(const struct profile *profile)
         VG_(umsg)("cannot write %s: error %lu\n", files.path, target.error);
 }
 
-void save_profile(void)
+static void save_tree(struct tree *tree)
 {
-    journal_tell("saving");
-    struct tree *tree = &follower.stacks.tree;
     tree_sum(tree);
     struct profile profile = {tree,
                               code_functions(),
                               code_function_count(),
                               follower.thread_count,
                               (UInt)VG_(getpid)(),
-                              files.command};
+                              files.command,
+                              code_lines()};
     ULong total = tree->nodes[TREE_TOP].cost,
           folded = tree->folded ? tree->nodes[tree->folded].cost : 0;
     if (journal_is_open()) {
@@ -108,4 +107,30 @@ void save_profile(void)
         write_file(&profile);
     if (folded)
         VG_(umsg)("%llu of %llu instructions are under [folded]; see --max-nodes\n", folded, total);
+}
+
+// The language whose runtime has been entered, as far as the launcher's advice depends on it.
+static const char *find_language(void)
+{
+    for (uint32_t i = 1; i < code_function_count(); i++) {
+        const char *name = code_functions()[i].name;
+        if (VG_(strncmp)(name, "NimMain", sizeof "NimMain" - 1) == 0)
+            return "nim";
+        if (VG_(strstr)(name, "std::rt::lang_start"))
+            return "rust";
+    }
+    return "other";
+}
+
+void save_profile(void)
+{
+    journal_tell("saving");
+    if (!code_lines()) {
+        save_tree(&follower.stacks.tree);
+        return;
+    }
+    journal_tell("lines %s", code_has_own_lines() ? "found" : find_language());
+    struct tree expanded = lines_expand(code_lines(), &follower.stacks.tree);
+    save_tree(&expanded);
+    tree_free(&expanded);
 }

@@ -22,7 +22,7 @@ struct stack *stack_make(uint32_t thread, uintptr_t base, struct stack_frame und
 {
     struct stack *stack = host_alloc(sizeof *stack);
     struct stack_frame *floor = host_alloc(FIRST_CAPACITY * sizeof *floor);
-    *floor = (struct stack_frame){UINTPTR_MAX, under.node, under.depth};
+    *floor = (struct stack_frame){UINTPTR_MAX, under.node, under.depth, under.position};
     *stack = (struct stack){floor, floor, floor + FIRST_CAPACITY, thread, base};
     return stack;
 }
@@ -77,8 +77,9 @@ static inline uint32_t function_of(const struct tree *tree, const struct stack_f
 static inline uint32_t callee_node(struct tree *tree, const struct stack_frame *caller,
                                    uint32_t function)
 {
-    return caller->depth < STACK_MOST_DEPTH ? tree_child(tree, caller->node, function)
-                                            : tree_fold(tree, function);
+    return caller->depth < TREE_MOST_DEPTH
+               ? tree_child(tree, stack_position_node(caller, tree), function)
+               : tree_fold(tree, function);
 }
 
 // The first frame of a chain whose function comes again, or else the first of all.
@@ -104,11 +105,11 @@ static void mark_loop(struct tree *tree, const struct stack_frame *head,
     }
 }
 
-static bool is_in_loop(const struct tree *tree, const struct stack_frame *head, uint32_t function)
+static bool is_in_loop(struct tree *tree, const struct stack_frame *head, uint32_t function)
 {
+    uint32_t member = tree_find(tree, stack_position_node(head, tree), function);
     // The top, which stands for no node, is in no loop.
-    return function == function_of(tree, head) ||
-           tree->nodes[tree_find(tree, head->node, function)].loops;
+    return function == function_of(tree, head) || tree->nodes[member].loops;
 }
 
 // The frame that a tail call of `function` stands on.
@@ -129,6 +130,22 @@ static struct stack_frame *tail_caller(struct tree *tree, struct stack_frame *la
     return head;
 }
 
+// Whether a function that calls itself needs no further node for that: it has no position, or has
+// come here by a call from this one.
+static bool repeats_call(const struct tree *tree, const struct stack_frame *caller)
+{
+    const struct tree_node *nodes = tree->nodes;
+    for (uint32_t call = nodes[caller->node].parent; caller->position;) {
+        if (nodes[call].function == caller->position)
+            return true;
+        const struct tree_node *outer = &nodes[tree_function_node(tree, call)];
+        if (outer->function != function_of(tree, caller) || outer->parent == TREE_TOP)
+            return false;
+        call = outer->parent;
+    }
+    return true;
+}
+
 void stack_enter(struct stack *stack, struct tree *tree, uint32_t function, uintptr_t return_sp)
 {
     stack_leave(stack, return_sp - 1);
@@ -142,7 +159,7 @@ void stack_enter(struct stack *stack, struct tree *tree, uint32_t function, uint
     struct stack_frame caller = *stack->top;
     uint32_t node = callee_node(tree, &caller, function);
     tree->nodes[node].calls += tree->counting;
-    if (function_of(tree, &caller) != function)
+    if (function_of(tree, &caller) != function || !(is_tail_call || repeats_call(tree, &caller)))
         push(stack, (struct stack_frame){return_sp, node, caller.depth + 1});
     else if (!is_tail_call)
         push(stack, (struct stack_frame){return_sp, caller.node, caller.depth});

@@ -13,14 +13,11 @@
 #include "intervals.h"
 #include "tree.h"
 
-// Deeper nodes are folded, which leaves the tools that read a profile room under their limit of a
-// million frames.
-enum { STACK_MOST_DEPTH = 990000 };
-
 struct stack_frame {
     uintptr_t return_sp;
     uint32_t node;
     uint32_t depth;           // of that node
+    uint32_t position;        // that the function is at, as the tree knows it; or 0
     uintptr_t return_address; // 0 until stack_read_returns
 };
 
@@ -55,10 +52,29 @@ static inline bool stack_is_empty(const struct stack *stack)
     return stack->top == stack->floor;
 }
 
-// Counts instructions for the function that is running.
+// The node of the frame's position, or else that of its function. Its callees stand on it.
+static inline uint32_t stack_position_node(const struct stack_frame *frame, struct tree *tree)
+{
+    return frame->position ? tree_recent_child(tree, frame->node, frame->position) : frame->node;
+}
+
+// Counts instructions that have no line for the function that is running. Those of a stub so go to
+// the line of the call, as in Callgrind.
 static inline void stack_charge(const struct stack *stack, struct tree *tree, uint64_t cost)
 {
-    tree->nodes[stack->top->node].cost += cost * tree->counting;
+    uint32_t node = cost ? stack_position_node(stack->top, tree) : stack->top->node;
+    tree->nodes[node].cost += cost * tree->counting;
+}
+
+// The running function has been through a path of `length` instructions, to `position`.
+static inline void stack_charge_path(struct stack *stack, struct tree *tree, uint32_t path,
+                                     uint64_t length, uint32_t position)
+{
+    stack->top->position = position;
+    if (tree->counting) {
+        uint32_t node = tree_recent_child(tree, stack->top->node, path);
+        tree->nodes[node].cost += length;
+    }
 }
 
 // Ends the frames that have returned, now that the stack pointer is `sp`.
@@ -74,7 +90,8 @@ static inline void stack_leave(struct stack *stack, uintptr_t sp)
 const struct stack_frame *stack_frame_at(const struct stack *stack, uintptr_t sp);
 
 // The first instruction of `function` has been reached, by a call or a jump. A function that calls
-// itself stays in its node, and the calls are counted in a child without cost.
+// itself stays in its node, and the calls are counted in a child without cost. With lines it does
+// so from the second call at one position, so that the position has the cost of the recursion.
 void stack_enter(struct stack *stack, struct tree *tree, uint32_t function, uintptr_t return_sp);
 
 // Makes the stack stand on `function`, which nothing called, and which is now running.

@@ -18,13 +18,9 @@ struct stack *stacks_next_in(const struct stack *stack, uintptr_t low, uintptr_t
     return stack_of(intervals_next(&stack->memory, low, high));
 }
 
-// Makes room for the element at `index`.
 static struct stack **with_room(struct stack **array, size_t *capacity, size_t index)
 {
-    if (index < *capacity)
-        return array;
-    *capacity = 2 * index + 16;
-    return host_resize(array, *capacity * sizeof(struct stack *));
+    return host_make_room(array, capacity, index, sizeof(struct stack *));
 }
 
 static struct stack *own(struct stacks *stacks, struct stack *stack)

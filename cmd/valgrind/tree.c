@@ -5,13 +5,18 @@ enum { FIRST_CAPACITY = 1 << 16, GROWTH = 4 };
 
 struct tree tree_make(uint32_t most)
 {
-    return (struct tree){host_reserve(FIRST_CAPACITY * sizeof(struct tree_node)), FIRST_CAPACITY, 1,
-                         most, .counting = true};
+    return (struct tree){host_reserve(FIRST_CAPACITY * sizeof(struct tree_node)),
+                         FIRST_CAPACITY,
+                         1,
+                         most,
+                         .counting = true,
+                         .recent = host_reserve(TREE_RECENT_NODES * sizeof(uint32_t))};
 }
 
 void tree_free(struct tree *tree)
 {
     host_release(tree->nodes, tree->capacity * sizeof *tree->nodes);
+    host_release(tree->recent, TREE_RECENT_NODES * sizeof *tree->recent);
     map_free(&tree->later_children);
 }
 
@@ -41,7 +46,7 @@ static uint32_t attach(struct tree *tree, uint32_t parent, uint32_t function)
     return *link = child;
 }
 
-static uint32_t folded_node(struct tree *tree)
+uint32_t tree_folded_node(struct tree *tree)
 {
     if (!tree->folded)
         tree->folded =
@@ -49,18 +54,26 @@ static uint32_t folded_node(struct tree *tree)
     return tree->folded;
 }
 
+static uint32_t find_or_attach(struct tree *tree, uint32_t parent, uint32_t function)
+{
+    uint32_t child = tree_find(tree, parent, function);
+    return child ? child : attach(tree, parent, function);
+}
+
 uint32_t tree_fold(struct tree *tree, uint32_t function)
 {
-    uint32_t folded = folded_node(tree), child = tree_find(tree, folded, function);
-    return child ? child : attach(tree, folded, function);
+    return find_or_attach(tree, tree_folded_node(tree), function);
 }
 
 uint32_t tree_add(struct tree *tree, uint32_t parent, uint32_t function)
 {
-    bool from_folded = tree->folded && tree->nodes[parent].parent == tree->folded;
-    if (tree->count >= tree->most || from_folded)
-        return tree_fold(tree, function);
-    return attach(tree, parent, function);
+    bool from_folded =
+        tree->folded && tree->nodes[tree_function_node(tree, parent)].parent == tree->folded;
+    if (tree->count < tree->most && !from_folded)
+        return attach(tree, parent, function);
+    return function < TREE_POSITION
+               ? tree_fold(tree, function)
+               : find_or_attach(tree, tree_fold(tree, tree->nodes[parent].function), function);
 }
 
 uint32_t tree_thread(struct tree *tree, uint32_t thread)
@@ -68,7 +81,7 @@ uint32_t tree_thread(struct tree *tree, uint32_t thread)
     uint32_t node = tree_find(tree, TREE_TOP, thread);
     if (node)
         return node;
-    return tree->count < tree->most ? attach(tree, TREE_TOP, thread) : folded_node(tree);
+    return tree->count < tree->most ? attach(tree, TREE_TOP, thread) : tree_folded_node(tree);
 }
 
 uint32_t tree_graft(struct tree *tree, uint32_t thread, const struct tree *from, uint32_t node)

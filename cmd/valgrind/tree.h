@@ -20,6 +20,15 @@
 #define TREE_FOLDED_FUNCTION 1U
 #define TREE_FOLDED_THREAD 0x3fffffffU
 
+// With lines, a position or a path may stand in place of a function, by its number plus one of
+// these. See lines.h.
+#define TREE_POSITION 0x10000000U
+#define TREE_PATH 0x20000000U
+
+// Deeper functions are folded, which leaves the tools that read a profile room under their limit of
+// a million frames.
+enum { TREE_MOST_DEPTH = 990000 };
+
 // A node comes after its parent in `nodes`.
 struct tree_node {
     uint64_t cost, calls;
@@ -36,14 +45,17 @@ struct tree {
     uint32_t folded; // the node, once there is one
     bool counting;   // costs and calls; nodes are made either way
     struct map later_children;
+    uint32_t *recent; // nodes that tree_recent_child has found, by a hash
 };
 
 // Most nodes have few children, made soon after them, so a short walk is kinder to the cache than a
 // hash table. Only the children after these are in the table.
 enum { TREE_LISTED_CHILDREN = 4 };
 
+enum { TREE_RECENT_NODES = 1 << 16 };
+
 // An empty tree that is counting, for tree_free to free. It is full at `most` nodes, and then gains
-// at most one for each function.
+// at most one for each function, and for each position and path in that.
 struct tree tree_make(uint32_t most);
 
 // A copy without the nodes in and below which nothing is counted.
@@ -78,6 +90,24 @@ static inline uint32_t tree_child(struct tree *tree, uint32_t parent, uint32_t f
     uint32_t child = tree_find(tree, parent, function);
     return child ? child : tree_add(tree, parent, function);
 }
+
+// The same for positions and paths, of which a function has many.
+static inline uint32_t tree_recent_child(struct tree *tree, uint32_t parent, uint32_t id)
+{
+    uint32_t *recent = &tree->recent[(parent * (uint32_t)MAP_SPREAD + id) % TREE_RECENT_NODES];
+    if (tree->nodes[*recent].parent != parent || tree->nodes[*recent].function != id)
+        *recent = tree_child(tree, parent, id);
+    return *recent;
+}
+
+// The node of the function that is, or has, this node.
+static inline uint32_t tree_function_node(const struct tree *tree, uint32_t node)
+{
+    return tree->nodes[node].function < TREE_POSITION ? node : tree->nodes[node].parent;
+}
+
+// The node of [folded] itself, which is made if it is new.
+uint32_t tree_folded_node(struct tree *tree);
 
 // The node of `function` under [folded].
 uint32_t tree_fold(struct tree *tree, uint32_t function);

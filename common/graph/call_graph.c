@@ -21,6 +21,7 @@ void call_graph_clear(struct call_graph *graph)
     VEC_FREE(graph->functions);
     VEC_FREE(graph->nodes);
     VEC_FREE(graph->calls);
+    VEC_FREE(graph->line_costs);
     VEC_FREE(graph->invocations);
     VEC_FREE(graph->unclaimed);
     VEC_FREE(graph->repeats);
@@ -28,6 +29,7 @@ void call_graph_clear(struct call_graph *graph)
     idmap_free(&graph->node_ids);
     idmap_free(&graph->call_ids);
     idmap_free(&graph->function_ids);
+    idmap_free(&graph->line_ids);
     VEC_FREE(graph->last_node);
 }
 
@@ -57,6 +59,18 @@ uint32_t call_graph_look_up(struct call_graph *graph, uint32_t object, uint32_t 
         VEC_PUSH(graph->nodes, (struct graph_node){object, file, name, thread, .function = NO_ID});
     id_table_set(&graph->last_node, name, id);
     return id;
+}
+
+void call_graph_add_line_cost(struct call_graph *graph, struct line_cost cost)
+{
+    size_t id = graph->line_costs.count;
+    cost.invocation = (uint32_t)graph->invocations.count;
+    if (!graph->exact)
+        id = idmap_add(&graph->line_ids, (struct idmap_key){cost.line, cost.node, cost.file}, id);
+    if (id == graph->line_costs.count)
+        VEC_PUSH(graph->line_costs, cost);
+    else
+        graph->line_costs.at[id].cost += cost.cost;
 }
 
 void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name, uint32_t family)

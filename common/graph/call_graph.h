@@ -44,12 +44,6 @@ struct graph_call {
     uint64_t count, cost;
 };
 
-// Calls with one key have the same ends and line.
-static inline struct idmap_key graph_call_key(struct graph_call call)
-{
-    return (struct idmap_key){call.callee, call.caller, call.line};
-}
-
 // Adds the count and the cost.
 static inline void graph_call_merge(struct graph_call *sum, struct graph_call more)
 {
@@ -61,7 +55,22 @@ static inline void graph_call_merge(struct graph_call *sum, struct graph_call mo
 struct invocation {
     uint64_t self;
     uint32_t call; // that led here; NO_ID for a root
-    uint32_t children;
+    uint32_t children : 31;
+    uint32_t inlined : 1; // into its caller, so that it stands for no calls
+};
+
+// The self cost of a node at one line, or at none.
+struct line_cost {
+    uint32_t node, file, line;
+    uint32_t invocation; // that has it, if the graph is exact
+    uint64_t cost;
+};
+
+// What a profiler says of the lines that have self cost.
+enum graph_lines {
+    GRAPH_FIRST_LINES, // only where each function begins
+    GRAPH_ALL_LINES,   // see `line_costs`
+    GRAPH_NO_LINES,    // nothing, though it could have
 };
 
 struct unclaimed {
@@ -82,12 +91,16 @@ struct call_graph {
     uint64_t pid;        // 0 if not given
     uint32_t sourceless; // the file that functions without source have, or GRAPH_NO_NAME
 
+    enum graph_lines lines;
+    VEC(struct line_cost) line_costs;
+    bool is_native; // its functions are machine code
+
     bool exact; // the invocations give the whole call tree
     VEC(struct invocation) invocations;
     VEC(struct unclaimed) unclaimed;
     VEC(uint64_t) repeats; // by invocation, its calls after the first; none past the end
 
-    struct idmap homes, node_ids, call_ids, function_ids;
+    struct idmap homes, node_ids, call_ids, function_ids, line_ids;
     struct id_table last_node; // by name
 };
 
@@ -136,13 +149,19 @@ static inline uint32_t call_graph_add_call(struct call_graph *graph, struct grap
 {
     uint32_t id = (uint32_t)graph->calls.count;
     if (!first_record)
-        id = idmap_add(&graph->call_ids, graph_call_key(call), id);
-    if (id == graph->calls.count)
-        VEC_PUSH(graph->calls, call);
-    else
+        id = idmap_add(&graph->call_ids, (struct idmap_key){call.callee, call.caller, call.line},
+                       id);
+    // The key has no room for the file, and hardly ever needs it.
+    if (id < graph->calls.count && graph->calls.at[id].file == call.file) {
         graph_call_merge(&graph->calls.at[id], call);
-    return id;
+        return id;
+    }
+    VEC_PUSH(graph->calls, call);
+    return (uint32_t)graph->calls.count - 1;
 }
+
+// Adds to `line_costs`. In an exact graph, the cost is that of the next invocation to be logged.
+void call_graph_add_line_cost(struct call_graph *graph, struct line_cost cost);
 
 // Says which function a node belongs to: the one with its object and file, and this name.
 void call_graph_assign(struct call_graph *graph, uint32_t node, uint32_t name, uint32_t family);

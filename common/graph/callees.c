@@ -258,6 +258,8 @@ static void drop_unused(struct call_graph *graph)
     }
     for (size_t i = 0; i < graph->unclaimed.count; i++)
         graph->unclaimed.at[i].node = ids[graph->unclaimed.at[i].node];
+    for (size_t i = 0; i < graph->line_costs.count; i++)
+        graph->line_costs.at[i].node = ids[graph->line_costs.at[i].node];
     free(ids);
     free(in_use);
 }
@@ -266,6 +268,7 @@ bool callees_resolve(struct call_graph *graph, enum callees_evidence evidence)
 {
     idmap_free(&graph->call_ids);
     idmap_free(&graph->node_ids);
+    idmap_free(&graph->line_ids);
     VEC_FREE(graph->last_node);
     bool all_recorded = true, all_have_costs = true;
     for (size_t node = 0; node < graph->nodes.count; node++) {

@@ -86,18 +86,36 @@ static bool list_without_idle_loops(struct climb *climb)
     return in_cycle;
 }
 
+static bool emit_leaf(const struct climb *climb, uint32_t callers, uint64_t weight)
+{
+    const struct stack_target *target = climb->target;
+    uint32_t leaf = climb->path.at->node;
+    if (!target->positions)
+        return stack_target_add(
+            target, stack_tree_child(target->tree, callers, target->frames[leaf]), weight);
+    positions_take(target->positions, leaf, weight, climb->grain);
+    bool ok = true;
+    for (size_t i = 0; ok && i < target->positions->taken.count; i++) {
+        struct line_share share = target->positions->taken.at[i];
+        ok = stack_target_add(target, stack_tree_child(target->tree, callers, share.frame),
+                              share.cost);
+    }
+    return ok;
+}
+
 // `stack` is that of the callers of the path's last node.
 static bool emit_below(struct climb *climb, uint32_t stack, bool in_cycle, uint64_t weight)
 {
     const struct stack_target *target = climb->target;
     if (list_without_idle_loops(climb) || in_cycle)
         climb->cost_in_cycles += weight;
-    for (size_t i = climb->scratch.count; i-- > 0;) {
+    // The first step is the leaf.
+    for (size_t i = climb->scratch.count; i-- > 1;) {
         struct climb_step step = climb->path.at[climb->scratch.at[i]];
         stack =
             stack_tree_child(target->tree, stack, stack_target_frame(target, step.node, step.call));
     }
-    return stack_target_add(target, stack, weight);
+    return emit_leaf(climb, stack, weight);
 }
 
 bool climb_emit(struct climb *climb, uint64_t weight)

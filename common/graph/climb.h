@@ -6,25 +6,26 @@
 
 #include "graph/callers.h"
 #include "graph/cycles.h"
+#include "graph/positions.h"
 #include "stacks/tree.h"
 
 // Where a graph's stacks go.
 struct stack_target {
     struct stack_tree *tree;
-    uint32_t *frames;   // by node
-    uint32_t *bases;    // by node, the stack that it stands on if it is a root
-    struct place place; // to blame for a limit
-    // By call, the frame that its caller has while it lasts; or NULL if that is always the node's.
-    uint32_t *call_frames;
-    size_t event;     // of the tree
-    struct unit unit; // of the graph's costs; only its time counts
+    uint32_t *frames;            // by node
+    uint32_t *bases;             // by node, the stack that it stands on if it is a root
+    struct place place;          // to blame for a limit
+    struct positions *positions; // or NULL, if a node always has its one frame
+    size_t event;                // of the tree
+    struct unit unit;            // of the graph's costs; only its time counts
 };
 
 // The frame of a node while it makes `call`, which may be NO_ID.
 static inline uint32_t stack_target_frame(const struct stack_target *target, uint32_t node,
                                           uint32_t call)
 {
-    return target->call_frames && call != NO_ID ? target->call_frames[call] : target->frames[node];
+    return target->positions && call != NO_ID ? target->positions->call_frames[call]
+                                              : target->frames[node];
 }
 
 // Adds a cost of the graph to a stack. Fails past the tree's limits.
@@ -60,6 +61,7 @@ struct climb {
     VEC(struct climb_step) path; // the leaf first
     struct climb_function *functions;
     struct account *calls; // as in callers->all
+    uint64_t grain;        // the least cost for which a leaf's line is worth a stack
     uint64_t cost_in_cycles;
     uint64_t effort; // frames handled so far
 

@@ -343,8 +343,9 @@ static uint32_t *frame_sizes(const struct call_graph *graph, const struct stack_
     uint32_t *bytes = mem_alloc(graph->nodes.count, sizeof *bytes);
     for (size_t node = 0; node < graph->nodes.count; node++)
         bytes[node] = frame_size(target, target->frames[node]);
-    for (size_t call = 0; target->call_frames && call < graph->calls.count; call++)
-        bytes[graph->calls.at[call].caller] = frame_size(target, target->call_frames[call]);
+    for (size_t call = 0; target->positions && call < graph->calls.count; call++)
+        bytes[graph->calls.at[call].caller] =
+            frame_size(target, target->positions->call_frames[call]);
     return bytes;
 }
 
@@ -373,9 +374,10 @@ bool estimate_stacks(const struct call_graph *graph, const struct stack_target *
     // The more they are, the more that path favours being short.
     double spare_bytes = MAX((double)budget / (double)graph->nodes.count / (double)SPARE_IN_SHARE,
                              (double)LEAST_SPARE_BYTES);
-    struct estimator e = {.callers = callers_find(graph, bytes, spare_bytes, target->call_frames)};
+    struct estimator e = {.callers = callers_find(graph, bytes, spare_bytes, target->positions)};
     e.climb = climb_make(graph, &e.callers, target);
     e.grain = choose_grain(graph, &e.callers, bytes, (double)budget);
+    e.climb.grain = (uint64_t)MIN(e.grain, (double)INT64_MAX);
     e.most_effort = budget / BYTES_PER_EFFORT + EFFORT_PER_NODE * graph->nodes.count;
     e.draws = mem_alloc(graph->nodes.count, sizeof *e.draws);
 

@@ -13,6 +13,8 @@ static inline void invocations_link(struct call_graph *graph, struct graph_call 
                                     struct unclaimed callee)
 {
     call.callee = callee.node;
+    if (graph->invocations.at[callee.invocation].inlined)
+        call.count = 0;
     graph->invocations.at[callee.invocation].call = call_graph_add_call(graph, call, false);
     // Most are counted once, and all of Xdebug's, so those take no memory. A count of 0 wraps
     // here, and back in replay_calls.
@@ -42,7 +44,7 @@ static inline bool invocations_add(struct call_graph *graph, uint32_t node, uint
         invocations_link(graph, calls[i], graph->unclaimed.at[first + i]);
     graph->unclaimed.count = first;
     VEC_PUSH(graph->unclaimed, (struct unclaimed){(uint32_t)graph->invocations.count, node, cost});
-    VEC_PUSH(graph->invocations, (struct invocation){self, NO_ID, (uint32_t)count});
+    VEC_PUSH(graph->invocations, (struct invocation){self, NO_ID, count & INT32_MAX});
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "graph/unfold.h"
 
 #include "graph/invocations.h"
-#include "names/syntax.h"
 
 // Below this part of the total, guesses cannot change the picture by much, and get no
 // note. The figure is a choice, not a measurement.
@@ -30,28 +29,6 @@ static uint32_t *make_frames(const struct unfolding *unfolding, const struct cal
         by_node[node] = frames[graph->nodes.at[node].function];
     free(frames);
     return by_node;
-}
-
-// By call, or NULL without lines. `frames` is by node.
-static uint32_t *make_call_frames(const struct unfolding *unfolding, const struct call_graph *graph,
-                                  const uint32_t *frames)
-{
-    if (!unfolding->options.lines)
-        return NULL;
-    struct frames *table = &unfolding->tree->frames;
-    uint32_t *by_call = mem_alloc(graph->calls.count, sizeof *by_call);
-    for (size_t i = 0; i < graph->calls.count; i++) {
-        struct graph_call call = graph->calls.at[i];
-        struct span file = call_graph_name(graph, call.file);
-        by_call[i] = frames[call.caller];
-        // A function without source has the line of its caller.
-        if (!call.line || !name_is_known_path(file) || call.file == graph->sourceless)
-            continue;
-        struct frame_record frame = {call.line, table->list.at[by_call[i]].function,
-                                     functions_add_string(&table->functions, file)};
-        by_call[i] = frames_add_record(table, frame);
-    }
-    return by_call;
 }
 
 // Such as "shop pid=4242". A run that states no pid has its number, as in "shop.php run=2".
@@ -85,7 +62,41 @@ static void free_target(struct stack_target *target)
 {
     free(target->frames);
     free(target->bases);
-    free(target->call_frames);
+    positions_free(target->positions);
+}
+
+// The stack of an invocation at one of its frames.
+static uint32_t stack_at(struct stack_tree *tree, uint32_t callers,
+                         const struct invocation *invocation, uint32_t frame)
+{
+    if (invocation->inlined) {
+        struct frame_record record = tree->frames.list.at[frame];
+        record.inlined = true;
+        frame = frames_add_record(&tree->frames, record);
+    }
+    return stack_tree_child(tree, callers, frame);
+}
+
+// An invocation has a stack for each of its lines. `parent` is any of its caller's, and `*stack`
+// becomes one of its own.
+static bool add_lines(const struct replay *replay, const struct stack_target *target,
+                      uint32_t parent, uint32_t *stack)
+{
+    struct stack_tree *tree = target->tree;
+    struct positions *positions = target->positions;
+    const struct activation *top = replay->top;
+    if (replay->depth)
+        parent = stack_at(tree, tree->nodes.at[parent].parent, top[-1].invocation,
+                          positions->call_frames[top->invocation->call]);
+    positions_take_invocation(positions, replay->graph, top->node, top->invocation);
+    if (positions->taken.count == 0)
+        *stack = stack_at(tree, parent, top->invocation, target->frames[top->node]);
+    bool ok = true;
+    for (size_t i = 0; ok && i < positions->taken.count; i++) {
+        *stack = stack_at(tree, parent, top->invocation, positions->taken.at[i].frame);
+        ok = stack_target_add(target, *stack, positions->taken.at[i].cost);
+    }
+    return ok;
 }
 
 static bool replay_stacks(const struct call_graph *graph, const struct stack_target *target,
@@ -100,12 +111,14 @@ static bool replay_stacks(const struct call_graph *graph, const struct stack_tar
         uint32_t node = replay.top->node;
         uint32_t parent =
             replay.depth ? id_table_get(&path, replay.depth - 1) : target->bases[node];
-        if (target->call_frames && replay.depth)
-            parent = stack_tree_child(target->tree, target->tree->nodes.at[parent].parent,
-                                      target->call_frames[replay.top->invocation->call]);
-        uint32_t stack = stack_tree_child(target->tree, parent, target->frames[node]);
+        uint32_t stack = NO_ID;
+        if (target->positions) {
+            ok = add_lines(&replay, target, parent, &stack);
+        } else {
+            stack = stack_tree_child(target->tree, parent, target->frames[node]);
+            ok = stack_target_add(target, stack, replay.top->invocation->self);
+        }
         id_table_set(&path, replay.depth, stack);
-        ok = stack_target_add(target, stack, replay.top->invocation->self);
         if (counts_calls)
             stack_tree_add_calls(target->tree, stack, replay_calls(&replay));
     }
@@ -159,7 +172,8 @@ bool unfold_graph(struct unfolding *unfolding, const struct call_graph *graph, s
     struct stack_target target = {
         unfolding->tree, make_frames(unfolding, graph), make_bases(unfolding, graph, place), place,
         .event = event,  {graph->unit.nanoseconds}};
-    target.call_frames = make_call_frames(unfolding, graph, target.frames);
+    if (unfolding->options.lines && graph->lines != GRAPH_NO_LINES)
+        target.positions = positions_make(graph, &tree->frames, target.frames);
     size_t size =
         unfolding->waiting_size + graph->nodes.count + graph->calls.count + LEAST_GRAPH_SIZE;
     if (!graph->exact && size < MOST_WAITING) {

@@ -15,7 +15,7 @@ struct unfolding_graph {
 struct unfold_options {
     bool further;    // the costs go to the tree's further event of their name, and not to its first
     bool threads;    // give each thread a root
-    bool lines;      // give each calling frame the position of its call
+    bool lines;      // give frames their positions, as positions.h says
     bool calls;      // count them, where the graph is exact
     bool names_only; // leave out the files and objects of functions
     uint64_t budget; // bytes of text that the estimates, together, aim under

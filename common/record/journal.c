@@ -72,6 +72,15 @@ static void take_profile(struct journal *journal, struct journal_process *proces
     process->state = JOURNAL_RUNNING;
 }
 
+static void take_lines(struct journal *journal, struct span word)
+{
+    enum journal_lines lines = span_is(word, "found")  ? JOURNAL_HAS_LINES
+                               : span_is(word, "nim")  ? JOURNAL_NO_NIM_LINES
+                               : span_is(word, "rust") ? JOURNAL_NO_RUST_LINES
+                                                       : JOURNAL_NO_LINES;
+    journal->lines = MAX(journal->lines, lines);
+}
+
 static void take_message(struct journal *journal, uint32_t pid, struct span message)
 {
     struct journal_process *process = process_of(journal, pid, span_of(""));
@@ -91,6 +100,8 @@ static void take_message(struct journal *journal, uint32_t pid, struct span mess
         process->lost_piece = false;
     } else if (span_is(kind, "saved")) {
         take_profile(journal, process, message);
+    } else if (span_is(kind, "lines")) {
+        take_lines(journal, message);
     } else if (span_is(kind, "exec")) {
         process->state = JOURNAL_EXEC;
     } else if (span_is(kind, "unreachable")) {

@@ -7,6 +7,7 @@
 //     saving              a profile begins,
 //     data # callgrind    comes in pieces,
 //     saved 830 0         and is whole: its total, and how much of that is folded
+//     lines found         its program has lines; if not, its language: "nim", "rust" or "other"
 //     exec                it executes a program, which will tell of its start if Valgrind runs it
 //     unreachable         the same, but it can no longer reach Valgrind
 //     unpaused 5120       it asked to start counting, but had counted this much already
@@ -28,6 +29,14 @@ enum journal_state {
     JOURNAL_ENDED
 };
 
+// What the processes have said of their lines. A later one here outweighs an earlier.
+enum journal_lines {
+    JOURNAL_NO_LINES,
+    JOURNAL_NO_RUST_LINES,
+    JOURNAL_NO_NIM_LINES,
+    JOURNAL_HAS_LINES
+};
+
 struct journal_process {
     uint32_t pid;
     enum journal_state state;
@@ -43,7 +52,8 @@ struct journal {
     struct spool_pieces profiles; // the whole ones, in the order of their ends
     size_t profile_count;
     uint64_t total, folded, unpaused; // instructions
-    int error;                        // of a profile that could not be stored, or 0
+    enum journal_lines lines;
+    int error; // of a profile that could not be stored, or 0
 
     VEC(struct journal_process) processes;
     struct idmap ids; // by pid

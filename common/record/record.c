@@ -40,7 +40,8 @@ static int run_valgrind(void *context)
                            // Or else a thread that spins can keep out the one that it waits for.
                            "--fair-sched=try", number_option("--journal-fd", (uint64_t)socket),
                            number_option("--max-nodes", recording->options->most_nodes),
-                           recording->options->paused ? "--paused=yes" : "--paused=no"};
+                           recording->options->paused ? "--paused=yes" : "--paused=no",
+                           recording->options->lines ? "--lines=yes" : "--lines=no"};
     struct cli_words words = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         VEC_PUSH(words, fixed[i]);
@@ -77,6 +78,18 @@ static const char *why_empty(const struct recording *recording)
                : "the command stopped the counting, and zeroed what there was";
 }
 
+static void note_missing_lines(enum journal_lines lines)
+{
+    static const char *const flags[] = {[JOURNAL_NO_LINES] = "-g",
+                                        [JOURNAL_NO_NIM_LINES] = "--debugger:native",
+                                        [JOURNAL_NO_RUST_LINES] =
+                                            "-g, or with debug = true in Cargo's profile"};
+    if (lines != JOURNAL_HAS_LINES)
+        diag_note("the program has no debug information, so its own code has no lines; "
+                  "compile it with %s, and do not strip it",
+                  flags[lines]);
+}
+
 static bool check_complete(const struct recording *recording)
 {
     const struct journal *journal = &recording->journal;
@@ -89,6 +102,8 @@ static bool check_complete(const struct recording *recording)
         diag_note("the command asks to start counting after %" PRIu64 " instructions, but counting "
                   "was on from the beginning; give --paused to count only its region",
                   journal->unpaused);
+    if (journal->profile_count && recording->options->lines)
+        note_missing_lines(journal->lines);
     if (journal->profile_count)
         return true;
     // The warnings name the cause, and an error would drop them.

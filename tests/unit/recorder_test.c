@@ -300,7 +300,7 @@ static void test_no_stack_is_too_deep_to_read(void)
     struct stack_tree found = stack_tree_make();
     read_back(&tree, &found);
     CHECK(stack_tree_total(&found) == 1000001 &&
-          tree.nodes[tree.folded].cost == 1000002 - STACK_MOST_DEPTH);
+          tree.nodes[tree.folded].cost == 1000002 - TREE_MOST_DEPTH);
     stack_tree_free(&found);
     stack_free(stack);
     tree_free(&tree);

@@ -12,11 +12,13 @@ void callgrind_header_clear(struct callgrind_header *header)
     *header = (struct callgrind_header){0};
 }
 
+#define RECORDER_WITH_LINES "cg-record --lines"
+
 static enum callgrind_creator creator_named(struct span name)
 {
     if (span_starts(name, "callgrind-"))
         return CREATOR_VALGRIND;
-    if (span_is(name, "cg-record"))
+    if (span_is(name, "cg-record") || span_is(name, RECORDER_WITH_LINES))
         return CREATOR_RECORDER;
     return span_starts(name, "xdebug") ? CREATOR_XDEBUG : CREATOR_OTHER;
 }
@@ -55,6 +57,7 @@ bool callgrind_header_add(struct callgrind_header *header, struct span key, stru
         header->has_positions = true;
     } else if (span_is(key, "creator")) {
         open_as(header, creator_named(value));
+        header->origin.has_lines = span_is(value, RECORDER_WITH_LINES);
     } else if (span_is(key, "version")) {
         header->opens = true;
     } else if (span_is(key, "pid")) {

@@ -34,6 +34,7 @@ struct callgrind_origin {
     enum callgrind_creator creator;
     uint64_t pid, part, thread; // 0 if not given
     bool numbered;              // it gives a part or a thread
+    bool has_lines;             // cg-record was asked for them
     bool marked;                // by CALLGRIND_MARKER
     bool late;                  // it counts from an earlier dump, and not from the program's start
     uint64_t junk;              // lines that are no part of a profile

@@ -2,6 +2,7 @@
 
 #include "format/callgrind/body.h"
 #include "format/callgrind/part.h"
+#include "format/callgrind/record.h"
 #include "format/header.h"
 
 struct callgrind_parser {
@@ -94,11 +95,23 @@ static void read_continued(struct callgrind_run *run)
         run->record.calls.at[run->record.calls.count - 1].count = 0;
 }
 
+// This comment is the last line of a record.
+static void read_inlined(struct callgrind_run *run)
+{
+    if (!run->origin.has_lines || run->record.node == NO_ID)
+        return;
+    end_record(run, false);
+    if (run->graph.exact)
+        VEC_LAST(run->graph.invocations).inlined = true;
+}
+
 static void read_comment(struct callgrind_parser *parser, struct span text)
 {
     uint64_t total;
     if (span_is(text, "continued"))
         read_continued(&parser->runs.run);
+    else if (span_is(text, "inlined"))
+        read_inlined(&parser->runs.run);
     else if (span_skip(&text, "instructions: ") && span_to_number(text, &total))
         parser->stated = add_saturating(parser->stated, total);
     else

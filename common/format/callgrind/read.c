@@ -42,8 +42,12 @@ static void add_column(struct reading *reading, struct span event, struct unfold
     *column = (struct callgrind_column){reading, .unfolding = {reading->tree, unfold}};
     buf_set(&column->event, event);
     state->readers[state->count++].options =
-        (struct callgrind_options){event.size ? buf_string(&column->event) : NULL, take_graph,
-                                   column, unfold.further, reading->identify};
+        (struct callgrind_options){event.size ? buf_string(&column->event) : NULL,
+                                   take_graph,
+                                   column,
+                                   unfold.further,
+                                   reading->identify,
+                                   unfold.lines && !reading->summary};
 }
 
 // The events of the first file, and the column of the first that is not all zero, as far as the
@@ -148,8 +152,7 @@ const struct format callgrind_format = {
     .description = "a callgrind profile",
     .advice = "if the program closes its stdout, run valgrind with "
               "--callgrind-out-file=/dev/fd/3 ./prog 3>&1 >&2",
-    .lines_advice = "Xdebug records those of calls, and so does Callgrind for code built with -g, "
-                    "but cg-record does not",
+    .lines_advice = "compile the program with -g, and give --lines to cg-record too",
     .converter = "cg2collapsed",
     .probe = has_marker,
     .probe_line = is_header,

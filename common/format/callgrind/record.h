@@ -67,6 +67,10 @@ static inline void add_self_cost(struct callgrind_run *run, uint64_t line, uint6
     if (node->line == 0 && run->context.inlined_file == node->file)
         node->line = graph_line(line);
     run->record.self += cost;
+    if (run->graph.lines == GRAPH_ALL_LINES && cost)
+        call_graph_add_line_cost(&run->graph,
+                                 (struct line_cost){run->record.node, run->context.inlined_file,
+                                                    graph_line(line), .cost = cost});
 }
 
 // The first three numbers say who is called. Returns that node.

@@ -1,11 +1,22 @@
 #include "format/callgrind/run.h"
 
-void callgrind_run_open(struct callgrind_run *run, struct callgrind_origin origin)
+static enum graph_lines lines_of(struct callgrind_origin origin, bool wanted)
+{
+    if (!wanted || (origin.creator == CREATOR_RECORDER && !origin.has_lines))
+        return GRAPH_NO_LINES;
+    return origin.creator == CREATOR_XDEBUG ? GRAPH_FIRST_LINES : GRAPH_ALL_LINES;
+}
+
+void callgrind_run_open(struct callgrind_run *run, struct callgrind_origin origin, bool wants_lines)
 {
     run->open = true;
     run->origin = origin;
     run->graph = call_graph_make();
     run->graph.exact = origin.creator == CREATOR_XDEBUG || origin.creator == CREATOR_RECORDER;
+    run->graph.lines = lines_of(origin, wants_lines);
+    run->graph.is_native = origin.creator == CREATOR_VALGRIND ||
+                           origin.creator == CREATOR_CACHEGRIND ||
+                           origin.creator == CREATOR_RECORDER;
     run->graph.pid = origin.pid;
     php_reserve_names(&run->graph);
     run->part = (struct callgrind_part){.positions = 1, .thread = 1};

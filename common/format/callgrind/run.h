@@ -58,8 +58,9 @@ struct callgrind_run {
     struct php_forks forks;
 };
 
-// Begins a run where there is none.
-void callgrind_run_open(struct callgrind_run *run, struct callgrind_origin origin);
+// Begins a run where there is none. Self costs are kept by line only if that is wanted.
+void callgrind_run_open(struct callgrind_run *run, struct callgrind_origin origin,
+                        bool wants_lines);
 
 // Goes on from a PHP process that has been handed over to the next that shares its file and ids.
 void callgrind_run_fork(struct callgrind_run *run);

@@ -201,7 +201,7 @@ bool callgrind_runs_apply_header(struct callgrind_runs *runs)
         bool unfinished = run->open && callgrind_part_awaits_end(run);
         end_run(runs, header->origin.marked || header->origin.creator == CREATOR_VALGRIND);
         runs->interrupted |= unfinished;
-        callgrind_run_open(run, header->origin);
+        callgrind_run_open(run, header->origin, runs->reader->options.lines);
     }
     callgrind_part_apply(run, header, runs->reader->options.event, buf_span(&runs->reader->chosen));
     callgrind_header_clear(header);

@@ -17,6 +17,7 @@ struct callgrind_options {
     // Another reader says what is wrong, and a run without the event is passed over.
     bool is_further;
     const char *(*identify)(struct span line); // as in struct reading
+    bool lines;                                // the graphs are to have self costs by line
 };
 
 // Reads one event of any number of files. It starts as {options}.

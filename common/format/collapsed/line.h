@@ -15,6 +15,7 @@ enum collapsed_kind {
     COLLAPSED_EVENT,
     COLLAPSED_CAVEAT,
     COLLAPSED_COUNTS, // says that the stacks have two
+    COLLAPSED_FILES,  // says that a function may have lines in several
     COLLAPSED_STACK,
     COLLAPSED_NO_STACK, // only a weight
     COLLAPSED_NO_WEIGHT,
@@ -34,7 +35,7 @@ struct collapsed_line collapsed_line_parse(struct span text);
 static inline bool collapsed_is_header(enum collapsed_kind kind)
 {
     return kind == COLLAPSED_UNIT || kind == COLLAPSED_EVENT || kind == COLLAPSED_CAVEAT ||
-           kind == COLLAPSED_COUNTS;
+           kind == COLLAPSED_COUNTS || kind == COLLAPSED_FILES;
 }
 
 // Whether `c` can be in one of the two counts of a differential.

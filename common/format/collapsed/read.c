@@ -3,6 +3,7 @@
 #include "format/collapsed/counts.h"
 #include "format/header.h"
 #include "stacks/label.h"
+#include "stacks/transform/shape.h"
 
 // Text that is mostly no stacks is given up after this many bad lines, and not only at its end.
 enum { MOST_BAD_LINES = 100000 };
@@ -11,6 +12,7 @@ enum { MOST_BAD_LINES = 100000 };
 struct collapsed_state {
     struct buf overridden;  // the first unit that the input gave in spite of --unit
     struct id_table frames; // by the label's id among the tree's strings
+    bool mixes_files;       // a header says so
 };
 
 struct collapsed_prefix {
@@ -136,6 +138,8 @@ static void read_header(struct collapsed_parser *parser, struct collapsed_line l
         parser->has_event_line = true;
     } else if (line.kind == COLLAPSED_CAVEAT) {
         header_take_caveat(line.value, &parser->caveats);
+    } else if (line.kind == COLLAPSED_FILES) {
+        ((struct collapsed_state *)parser->reading->state)->mixes_files = true;
     }
     if (contradicts)
         diag_warn(parser->in->place,
@@ -281,6 +285,8 @@ static bool read_stacks(struct input *in, struct reading *reading)
 static bool finish(struct reading *reading)
 {
     struct stack_tree *tree = reading->tree;
+    if (((const struct collapsed_state *)reading->state)->mixes_files)
+        stack_shape_merge_files(tree);
     if (!tree->is_differential)
         return true;
     // A flame graph makes each stack as wide as the greater of its two counts.

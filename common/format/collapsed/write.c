@@ -65,30 +65,62 @@ static void add_stacks(const struct stack_tree *tree, struct output *out)
     buf_free(&line);
 }
 
-static void add_header(const struct stack_tree *tree, const struct caveats *caveats,
-                       const struct collapsed_options *options, struct buf *out)
+// Whether labels will show one function in several files, which a reader would take for several.
+static bool mixes_files(const struct stack_tree *tree, struct label_options labels)
 {
-    if (options->no_header)
+    struct id_table files = {0}; // by function
+    bool mixes = false;
+    for (uint32_t id = 0; !mixes && id < frames_count(&tree->frames); id++) {
+        struct frame_record frame = tree->frames.list.at[id];
+        if (!frame.file || !(frame.labelled || labels.lines))
+            continue;
+        uint32_t other = id_table_get(&files, frame.function);
+        mixes = other != NO_ID && other != frame.file;
+        id_table_set(&files, frame.function, frame.file);
+    }
+    free(files.at);
+    return mixes;
+}
+
+// What a header says, besides what the tree does.
+struct collapsed_header {
+    bool is_left_out, mixes_files;
+};
+
+static struct collapsed_header make_labels(struct stack_tree *tree,
+                                           const struct collapsed_options *options)
+{
+    struct collapsed_header header = {options->no_header, mixes_files(tree, options->labels)};
+    stack_labels_flatten(tree, options->labels, escape, tree);
+    return header;
+}
+
+static void add_header(const struct stack_tree *tree, const struct caveats *caveats,
+                       struct collapsed_header header, struct buf *out)
+{
+    if (header.is_left_out)
         return;
     header_add_unit(out, "# ", tree->events.at->unit);
     header_add(out, "# ", HEADER_EVENT, buf_span(&tree->events.at->name));
     header_add_caveats(out, "# ", caveats);
     if (tree->is_differential)
         header_add(out, "# ", HEADER_COUNTS, span_of(HEADER_TWO_COUNTS));
+    if (header.mixes_files)
+        header_add(out, "# ", HEADER_FILES, span_of(HEADER_MIXED_FILES));
 }
 
 // The header grows if the stacks turn out not to fit.
-static void apply_budget(struct stack_tree *tree, const struct collapsed_options *options)
+static void apply_budget(struct stack_tree *tree, struct collapsed_header header, uint64_t budget)
 {
     struct caveats sampled = tree->caveats;
     caveats_merge(&sampled,
                   &(struct caveats){{[CAVEAT_SAMPLED] = true}, false, stack_tree_total(tree)});
-    struct buf header = {0}, longer = {0};
-    add_header(tree, &tree->caveats, options, &header);
-    add_header(tree, &sampled, options, &longer);
-    if (!stack_budget_fits(tree, options->budget - MIN(header.size, options->budget)))
-        stack_budget_apply(tree, options->budget, longer.size);
-    buf_free(&header);
+    struct buf shorter = {0}, longer = {0};
+    add_header(tree, &tree->caveats, header, &shorter);
+    add_header(tree, &sampled, header, &longer);
+    if (!stack_budget_fits(tree, budget - MIN(shorter.size, budget)))
+        stack_budget_apply(tree, budget, longer.size);
+    buf_free(&shorter);
     buf_free(&longer);
 }
 
@@ -97,10 +129,10 @@ bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *op
 {
     if (!stack_tree_check_weight(tree))
         return false;
-    stack_labels_flatten(tree, options->labels, escape, tree);
+    struct collapsed_header header = make_labels(tree, options);
     if (options->budget)
-        apply_budget(tree, options);
-    add_header(tree, &tree->caveats, options, &out->buf);
+        apply_budget(tree, header, options->budget);
+    add_header(tree, &tree->caveats, header, &out->buf);
     add_stacks(tree, out);
     return true;
 }
@@ -125,8 +157,7 @@ bool collapsed_write_differential(struct stack_tree *const trees[2], struct scal
     free(images);
     both->is_differential = true;
     caveats_merge(&both->caveats, &old->caveats);
-    stack_labels_flatten(both, options->labels, escape, both);
-    add_header(both, &both->caveats, options, &out->buf);
+    add_header(both, &both->caveats, make_labels(both, options), &out->buf);
     add_stacks(both, out);
     return true;
 }

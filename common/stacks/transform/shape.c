@@ -132,6 +132,19 @@ void stack_shape_merge_namesakes(struct stack_tree *tree)
     free(merged.at);
 }
 
+void stack_shape_merge_files(struct stack_tree *tree)
+{
+    struct functions *functions = &tree->frames.functions;
+    struct id_table merged = functions_by_name(functions);
+    for (uint32_t name = 0; name < merged.count; name++)
+        merged.at[name] =
+            merged.at[name] == FUNCTIONS_SEVERAL
+                ? functions_add_record(functions, (struct function_record){.name = name})
+                : NO_ID;
+    stack_shape_replace(tree, take_function_of_name, &merged);
+    free(merged.at);
+}
+
 uint32_t *stack_shape_shown_nodes(struct stack_tree *tree, struct stack_tree *shown)
 {
     uint32_t *nodes = mem_alloc(tree->nodes.count, sizeof *nodes);

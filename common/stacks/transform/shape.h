@@ -25,6 +25,9 @@ void stack_shape_merge_lines(struct stack_tree *tree);
 // function of all that share a name with such a frame.
 void stack_shape_merge_namesakes(struct stack_tree *tree);
 
+// The same for all functions that share a name, where the files of labels do not tell them apart.
+void stack_shape_merge_files(struct stack_tree *tree);
+
 // For each node, the same node of the tree as views show it, with threads merged and only labelled
 // positions kept. `shown` is an empty tree, and gets just those nodes. The caller frees the array.
 uint32_t *stack_shape_shown_nodes(struct stack_tree *tree, struct stack_tree *shown);
