@@ -24,7 +24,8 @@ do_job() {
 }
 
 @test "Go: the first marked line compiles an expression, and costs what pprof says" {
-    do_job source-go slow.go
+    # The collector's threads have none of the program's lines, and their share grows with the cores.
+    GOGC=1000 do_job source-go slow.go
     grep -m 1 -F ' > ' answer | grep -E ' 16  > +price := regexp.MustCompile'
     same "$(go tool pprof -top -lines -unit ns -nodefraction 0 -show 'slow\.go' cpu.pprof |
         awk '/slow\.go:/ { sub(/.*:/, "", $7); printf "%s %.0f %.0f\n", $7, $1, $4 }' | sort)" \

@@ -78,12 +78,13 @@ static struct line naively(const struct lines *lines, struct line old, struct st
             depth = (size_t)(repeated - new.frames);
         if (!(kind == STACK_OPERATION_FROM && match && c < match) &&
             !(kind == STACK_OPERATION_UNTIL && match && c > match) &&
+            !(kind == STACK_OPERATION_ONLY && *c != op.text[0]) &&
             !(kind == STACK_OPERATION_HIDE && *c == op.text[0]) &&
             !(kind == STACK_OPERATION_PRUNE && light))
             new.frames[depth++] = *c;
     }
     if (depth == 0)
-        new.frames[depth++] = kind == STACK_OPERATION_HIDE ? 'H' : 'O';
+        new.frames[depth++] = kind == STACK_OPERATION_PRUNE ? 'O' : 'H';
     new.frames[depth] = '\0';
     return new;
 }
