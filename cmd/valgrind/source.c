@@ -78,15 +78,22 @@ static void add_frame(size_t index, const char *folder, const char *file, uint32
     source.frames[index] = (struct source_frame){NULL, intern_path(folder, file), line};
 }
 
+// The core may fail to follow a name into another unit of compilation. It does not demangle one,
+// and Nim names its C functions as C++ symbols.
+static const char *inlined_name(const char *text)
+{
+    const char *name = "[inlined]";
+    if (VG_(strcmp)(text, "UnknownInlinedFun") != 0)
+        VG_(demangle)(True, False, text, &name);
+    return source_intern(name);
+}
+
 // Adds the callers of the first frame, and returns the number of all.
 static size_t add_inlined_calls(uintptr_t address, InlIPCursor *cursor)
 {
     size_t count = 1;
     for (const char *xml = describe(address, cursor); VG_(next_IIPC)(cursor); count++) {
-        // Nim names its C functions as C++ symbols.
-        const char *name;
-        VG_(demangle)(True, False, element(xml, "<fn>"), &name);
-        source.frames[count - 1].name = source_intern(name);
+        source.frames[count - 1].name = inlined_name(element(xml, "<fn>"));
         xml = describe(address, cursor);
         add_frame(count, element(xml, "<dir>"), element(xml, "<file>"),
                   (uint32_t)VG_(strtoull10)(element(xml, "<line>"), NULL));
