@@ -29,6 +29,7 @@ LEFT_OUT = $(if $(HAS_RECORDER),,cmd/cg-record.c common/record/% man/cg-record.1
 COMMANDS = $(filter-out $(LEFT_OUT),$(sort $(wildcard cmd/*.c)))
 TOOLS = $(COMMANDS:cmd/%.c=%) lean-profile
 COMPLETIONS = $(BUILD)/completions/profpipe.bash $(BUILD)/completions/profpipe.zsh
+LEAN_DRIVER = $(BUILD)/share/profpipe/Declarations.lean
 BINARIES = $(TOOLS:%=$(BUILD)/bin/%)
 LIBRARY = $(BUILD)/libprofpipe.a
 LIBRARY_SOURCES = $(filter-out $(LEFT_OUT),$(sort $(wildcard common/*/*.c common/*/*/*.c)))
@@ -38,11 +39,11 @@ TEST_PROGRAMS = $(HARNESSES:%=$(BUILD)/tests/fuzz/%) $(BUILD)/tests/bench/accura
 	$(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] common/*/*.[ch] common/*/*/*.[ch] tests/*/*.[ch] \
 	tests/data/programs/*.c $(addprefix tests/data/programs/scenes/*.,c cc h))
-SHELL_FILES = .ci/run $(filter-out %.zsh scripts/node,$(wildcard scripts/*)) \
+SHELL_FILES = .ci/run $(filter-out %.lean %.zsh scripts/node,$(wildcard scripts/*)) \
 	tests/run tests/fuzz/run tests/bench/run \
 	$(wildcard tests/*.bats tests/*.bash tests/*/*.bats tests/*/*.bash tests/mocks/*)
 
-all: $(BINARIES) $(COMPLETIONS)
+all: $(BINARIES) $(LEAN_DRIVER) $(COMPLETIONS)
 
 $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -78,6 +79,8 @@ $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBRARY)
 	$(LINK)
 
 $(BUILD)/bin/lean-profile: scripts/lean-profile
+$(LEAN_DRIVER): scripts/Declarations.lean
+$(BUILD)/bin/lean-profile $(LEAN_DRIVER):
 	@mkdir -p $(@D)
 	cp $< $@
 
@@ -170,6 +173,7 @@ bench: programs $(BUILD)/node/installed ## time each tool beside its peer; see t
 
 BINDIR = $(DESTDIR)$(PREFIX)/bin
 TOOLDIR = $(DESTDIR)$(PREFIX)/libexec/profpipe
+DATADIR = $(DESTDIR)$(PREFIX)/share/profpipe
 MANDIR = $(DESTDIR)$(PREFIX)/share/man
 DOCDIR = $(DESTDIR)$(PREFIX)/share/doc/profpipe
 BASHDIR = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
@@ -177,8 +181,9 @@ ZSHDIR = $(DESTDIR)$(PREFIX)/share/zsh/site-functions
 
 install: all ## install under DESTDIR and PREFIX (/usr/local)
 	mkdir -p "$(BINDIR)" "$(MANDIR)/man1" "$(MANDIR)/man5" "$(MANDIR)/man7" "$(DOCDIR)" \
-		"$(BASHDIR)" "$(ZSHDIR)"
+		"$(DATADIR)" "$(BASHDIR)" "$(ZSHDIR)"
 	install -m 755 $(BINARIES) "$(BINDIR)"
+	install -m 644 $(LEAN_DRIVER) "$(DATADIR)"
 	for page in $(MANUALS); do install -m 644 $$page "$(MANDIR)/man$${page##*.}" || exit; done
 	install -m 644 man/CHANGELOG.md "$(DOCDIR)"
 	for tool in $(TOOLS); do \
@@ -197,7 +202,7 @@ uninstall: ## remove what install put there
 	for tool in $(TOOLS); do rm -f "$(BINDIR)/$$tool" "$(BASHDIR)/$$tool" || exit; done
 	for page in $(notdir $(MANUALS)); do rm -f "$(MANDIR)/man$${page##*.}/$$page" || exit; done
 	rm -f "$(ZSHDIR)/_profpipe"
-	rm -rf "$(TOOLDIR)" "$(DOCDIR)"
+	rm -rf "$(TOOLDIR)" "$(DATADIR)" "$(DOCDIR)"
 
 DIST = profpipe-$(VERSION)
 
