@@ -5,11 +5,11 @@ Checks a Lean file as `lean` does, and writes what each of its commands cost as 
     lean --run Declarations.lean FILE OUTPUT [heartbeats] [quiet] [strict] [SETUP]
 
 SETUP is a file with the output of `lake setup-file`. A command is measured as a whole, from its
-parsing to its linters, and the nodes of `trace.profiler` only divide that cost. So the total does
-not depend on which nodes Lean keeps.
+parsing to its linters, and the nodes of `trace.profiler` only divide that cost. So none is lost or
+counted twice.
 -/
+module
 import Lean.Elab.Frontend
-import Lean.Elab.GuardMsgs
 open Lean Elab
 
 structure Settings where
@@ -24,15 +24,28 @@ def Settings.now (settings : Settings) : BaseIO Nat :=
 def Settings.convert (settings : Settings) (value : Float) : Nat :=
   (if settings.heartbeats then value else value * 1e9).round.toUInt64.toNat
 
-/-- With an output file named, Lean leaves the nodes to us, and makes no messages of them. -/
-def Settings.tracing (settings : Settings) (options : Options) : Options :=
-  options.set `trace.profiler true
-    |>.set `trace.profiler.useHeartbeats settings.heartbeats
-    |>.set `trace.profiler.threshold (if settings.heartbeats then 10000 else 1 : Nat)
-    |>.set `trace.profiler.output "unused"
+/-- A step that costs less gets no frame. Both come to about a millisecond. -/
+def Settings.threshold (settings : Settings) : Nat :=
+  if settings.heartbeats then 10000 else 1000000
 
-def withoutTracing (options : Options) : Options :=
-  options.erase `trace.profiler |>.erase `trace.profiler.output
+def tracedClasses : List Name :=
+  [`Elab.step, `Elab.definition.value, `Elab.async, `Elab.lint, `Kernel, `Compiler,
+    `Meta.synthInstance, `Meta.realizeConst]
+
+/--
+Nodes are picked by their class, and none by Lean's threshold: Lean searches the whole result of each
+`Meta.whnf` that passes it, which makes `decide` several times slower. With an output file named,
+Lean leaves the nodes to us, and makes no messages of them.
+-/
+def Settings.tracing (settings : Settings) : BaseIO Options := do
+  let mut options := Options.empty.set `trace.profiler true
+    |>.set `trace.profiler.useHeartbeats settings.heartbeats
+    |>.set `trace.profiler.threshold (10 ^ 15 : Nat)
+    |>.set `trace.profiler.output "unused"
+  for subclass in ← inheritedTraceOptions.get do
+    if tracedClasses.any (`trace ++ · |>.isPrefixOf subclass) then
+      options := options.set subclass false
+  return tracedClasses.foldl (fun options cls => options.set (`trace ++ cls) true) options
 
 /-! ## Names -/
 
@@ -74,7 +87,7 @@ steps, only tactics that the command itself holds get one, and not those that ma
 -/
 def frameOf (command : Syntax) (data : TraceData) (text : MessageData)
     (context : Option MessageDataContext) : IO (Option String) := do
-  if [`Elab.command, `Elab.async, `addDecl].contains data.cls then return none
+  if data.cls == `Elab.async || !tracedClasses.contains data.cls then return none
   let text := return (← text.format context).pretty (width := 1000)
   if data.cls == `Elab.definition.value then
     -- It names a declaration, which adds something only in a `mutual` block.
@@ -103,7 +116,7 @@ partial def addTrace (settings : Settings) (command : Syntax) (stack : Stack) (s
   | .trace data text children => do
     let (first, last) := (settings.convert data.startTime, settings.convert data.stopTime)
     -- The file's own options may give nodes that have no cost, or one in the other unit.
-    unless start ≤ first && first < last && last ≤ stop do return 0
+    unless start ≤ first && first + settings.threshold ≤ last && last ≤ stop do return 0
     let stack := match ← frameOf command data text context with
       | some frame => if stack.head? == frame then stack else frame :: stack
       | none => stack
@@ -126,52 +139,85 @@ def report (settings : Settings) (messages : MessageLog) : IO Bool := do
     failed := failed || fatal
   return failed
 
-/-- Whether `#guard_msgs` expects trace messages, which Lean does not give while we trace. -/
-def expectsTraces (command : Syntax) : Bool :=
-  (nodesOf [``guardMsgsCmd] command).any fun guard => guard[0][0][1].getAtomVal.contains "trace:"
+/-- One elaboration of a command. -/
+structure Run where
+  state : Command.State
+  snapshots : Array Language.Snapshot
+  start : Nat
+  stop : Nat
 
-/-- Elaborates in this thread: with more, a command would be charged for waiting on earlier ones. -/
-def elaborate (settings : Settings) (command : Syntax) (earlier : Array Syntax) :
-    Command.CommandElabM Unit := do
-  modify ({ · with traceState := {}, snapshotTasks := #[] })
-  let tracing := if expectsTraces command then withoutTracing else settings.tracing
-  Command.modifyScope fun scope => { scope with opts := Elab.async.set (tracing scope.opts) false }
-  Command.withLoggingExceptions (Command.elabCommandTopLevel command earlier)
+def Run.messages (run : Run) : MessageLog :=
+  run.snapshots.foldl (· ++ ·.diagnostics.msgLog) run.state.messages
+
+def mapOptions (state : Command.State) (change : Options → Options) : Command.State :=
+  { state with scopes := state.scopes.modifyHead fun scope => { scope with opts := change scope.opts } }
+
+def runOnce (settings : Settings) (action : Command.CommandElabM Unit) (context : Command.Context)
+    (state : Command.State) : IO Run := do
+  let state ← IO.mkRef { state with traceState := {}, snapshotTasks := #[] }
+  let start ← settings.now
+  discard (Command.withLoggingExceptions action context state).toBaseIO
+  let state ← state.get
+  let snapshots ← IO.lazyPure fun _ => state.snapshotTasks.flatMap (·.get.getAll)
+  return { state, snapshots, start, stop := ← settings.now }
+
+/--
+Returns the run that has the command's effect and messages, and the one to profile. Tracing costs
+heartbeats, hides trace messages from `#guard_msgs`, and must not stay in a scope's options. So a
+command that fails or changes those is run again without it.
+-/
+def elaborate (run : Command.State → IO Run) (tracing : Options) (command : Syntax)
+    (state : Command.State) : IO (Run × Run) := do
+  if command.isOfKind ``Parser.Command.set_option then
+    let plain ← run state
+    return (plain, plain)
+  let own := state.scopes.head!.opts
+  let options := own.mergeBy (fun _ _ ours => ours) tracing
+  let traced ← run (mapOptions state fun _ => options)
+  let scopes := traced.state.scopes
+  if !traced.messages.hasErrors && scopes.length == state.scopes.length &&
+      scopes.head!.opts == options then
+    return ({ traced with state := mapOptions traced.state fun _ => own }, traced)
+  let plain ← run state
+  return (plain, if plain.messages.hasErrors then traced else plain)
+
+def addRun (settings : Settings) (command : Syntax) (stack : Stack) (run : Run) : StacksM Unit := do
+  let mut self := run.stop - run.start
+  for trace in run.state.traceState.traces do
+    self := self - (← addTrace settings command stack run.start run.stop none trace.msg)
+  modify (·.push (stack, self))
+  -- After `set_option Elab.async true in`, other threads have counted heartbeats of their own.
+  if settings.heartbeats then
+    for snapshot in run.snapshots do
+      for trace in snapshot.traces.traces do
+        if let .withContext _ (.trace { cls := `Elab.async, .. } ..) := trace.msg then
+          discard <| addTrace settings command stack 0 UInt64.size none trace.msg
 
 /-- Checks all that follows the imports, and tells whether it failed. -/
 def checkCommands (settings : Settings) (input : Parser.InputContext)
     (parser : Parser.ModuleParserState) (state : Command.State) : StacksM Bool := do
-  let state ← IO.mkRef state
-  let mut (parser, earlier, failed) := (parser, #[], false)
+  let tracing ← settings.tracing
+  let mut (state, parser, earlier, failed) := (state, parser, #[], false)
   repeat
-    let (env, scope) ← state.modifyGet fun now => ((now.env, now.scopes.head!), now)
+    -- With more threads, a command would be charged for waiting on earlier ones.
+    state := mapOptions state (Elab.async.set · false)
+    let scope := state.scopes.head!
     let start ← settings.now
     let (command, next, syntaxErrors) ← IO.lazyPure fun _ =>
-      Parser.parseCommand input { scope with env, options := scope.opts } parser {}
+      Parser.parseCommand input { scope with env := state.env, options := scope.opts } parser {}
+    let parsing := (← settings.now) - start
     let context := { input with cmdPos := parser.pos, snap? := none, cancelTk? := none }
-    discard (elaborate settings command earlier context state).toBaseIO
-    let result ← state.get
-    let snapshots ← IO.lazyPure fun _ => result.snapshotTasks.flatMap (·.get.getAll)
-    let stop ← settings.now
+    let run := runOnce settings (Command.elabCommandTopLevel command earlier) context
+    let (result, profiled) ← elaborate run tracing command state
+    failed := (← report settings (syntaxErrors ++ result.messages)) || failed
 
-    let messages := snapshots.foldl (· ++ ·.diagnostics.msgLog) (syntaxErrors ++ result.messages)
-    failed := (← report settings messages) || failed
     let (name, position) := describe input scope.currNamespace command
     let line := (input.fileMap.toPosition (position.getD parser.pos)).line
     let stack := [s!"{name} ({escape input.fileName}:{line})"]
-    let mut self := stop - start
-    for trace in result.traceState.traces do
-      self := self - (← addTrace settings command stack start stop none trace.msg)
-    modify (·.push (stack, self))
-    -- After `set_option Elab.async true in`, other threads have counted heartbeats of their own.
-    if settings.heartbeats then
-      for snapshot in snapshots do
-        for trace in snapshot.traces.traces do
-          if let .withContext _ (.trace { cls := `Elab.async, .. } ..) := trace.msg then
-            discard <| addTrace settings command stack 0 UInt64.size none trace.msg
-
+    modify (·.push (stack, parsing))
+    addRun settings command stack profiled
     if Parser.isTerminalCommand command then break
-    (parser, earlier) := (next, earlier.push command)
+    (state, parser, earlier) := (result.state, next, earlier.push command)
   return failed
 
 /-- Fails at once if the imports do. -/
@@ -189,7 +235,7 @@ def checkFile (settings : Settings) (file : String) (setup : ModuleSetup) : Stac
   let state := Command.mkState env {} (← Language.Lean.reparseOptions options)
   checkCommands settings input parser { state with infoState.enabled := true }
 
-def main : List String → IO UInt32
+public def main : List String → IO UInt32
   | file :: output :: words => do
     let settings : Settings :=
       ⟨words.contains "heartbeats", words.contains "quiet", words.contains "strict"⟩

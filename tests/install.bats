@@ -46,7 +46,7 @@ runs_the_main_pipe() {
         same "$(tools)" "$(basename -s .1 "$pp/$folder"/* | sort)"
     done
     [[ -f $pp/share/man/man7/profpipe.7 && -f $pp/share/man/man5/profpipe-collapsed.5 ]]
-    [[ -f $pp/share/zsh/site-functions/_profpipe ]]
+    [[ -f $pp/share/zsh/site-functions/_profpipe && -f $pp/share/profpipe/Declarations.lean ]]
     cmp "$pp/share/doc/profpipe/CHANGELOG.md" "$ROOT/man/CHANGELOG.md"
     grep -x "## $("$pp/bin/cg-report" -V | sed 's/.* //')" "$ROOT/man/CHANGELOG.md"
     runs_the_main_pipe "$PWD/$pp/bin"

@@ -3,8 +3,9 @@ load helpers
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    mkdir tmp
-    export TMPDIR=$PWD/tmp PATH=$ROOT/tests/mocks:$PATH
+    mkdir tmp bin
+    for name in lean lake; do ln -s "$ROOT/tests/mocks/toolchain" "bin/$name"; done
+    export TMPDIR=$PWD/tmp PATH=$PWD/bin:$ROOT/tests/mocks:$PATH
 }
 
 is_readable() {
@@ -141,6 +142,48 @@ recording() {
     left_nothing_behind
 }
 
+# stacks UNIT EVENT STATUS FILE: the profile of the stand-in for Lean.
+stacks() {
+    rows "# unit: $1" "# event: $2" "# exit: status=$3" "slow ($4:3) 7" "slow ($4:3);use_2 30"
+}
+
+@test "--declarations writes merged stacks with their unit, and needs no samply" {
+    touch 'my file.lean'
+    gives "$(stacks ns time 0 'my file.lean')" lean-profile --declarations 'my file.lean'
+    gives "$(stacks heartbeats heartbeats 0 'my file.lean')" lean-profile -dq --heartbeats --strict 'my file.lean'
+    same "$(rows "lean in $PWD:" "lean in $PWD: heartbeats quiet strict")" "$(<calls)"
+    left_nothing_behind
+}
+
+@test "Lean's output goes to stderr, and its status is passed on, with a profile if there is one" {
+    touch A.lean
+    LEAN=errors run -1 --separate-stderr lean-profile -d A.lean
+    same "$(stacks ns time 1 A.lean)" "$output"
+    said 'A.lean:3:0: error'
+    LEAN=crashes refuses 134 'Lean gave no profile of A.lean (status 134)' lean-profile -d A.lean
+    LEAN=exits refuses 1 'Lean gave no profile of A.lean (status 0)' lean-profile -d A.lean
+    left_nothing_behind
+}
+
+@test "a file in a project is checked from the nearest lakefile, unless Lake fails" {
+    mkdir -p 'outer/my shop/Shop'
+    touch outer/lakefile.lean 'outer/my shop/'{lakefile.toml,Shop/A.lean}
+    TMPDIR=tmp gives "$(stacks ns time 0 Shop/A.lean)" lean-profile -d 'outer/my shop/Shop/A.lean'
+    same "$(rows 'lake --quiet setup-file' 'lake env lean' "lean in $PWD/outer/my shop: setup.json")" "$(<'outer/my shop/calls')"
+    LAKE=fails refuses 3 'no profile' lean-profile -d 'outer/my shop/Shop/A.lean'
+    left_nothing_behind
+}
+
+@test "the driver is found from a moved installation, through a link" {
+    touch A.lean
+    mkdir -p 'else where/bin'
+    cp "$BUILD/bin/lean-profile" 'else where/bin'
+    ln -s 'else where/bin/lean-profile' link
+    refuses 1 'cannot find share/profpipe/Declarations.lean' ./link -d A.lean
+    cp -R "$BUILD/share" 'else where'
+    gives "$(stacks ns time 0 A.lean)" ./link -d A.lean
+}
+
 @test "a missing program is named" {
     refuses 1 'cannot find ./absent' lean-profile ./absent
     mkdir bare
@@ -151,6 +194,10 @@ recording() {
 @test "usage" {
     refuses 2 'no command' lean-profile -n
     refuses 2 '--rate takes a number' lean-profile --rate fast true
+    refuses 2 'takes one Lean file' lean-profile --declarations A.lean B.lean
+    refuses 2 '-o does not go with --declarations' lean-profile -d -o out A.lean
+    refuses 2 '--heartbeats needs --declarations' lean-profile --heartbeats true
+    refuses 1 'cannot read the file A.lean' lean-profile -d A.lean
     refuses 2 'unknown option --fast' lean-profile --fast true
     gives "lean-profile $(cg-report -V | cut -d ' ' -f 2-)" lean-profile --version
 }
