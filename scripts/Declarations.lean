@@ -81,6 +81,7 @@ def describe (input : Parser.InputContext) (space : Name) (command : Syntax) :
   if command.isOfKind ``eoi then return ("[end of file]", range.start)
   return (excerpt (range.start.extract input.fileMap.source range.stop), range.start)
 
+open Parser.Tactic in
 /--
 The frame for a trace node, or none if its cost is to count as its parent's. Of the elaborator's
 steps, only tactics that the command itself holds get one, and not those that macros expand to.
@@ -97,7 +98,8 @@ def frameOf (command : Syntax) (data : TraceData) (text : MessageData)
   let some context := context | return none
   let some tactics := Parser.getParserCategory? context.env `tactic | return none
   let kind := data.tag.toName
-  if [``Parser.Tactic.«tactic_<;>_», ``Parser.Tactic.paren].contains kind then return none
+  -- These would repeat the text of the tactics in them, `iterate` once for each round.
+  if [``«tactic_<;>_», ``paren, ``tacticIterate____].contains kind then return none
   unless tactics.kinds.contains kind && (command.find? (·.isOfKind kind)).isSome do return none
   return excerpt ((← text).splitOn "\n").head!
 

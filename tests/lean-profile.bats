@@ -177,11 +177,11 @@ stacks() {
 @test "the driver is found from a moved installation, through a link" {
     touch A.lean
     mkdir -p 'else where/bin'
-    cp "$BUILD/bin/lean-profile" 'else where/bin'
+    cp "$BUILD"/bin/{lean-profile,prof2collapsed} 'else where/bin'
     ln -s 'else where/bin/lean-profile' link
     refuses 1 'cannot find share/profpipe/Declarations.lean' ./link -d A.lean
     cp -R "$BUILD/share" 'else where'
-    gives "$(stacks ns time 0 A.lean)" ./link -d A.lean
+    gives "$(stacks ns time 0 A.lean)" env PATH="$PWD/bin:/usr/bin:/bin" ./link -d A.lean
 }
 
 @test "a missing program is named" {

@@ -89,16 +89,18 @@ END
 set_option Elab.async true in
 theorem apart : ∀ a b : Fin 20, a.val * b.val = b.val * a.val := by decide +kernel
 theorem serial : ∀ a b : Fin 20, b.val * a.val = a.val * b.val := by decide +kernel
-set_option maxRecDepth 5000
 set_option maxHeartbeats 0
-theorem close : (List.range 200).length = 200 := by decide
+theorem close (a : Nat) : True := by
+  iterate 20 have : a * 1 + 0 = a := by simp
+  trivial
 END
     lean-profile -d --heartbeats Limit.lean >stacks
     apart=$(cost_of 'apart (' <stacks) serial=$(cost_of 'serial (' <stacks)
     ((serial > 200000 && 10 * apart > 9 * serial && 10 * apart < 11 * serial))
-    sed -i "1,3d; s/maxHeartbeats 0/maxHeartbeats $(($(cost_of ':6);decide ' <stacks) / 1000))/" Limit.lean
+    sed -i "1,3d; s/maxHeartbeats 0/maxHeartbeats $(($(cost_of ':5);have ' <stacks) / 1000))/" Limit.lean
     lean-profile -d --heartbeats Limit.lean >stacks
     # It has no frames only if it did fail while traced.
+    grep 'maxHeartbeats [1-9]' Limit.lean
     same 1 "$(grep -c '^close ' stacks)"
 }
 
