@@ -96,21 +96,6 @@ valgrind_file() {
     grep -Fx 'main (shop.c:10);buy (shop.c:20);tax (tax.c:5) 30' out
 }
 
-@test "--lines gives each calling frame the line of its call, in the file that holds it" {
-    valgrind_file 'events: Ir' fl=a.c fn=main '1 1' cfn=tax 'calls=1 9' '2 3' cfn=tax 'calls=1 9' '3 90' \
-        fi=b.h cfi=a.c cfn=tax 'calls=1 9' '7 7' fn=tax '9 100' >in
-    gives "$(rows 'main 1' 'main (a.c:2);tax 3' 'main (a.c:3);tax 90' 'main (b.h:7);tax 7')" stacks -q --lines in
-    stacks -q --lines --files in | grep -Fx 'main (a.c:3);tax (a.c:9) 90'
-}
-
-@test "--lines gives PHP's own functions no line, and notes a profile without any" {
-    stacks --lines "$DATA/shop.xdebug" >out
-    grep -E '^\{main\} \(/srv/shop.php:[0-9]+\);php::call_user_func:\{[^}]*\};route \(' out
-    same "$(stacks "$DATA/shop.xdebug")" "$(collapsed-filter --strip ' \(.*\)$' out)"
-    warns 'main;tax 6' '--lines finds no lines; Xdebug records those of calls' stacks --lines \
-        < <(rows 'events: t' fl=a.c fn=main cfn=tax 'calls=1 1' '0 6' fn=tax '1 6')
-}
-
 @test "instruction positions, hexadecimal, jumps and missing columns" {
     valgrind_file 'positions: instr line' 'events: Ir Dr' 'fn=(1) main' '0x40 7 0x10 1' '+3 * 2' \
         'jfi=(1) b.c' 'jfn=(2) tax' 'jcnd=1/2 +9 -1' '* *' 'jump=1 0x80 3' '+1 +1' '-2 -1' \

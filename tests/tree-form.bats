@@ -31,9 +31,9 @@ frame 2 2 4 2 -;
 1 2 0 0;
 string 5 l_Shop_tax;
 function 3 5 4 0 7 0 c;
-frame 3 3 0 0 -;
+frame 3 3 4 7 -;
 2 3 30 40;
-frame 4 2 0 0 -;
+frame 4 2 4 1 -;
 1 4 1 2;
 end nodes=4' collapsed-filter < <(graph)
 }

@@ -10,6 +10,7 @@ struct profile_writer {
     uint32_t *defined_in;      // by function, the last part that has named it
     struct map objects, files; // by the name's address, its id in this part
     const char *object, *file; // of the last record; the file is NULL once it has named another
+    const char *line_file;     // of the last line
 
     profile_sink *sink;
     void *context;
@@ -107,6 +108,12 @@ static uint32_t first_run(const struct tree_node *nodes, uint32_t node)
     return node;
 }
 
+static inline void add_cost(struct profile_writer *w, uint32_t line, uint64_t cost)
+{
+    add_number(w, "\n", line);
+    add_number(w, " ", cost);
+}
+
 static void add_call(struct profile_writer *w, const struct tree_node *node, uint32_t line)
 {
     const struct profile_function *callee = &w->profile->functions[node->function];
@@ -118,69 +125,63 @@ static void add_call(struct profile_writer *w, const struct tree_node *node, uin
     // A call that was under way still needs a count: callgrind_annotate takes 0 for no call.
     add_number(w, "\ncalls=", node->calls ? node->calls : 1);
     add_number(w, " ", callee->line);
-    add_number(w, "\n", line);
-    add_number(w, " ", node->cost);
+    add_cost(w, line, node->cost);
     if (node->continued && !node->calls)
         add_text(w, "\n# continued");
 }
 
-// The node is a function's or a position's, and this leaves out the positions in the first. A
-// function's first line is given even without cost, but is not that of any call.
-static void add_costs(struct profile_writer *w, const struct tree_node *node, uint32_t line)
+static uint64_t self_cost(const struct tree_node *nodes, const struct tree_node *node)
 {
-    const struct tree_node *nodes = w->profile->tree->nodes;
-    bool is_position = node->function >= TREE_POSITION;
     uint64_t self = node->cost;
     for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
         self -= nodes[child].cost;
-    if (self || !is_position) {
-        add_number(w, "\n", line);
-        add_number(w, " ", self);
-    }
-    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
-        if (has_run(&nodes[child]) && nodes[child].function < TREE_POSITION)
-            add_call(w, &nodes[child], is_position ? line : 0);
+    return self;
 }
 
-// A function has lines in other files than its own by an #include, a #line or a Nim template.
-static void add_positions(struct profile_writer *w, const struct tree_node *node, const char *own)
+// A function has lines in other files than its `own` by an #include, a #line or a Nim template.
+static void add_position(struct profile_writer *w, const struct tree_node *node, const char *own)
 {
     const struct tree_node *nodes = w->profile->tree->nodes;
-    const char *file = own;
-    for (uint32_t child = first_run(nodes, node->first_child); child;
-         child = first_run(nodes, nodes[child].next_sibling)) {
-        if (nodes[child].function < TREE_POSITION)
-            continue;
-        struct position at = w->profile->lines->positions[nodes[child].function - TREE_POSITION];
-        if (at.file != file) {
-            add_place(w, at.file == own ? "\nfe=(" : "\nfi=(", &w->files, file = at.file);
-            w->file = NULL;
-        }
-        add_costs(w, &nodes[child], at.line);
+    struct position at = w->profile->lines->positions[node->function - TREE_POSITION];
+    if (at.file != w->line_file) {
+        add_place(w, at.file == own ? "\nfe=(" : "\nfi=(", &w->files, w->line_file = at.file);
+        w->file = NULL;
     }
+    uint64_t self = self_cost(nodes, node);
+    if (self)
+        add_cost(w, at.line, self);
+    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
+        if (has_run(&nodes[child]))
+            add_call(w, &nodes[child], at.line);
 }
 
 static void add_record(struct profile_writer *w, const struct tree_node *node)
 {
+    const struct tree_node *nodes = w->profile->tree->nodes;
     const struct profile_function *function = &w->profile->functions[node->function];
     if (function->object != w->object)
         add_place(w, "\nob=(", &w->objects, function->object);
     if (function->file != w->file)
         add_place(w, "\nfl=(", &w->files, function->file);
     w->object = function->object;
-    w->file = function->file;
+    w->file = w->line_file = function->file;
     bool defined = w->defined_in[node->function] == w->parts;
     w->defined_in[node->function] = w->parts;
     add_alias(w, "\nfn=(", node->function, defined ? NULL : function->name);
 
-    add_costs(w, node, function->line);
-    if (w->profile->lines)
-        add_positions(w, node, function->file);
+    add_cost(w, function->line, self_cost(nodes, node));
+    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling) {
+        if (!has_run(&nodes[child]))
+            continue;
+        if (nodes[child].function < TREE_POSITION)
+            add_call(w, &nodes[child], 0);
+        else
+            add_position(w, &nodes[child], function->file);
+    }
     if (function->inlined)
         add_text(w, "\n# inlined");
 }
 
-// Adds the records of a node's callees, in the order in which its own record has the calls.
 static void add_records(struct profile_writer *w, uint32_t thread)
 {
     const struct tree_node *nodes = w->profile->tree->nodes;

@@ -33,7 +33,14 @@ void host_release(void *bytes, size_t size)
     free(bytes);
 }
 
-enum { FUNCTIONS = 12, FIRST_FUNCTION = 2, COROUTINES = 4, DEEPEST = 40, STACK_SIZE = 1 << 14 };
+enum {
+    FUNCTIONS = 13,
+    FIRST_FUNCTION = 2,
+    INLINED = FUNCTIONS - 1,
+    COROUTINES = 4,
+    DEEPEST = 40,
+    STACK_SIZE = 1 << 14
+};
 
 // The program's memory, by words. It has room for each coroutine's stack and one more, end to end.
 enum { ROOMS = COROUTINES + 1, WORD = 8, ROOM_WORDS = STACK_SIZE / WORD };
@@ -57,6 +64,7 @@ static const struct profile_function functions[FUNCTIONS] = {
     {"a.out", "a.c", "h"},
     {"a.out", "a.c", "i"},
     {"a.out", "a.c", "j"},
+    {"a.out", "k.h", "k", 1, true},
 };
 
 static bool keep_text(void *text, const char *bytes, size_t size)
@@ -65,15 +73,23 @@ static bool keep_text(void *text, const char *bytes, size_t size)
     return true;
 }
 
-// Adds the tree's stacks to `into`, by way of its text, and uses the tree up.
-static void read_back(struct tree *tree, struct stack_tree *into)
+// Adds the tree's stacks to `into`, by way of its text, and uses up its costs. `lines` may be NULL.
+static void read_back(struct tree *tree, const struct lines *lines, struct stack_tree *into)
 {
     struct buf text = {0};
+    struct tree expanded;
+    if (lines) {
+        expanded = lines_expand(lines, tree);
+        tree = &expanded;
+    }
     tree_sum(tree);
-    CHECK(profile_write(&(struct profile){tree, functions, FUNCTIONS, 2, 1, "a.out\nfn=x"},
+    CHECK(profile_write(&(struct profile){tree, functions, FUNCTIONS, 2, 1, "a.out\nfn=x", lines},
                         keep_text, &text));
     CHECK(tree->nodes[TREE_TOP].cost == 0 ||
-          check_read_tree(buf_span(&text), &callgrind_format, (struct read_options){0}, into));
+          check_read_tree(buf_span(&text), &callgrind_format, (struct read_options){.lines = true},
+                          into));
+    if (lines)
+        tree_free(&expanded);
     buf_free(&text);
 }
 
@@ -82,6 +98,7 @@ struct activity {
     uint32_t function;
     uint32_t truth; // its stack, in the true tree
     uintptr_t return_sp, sp;
+    uint32_t callers; // the stack of those
 };
 
 struct coroutine {
@@ -100,6 +117,7 @@ struct program {
     size_t starts; // the places in its memory at which a coroutine may begin
     size_t free_room;
     uintptr_t calls;
+    struct lines *lines; // or NULL
 };
 
 static struct activity *top(const struct program *p)
@@ -110,16 +128,19 @@ static struct activity *top(const struct program *p)
 // Makes a frame of the program, and returns its function.
 static uint32_t begin_activity(struct program *p, uintptr_t return_sp)
 {
-    uint32_t function =
-        FIRST_FUNCTION + (uint32_t)check_random(&p->seed, FUNCTIONS - FIRST_FUNCTION);
     struct activity caller = p->running->depth ? *top(p) : (struct activity){0};
+    uint32_t function;
+    // Recursion with lines has a test of its own.
+    do
+        function = FIRST_FUNCTION + (uint32_t)check_random(&p->seed, INLINED - FIRST_FUNCTION);
+    while (p->lines && function == caller.function);
     uint32_t frame = frames_add_name(&p->truth.frames, span_of(functions[function].name));
     uint32_t truth = function == caller.function ? caller.truth
                                                  : stack_tree_child(&p->truth, caller.truth, frame);
     if (return_sp != caller.return_sp)
         memory[return_sp / WORD - 1] = ++p->calls;
     p->running->frames[p->running->depth++] = (struct activity){
-        function, truth, return_sp, return_sp - 16 * (1 + check_random(&p->seed, 9))};
+        function, truth, return_sp, return_sp - 16 * (1 + check_random(&p->seed, 9)), caller.truth};
     return function;
 }
 
@@ -191,8 +212,41 @@ static void move(struct program *p, struct coroutine *coroutine)
     p->free_room = from;
 }
 
+// Moves the running function to a line of its own or of a header, and from there perhaps into
+// inlined calls.
+static uint32_t go_to_line(struct program *p)
+{
+    uint32_t position = 0, function = 0;
+    top(p)->truth = top(p)->callers;
+    do {
+        const char *file = functions[function || check_random(&p->seed, 3) == 0 ? INLINED : 4].file;
+        uint32_t line = 1 + (uint32_t)check_random(&p->seed, 3);
+        struct frame frame = {
+            {span_of(functions[function ? function : top(p)->function].name)}, span_of(file), line};
+        top(p)->truth =
+            stack_tree_child(&p->truth, top(p)->truth, frames_add(&p->truth.frames, frame));
+        position = lines_add_position(p->lines, (struct position){file, line, function, position});
+        function = INLINED;
+    } while (check_random(&p->seed, 3) == 0);
+    return position;
+}
+
+static void run_path(struct program *p)
+{
+    uint32_t path = 0, position = 0, length = 1 + (uint32_t)check_random(&p->seed, 3);
+    for (uint32_t i = 0; i < length; i++) {
+        position = go_to_line(p);
+        path = lines_add_path(p->lines, (struct path){path, position});
+        CHECK(stack_tree_add(&p->truth, 0, top(p)->truth, 1, NOWHERE));
+    }
+    stack_charge_path(p->stack, &p->stacks.tree, TREE_PATH + path, length,
+                      TREE_POSITION + position);
+}
+
 static void step(struct program *p)
 {
+    if (p->lines)
+        run_path(p);
     uint64_t cost = 1 + check_random(&p->seed, 9), choice = check_random(&p->seed, 100);
     stack_charge(p->stack, &p->stacks.tree, cost);
     CHECK(stack_tree_add(&p->truth, 0, top(p)->truth, cost, NOWHERE));
@@ -212,15 +266,17 @@ static void step(struct program *p)
 // As at an exec that fails.
 static void save_and_go_on(struct program *p)
 {
-    read_back(&p->stacks.tree, &p->found);
+    read_back(&p->stacks.tree, p->lines, &p->found);
     stacks_restart(&p->stacks);
 }
 
-static void run(struct program *p, uint64_t seed, size_t starts, uint32_t most_nodes)
+static void run(struct program *p, uint64_t seed, size_t starts, uint32_t most_nodes, bool by_line)
 {
+    struct lines lines = {0};
     *p = (struct program){
         seed, {tree_make(most_nodes)}, .truth = stack_tree_make(), .found = stack_tree_make()};
     p->starts = starts;
+    p->lines = by_line ? &lines : NULL;
     for (size_t i = 0; i < COROUTINES; i++)
         p->coroutines[i].room = i + 1;
     p->running = p->coroutines;
@@ -233,38 +289,47 @@ static void run(struct program *p, uint64_t seed, size_t starts, uint32_t most_n
             stacks_prune(&p->stacks);
     }
     CHECK(p->stacks.count - p->stacks.displaced.used <= ROOMS * starts);
+    p->lines = NULL;
+    lines_free(&lines);
     stacks_free(&p->stacks);
 }
 
-static void test_random_programs_come_back_exactly(uint64_t seed, size_t starts)
+static void test_random_programs_come_back_exactly(uint64_t seed, size_t starts, bool by_line)
 {
     struct program p;
-    struct output truth = {0};
-    run(&p, seed, starts, 100000);
-    buf_add_string(&truth.buf, "# unit: Ir\n# event: Ir\n");
-    CHECK(collapsed_write(&p.truth, &(struct collapsed_options){0}, &truth));
-    check_text_of(&p.found, buf_string(&truth.buf));
+    struct output truth = {0}, found = {0};
+    struct collapsed_options options = {.no_header = true, .labels.lines = true};
+    run(&p, seed, starts, 100000, by_line);
+    CHECK(collapsed_write(&p.truth, &options, &truth) &&
+          collapsed_write(&p.found, &options, &found));
+    CHECK_TEXT(&found.buf, buf_string(&truth.buf));
     buf_free(&truth.buf);
+    buf_free(&found.buf);
     stack_tree_free(&p.truth);
+    stack_tree_free(&p.found);
 }
 
-static uint64_t self_cost(const struct stack_tree *tree, const char *name)
+static uint64_t self_cost(const struct stack_tree *tree, const char *name, uint64_t line)
 {
     uint64_t cost = 0;
     for (uint32_t node = 1; node < tree->nodes.count; node++)
-        cost += span_is(stack_tree_label(tree, node), name) ? stack_tree_self(tree, node) : 0;
+        if (span_is(stack_tree_label(tree, node), name) &&
+            stack_tree_frame(tree, node).line == line)
+            cost += stack_tree_self(tree, node);
     return cost;
 }
 
-static void test_a_full_tree_keeps_every_self_cost(uint64_t seed, size_t starts)
+static void test_a_full_tree_keeps_every_self_cost(uint64_t seed, size_t starts, bool by_line)
 {
     struct program p;
     uint32_t most_nodes = 10 + (uint32_t)seed;
-    run(&p, seed, starts, most_nodes);
-    CHECK(p.found.nodes.count <= 2 * (most_nodes + FUNCTIONS) &&
+    run(&p, seed, starts, most_nodes, by_line);
+    CHECK((by_line || p.found.nodes.count <= 2 * (most_nodes + FUNCTIONS)) &&
           stack_tree_total(&p.found) == stack_tree_total(&p.truth));
     for (size_t i = FIRST_FUNCTION; i < FUNCTIONS; i++)
-        CHECK(self_cost(&p.found, functions[i].name) == self_cost(&p.truth, functions[i].name));
+        for (uint64_t line = 0; line <= 3; line++)
+            CHECK(self_cost(&p.found, functions[i].name, line) ==
+                  self_cost(&p.truth, functions[i].name, line));
     stack_tree_free(&p.found);
     stack_tree_free(&p.truth);
 }
@@ -298,7 +363,7 @@ static void test_no_stack_is_too_deep_to_read(void)
         stack_charge(stack, &tree, 1);
     }
     struct stack_tree found = stack_tree_make();
-    read_back(&tree, &found);
+    read_back(&tree, NULL, &found);
     CHECK(stack_tree_total(&found) == 1000001 &&
           tree.nodes[tree.folded].cost == 1000002 - TREE_MOST_DEPTH);
     stack_tree_free(&found);
@@ -388,8 +453,8 @@ int main(void)
 {
     for (uint64_t seed = 1; seed <= 50; seed++) {
         for (size_t starts = 1; starts <= 32; starts *= 32) {
-            test_random_programs_come_back_exactly(seed, starts);
-            test_a_full_tree_keeps_every_self_cost(seed, starts);
+            test_random_programs_come_back_exactly(seed, starts, seed % 3 == 0);
+            test_a_full_tree_keeps_every_self_cost(seed, starts, seed % 3 == 0);
         }
         test_intervals_agree_with_a_search_of_all(seed);
     }

@@ -19,7 +19,7 @@ static struct guesswork unfold_profile(const struct buf *text, struct stack_tree
                                        struct unfold_options options)
 {
     struct unfolding unfolding = {tree, options};
-    struct callgrind_options reading = {NULL, take_graph, &unfolding};
+    struct callgrind_options reading = {NULL, take_graph, &unfolding, .lines = options.lines};
     CHECK(check_read(buf_span(text), check_read_graphs, &reading) && unfold_finish(&unfolding));
     return unfolding.guesswork;
 }
@@ -77,7 +77,7 @@ struct program {
     size_t depth;
     struct buf text;
     struct stack_tree truth;
-    uint64_t inclusive[FUNCTIONS];
+    uint64_t inclusive[FUNCTIONS], self[FUNCTIONS][FIRST_CALL_LINE]; // the second by line
 };
 
 static void start(struct program *p, enum profiler profiler)
@@ -106,7 +106,9 @@ static void return_after(struct program *p, uint64_t self)
     const char *mark = done.recursive && p->profiler == VALGRIND ? "'2" : "";
     done.cost += self;
     CHECK(stack_tree_add(&p->truth, 0, done.stack, self, NOWHERE));
-    buf_printf(&p->text, "fn=f%u%s\n1 %" PRIu64 "\n%s", done.function, mark, self,
+    uint64_t line = p->profiler == XDEBUG ? 1 : 1 + self % (FIRST_CALL_LINE - 1);
+    p->self[done.function][line] += self;
+    buf_printf(&p->text, "fn=f%u%s\n%" PRIu64 " %" PRIu64 "\n%s", done.function, mark, line, self,
                buf_string(&done.calls));
     buf_free(&done.calls);
     p->inclusive[done.function] += done.recursive ? 0 : done.cost;
@@ -156,8 +158,8 @@ static void test_xdebug_gives_the_call_tree(uint64_t seed)
 }
 
 // Each function calls from a line that tells its callee, so any stack shows whether its lines are
-// right, even an estimated one.
-static void test_calling_frames_have_the_line_of_their_call(uint64_t seed, enum profiler profiler)
+// right, even an estimated one. Each line keeps its self cost, however coarse the estimate is.
+static void test_frames_have_their_lines(uint64_t seed, enum profiler profiler)
 {
     struct program p;
     start(&p, profiler);
@@ -170,10 +172,14 @@ static void test_calling_frames_have_the_line_of_their_call(uint64_t seed, enum 
     for (uint32_t node = 1; node < tree.nodes.count; node++) {
         struct frame frame = stack_tree_frame(&tree, node);
         uint32_t caller = tree.nodes.at[node].parent;
-        CHECK(stack_tree_self(&tree, node) == 0 || frame.line == 0);
+        size_t function = strtoul(frame.function.name.data + 1, NULL, 10);
+        if (stack_tree_self(&tree, node)) {
+            CHECK(frame.line < FIRST_CALL_LINE &&
+                  stack_tree_self(&tree, node) <= p.self[function][frame.line]);
+            p.self[function][frame.line] -= stack_tree_self(&tree, node);
+        }
         if (totals[node] && caller != STACK_ROOT)
-            CHECK(stack_tree_frame(&tree, caller).line ==
-                  FIRST_CALL_LINE + strtoul(frame.function.name.data + 1, NULL, 10));
+            CHECK(stack_tree_frame(&tree, caller).line == FIRST_CALL_LINE + function);
     }
     CHECK(stack_tree_total(&tree) == stack_tree_total(&p.truth));
     free(totals);
@@ -280,7 +286,7 @@ int main(void)
         test_cyclic_graph(seed);
         test_xdebug_gives_the_call_tree(seed);
         test_inclusive_costs(seed, (enum profiler)(seed % 3));
-        test_calling_frames_have_the_line_of_their_call(seed, (enum profiler)(seed % 3));
+        test_frames_have_their_lines(seed, (enum profiler)(seed % 3));
     }
     for (uint64_t seed = 1; seed <= 3; seed++)
         test_walks_steer_to_inclusive_costs(seed);

@@ -1,0 +1,70 @@
+#!/usr/bin/env bats
+# Costs by line, from callgrind files.
+load helpers
+
+stacks() {
+    cg2collapsed --no-header "$@"
+}
+
+# The self cost of each line of the profile on stdin that has any.
+by_line() {
+    collapsed-report --quiet --lines --json | jq -r '.functions[] | select(.self > 0) | "\(.name) \(.file):\(.line) \(.self)"'
+}
+export -f by_line
+
+# main calls tax from two of its lines and from a header, and memcpy, which has no debug information.
+native() {
+    rows 'creator: callgrind-3.19.0' 'events: Ir' fl=a.c fn=main '1 1' cfn=tax 'calls=1 9' '2 10' cfn=tax 'calls=1 9' \
+        '3 70' '3 2' cfi=??? cfn=memcpy 'calls=1 0' '3 50' fi=b.h '7 4' cfi=a.c cfn=tax 'calls=1 9' '7 20' fe=a.c '1 2' \
+        fn=tax '9 90' '+1 10' fl=??? fn=memcpy '0 50'
+}
+
+@test "a calling frame has the line of its call, and a leaf the line of its cost" {
+    gives "$(rows 'main (a.c:1) 3' 'main (a.c:2);tax (a.c:10) 1' 'main (a.c:2);tax (a.c:9) 9' 'main (a.c:3) 2' \
+        'main (a.c:3);memcpy (???:0) 50' 'main (a.c:3);tax (a.c:10) 7' 'main (a.c:3);tax (a.c:9) 63' \
+        'main (b.h:7) 4' 'main (b.h:7);tax (a.c:10) 2' 'main (b.h:7);tax (a.c:9) 18')" stacks -q --lines < <(native)
+}
+
+@test "each line has its own cost, directly, through text and through a filter" {
+    native >in
+    for pipe in 'cat in' 'cg2collapsed -q --lines in' 'collapsed-filter -q in' 'collapsed2pprof -q in'; do
+        echo "$pipe"
+        gives "$(rows 'tax a.c:9 90' 'memcpy ???:0 50' 'tax a.c:10 10' 'main b.h:7 4' 'main a.c:1 3' 'main a.c:3 2')" \
+            piped "$pipe | by_line"
+    done
+}
+
+@test "a function with lines in two files stays one function in text, and namesakes stay two" {
+    self_of() {
+        collapsed-report --json | jq -c --arg name "$1" '[.functions[] | select(.name == $name) | .self]'
+    }
+    cg2collapsed -q --lines < <(native) >text
+    gives '[9]' self_of main <text
+    gives '[109]' self_of main < <(collapsed-filter -q --hide tax text | lean-demangle)
+    gives '[5,3]' self_of f < <(rows 'events: Ir' fl=a.c fn=f '1 5' fl=b.c fn=f '1 3' | cg2collapsed --lines)
+}
+
+@test "Cachegrind's files have nothing but costs by line" {
+    gives "$(rows 'main a.c:4 99' 'main b.h:2 6' 'main a.c:3 1')" by_line \
+        < <(rows 'cmd: ./a' 'events: Ir' fl=a.c fn=main '3 1' '4 99' fl=b.h fn=main '2 6' 'summary: 106')
+}
+
+@test "calls from one line number in two files stay apart" {
+    gives "$(rows 'f (a.c:5);g (a.c:9) 1' 'f (b.h:5);g (a.c:9) 2')" stacks -q --lines \
+        < <(rows 'events: Ir' fl=a.c fn=f '1 0' fn=g '9 3' fn=f cfn=g 'calls=1 9' '5 1' fi=b.h cfi=a.c cfn=g 'calls=1 9' '5 2')
+}
+
+@test "a PHP function has its cost at its first line, and one of PHP's own at the line of its call" {
+    stacks --lines "$DATA/shop.xdebug" >out
+    grep -Fx '{main} (/srv/shop.php:10);php::call_user_func:{/srv/shop.php:10};route (/srv/shop.php:4) 30' out
+    same "$(stacks "$DATA/shop.xdebug")" "$(collapsed-filter --strip ' \(.*\)$' out)"
+    by_line <"$DATA/shop.xdebug" >lines
+    grep -Fx 'credit /srv/shop.php:3 400' lines
+    grep -Fx '{main} /srv/shop.php:10 5' lines
+    same "$(<lines)" "$(by_line <out)"
+}
+
+@test "a profile without any line gets no positions, and a note" {
+    warns 'main;tax 6' '--lines finds no lines; compile the program with -g' stacks --lines \
+        < <(rows 'creator: callgrind-3.19.0' 'events: Ir' fl=??? fn=main cfn=tax 'calls=1 0' '0 6' fn=tax '0 6')
+}
