@@ -55,15 +55,18 @@ static inline bool stack_is_empty(const struct stack *stack)
 // The node of the frame's position, or else that of its function. Its callees stand on it.
 static inline uint32_t stack_position_node(const struct stack_frame *frame, struct tree *tree)
 {
-    return frame->position ? tree_recent_child(tree, frame->node, frame->position) : frame->node;
+    return frame->position ? tree_charge(tree, frame->node, frame->position, 0) : frame->node;
 }
 
 // Counts instructions that have no line for the function that is running. Those of a stub so go to
 // the line of the call, as in Callgrind.
 static inline void stack_charge(const struct stack *stack, struct tree *tree, uint64_t cost)
 {
-    uint32_t node = cost ? stack_position_node(stack->top, tree) : stack->top->node;
-    tree->nodes[node].cost += cost * tree->counting;
+    cost *= tree->counting;
+    if (!stack->top->position)
+        tree->nodes[stack->top->node].cost += cost;
+    else if (cost)
+        tree_charge(tree, stack->top->node, stack->top->position, cost);
 }
 
 // The running function has been through a path of `length` instructions, to `position`.
@@ -71,10 +74,8 @@ static inline void stack_charge_path(struct stack *stack, struct tree *tree, uin
                                      uint64_t length, uint32_t position)
 {
     stack->top->position = position;
-    if (tree->counting) {
-        uint32_t node = tree_recent_child(tree, stack->top->node, path);
-        tree->nodes[node].cost += length;
-    }
+    if (tree->counting)
+        tree_charge(tree, stack->top->node, path, length);
 }
 
 // Ends the frames that have returned, now that the stack pointer is `sp`.

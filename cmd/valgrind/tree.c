@@ -76,6 +76,13 @@ uint32_t tree_add(struct tree *tree, uint32_t parent, uint32_t function)
                : find_or_attach(tree, tree_fold(tree, tree->nodes[parent].function), function);
 }
 
+uint32_t tree_charge_and_remember(struct tree *tree, uint32_t parent, uint32_t id, uint64_t cost)
+{
+    uint32_t node = tree_child(tree, parent, id);
+    tree->nodes[node].cost += cost;
+    return *tree_recent_slot(tree, parent, id) = node;
+}
+
 uint32_t tree_thread(struct tree *tree, uint32_t thread)
 {
     uint32_t node = tree_find(tree, TREE_TOP, thread);

@@ -45,7 +45,7 @@ struct tree {
     uint32_t folded; // the node, once there is one
     bool counting;   // costs and calls; nodes are made either way
     struct map later_children;
-    uint32_t *recent; // nodes that tree_recent_child has found, by a hash
+    uint32_t *recent; // nodes that tree_charge has found, by a hash
 };
 
 // Most nodes have few children, made soon after them, so a short walk is kinder to the cache than a
@@ -91,13 +91,24 @@ static inline uint32_t tree_child(struct tree *tree, uint32_t parent, uint32_t f
     return child ? child : tree_add(tree, parent, function);
 }
 
-// The same for positions and paths, of which a function has many.
-static inline uint32_t tree_recent_child(struct tree *tree, uint32_t parent, uint32_t id)
+static inline uint32_t *tree_recent_slot(const struct tree *tree, uint32_t parent, uint32_t id)
 {
-    uint32_t *recent = &tree->recent[(parent * (uint32_t)MAP_SPREAD + id) % TREE_RECENT_NODES];
-    if (tree->nodes[*recent].parent != parent || tree->nodes[*recent].function != id)
-        *recent = tree_child(tree, parent, id);
-    return *recent;
+    return &tree->recent[(parent * (uint32_t)MAP_SPREAD + id) % TREE_RECENT_NODES];
+}
+
+// The slow half of tree_charge.
+uint32_t tree_charge_and_remember(struct tree *tree, uint32_t parent, uint32_t id, uint64_t cost);
+
+// As tree_child, and adds a cost to the node. It is for positions and paths, of which a function
+// has too many to walk.
+static inline uint32_t tree_charge(struct tree *tree, uint32_t parent, uint32_t id, uint64_t cost)
+{
+    uint32_t recent = *tree_recent_slot(tree, parent, id);
+    struct tree_node *node = &tree->nodes[recent];
+    if (node->parent != parent || node->function != id)
+        return tree_charge_and_remember(tree, parent, id, cost);
+    node->cost += cost;
+    return recent;
 }
 
 // The node of the function that is, or has, this node.

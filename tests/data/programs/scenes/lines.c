@@ -10,8 +10,8 @@ static jmp_buf start;
 
 KEPT void spin_for(long units)
 {
-    for (volatile long i = 0; i < units * unit; i++) {
-    } // spin
+    for (volatile long i = 0; i < units * unit; i++) // spin
+        ;
 }
 
 INLINED void inner(long units)
