@@ -303,3 +303,8 @@ self  inclusive   share  line
     listing -D src <<<'com.x.Shop$Item.<init>:2 1' | grep -Fx '1 1 100.0% 2 > int tax;'
     listing <<<'f (:2) 1' | grep -Fx 'the profile names no file'
 }
+
+@test "a webgrind file has the costs by line of the Xdebug file that it was made from" {
+    cg2webgrind "$DATA/shop.xdebug" >in
+    gives "$(line_rows "$DATA/shop.xdebug" | sort)" sort <(line_rows -q in)
+}

@@ -122,6 +122,8 @@ static bool read_file(struct webgrind_reader *r, const char *event)
         return damaged(r, "the headers do not follow the functions", functions.at);
     for (uint32_t i = 0; i < count; i++)
         add_calls(r, i);
+    // Xdebug gives a built-in function the line of its call, in this file.
+    r->graph.sourceless = intern_add(&r->graph.names, span_of("php:internal"));
     return read_headers(r, headers_at, event);
 }
 
