@@ -32,17 +32,51 @@ do_job() {
         "$(collapsed-filter -X r R.out | collapsed-report -l | sed -E 's/ +[^ ]+$//')"
 }
 
-@test "PHP: the first row is the line of the slow call" {
-    do_job php twice.php
-    same "$(rows twice.php:12 twice.php:11)" "$(grep -o 'twice.php:[0-9]*' answer)"
+@test "Nim: the first row is the line that searches, and without debug information a note has the flag" {
+    do_job nim orders.nim
+    first_row <answer | grep -E ' orders.nim:9 +customers \[orders\]$'
+    nim c -d:release --hints:off orders.nim
+    warns 2003 'compile it with --debugger:native' cg-record --lines -o profile ./orders
+}
+
+@test "C++: so it is among templates that are inlined, and callgrind_annotate shows their cost there" {
+    do_job c++ orders.cc
+    first_row <answer | grep -E ' orders.cc:12 +distinct<'
+    cg-record --lines -o profile ./orders
+    callgrind_annotate profile | grep -F -A 1 'std::find(' | grep -E '\(9[0-9.]+%\) +=> .*stl_algo.h:find<'
+}
+
+@test "Rust: so it is, and the lines of the standard library do not pass for the program's" {
+    do_job rust orders.rs
+    first_row <answer | grep -F ' orders.rs:6 '
+    rustc -O orders.rs
+    warns 2003 "in Cargo's profile" cg-record --lines -o profile ./orders
+}
+
+@test "PHP: the first row is the line of the slow built-in function, or of the slow call" {
+    do_job php orders.php
+    first_row <answer | grep -E ' orders.php:7 +customers$'
+    do_job php-calls twice.php
     first_row <answer | grep -F twice.php:12
 }
 
-@test "C: Callgrind's lines tell two calls of one function apart" {
+@test "C: Callgrind's and Cachegrind's lines have the costs that their own tools show" {
     build_shop prog
-    callgrind out ./prog
-    same "$(rows 16 21 47 34)" "$(collapsed-filter -q --keep tax out |
-        collapsed-report --lines --json --top 4 | jq '.functions[].line')"
+    for tool in callgrind:callgrind_annotate cachegrind:cg_annotate; do
+        valgrind -q --tool="${tool%:*}" "--${tool%:*}-out-file=out" ./prog
+        "${tool#*:}" --show=Ir --context=1000 out | tr -d , |
+            awk '/annotated source.*shop\.c/ { on = 1 } on && /^-+$/ && ++rules > 1 { exit }
+                on && $1 ~ /^[1-9][0-9]*$/ && !/ => / { print $1 }' >expected
+        (($(wc -l <expected) > 20))
+        same "$(<expected)" "$(collapsed-report -q --lines --json --top 0 out | jq '[.functions[] |
+            select(.self > 0 and (.file | endswith("shop.c")))] | group_by(.line)[] | map(.self) | add')"
+    done
+}
+
+@test "Lean: the first row is the function that copies an array" {
+    needs_lean
+    do_job copies Stock.lean
+    first_row <answer | grep -E ' Stock\.restock$'
 }
 
 @test "Lean: the slow tactic is in the first rows of a tree that fits a screen" {
@@ -87,13 +121,14 @@ wants() {
 @test "the README's table leads from each profiler to each answer" {
     build_shop prog
     wants 'Lean, Nim, C' tax
+    wants 'C, C++, Rust' tax 'shop.c:1[01] '
     nim c -d:release --hints:off --nimcache:cache -o:prog "$DATA/programs/slow.nim"
     wants 'Lean, Nim' '%%% [slow]'
     rows 'tax <- function(sum = 0) {' 'for (i in 1:2e7) sum <- sum + i %% 7' '}' 'tax()' >tax.R
     Rscript -e 'Rprof(line.profiling=TRUE); source("tax.R", keep.source=TRUE); Rprof(NULL)'
     wants R, tax 'tax.R:2 '
     xdebug cachegrind.out.1 "$DATA/programs/twice.php"
-    wants PHP total 'twice.php:12 '
+    wants PHP total 'twice.php:3 '
     go run "$DATA/programs/shop.go" >cpu.pprof
     wants Go main.tax 'shop.go:1[4-6] '
     collapsed2nps "$DATA/shop.folded" >snapshot.nps
