@@ -179,7 +179,6 @@ bool stack_operation_keep_lines(struct stack_tree *tree)
     stack_trim_hide(tree, (struct stack_hiding){unplaced, NULL});
     free(unplaced);
     return any ||
-           diag_error(NOWHERE,
-                      "no frame has a line; give the profiler's own file, or give --lines to "
-                      "the tool that makes the stacks too");
+           diag_error(NOWHERE, "no frame has a line; record native code with cg-record --lines, "
+                               "and if a converter made these stacks, give --lines to that too");
 }
