@@ -148,6 +148,8 @@ structure Run where
   start : Nat
   stop : Nat
 
+def Run.cost (run : Run) : Nat := run.stop - run.start
+
 def Run.messages (run : Run) : MessageLog :=
   run.snapshots.foldl (· ++ ·.diagnostics.msgLog) run.state.messages
 
@@ -166,7 +168,8 @@ def runOnce (settings : Settings) (action : Command.CommandElabM Unit) (context 
 /--
 Returns the run that has the command's effect and messages, and the one to profile. Tracing costs
 heartbeats, hides trace messages from `#guard_msgs`, and must not stay in a scope's options. So a
-command that fails or changes those is run again without it.
+command that fails or changes those is run again without it. The costlier run is profiled, so that
+a proof which grows until tracing takes it past its limit does not seem to have shrunk.
 -/
 def elaborate (run : Command.State → IO Run) (tracing : Options) (command : Syntax)
     (state : Command.State) : IO (Run × Run) := do
@@ -181,10 +184,10 @@ def elaborate (run : Command.State → IO Run) (tracing : Options) (command : Sy
       scopes.head!.opts == options then
     return ({ traced with state := mapOptions traced.state fun _ => own }, traced)
   let plain ← run state
-  return (plain, if plain.messages.hasErrors then traced else plain)
+  return (plain, if plain.cost ≤ traced.cost then traced else plain)
 
 def addRun (settings : Settings) (command : Syntax) (stack : Stack) (run : Run) : StacksM Unit := do
-  let mut self := run.stop - run.start
+  let mut self := run.cost
   for trace in run.state.traceState.traces do
     self := self - (← addTrace settings command stack run.start run.stop none trace.msg)
   modify (·.push (stack, self))

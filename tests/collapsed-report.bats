@@ -255,6 +255,9 @@ self  inclusive   share  line
     rows three four >>a.c
     touch -t 200001010000 a.c
     run -1 grep '^the' <(listing in)
+    touch -t 199901010000 prog
+    gives 'the file is newer than the program, so its lines may have moved' \
+        grep '^the' <(rows 'events: Ir' "ob=$PWD/prog" fl=a.c fn=f '1 3' | listing)
 }
 
 @test "only regular text files within the limit are read" {

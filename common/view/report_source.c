@@ -244,8 +244,12 @@ static void write_warnings(const struct source_writer *w, const struct section *
                    "the file is shorter than the one profiled: it has %" PRIu32
                    " line%s, and the profile has line %" PRIu32 "\n",
                    count, plural(count), last);
-    if (!file->fault && w->source.profile_time && file->changed > w->source.profile_time)
-        buf_add_string(out, "the file is newer than the profile, so its lines may have moved\n");
+    time_t profiled = w->source.profile_time, built = source_object_time(w->function.object);
+    const char *older = profiled && file->changed > profiled ? "profile"
+                        : built && file->changed > built     ? "program"
+                                                             : NULL;
+    if (!file->fault && older)
+        buf_printf(out, "the file is newer than the %s, so its lines may have moved\n", older);
 }
 
 // Writes the path with any warnings, and says whether there is text to show.

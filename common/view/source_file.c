@@ -38,6 +38,12 @@ time_t source_profile_time(struct cli_words profiles)
     return oldest;
 }
 
+time_t source_object_time(struct span object)
+{
+    struct stat status;
+    return span_starts(object, "/") && stat(object.data, &status) == 0 ? status.st_mtime : 0;
+}
+
 static const char *fault_of(const struct stat *status)
 {
     if (!S_ISREG(status->st_mode))

@@ -27,6 +27,10 @@ bool source_check_folders(struct cli_words folders);
 // When the oldest of these profiles, or else stdin, was written; 0 if none is a regular file.
 time_t source_profile_time(struct cli_words profiles);
 
+// When the program or library at this path was built; 0 if it is not there. The path has a NUL
+// after it.
+time_t source_object_time(struct span object);
+
 // Tries the recorded path, and each end of it under the folders, the longest first. The folders
 // come first for a relative path. Prints nothing.
 void source_file_load(struct source_file *file, struct span recorded, struct cli_words folders);

@@ -97,11 +97,11 @@ END
     lean-profile -d --heartbeats Limit.lean >stacks
     apart=$(cost_of 'apart (' <stacks) serial=$(cost_of 'serial (' <stacks)
     ((serial > 200000 && 10 * apart > 9 * serial && 10 * apart < 11 * serial))
-    sed -i "1,3d; s/maxHeartbeats 0/maxHeartbeats $(($(cost_of ':5);have ' <stacks) / 1000))/" Limit.lean
+    limit=$(($(cost_of ':5);have ' <stacks) / 1000))
+    sed -i "1,3d; s/maxHeartbeats 0/maxHeartbeats $limit/" Limit.lean
     lean-profile -d --heartbeats Limit.lean >stacks
-    # It has no frames only if it did fail while traced.
-    grep 'maxHeartbeats [1-9]' Limit.lean
-    same 1 "$(grep -c '^close ' stacks)"
+    # It has passed, though it failed while traced, and it does not seem to have got cheaper.
+    ((limit > 0 && $(cost_of 'close (' <stacks) > 1000 * limit))
 }
 
 @test "the messages and the status are Lean's, and what the file prints stays out of the profile" {
