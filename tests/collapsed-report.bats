@@ -72,7 +72,7 @@ script_r() {
      0 ns   10.00 ms  a.R:3   f
      0 ns    2.00 ms  a.R:19  g' collapsed-report --lines < <(script_r)
     gives '["/src/a.R",18,8]' json '.functions[] | [.file, .line, .self]' --lines --function a.R:18 < <(script_r)
-    refuses 1 "no frame has a line; give the profiler's own file, or give --lines to" collapsed-report --lines <<<'main;f 1'
+    refuses 1 "no frame has a line; record native code with cg-record --lines" collapsed-report --lines <<<'main;f 1'
 }
 
 @test "a row of --lines is a line in a function, and counts a stack once" {

@@ -41,7 +41,8 @@ uint32_t lines_add_position(struct lines *lines, struct position position);
 uint32_t lines_add_path(struct lines *lines, struct path path);
 
 // The second tree above, made from the first, for tree_free to free. It has the same total.
-struct tree lines_expand(const struct lines *lines, const struct tree *tree);
+// Nothing can be counted afterwards, in either.
+struct tree lines_expand(const struct lines *lines, struct tree *tree);
 
 void lines_free(struct lines *lines);
 

@@ -30,20 +30,32 @@ static void grow(struct tree *tree)
     tree->capacity *= GROWTH;
 }
 
-// A new child goes after those that are walked, which keeps them the same.
-static uint32_t attach(struct tree *tree, uint32_t parent, uint32_t function)
+// Makes a child that follows the sibling `before`, or else is the first.
+static uint32_t insert(struct tree *tree, uint32_t parent, uint32_t before, uint32_t function)
 {
     if (tree->count == tree->capacity)
         grow(tree);
-    uint32_t child = tree->count++, *link = &tree->nodes[parent].first_child;
-    int walked = 0;
-    for (; *link && walked < TREE_LISTED_CHILDREN; walked++)
-        link = &tree->nodes[*link].next_sibling;
-    if (walked == TREE_LISTED_CHILDREN)
-        map_set(&tree->later_children, tree_key(parent, function), child);
-    tree->nodes[child] = (struct tree_node){
+    uint32_t *link = before ? &tree->nodes[before].next_sibling : &tree->nodes[parent].first_child;
+    tree->nodes[tree->count] = (struct tree_node){
         .function = function & 0x3fffffffU, .parent = parent, .next_sibling = *link};
-    return *link = child;
+    return *link = tree->count++;
+}
+
+uint32_t tree_prepend(struct tree *tree, uint32_t parent, uint32_t function)
+{
+    return insert(tree, parent, TREE_TOP, function);
+}
+
+// A new child goes after those that are walked, which keeps them the same.
+static uint32_t attach(struct tree *tree, uint32_t parent, uint32_t function)
+{
+    uint32_t before = TREE_TOP, next = tree->nodes[parent].first_child;
+    int walked = 0;
+    for (; next && walked < TREE_LISTED_CHILDREN; walked++)
+        next = tree->nodes[before = next].next_sibling;
+    if (walked == TREE_LISTED_CHILDREN)
+        map_set(&tree->later_children, tree_key(parent, function), tree->count);
+    return insert(tree, parent, before, function);
 }
 
 uint32_t tree_folded_node(struct tree *tree)

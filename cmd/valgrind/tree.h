@@ -111,6 +111,10 @@ static inline uint32_t tree_charge(struct tree *tree, uint32_t parent, uint32_t 
     return recent;
 }
 
+// Makes a child at once, whether or not there is one like it. It is for a tree that is only to be
+// written, since tree_find cannot be used on this parent afterwards.
+uint32_t tree_prepend(struct tree *tree, uint32_t parent, uint32_t function);
+
 // The node of the function that is, or has, this node.
 static inline uint32_t tree_function_node(const struct tree *tree, uint32_t node)
 {

@@ -28,8 +28,9 @@ do_job() {
     cat answer
     first_row <answer | grep -E ' grow.R:12 +ledger$'
     # Hiding the runtime takes the cost of no line away.
-    same "$(sed -E 's/ +[^ ]+$//' answer)" \
-        "$(collapsed-filter -X r R.out | collapsed-report -l | sed -E 's/ +[^ ]+$//')"
+    by_line='[.functions | group_by(.line)[] | [.[0].line, (map(.self) | add)]]'
+    same "$(collapsed-report -lj R.out | jq -c "$by_line")" \
+        "$(collapsed-filter -X r R.out | collapsed-report -lj | jq -c "$by_line")"
 }
 
 @test "Nim: the first row is the line that searches, and without debug information a note has the flag" {
