@@ -78,7 +78,8 @@ def describe (input : Parser.InputContext) (space : Name) (command : Syntax) :
         ![``declValSimple, ``declValEqns, ``whereStructInst].contains part.getKind
     | none => command.getArgs.filter (!·[0].isOfKind ``docComment)
   let some range := (mkNullNode parts).getRange? | return ("[syntax error]", command.getPos?)
-  if command.isOfKind ``eoi then return ("[end of file]", range.start)
+  if command.isOfKind ``eoi then
+    return ("[end of file]", range.start.prev input.fileMap.source)
   return (excerpt (range.start.extract input.fileMap.source range.stop), range.start)
 
 open Parser.Tactic in

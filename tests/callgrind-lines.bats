@@ -41,7 +41,43 @@ native() {
     cg2collapsed -q --lines < <(native) >text
     gives '[9]' self_of main <text
     gives '[109]' self_of main < <(collapsed-filter -q --hide tax text | lean-demangle)
+    gives '[9]' self_of main < <(native | collapsed2pprof -q)
     gives '[5,3]' self_of f < <(rows 'events: Ir' fl=a.c fn=f '1 5' fl=b.c fn=f '1 3' | cg2collapsed --lines)
+}
+
+@test "--only keeps all of such a function, directly and through text" {
+    gives 'main (b.h:7) 9' piped "cg2collapsed -L | collapsed-filter -o a.c | grep b.h" \
+        < <(rows 'events: Ir' fl=a.c fn=main '1 1' fi=b.h '7 9')
+    # Nim may begin a function with a line of another file.
+    gives "$(rows 'top /lib/iterators.nim:7 9' 'top /src/app.nim:2 3' 'top /lib/system.nim:1 1')" \
+        piped 'collapsed-filter -o app.nim | by_line' \
+        < <(rows 'events: Ir' fl=/lib/system.nim fn=top '1 1' fi=/src/app.nim '2 3' fi=/lib/iterators.nim '7 9')
+}
+
+@test "--only takes the name of a file for no part of another's" {
+    refuses 1 "no name or file matches 'sort.c'" collapsed-filter --only sort.c <<<'main (a.c:1);qsort (msort.c:9) 5'
+    gives 'qsort (msort.c:9) 5' collapsed-filter --only 'sort\.c' <<<'main (a.c:1);qsort (msort.c:9) 5'
+}
+
+@test "a call from a header has no line in the caller's file" {
+    for pipe in cat 'collapsed-filter -q'; do
+        gives '[0,2,3]' piped "$pipe | collapsed-report -q --json --function tax | jq -c '[.functions[0].callers[].line] | sort'" < <(native)
+    done
+}
+
+@test "a closure on its caller's line is part of that line" {
+    gives "$(rows 'main a.R:4 8' 'FUN a.R:5 1')" by_line < <(rows 'main (a.R:4) 2' 'main (a.R:4);lapply;FUN (a.R:4) 6' \
+        'main (a.R:4);lapply;FUN (a.R:5) 1')
+}
+
+@test "a process or a recording without lines keeps its cost beside one that has them" {
+    lineless() {
+        rows '# callgrind format' "creator: $1" 'events: Ir' fl=??? fn=work '0 70' fn=start '0 1' cfn=work 'calls=1 0' '0 70' 'totals: 71'
+    }
+    rows '# callgrind format' 'creator: cg-record --lines' 'events: Ir' fl=??? fn=start '0 2' fl=a.c fn=main '3 9' 'totals: 11' >lines
+    for creator in cg-record 'cg-record --lines' callgrind-3.19.0; do
+        gives 'work ???:0 70' grep work < <(lineless "$creator" | cat lines - | by_line)
+    done
 }
 
 @test "Cachegrind's files have nothing but costs by line" {
@@ -61,10 +97,11 @@ native() {
     by_line <"$DATA/shop.xdebug" >lines
     grep -Fx 'credit /srv/shop.php:3 400' lines
     grep -Fx '{main} /srv/shop.php:10 5' lines
+    collapsed-report --source --function credit "$DATA/shop.xdebug" | grep -F 'stands at its first line'
     same "$(<lines)" "$(by_line <out)"
 }
 
-@test "a profile without any line gets no positions, and a note" {
-    warns 'main;tax 6' '--lines finds no lines; compile the program with -g' stacks --lines \
+@test "a profile without any line gets a note" {
+    warns 'main (???:0);tax (???:0) 6' '--lines finds no lines; compile the program with -g' stacks --lines \
         < <(rows 'creator: callgrind-3.19.0' 'events: Ir' fl=??? fn=main cfn=tax 'calls=1 0' '0 6' fn=tax '0 6')
 }

@@ -62,15 +62,14 @@ script_r() {
 }
 
 @test "--lines charges the innermost frame that has a line, and loses no cost" {
-    gives 'total: 14.50 ms in 6 lines
+    gives 'total: 14.50 ms in 5 lines
 
      self  inclusive  line    function
   8.00 ms    8.00 ms  a.R:18  g
   4.00 ms    4.00 ms  a.R:4   f
-  2.00 ms    2.00 ms  a.R:19  eval
+  2.00 ms    2.00 ms  a.R:19  g
 500.00 us  500.00 us  -       <GC>
-     0 ns   10.00 ms  a.R:3   f
-     0 ns    2.00 ms  a.R:19  g' collapsed-report --lines < <(script_r)
+     0 ns   10.00 ms  a.R:3   f' collapsed-report --lines < <(script_r)
     gives '["/src/a.R",18,8]' json '.functions[] | [.file, .line, .self]' --lines --function a.R:18 < <(script_r)
     refuses 1 "no frame has a line; record native code with cg-record --lines" collapsed-report --lines <<<'main;f 1'
 }
@@ -81,7 +80,7 @@ script_r() {
 }
 
 @test "code without debug information keeps its cost, in one row" {
-    rows 'main (a.c:3);qsort (???:0) 5' 'main (a.c:3);qsort;order (a.c:9) 2' 'main (a.c:3);builtin 1' >in
+    rows 'main (a.c:3);qsort (???:0) 5' 'main (a.c:3);qsort (???:0);order (a.c:9) 2' 'main (a.c:3);builtin 1' >in
     gives '[["qsort",0,5,7],["order",9,2,2],["main",3,1,8]]' \
         json '[.functions[] | [.name, .line, .self, .inclusive]]' --lines in
 }
@@ -255,6 +254,7 @@ self  inclusive   share  line
     rows three four >>a.c
     touch -t 200001010000 a.c
     run -1 grep '^the' <(listing in)
+    run -1 grep '^the' <(rows 'f (a.c:1) 5000' 'f (a.c:9) 1' | listing)
     touch -t 199901010000 prog
     gives 'the file is newer than the program, so its lines may have moved' \
         grep '^the' <(rows 'events: Ir' "ob=$PWD/prog" fl=a.c fn=f '1 3' | listing)

@@ -21,7 +21,11 @@ static struct {
 
 static uint32_t number_of(struct profile_function function)
 {
-    const uintptr_t key[] = {(uintptr_t)function.object, (uintptr_t)function.file,
+    // An inlined function's file is only that of one of its lines. A function of Nim's has lines in
+    // many files, but a name of its own.
+    const char *extension = VG_(strrchr)(function.file, '.');
+    bool by_name = function.inlined && extension && VG_(strcmp)(extension, ".nim") == 0;
+    const uintptr_t key[] = {(uintptr_t)function.object, by_name ? 0 : (uintptr_t)function.file,
                              (uintptr_t)function.name, function.inlined};
     uint32_t number = VG_(allocFixedEltDedupPA)(known.numbers, sizeof key, key);
     if (number >= known.count) {

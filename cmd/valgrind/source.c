@@ -12,6 +12,8 @@
 extern Bool VG_(clo_read_inline_info);
 void VG_(demangle)(Bool cxx, Bool z_encoded, const HChar *symbol, const HChar **name);
 
+#define NAMELESS "[inlined from %s]"
+
 static struct {
     DedupPoolAlloc *strings;
     struct source_frame *frames;
@@ -80,12 +82,17 @@ static void add_frame(size_t index, const char *folder, const char *file, uint32
 
 // The core may fail to follow a name into another unit of compilation. It does not demangle one,
 // and Nim names its C functions as C++ symbols.
-static const char *inlined_name(const char *text)
+static const char *inlined_name(const char *text, const char *file)
 {
-    const char *name = "[inlined]";
-    if (VG_(strcmp)(text, "UnknownInlinedFun") != 0)
+    const char *name, *slash = VG_(strrchr)(file, '/');
+    if (VG_(strcmp)(text, "UnknownInlinedFun") != 0) {
         VG_(demangle)(True, False, text, &name);
-    return source_intern(name);
+        return source_intern(name);
+    }
+    source.text =
+        host_make_room(source.text, &source.text_capacity, sizeof NAMELESS + VG_(strlen)(file), 1);
+    VG_(sprintf)(source.text, NAMELESS, slash ? slash + 1 : file);
+    return source_intern(source.text);
 }
 
 // Adds the callers of the first frame, and returns the number of all.
@@ -93,7 +100,8 @@ static size_t add_inlined_calls(uintptr_t address, InlIPCursor *cursor)
 {
     size_t count = 1;
     for (const char *xml = describe(address, cursor); VG_(next_IIPC)(cursor); count++) {
-        source.frames[count - 1].name = inlined_name(element(xml, "<fn>"));
+        source.frames[count - 1].name =
+            inlined_name(element(xml, "<fn>"), source.frames[count - 1].file);
         xml = describe(address, cursor);
         add_frame(count, element(xml, "<dir>"), element(xml, "<file>"),
                   (uint32_t)VG_(strtoull10)(element(xml, "<line>"), NULL));

@@ -4,6 +4,7 @@
 #include "demangle/lean/symbol.h"
 #include "demangle/nim/symbol.h"
 #include "format/callgrind/read.h"
+#include "stacks/transform/lines.h"
 #include "stacks/transform/operation.h"
 #include "stacks/transform/shape.h"
 #include "summary/from_stacks.h"
@@ -24,7 +25,7 @@ static bool load_lines(const struct report_job *job, struct stack_tree *tree)
 {
     if (!load_stacks(job->files, &job->load, tree) || !stack_tree_check_weight(tree))
         return false;
-    stack_operation_read_positions(tree);
+    stack_lines_assign(tree);
     return true;
 }
 
@@ -48,7 +49,7 @@ static bool write_table(const struct report_job *job, struct stack_tree *tree,
     summary->options = (struct summary_options){.without_links = !report_needs_links(&job->report),
                                                 .by_line = job->outline.lines,
                                                 .pattern = job->report.pattern};
-    bool ok = job->outline.lines ? load_lines(job, tree) && stack_operation_keep_lines(tree) &&
+    bool ok = job->outline.lines ? load_lines(job, tree) && stack_lines_keep(tree) &&
                                        summarize_stacks(summary, tree)
                                  : load_summary(job->files, &job->load, summary);
     return ok && report_write(summary, &job->report, out);

@@ -20,9 +20,8 @@
 // Of collapsed stacks that have two counts, with its one value.
 #define HEADER_COUNTS "counts"
 #define HEADER_TWO_COUNTS "old and new"
-// Of collapsed stacks in which a file does not tell which function a frame is, with its one value.
-#define HEADER_FILES "files"
-#define HEADER_MIXED_FILES "a function may have lines in several"
+// The whole line, for a profile of which stack_shape_mixes_files is true.
+#define HEADER_MIXED_FILES "files: a function may have lines in several"
 
 // Each adds whole lines that begin with `prefix`, and nothing if there is nothing to say.
 void header_add(struct buf *out, const char *prefix, const char *key, struct span value);

@@ -7,30 +7,20 @@ struct position_maker {
     struct frames *table;
     const uint32_t *frames;
     struct id_table files; // by name in the graph, the table's string
-    bool keeps_lineless;   // cost without a line has a position all the same
 };
 
 // A function without source, such as one of PHP's own, has no position, and so its caller's line.
-static uint32_t frame_at(struct position_maker *m, uint32_t node, uint32_t file, uint32_t line,
-                         bool needs_line)
+// But native code without debug information keeps its cost, at ???:0 as in callgrind_annotate.
+static uint32_t frame_at(struct position_maker *m, uint32_t node, uint32_t file, uint32_t line)
 {
     struct span path = call_graph_name(m->graph, file);
-    if (needs_line && (!line || !name_is_known_path(path) || file == m->graph->sourceless))
+    if (!m->graph->is_native &&
+        (!line || !name_is_known_path(path) || file == m->graph->sourceless))
         return m->frames[node];
     if (id_table_get(&m->files, file) == NO_ID)
         id_table_set(&m->files, file, functions_add_string(&m->table->functions, path));
     uint32_t function = m->table->list.at[m->frames[node]].function;
     return frames_add_record(m->table, (struct frame_record){line, function, m->files.at[file]});
-}
-
-// Native code without debug information keeps its own cost, at ???:0 as in callgrind_annotate. If
-// that is all of the code, the profile simply has no lines.
-static bool keeps_lineless(const struct call_graph *graph)
-{
-    for (size_t i = 0; graph->is_native && i < graph->line_costs.count; i++)
-        if (graph->line_costs.at[i].line)
-            return true;
-    return false;
 }
 
 static int compare_shares(const void *left, const void *right)
@@ -54,7 +44,7 @@ static void group_shares(struct positions *positions, struct position_maker *m, 
         uint32_t line = graph->lines == GRAPH_FIRST_LINES ? node.line : 0;
         uint64_t rest = node.self - MIN(of[id].cost, node.self);
         VEC_PUSH(positions->shares,
-                 (struct line_share){id, frame_at(m, id, node.file, line, true), rest});
+                 (struct line_share){id, frame_at(m, id, node.file, line), rest});
         of[id].cost += rest;
     }
     mem_sort(positions->shares.at + first, positions->shares.count - first,
@@ -69,16 +59,16 @@ static void group_shares(struct positions *positions, struct position_maker *m, 
 struct positions *positions_make(const struct call_graph *graph, struct frames *table,
                                  const uint32_t *frames)
 {
-    struct position_maker m = {graph, table, frames, .keeps_lineless = keeps_lineless(graph)};
+    struct position_maker m = {graph, table, frames};
     struct positions *positions = mem_alloc(1, sizeof *positions);
     positions->call_frames = mem_alloc(graph->calls.count, sizeof *positions->call_frames);
     for (size_t i = 0; i < graph->calls.count; i++) {
         struct graph_call call = graph->calls.at[i];
-        positions->call_frames[i] = frame_at(&m, call.caller, call.file, call.line, true);
+        positions->call_frames[i] = frame_at(&m, call.caller, call.file, call.line);
     }
     for (size_t i = 0; i < graph->line_costs.count; i++) {
         struct line_cost at = graph->line_costs.at[i];
-        uint32_t frame = frame_at(&m, at.node, at.file, at.line, !m.keeps_lineless);
+        uint32_t frame = frame_at(&m, at.node, at.file, at.line);
         VEC_PUSH(positions->shares, (struct line_share){at.node, frame, at.cost});
     }
     positions->unread = graph->exact ? positions->shares.count : 0;

@@ -1,6 +1,6 @@
 #include "summary/annotation.h"
 
-#include "stacks/transform/operation.h"
+#include "stacks/transform/lines.h"
 #include "stacks/walk.h"
 #include "summary/from_stacks.h"
 
@@ -95,6 +95,7 @@ static int compare_lines(const void *left, const void *right)
 
 static void index_lines(struct annotation *annotation)
 {
+    uint64_t least = share_at_least(annotation->by_line.event.total, ANNOTATION_LEAST_SHARE);
     mem_sort(annotation->lines.at, annotation->lines.count, sizeof *annotation->lines.at,
              compare_lines);
     annotation->functions = GROUPS_BY(annotation->lines, struct annotated_line, function,
@@ -103,8 +104,9 @@ static void index_lines(struct annotation *annotation)
         struct annotated_line line = annotation->lines.at[i];
         uint32_t file = intern_add(&annotation->files, line.file);
         idmap_add(&annotation->positions, (struct idmap_key){file, line.number}, i);
-        if (file == annotation->last_lines.count || line.number > annotation->last_lines.at[file])
-            id_table_set(&annotation->last_lines, file, line.number);
+        uint32_t number = line.inclusive >= least ? line.number : 0;
+        if (file == annotation->last_lines.count || number > annotation->last_lines.at[file])
+            id_table_set(&annotation->last_lines, file, number);
     }
 }
 
@@ -116,7 +118,7 @@ bool annotation_make(struct annotation *annotation, struct stack_tree *tree, con
     // A callee that has no lines is about to go.
     struct line_calls calls = {0};
     find_calls(&calls, &annotation->by_line, tree);
-    bool ok = stack_operation_keep_lines(tree) && summarize_stacks(&annotation->by_line, tree) &&
+    bool ok = stack_lines_keep(tree) && summarize_stacks(&annotation->by_line, tree) &&
               summarize_stacks(&annotation->by_function, tree);
     if (ok) {
         add_lines(annotation, tree);

@@ -5,6 +5,9 @@
 #include "stacks/tree.h"
 #include "summary/summary.h"
 
+// Of the total, under which a line is light.
+#define ANNOTATION_LEAST_SHARE (SHARE_PERCENT / 10)
+
 // Its spans live as long as the annotation and its tree.
 struct annotated_line {
     uint32_t function; // an id in `by_function`
@@ -29,14 +32,15 @@ struct annotation {
     struct idmap positions;
 };
 
-// Sums a tree without threads' roots, which it changes and fails on as stack_operation_keep_lines
+// Sums a tree without threads' roots, which it changes and fails on as stack_lines_keep
 // does. `pattern` is as a summary's. Either way, call annotation_free.
 bool annotation_make(struct annotation *annotation, struct stack_tree *tree, const char *pattern);
 
 // Whether any function has a cost at this line.
 bool annotation_has_line(const struct annotation *annotation, struct span file, uint32_t number);
 
-// The last such line of the file of an annotated line.
+// The last such line of the file of an annotated line, or 0. Light ones do not count, since a
+// compiler may give a few instructions a line that the file never had.
 uint32_t annotation_last_line(const struct annotation *annotation, struct span file);
 
 void annotation_free(struct annotation *annotation);

@@ -153,6 +153,13 @@ static void add_members(struct graph_summarizer *s, struct place place)
         function_of(s, member_of(s, node))->self += graph->nodes.at[node].self * s->factor;
 }
 
+// A link has no file, so it cannot give the line of a call in code that is inlined from another.
+static uint32_t line_of(const struct call_graph *graph, struct graph_call call)
+{
+    return call.file == GRAPH_NO_NAME || call.file == graph->nodes.at[call.caller].file ? call.line
+                                                                                        : 0;
+}
+
 static void add_direct_links(struct graph_summarizer *s)
 {
     s->links = mem_alloc_ids(s->graph->calls.count);
@@ -163,8 +170,8 @@ static void add_direct_links(struct graph_summarizer *s)
         uint64_t cost = multiply_saturating(call.cost, s->factor);
         if (!caller->is_proxy && !callee->is_proxy)
             s->links[i] = summary_add_link(
-                s->summary, (struct summary_link){caller->id, callee->id, call.line, call.count,
-                                                  s->graph->exact ? 0 : cost, cost});
+                s->summary, (struct summary_link){caller->id, callee->id, line_of(s->graph, call),
+                                                  call.count, s->graph->exact ? 0 : cost, cost});
     }
 }
 

@@ -60,7 +60,9 @@ static uint32_t function_of(struct stack_summarizer *s, uint32_t node)
 static void enter_link(struct stack_summarizer *s, uint32_t node)
 {
     uint32_t caller = s->tree->nodes.at[node].parent;
-    uint64_t line = s->tree->frames.list.at[s->tree->nodes.at[caller].frame].line;
+    struct frame_record at = s->tree->frames.list.at[s->tree->nodes.at[caller].frame];
+    uint32_t file = s->tree->frames.functions.list.at[at.function].file;
+    uint64_t line = !file || file == at.file || s->summary->options.by_line ? at.line : 0;
     struct summary_link link = {function_of(s, caller), function_of(s, node), graph_line(line),
                                 event_value(&s->tree->calls, node)};
     uint32_t id = s->links[node] = summary_add_link(s->summary, link);

@@ -16,7 +16,6 @@
 
 enum {
     USUAL_FUNCTIONS = 5,
-    USUAL_SHARE = SHARE_PERCENT / 10,
     CALLEE_SHARE = 5 * SHARE_PERCENT, // under which none is named
     CONTEXT = 2,                      // lines on each side
     TAB_STOP = 8,
@@ -233,6 +232,8 @@ static void write_warnings(const struct source_writer *w, const struct section *
     uint32_t count = source_file_line_count(file),
              last = name_is_known_path(recorded) ? annotation_last_line(w->annotation, recorded)
                                                  : section->end[-1].number;
+    if (w->hottest >= section->begin && w->hottest < section->end)
+        last = MAX(last, w->hottest->number);
     if (file->is_missing)
         buf_printf(out, "the file is missing; %s\n",
                    w->source.folders.count ? "no end of its path is under --source-dir"
@@ -346,6 +347,11 @@ static void write_function(struct source_writer *w, uint32_t id)
     write_title(w, annotation->by_function.functions.at[id]);
     write_sections(w, begin, end, true);
     write_sections(w, begin, end, false);
+    if (w->hottest->self && span_ends(w->hottest->file, ".php") &&
+        w->hottest->number == w->function.line)
+        buf_add_string(
+            &w->out->buf,
+            "Xdebug does not divide a function's own cost, so that stands at its first line\n");
     size_t more = (size_t)(end - begin) - w->shown;
     if (more)
         buf_printf(&w->out->buf, "... and %zu lighter line%s; --min 0 shows all\n", more,
@@ -358,7 +364,7 @@ bool report_write_source(const struct annotation *annotation, const struct repor
     const struct summary *functions = &annotation->by_function;
     bool is_overview = options->top == REPORT_TOP_UNSET && !options->pattern;
     if (source_options.share == REPORT_SHARE_UNSET)
-        source_options.share = options->pattern || options->top == 0 ? 0 : USUAL_SHARE;
+        source_options.share = options->pattern || options->top == 0 ? 0 : ANNOTATION_LEAST_SHARE;
     struct source_writer w = {annotation, options, source_options, out,
                               share_at_least(functions->event.total, source_options.share)};
     struct report_options order = *options;

@@ -3,6 +3,7 @@
 #include "check.h"
 
 #include "format/collapsed/write.h"
+#include "stacks/transform/lines.h"
 #include "stacks/transform/operation.h"
 #include "stacks/transform/shape.h"
 #include "summary/difference.h"
@@ -134,7 +135,8 @@ static void test_total_is_kept(uint64_t seed)
     check_collapsed_output(&tree);
     stack_tree_free(&tree);
     tree = check_tree_of(buf_string(&text));
-    CHECK(stack_operation_keep_lines(&tree) && stack_tree_total(&tree) == total);
+    stack_lines_assign(&tree);
+    CHECK(stack_lines_keep(&tree) && stack_tree_total(&tree) == total);
     stack_tree_free(&tree);
     buf_free(&text);
 }

@@ -4,6 +4,7 @@
 #include "base/text/utf8.h"
 #include "format/collapsed/line.h"
 #include "format/header.h"
+#include "stacks/transform/shape.h"
 #include "stacks/walk.h"
 
 // Makes a label survive a line of stacks.
@@ -65,23 +66,6 @@ static void add_stacks(const struct stack_tree *tree, struct output *out)
     buf_free(&line);
 }
 
-// Whether labels will show one function in several files, which a reader would take for several.
-static bool mixes_files(const struct stack_tree *tree, struct label_options labels)
-{
-    struct id_table files = {0}; // by function
-    bool mixes = false;
-    for (uint32_t id = 0; !mixes && id < frames_count(&tree->frames); id++) {
-        struct frame_record frame = tree->frames.list.at[id];
-        if (!frame.file || !(frame.labelled || labels.lines))
-            continue;
-        uint32_t other = id_table_get(&files, frame.function);
-        mixes = other != NO_ID && other != frame.file;
-        id_table_set(&files, frame.function, frame.file);
-    }
-    free(files.at);
-    return mixes;
-}
-
 // What a header says, besides what the tree does.
 struct collapsed_header {
     bool is_left_out, mixes_files;
@@ -90,7 +74,8 @@ struct collapsed_header {
 static struct collapsed_header make_labels(struct stack_tree *tree,
                                            const struct collapsed_options *options)
 {
-    struct collapsed_header header = {options->no_header, mixes_files(tree, options->labels)};
+    struct collapsed_header header = {options->no_header,
+                                      stack_shape_mixes_files(tree, options->labels.lines)};
     stack_labels_flatten(tree, options->labels, escape, tree);
     return header;
 }
@@ -106,7 +91,7 @@ static void add_header(const struct stack_tree *tree, const struct caveats *cave
     if (tree->is_differential)
         header_add(out, "# ", HEADER_COUNTS, span_of(HEADER_TWO_COUNTS));
     if (header.mixes_files)
-        header_add(out, "# ", HEADER_FILES, span_of(HEADER_MIXED_FILES));
+        buf_add_string(out, "# " HEADER_MIXED_FILES "\n");
 }
 
 // The header grows if the stacks turn out not to fit.

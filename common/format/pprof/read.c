@@ -9,6 +9,7 @@
 
 #include "format/pprof/column.h"
 #include "format/pprof/stack.h"
+#include "stacks/transform/shape.h"
 
 // Where the values of a sample type go.
 struct pprof_target {
@@ -233,10 +234,19 @@ static bool read_file(struct input *in, struct reading *reading)
     struct pprof_parser parser = {reading->tree, reading->options,
                                   .is_first = !reading->tree->events.at->inputs};
     bool ok = read_profile(&parser, bytes, in->place);
+    *(bool *)reading->state |= parser.tables.mixes_files;
     pprof_stack_free(&parser.stack);
     pprof_tables_free(&parser.tables);
     free(parser.targets.at);
     return ok;
+}
+
+// The state says whether any input mixes files.
+static bool finish(struct reading *reading)
+{
+    if (*(const bool *)reading->state)
+        stack_shape_merge_files(reading->tree);
+    return true;
 }
 
 const struct format pprof_format = {
@@ -246,5 +256,7 @@ const struct format pprof_format = {
     .threads_advice = "they are the labels '" PPROF_THREAD "' and '" PPROF_TID "'",
     .converter = "pprof2collapsed",
     .probe = opens_profile,
+    .state_size = sizeof(bool),
     .read = read_file,
+    .finish = finish,
 };

@@ -100,9 +100,11 @@ static void read_comments(struct pprof_tables *tables)
         struct cursor list = {field.bytes};
         while (field.number == PROFILE_COMMENT && list.at < list.bytes.size && !list.overrun) {
             uint64_t index = wire_varint(&list);
-            if (index < tables->strings.count &&
-                !header_take_caveat(tables->strings.at[index], &tables->caveats))
-                pprof_value_parse_shift(tables->strings.at[index], &tables->shift);
+            struct span comment =
+                index < tables->strings.count ? tables->strings.at[index] : span_of("");
+            tables->mixes_files |= span_is(comment, HEADER_MIXED_FILES);
+            if (!header_take_caveat(comment, &tables->caveats))
+                pprof_value_parse_shift(comment, &tables->shift);
         }
     }
 }

@@ -25,6 +25,7 @@ struct pprof_tables {
     uint64_t default_type; // a string
     int shift;             // as in value.h
     struct caveats caveats;
+    bool mixes_files; // a comment says so
 };
 
 // Fails, blaming `place`, on damage, on two profiles joined, and past the limit. The caller frees

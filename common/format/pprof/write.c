@@ -7,6 +7,7 @@
 #include "format/pprof/wire.h"
 #include "names/syntax.h"
 #include "stacks/transform/reduce.h"
+#include "stacks/transform/shape.h"
 #include "stacks/walk.h"
 
 // Each sample lists its whole stack, and pprof takes some 100 bytes and a microsecond for a frame.
@@ -162,10 +163,12 @@ static void add_shift(struct pprof_writer *w, int shift)
     buf_free(&comment);
 }
 
-static void add_caveats(struct pprof_writer *w)
+static void add_comments(struct pprof_writer *w)
 {
     struct buf lines = {0};
     header_add_caveats(&lines, "", &w->tree->caveats);
+    if (stack_shape_mixes_files(w->tree, true))
+        buf_add_string(&lines, HEADER_MIXED_FILES "\n");
     for (struct span rest = buf_span(&lines); rest.size;)
         wire_add_number(&w->out->buf, PROFILE_COMMENT, string_id(w, span_split(&rest, '\n')));
     buf_free(&lines);
@@ -214,7 +217,7 @@ bool pprof_write(struct stack_tree *tree, const struct pprof_options *options, s
     add_mapping(&w);
     if (value.shift)
         add_shift(&w, value.shift);
-    add_caveats(&w);
+    add_comments(&w);
     add_samples(&w, value.scaler);
     add_functions(&w);
     for (uint32_t i = 0; i < intern_count(&w.strings); i++)

@@ -2,7 +2,6 @@
 
 #include "names/expression.h"
 #include "names/pattern.h"
-#include "stacks/label.h"
 #include "stacks/transform/pick.h"
 #include "stacks/transform/reorder.h"
 #include "stacks/transform/shape.h"
@@ -121,64 +120,4 @@ bool stack_operation_apply_all(struct stack_tree *tree, const struct stack_opera
             run ? keep_only(tree, &operations[i], run) : stack_operation_apply(tree, operations[i]);
     }
     return ok;
-}
-
-// The frame is labelled as ours are, so that a pattern can still name its line.
-static uint32_t read_position(void *unused, struct frames *frames, uint32_t id)
-{
-    (void)unused;
-    struct frame frame;
-    if (!frames->list.at[id].labelled || !label_parse_foreign(frames_label(frames, id), &frame))
-        return id;
-    frame.labelled = true;
-    return frames_add(frames, frame);
-}
-
-void stack_operation_read_positions(struct stack_tree *tree)
-{
-    stack_shape_replace(tree, read_position, NULL);
-}
-
-// For each frame, whether its cost belongs to its caller's line. The caller frees the array.
-static bool *find_unplaced(const struct frames *frames)
-{
-    bool *unplaced = mem_alloc(frames_count(frames), sizeof *unplaced);
-    bool *keeps_cost = mem_alloc(functions_count(&frames->functions), sizeof *keeps_cost);
-    for (uint32_t id = 0; id < frames_count(frames); id++) {
-        unplaced[id] = !frame_has_position(frames_get(frames, id));
-        keeps_cost[frames->list.at[id].function] |= !unplaced[id] && !frames->list.at[id].line;
-    }
-    for (uint32_t id = 0; id < frames_count(frames); id++)
-        unplaced[id] &= !keeps_cost[frames->list.at[id].function];
-    free(keeps_cost);
-    return unplaced;
-}
-
-// Whether a frame that is to go has self cost, and a caller that stays to take it.
-static bool moves_cost(const struct stack_tree *tree, const bool *going)
-{
-    bool *has_staying = mem_alloc(tree->nodes.count, sizeof *has_staying), moves = false;
-    for (size_t id = 1; !moves && id < tree->nodes.count; id++) {
-        struct stack_node node = tree->nodes.at[id];
-        has_staying[id] = node.depth && (has_staying[node.parent] || !going[node.frame]);
-        moves = has_staying[id] && going[node.frame] && stack_tree_self(tree, id);
-    }
-    free(has_staying);
-    return moves;
-}
-
-bool stack_operation_keep_lines(struct stack_tree *tree)
-{
-    bool *used = stack_tree_used_frames(tree), any = false;
-    for (uint32_t frame = 0; frame < frames_count(&tree->frames); frame++)
-        any |= used[frame] && tree->frames.list.at[frame].line;
-    free(used);
-    bool *unplaced = find_unplaced(&tree->frames);
-    if (moves_cost(tree, unplaced))
-        caveats_note_regrouping(&tree->caveats);
-    stack_trim_hide(tree, (struct stack_hiding){unplaced, NULL});
-    free(unplaced);
-    return any ||
-           diag_error(NOWHERE, "no frame has a line; record native code with cg-record --lines, "
-                               "and if a converter made these stacks, give --lines to that too");
 }

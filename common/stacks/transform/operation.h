@@ -41,12 +41,4 @@ bool stack_operation_apply(struct stack_tree *tree, struct stack_operation opera
 bool stack_operation_apply_all(struct stack_tree *tree, const struct stack_operation *operations,
                                size_t count);
 
-// Gives frames the positions that other profilers have put into their labels, which change.
-void stack_operation_read_positions(struct stack_tree *tree);
-
-// Leaves only the frames that have a position, and all those of a function that has a position
-// without a line, as native code without debug information does. A stack without any keeps its
-// leaf. Fails if no frame has a line.
-bool stack_operation_keep_lines(struct stack_tree *tree);
-
 #endif

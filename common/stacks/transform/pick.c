@@ -52,6 +52,52 @@ struct frame_subjects {
     uint32_t frame, label, file, function_file;
 };
 
+static bool is_in_file_name(char c)
+{
+    return is_symbol_char(c) || c == '.' || c == '-' || c == '/';
+}
+
+// Whether the pattern is a file's name, going by the extensions that the profile has. It is then no
+// part of another, as "sort.c" is of the C library's "msort.c".
+static bool names_file(const struct subjects *subjects, struct span pattern)
+{
+    struct span rest = pattern, name = span_basename(pattern);
+    size_t dot = span_last_index(name, '.');
+    span_skip_while(&rest, is_in_file_name);
+    if (rest.size || dot == SPAN_NONE || dot == 0)
+        return false;
+    for (size_t i = 0; i < subjects->list.count; i++) {
+        struct pattern_subject path = subjects->list.at[i];
+        if (path.is_path && path.label.data && span_ends(path.label, name.data + dot))
+            return true;
+    }
+    return false;
+}
+
+// Whether a function's own file is not known, and so may be that of any of its lines. Nim expands
+// iterators and templates in place, and may begin a function with a line of one.
+static bool is_in_any_file(struct frame frame)
+{
+    return frame.line &&
+           (span_ends(frame.file, ".nim") || (frame.labelled && !frame.function.file.size));
+}
+
+// `fits` is by subject.
+static void mark_frames(const struct frames *table, const struct frame_subjects *frames,
+                        size_t count, const bool *fits, bool *picked)
+{
+    bool *has_line = mem_alloc(functions_count(&table->functions), sizeof *has_line);
+    for (size_t i = 0; i < count; i++)
+        has_line[table->list.at[frames[i].frame].function] |= fits[frames[i].file];
+    for (size_t i = 0; i < count; i++) {
+        struct frame_subjects own = frames[i];
+        picked[own.frame] |= fits[own.label] || fits[own.file] || fits[own.function_file] ||
+                             (has_line[table->list.at[own.frame].function] &&
+                              is_in_any_file(frames_get(table, own.frame)));
+    }
+    free(has_line);
+}
+
 bool stack_pick_code(const struct stack_tree *tree, const char *pattern, bool *picked)
 {
     bool *used = stack_tree_used_frames(tree);
@@ -71,11 +117,11 @@ bool stack_pick_code(const struct stack_tree *tree, const char *pattern, bool *p
         VEC_PUSH(frames, own);
     }
     bool *fits = mem_alloc(subjects.list.count, sizeof *fits);
-    bool any = pattern_pick(pattern, subjects.list.at, subjects.list.count, fits) != PATTERN_NONE;
-    for (size_t i = 0; i < frames.count; i++) {
-        struct frame_subjects own = frames.at[i];
-        picked[own.frame] |= fits[own.label] || fits[own.file] || fits[own.function_file];
-    }
+    enum pattern_fit fit = pattern_pick(pattern, subjects.list.at, subjects.list.count, fits);
+    bool any =
+        fit == PATTERN_WHOLE || (fit == PATTERN_PART && !names_file(&subjects, span_of(pattern)));
+    if (any)
+        mark_frames(&tree->frames, frames.at, frames.count, fits, picked);
     free(fits);
     free(frames.at);
     free(subjects.list.at);

@@ -132,6 +132,24 @@ void stack_shape_merge_namesakes(struct stack_tree *tree)
     free(merged.at);
 }
 
+bool stack_shape_mixes_files(const struct stack_tree *tree, bool all)
+{
+    struct id_table files = {0}; // by function
+    bool mixes = false;
+    for (uint32_t id = 0; !mixes && id < frames_count(&tree->frames); id++) {
+        struct frame_record frame = tree->frames.list.at[id];
+        // R's functions have no file, so there it is only the positions that tell namesakes apart.
+        bool has_file = tree->frames.functions.list.at[frame.function].file;
+        if (!frame.file || !(frame.labelled || (all && has_file)))
+            continue;
+        uint32_t other = id_table_get(&files, frame.function);
+        mixes = other != NO_ID && other != frame.file;
+        id_table_set(&files, frame.function, frame.file);
+    }
+    free(files.at);
+    return mixes;
+}
+
 void stack_shape_merge_files(struct stack_tree *tree)
 {
     struct functions *functions = &tree->frames.functions;

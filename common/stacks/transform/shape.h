@@ -25,7 +25,12 @@ void stack_shape_merge_lines(struct stack_tree *tree);
 // function of all that share a name with such a frame.
 void stack_shape_merge_namesakes(struct stack_tree *tree);
 
-// The same for all functions that share a name, where the files of labels do not tell them apart.
+// Whether one function has positions in several files, so that a format which has only those files
+// makes it several. Unless `all`, only labelled frames count.
+bool stack_shape_mixes_files(const struct stack_tree *tree, bool all);
+
+// For a tree that has been read from such a format: makes one function, without a file, of all that
+// share a name.
 void stack_shape_merge_files(struct stack_tree *tree);
 
 // For each node, the same node of the tree as views show it, with threads merged and only labelled
