@@ -37,7 +37,7 @@ MANUALS = $(filter-out $(LEFT_OUT),$(wildcard man/*.[157]))
 HARNESSES = $(notdir $(wildcard tests/fuzz/inputs/*))
 TEST_PROGRAMS = $(HARNESSES:%=$(BUILD)/tests/fuzz/%) $(BUILD)/tests/bench/accuracy \
 	$(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] common/*/*.[ch] common/*/*/*.[ch] tests/*/*.[ch] \
+C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] cmd/*/*/*.[ch] common/*/*.[ch] common/*/*/*.[ch] tests/*/*.[ch] \
 	tests/bench/*.cc tests/data/programs/*.c tests/data/programs/*.cc $(addprefix tests/data/programs/scenes/*.,c cc h))
 SHELL_FILES = .ci/run $(filter-out %.lean %.zsh scripts/node,$(wildcard scripts/*)) \
 	tests/run tests/fuzz/run tests/bench/run \
@@ -96,7 +96,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/obj/tests/unit/check.o $(LIBRA
 	$(LINK)
 
 $(BUILD)/tests/unit/recorder_test: \
-	$(patsubst %,$(BUILD)/obj/cmd/valgrind/%.o,intervals lines map profile stack stacks switch tree)
+	$(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard cmd/valgrind/model/*.c))
 
 programs: all $(TEST_PROGRAMS)
 

@@ -2,7 +2,7 @@
 #ifndef VALGRIND_CODE_H
 #define VALGRIND_CODE_H
 
-#include "profile.h"
+#include "model/profile.h"
 
 enum code_kind {
     CODE_START = 1, // the first instruction of a symbol

@@ -1,6 +1,6 @@
 #include "exec.h"
 
-#include "host.h"
+#include "model/host.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcprint.h"

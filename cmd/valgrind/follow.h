@@ -5,7 +5,7 @@
 #ifndef VALGRIND_FOLLOW_H
 #define VALGRIND_FOLLOW_H
 
-#include "switch.h"
+#include "model/switch.h"
 
 struct follower {
     struct stacks stacks;

@@ -1,4 +1,4 @@
-#include "host.h"
+#include "model/host.h"
 
 #include "machine.h"
 #include "pub_tool_mallocfree.h"

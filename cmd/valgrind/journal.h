@@ -3,7 +3,7 @@
 #ifndef VALGRIND_JOURNAL_H
 #define VALGRIND_JOURNAL_H
 
-#include "host.h"
+#include "model/host.h"
 #include "pub_tool_libcprint.h"
 
 // Takes over this descriptor, hides it from the program, and hands it on across an exec.

@@ -1,6 +1,6 @@
 // The Valgrind tool behind cg-record: it counts instructions in a tree of calls. No file uses one
-// on a line above. Those on the last three lines need nothing of Valgrind's, so that
-// tests/unit/recorder_test.c can run them.
+// on a line above. Those on the last three lines are in model/. They need nothing of Valgrind's, so
+// that tests/unit/recorder_test.c can run them.
 //
 //     main                  options, and the life of a process: start, fork, exec, end
 //     threads, region       threads and signals; the client requests that pause the counting

@@ -7,7 +7,7 @@
 #ifndef VALGRIND_REGION_H
 #define VALGRIND_REGION_H
 
-#include "host.h"
+#include "model/host.h"
 #include "pub_tool_basics.h"
 
 // The options must have been read.

@@ -9,7 +9,7 @@ VALGRIND_FLAGS := $(patsubst -I%,-isystem %,$(call valgrind_says,--cflags)) \
 	-DVGA_$(firstword $(VALGRIND_NAMES))=1 -DVGO_$(lastword $(VALGRIND_NAMES))=1 \
 	-DVGP_$(subst -,_,$(PLATFORM))=1 -DVGPV_$(subst -,_,$(PLATFORM))_vanilla=1
 
-RECORDER_SOURCES = $(wildcard cmd/valgrind/*.c)
+RECORDER_SOURCES = $(wildcard cmd/valgrind/*.c cmd/valgrind/model/*.c)
 RECORDER = $(BUILD)/libexec/profpipe/cg-record-$(PLATFORM)
 PRELOAD = $(BUILD)/libexec/profpipe/vgpreload_core-$(PLATFORM).so
 
@@ -38,7 +38,7 @@ RECORDER_CHECK = $(BUILD)/gen/recorder.mk
 RECORDER_LOG = $(BUILD)/gen/recorder.log
 
 ifneq ($(filter-out clean deps dist help uninstall,$(or $(MAKECMDGOALS),all)),)
--include $(RECORDER_CHECK) $(wildcard $(BUILD)/recorder/*.d)
+-include $(RECORDER_CHECK) $(wildcard $(BUILD)/recorder/*.d $(BUILD)/recorder/model/*.d)
 endif
 
 $(RECORDER_CHECK): $(VALGRIND_STAMP) $(if $(HAS_RECORDER),,always)

@@ -3,7 +3,7 @@
 #ifndef VALGRIND_SOURCE_H
 #define VALGRIND_SOURCE_H
 
-#include "host.h"
+#include "model/host.h"
 
 // What Callgrind writes for an object or a file that is not known.
 #define SOURCE_UNKNOWN "???"

@@ -2,8 +2,8 @@
 // instrumented code would, and the real reader must find the stacks that the programs had.
 #include "check.h"
 
-#include "../../cmd/valgrind/profile.h"
-#include "../../cmd/valgrind/switch.h"
+#include "../../cmd/valgrind/model/profile.h"
+#include "../../cmd/valgrind/model/switch.h"
 #include "format/callgrind/read.h"
 #include "format/collapsed/write.h"
 
