@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-int main()
+int main() // NOLINT(bugprone-exception-escape)
 {
     const std::regex pattern("([a-z]+)-([0-9]*7)");
     std::map<std::string, std::vector<long>> groups;

@@ -22,4 +22,6 @@ void fuzz(struct span input)
     full.all_events = full.calls = full.threads = full.lines = true;
     uint64_t total = check_read_total(input, &callgrind_format, full);
     CHECK(total == 0 || total == check_read_total(input, &callgrind_format, plain));
+    if (total && !event)
+        check_lines(input, &callgrind_format);
 }

@@ -22,7 +22,9 @@
 #include "graph/unfold.h"
 #include "load/probe.h"
 #include "stacks/transform/budget.h"
+#include "stacks/transform/lines.h"
 #include "stacks/transform/operation.h"
+#include "summary/annotation.h"
 #include "summary/from_graph.h"
 #include "summary/from_stacks.h"
 #include "summary/outline.h"
@@ -438,6 +440,25 @@ void check_flame(const struct stack_tree *tree, size_t choice)
     buf_free(&out.buf);
 }
 
+void check_lines(struct span input, const struct format *format)
+{
+    struct stack_tree tree =
+        read_again(input, format, (struct read_options){.lines = true, .budget = 3000});
+    uint64_t total = stack_tree_total(&tree), found = 0;
+    stack_lines_assign(&tree);
+    bool *used = stack_tree_used_frames(&tree), has_line = false;
+    for (uint32_t frame = 0; frame < frames_count(&tree.frames); frame++)
+        has_line |= used[frame] && tree.frames.list.at[frame].line;
+    free(used);
+    struct annotation annotation = {0};
+    CHECK(!has_line || annotation_make(&annotation, &tree, NULL));
+    for (size_t i = 0; i < annotation.lines.count; i++)
+        found += annotation.lines.at[i].self;
+    CHECK(!has_line || found == total);
+    annotation_free(&annotation);
+    stack_tree_free(&tree);
+}
+
 void check_writers(struct span input, const struct format *format)
 {
     struct stack_tree tree = read_again(input, format, CHECK_EVERYTHING);
@@ -454,6 +475,7 @@ void check_writers(struct span input, const struct format *format)
     check_nps(&tree, input.size);
     stack_tree_free(&tree);
     check_questions(input, format);
+    check_lines(input, format);
 }
 
 bool check_fxprof_total(struct span profile, bool threads, uint64_t *total)

@@ -73,7 +73,10 @@ void check_tree_form(struct stack_tree *tree);
 // varies the options.
 void check_flame(const struct stack_tree *tree, size_t choice);
 
-// The input, which is a profile with weight, keeps its total through each writer and view.
+// The input, which is a profile with weight, has lines that add up to its total, or none.
+void check_lines(struct span input, const struct format *format);
+
+// The same input keeps its total through each writer and view.
 void check_writers(struct span input, const struct format *format);
 
 // A DIFFERENCE_SUMMARY with weight differs in nothing from its own baseline. Frees it.

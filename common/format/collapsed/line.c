@@ -12,7 +12,7 @@ static struct collapsed_line parse_comment(struct span text)
     if (header_parse(text, HEADER_COUNTS, &value) && span_is(value, HEADER_TWO_COUNTS))
         return (struct collapsed_line){COLLAPSED_COUNTS, .value = value};
     if (span_is(text, HEADER_MIXED_FILES))
-        return (struct collapsed_line){COLLAPSED_FILES};
+        return (struct collapsed_line){COLLAPSED_FILES, .value = text};
     if (header_take_caveat(text, &(struct caveats){0}))
         return (struct collapsed_line){COLLAPSED_CAVEAT, .value = text};
     // People write this one by hand, in any case and with blanks.

@@ -25,7 +25,7 @@ INLINED void outer(long units)
     inner(units); // outer
 }
 
-KEPT void tree(int depth)
+KEPT void tree(int depth) // NOLINT(misc-no-recursion)
 {
     if (depth == 0) {
         spin_for(1); // leaf
