@@ -54,6 +54,11 @@ native() {
         < <(rows 'events: Ir' fl=/lib/system.nim fn=top '1 1' fi=/src/app.nim '2 3' fi=/lib/iterators.nim '7 9')
 }
 
+@test "--only keeps no more of a library's function than its stray line in the user's file" {
+    gives "$(rows 'f (app.nim:9) 90' 'f (app.nim:9);find (app.nim:9) 1')" collapsed-filter --only app.nim \
+        < <(rows 'f (app.nim:9);find (system.nim:3) 90' 'f (app.nim:9);find (app.nim:9) 1')
+}
+
 @test "--only takes the name of a file for no part of another's" {
     refuses 1 "no name or file matches 'sort.c'" collapsed-filter --only sort.c <<<'main (a.c:1);qsort (msort.c:9) 5'
     gives 'qsort (msort.c:9) 5' collapsed-filter --only 'sort\.c' <<<'main (a.c:1);qsort (msort.c:9) 5'

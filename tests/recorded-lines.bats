@@ -71,6 +71,14 @@ own_lines() {
     gives "$(own_lines <"$PROFILE" | jq -c '.[1] *= 2' | head -n 3)" piped 'head -n 3' < <(own_lines <profile)
 }
 
+@test "where Valgrind loses the files of inlined calls, a warning says so" {
+    command -v clang || skip 'needs clang'
+    clang -O2 -gdwarf-5 -o p "$SOURCE"
+    cg-record --lines -o profile ./p 2>messages || skip 'this Valgrind cannot read the program at all'
+    lost=$(cg2collapsed -q --lines profile | grep -c ';outer (???:[1-9]' || true)
+    same $((lost > 0)) "$(grep -c 'compile with -gdwarf-4' messages)"
+}
+
 @test "a program without debug information gets one note, and a recording without --lines is refused" {
     "${CC:-cc}" -o p "$SOURCE"
     warns '' 'no debug information, so its own code has no lines; compile it with -g' \

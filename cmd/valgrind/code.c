@@ -16,16 +16,13 @@ static struct {
     uint32_t count;
     struct map codes; // by address, the function and then the kind
     struct lines lines;
-    bool records_lines, has_own_lines;
+    bool records_lines;
+    enum code_source source;
 } known;
 
 static uint32_t number_of(struct profile_function function)
 {
-    // An inlined function's file is only that of one of its lines. A function of Nim's has lines in
-    // many files, but a name of its own.
-    const char *extension = VG_(strrchr)(function.file, '.');
-    bool by_name = function.inlined && extension && VG_(strcmp)(extension, ".nim") == 0;
-    const uintptr_t key[] = {(uintptr_t)function.object, by_name ? 0 : (uintptr_t)function.file,
+    const uintptr_t key[] = {(uintptr_t)function.object, (uintptr_t)function.file,
                              (uintptr_t)function.name, function.inlined};
     uint32_t number = VG_(allocFixedEltDedupPA)(known.numbers, sizeof key, key);
     if (number >= known.count) {
@@ -145,7 +142,10 @@ uint32_t code_position(uintptr_t address)
                                : 0;
         position = lines_add_position(&known.lines,
                                       (struct position){frame.file, frame.line, inlined, position});
-        known.has_own_lines = known.has_own_lines || is_own(address, frame.file);
+        enum code_source source =
+            VG_(strcmp)(frame.file, SOURCE_UNKNOWN) ? CODE_HAS_LINES : CODE_LACKS_FILES;
+        if (source > known.source && is_own(address, frame.file))
+            known.source = source;
     }
     return position;
 }
@@ -155,9 +155,9 @@ struct lines *code_lines(void)
     return known.records_lines ? &known.lines : NULL;
 }
 
-bool code_has_own_lines(void)
+enum code_source code_own_source(void)
 {
-    return known.has_own_lines;
+    return known.source;
 }
 
 void code_forget(uintptr_t address)

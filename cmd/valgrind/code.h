@@ -34,8 +34,15 @@ uint32_t code_position(uintptr_t address);
 // The table of those, or NULL if lines are not recorded.
 struct lines *code_lines(void);
 
-// Whether any position so far is in the program's own source, and not in a system library's.
-bool code_has_own_lines(void);
+// What the positions so far show of the program's own source, and not of a system library's.
+enum code_source {
+    CODE_LACKS_LINES,
+    CODE_HAS_LINES,
+    // The core does not know the file numbered 0 in DWARF 5, where clang puts the main source.
+    CODE_LACKS_FILES,
+};
+
+enum code_source code_own_source(void);
 
 // The code at the address is gone, or has changed.
 void code_forget(uintptr_t address);

@@ -129,7 +129,10 @@ void save_profile(void)
         save_tree(&follower.stacks.tree);
         return;
     }
-    journal_tell("lines %s", code_has_own_lines() ? "found" : find_language());
+    enum code_source source = code_own_source();
+    journal_tell("lines %s", source == CODE_LACKS_LINES ? find_language()
+                             : source == CODE_HAS_LINES ? "found"
+                                                        : "fileless");
     struct tree expanded = lines_expand(code_lines(), &follower.stacks.tree);
     save_tree(&expanded);
     tree_free(&expanded);

@@ -74,11 +74,14 @@ static void take_profile(struct journal *journal, struct journal_process *proces
 
 static void take_lines(struct journal *journal, struct span word)
 {
-    enum journal_lines lines = span_is(word, "found")  ? JOURNAL_HAS_LINES
-                               : span_is(word, "nim")  ? JOURNAL_NO_NIM_LINES
-                               : span_is(word, "rust") ? JOURNAL_NO_RUST_LINES
-                                                       : JOURNAL_NO_LINES;
-    journal->lines = MAX(journal->lines, lines);
+    static const char *const words[] = {[JOURNAL_NO_LINES] = "other",
+                                        [JOURNAL_NO_RUST_LINES] = "rust",
+                                        [JOURNAL_NO_NIM_LINES] = "nim",
+                                        [JOURNAL_HAS_LINES] = "found",
+                                        [JOURNAL_LACKS_FILES] = "fileless"};
+    for (enum journal_lines lines = journal->lines; lines < COUNT_OF(words); lines++)
+        if (span_is(word, words[lines]))
+            journal->lines = lines;
 }
 
 static void take_message(struct journal *journal, uint32_t pid, struct span message)

@@ -8,6 +8,7 @@
 //     data # callgrind    comes in pieces,
 //     saved 830 0         and is whole: its total, and how much of that is folded
 //     lines found         its program has lines; if not, its language: "nim", "rust" or "other"
+//     lines fileless      it has, but some inlined calls have no file
 //     exec                it executes a program, which will tell of its start if Valgrind runs it
 //     unreachable         the same, but it can no longer reach Valgrind
 //     unpaused 5120       it asked to start counting, but had counted this much already
@@ -34,7 +35,8 @@ enum journal_lines {
     JOURNAL_NO_LINES,
     JOURNAL_NO_RUST_LINES,
     JOURNAL_NO_NIM_LINES,
-    JOURNAL_HAS_LINES
+    JOURNAL_HAS_LINES,
+    JOURNAL_LACKS_FILES
 };
 
 struct journal_process {

@@ -84,7 +84,10 @@ static void note_missing_lines(enum journal_lines lines)
                                         [JOURNAL_NO_NIM_LINES] = "--debugger:native",
                                         [JOURNAL_NO_RUST_LINES] =
                                             "-g, or with debug = true in Cargo's profile"};
-    if (lines != JOURNAL_HAS_LINES)
+    if (lines == JOURNAL_LACKS_FILES)
+        diag_warn(NOWHERE, "Valgrind cannot tell which file some inlined calls are in, so they are "
+                           "in ???; with clang, compile with -gdwarf-4");
+    else if (lines != JOURNAL_HAS_LINES)
         diag_note("the program has no debug information, so its own code has no lines; "
                   "compile it with %s, and do not strip it",
                   flags[lines]);

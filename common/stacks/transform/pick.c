@@ -82,20 +82,28 @@ static bool is_in_any_file(struct frame frame)
            (span_ends(frame.file, ".nim") || (frame.labelled && !frame.function.file.size));
 }
 
-// `fits` is by subject.
-static void mark_frames(const struct frames *table, const struct frame_subjects *frames,
-                        size_t count, const bool *fits, bool *picked)
+static uint32_t name_of(const struct frames *frames, uint32_t id)
 {
-    bool *has_line = mem_alloc(functions_count(&table->functions), sizeof *has_line);
-    for (size_t i = 0; i < count; i++)
-        has_line[table->list.at[frames[i].frame].function] |= fits[frames[i].file];
-    for (size_t i = 0; i < count; i++) {
-        struct frame_subjects own = frames[i];
-        picked[own.frame] |= fits[own.label] || fits[own.file] || fits[own.function_file] ||
-                             (has_line[table->list.at[own.frame].function] &&
-                              is_in_any_file(frames_get(table, own.frame)));
+    return frames->functions.list.at[frames->list.at[id].function].name;
+}
+
+// An outermost function of the user's has no caller to take the cost of its other lines, so those
+// stay too. It is not done further in, where a library's inlined function often has an instruction
+// or two on a line of its caller.
+static void complete_outermost(const struct stack_tree *tree, bool *picked)
+{
+    const struct frames *frames = &tree->frames;
+    bool *within = mem_alloc(tree->nodes.count, sizeof *within); // by node, a picked frame
+    bool *outermost = mem_alloc(intern_count(&frames->functions.strings), sizeof *outermost);
+    for (size_t id = 1; id < tree->nodes.count; id++) {
+        struct stack_node node = tree->nodes.at[id];
+        within[id] = within[node.parent] || picked[node.frame];
+        outermost[name_of(frames, node.frame)] |= within[id] && !within[node.parent];
     }
-    free(has_line);
+    for (uint32_t id = 0; id < frames_count(frames); id++)
+        picked[id] |= outermost[name_of(frames, id)] && is_in_any_file(frames_get(frames, id));
+    free(outermost);
+    free(within);
 }
 
 bool stack_pick_code(const struct stack_tree *tree, const char *pattern, bool *picked)
@@ -120,8 +128,11 @@ bool stack_pick_code(const struct stack_tree *tree, const char *pattern, bool *p
     enum pattern_fit fit = pattern_pick(pattern, subjects.list.at, subjects.list.count, fits);
     bool any =
         fit == PATTERN_WHOLE || (fit == PATTERN_PART && !names_file(&subjects, span_of(pattern)));
-    if (any)
-        mark_frames(&tree->frames, frames.at, frames.count, fits, picked);
+    for (size_t i = 0; any && i < frames.count; i++) {
+        struct frame_subjects own = frames.at[i];
+        picked[own.frame] |= fits[own.label] || fits[own.file] || fits[own.function_file];
+    }
+    complete_outermost(tree, picked);
     free(fits);
     free(frames.at);
     free(subjects.list.at);
