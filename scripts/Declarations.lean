@@ -78,8 +78,6 @@ def describe (input : Parser.InputContext) (space : Name) (command : Syntax) :
         ![``declValSimple, ``declValEqns, ``whereStructInst].contains part.getKind
     | none => command.getArgs.filter (!·[0].isOfKind ``docComment)
   let some range := (mkNullNode parts).getRange? | return ("[syntax error]", command.getPos?)
-  if command.isOfKind ``eoi then
-    return ("[end of file]", range.start.prev input.fileMap.source)
   return (excerpt (range.start.extract input.fileMap.source range.stop), range.start)
 
 open Parser.Tactic in
@@ -219,7 +217,9 @@ def checkCommands (settings : Settings) (input : Parser.InputContext)
 
     let (name, position) := describe input scope.currNamespace command
     let line := (input.fileMap.toPosition (position.getD parser.pos)).line
-    let stack := [s!"{name} ({escape input.fileName}:{line})"]
+    -- The end is past the last line, where a listing of the source would miss it.
+    let stack := if command.isOfKind ``Parser.Command.eoi then ["[end of file]"]
+      else [s!"{name} ({escape input.fileName}:{line})"]
     modify (·.push (stack, parsing))
     addRun settings command stack profiled
     if Parser.isTerminalCommand command then break

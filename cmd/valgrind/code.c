@@ -126,7 +126,8 @@ static bool is_own(uintptr_t address, const char *file)
 {
     const DebugInfo *info = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address);
     return info && VG_(strcmp)(VG_(DebugInfo_get_soname)(info), "NONE") == 0 &&
-           VG_(strstr)(file, "/rustc/") != file && VG_(strstr)(file, "/rust/deps/") != file;
+           !VG_(strstr)(file, "/rustc/") && !VG_(strstr)(file, "/rustc-1.") &&
+           !VG_(strstr)(file, "/rust/deps/");
 }
 
 uint32_t code_position(uintptr_t address)

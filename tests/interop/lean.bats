@@ -68,7 +68,6 @@ cost_of() {
 31 traced
 33 macro "zero" : command => `(def quoted := 0)
 34 zero
-35 [end of file]
 END
 )" "$(commands_of <<<"$output")"
     [[ $output == *':17);odd '* && $output == *':22);try omega;omega;Kernel '* ]]
@@ -118,7 +117,7 @@ END
     run -1 --separate-stderr lean-profile -d 'my errors.lean'
     same "$expected" "$stderr"
     same '# exit: status=1' "${lines[2]}"
-    same "$(rows '1 wrong' '2 unproved' '3 unfinished' '4 unused' '5 #eval IO.println "printed 5"' '6 [end of file]')" \
+    same "$(rows '1 wrong' '2 unproved' '3 unfinished' '4 unused' '5 #eval IO.println "printed 5"')" \
         "$(commands_of <<<"$output")"
     run -1 grep '^printed' <<<"$output"
 }
