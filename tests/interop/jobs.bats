@@ -125,7 +125,8 @@ wants() {
     wants 'C, C++, Rust' tax 'shop.c:1[01] '
     nim c -d:release --hints:off --nimcache:cache -o:prog "$DATA/programs/slow.nim"
     wants 'Lean, Nim' '%%% [slow]'
-    rows 'tax <- function(sum = 0) {' 'for (i in 1:2e7) sum <- sum + i %% 7' '}' 'tax()' >tax.R
+    # Only operators that R compiles to bytecode: %% would be a frame, with about half of the samples.
+    rows 'tax <- function(sum = 0) {' 'for (i in 1:5e7) sum <- sum + i / 7' '}' 'tax()' >tax.R
     Rscript -e 'Rprof(line.profiling=TRUE); source("tax.R", keep.source=TRUE); Rprof(NULL)'
     wants R, tax 'tax.R:2 '
     xdebug cachegrind.out.1 "$DATA/programs/twice.php"
