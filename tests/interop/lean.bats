@@ -75,11 +75,11 @@ END
 
 @test "time is counted once, and goes to the tactic that took it" {
     needs_lean
-    rows 'theorem waits : True ∧ True := by' '  constructor' '  · sleep 400; trivial' '  · sleep 200; trivial' \
+    rows 'theorem waits : True ∧ True := by' '  constructor' '  · sleep 2000; trivial' '  · sleep 1000; trivial' \
         'theorem next : True := waits.1' >Wait.lean
     lean-profile -d Wait.lean >stacks
-    (($(cost_of ';sleep_400 ' <stacks) >= 400000000))
-    (($(cost_of 'waits (' <stacks) >= 600000000 && $(total <stacks) < 1000000000))
+    (($(cost_of ';sleep_2000 ' <stacks) >= 2000000000))
+    (($(cost_of 'waits (' <stacks) >= 3000000000 && $(total <stacks) < 4000000000))
 }
 
 @test "heartbeats of another thread count, and tracing does not push a proof over its limit" {

@@ -4,11 +4,11 @@ def tax(rounds: int) -> int:
 
 
 def buy() -> int:
-    return tax(30000)
+    return tax(600000)
 
 
 def sell() -> int:
-    return tax(10000)
+    return tax(200000)
 
 
 buy()

@@ -1,7 +1,7 @@
 # Usage: ruby shop.rb ruby-prof|stackprof, which leaves a profile in the current folder.
 def tax(rounds) = rounds.times.sum { |i| "item #{i}".size }
-def buy = tax(30_000)
-def sell = tax(10_000)
+def buy = tax(150_000)
+def sell = tax(50_000)
 def shop = (buy; sell)
 
 if ARGV[0] == "ruby-prof"
