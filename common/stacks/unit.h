@@ -6,6 +6,7 @@
 #define STACKS_UNIT_H
 
 #include "base/text/buf.h"
+#include "stacks/heap_event.h"
 
 #define UNIT_BYTES "bytes"
 #define UNIT_SAMPLES "samples"
@@ -21,6 +22,11 @@ struct unit {
 static inline struct unit unit_named(const char *name)
 {
     return (struct unit){0, span_of(name)};
+}
+
+static inline struct unit unit_of_heap_event(enum heap_event event)
+{
+    return unit_named(event == HEAP_ALLOCS ? heap_event_name(event) : UNIT_BYTES);
 }
 
 static inline bool unit_is_known(struct unit unit)
