@@ -8,6 +8,8 @@ int main(int argc, char **argv)
          .text = &record.output},
         {'l', "lines", NULL, "record source lines, and inlined functions as frames",
          .flag = &record.lines},
+        {'m', "heap", NULL, "record memory too: the events allocs, allocated, peak and leaked",
+         .flag = &record.heap},
         {'n', "max-nodes", "N", "fold the stacks after the first N (default 20000000)",
          .number = &record.most_nodes, .least = RECORD_LEAST_NODES, .most = RECORD_MOST_NODES},
         {'p', "paused", NULL, "count nothing until a Callgrind client request starts it",

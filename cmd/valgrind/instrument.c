@@ -1,5 +1,6 @@
 #include "instrument.h"
 
+#include "allocation.h"
 #include "code.h"
 #include "follow.h"
 #include "machine.h"
@@ -42,6 +43,11 @@ static IRExpr *compute(const struct instrumenter *block, IRType type, IRExpr *va
 static IRExpr *read_register(const struct instrumenter *block, Int offset)
 {
     return compute(block, WORD, IRExpr_Get(offset, WORD));
+}
+
+static IRExpr *load(const struct instrumenter *block, IRExpr *address)
+{
+    return compute(block, WORD, IRExpr_Load(MACHINE_BYTE_ORDER, WORD, address));
 }
 
 // The instructions since the last report.
@@ -174,8 +180,7 @@ static void report_indirect_jump(struct instrumenter *block, IRExpr *target)
     const NSegment *segment = VG_(am_find_nsegment)(block->start);
     IRExpr *offset = compute(
         block, WORD, IRExpr_Binop(BY_WORD(Iop_Sub32, Iop_Sub64), target, word(segment->start)));
-    IRExpr *mask = compute(block, WORD,
-                           IRExpr_Load(MACHINE_BYTE_ORDER, WORD, word((UWord)&follower.jump_mask)));
+    IRExpr *mask = load(block, word((UWord)&follower.jump_mask));
     offset = compute(block, WORD, IRExpr_Binop(BY_WORD(Iop_Or32, Iop_Or64), offset, mask));
     IRExpr *leaves = compute(block, Ity_I1,
                              IRExpr_Binop(BY_WORD(Iop_CmpLT32U, Iop_CmpLT64U),
@@ -183,10 +188,49 @@ static void report_indirect_jump(struct instrumenter *block, IRExpr *target)
     report(block, REPORT(follow_jump), target, NULL, leaves);
 }
 
+static void report_allocator(const struct instrumenter *block, uint32_t function)
+{
+    static const Int registers[] = {MACHINE_ARGUMENTS};
+    const struct allocator *allocator = allocators_find(code_functions()[function].name);
+    if (!allocator)
+        return;
+    IRExpr **arguments =
+        mkIRExprVec_6(word((UWord)allocator), load(block, read_register(block, block->sp_offset)),
+                      read_register(block, registers[0]), read_register(block, registers[1]),
+                      read_register(block, registers[2]), read_register(block, registers[3]));
+    addStmtToIRSB(block->out,
+                  IRStmt_Dirty(unsafeIRDirty_0_N(0, REPORT(allocation_enter), arguments)));
+}
+
+// Any function may return for an allocator, which can end in a tail call.
+static void report_result(const struct instrumenter *block, IRExpr *target)
+{
+    IRExpr *field = compute(
+        block, WORD,
+        IRExpr_Binop(BY_WORD(Iop_Add32, Iop_Add64), load(block, word((UWord)&follower.stack)),
+                     word(offsetof(struct stack, allocator_call.return_address))));
+    IRDirty *call = unsafeIRDirty_0_N(0, REPORT(allocation_return),
+                                      mkIRExprVec_2(read_register(block, block->sp_offset),
+                                                    read_register(block, MACHINE_RESULT)));
+    call->guard = compute(
+        block, Ity_I1, IRExpr_Binop(BY_WORD(Iop_CmpEQ32, Iop_CmpEQ64), load(block, field), target));
+    addStmtToIRSB(block->out, IRStmt_Dirty(call));
+}
+
+static void report_start(struct instrumenter *block)
+{
+    uint32_t function = code_at(block->start).function;
+    report_entry(block, function);
+    if (allocation_is_recorded())
+        report_allocator(block, function);
+}
+
 static void report_end(struct instrumenter *block, IRJumpKind kind, IRExpr *target)
 {
     bool indirect = kind == Ijk_Ret || (kind == Ijk_Boring && target->tag != Iex_Const);
     report_path(block);
+    if (kind == Ijk_Ret && allocation_is_recorded())
+        report_result(block, target);
     if (kind == Ijk_Call)
         report_call(block, target);
     else if (block->old_sp)
@@ -217,7 +261,7 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
     for (; i < in->stmts_used && in->stmts[i]->tag != Ist_IMark; i++)
         addStmtToIRSB(block.out, in->stmts[i]);
     if (code_is_start(block.start))
-        report_entry(&block, code_at(block.start).function);
+        report_start(&block);
     for (; i < in->stmts_used; i++) {
         if (in->stmts[i]->tag == Ist_NoOp)
             continue;

@@ -2,6 +2,7 @@
 #ifndef VALGRIND_MACHINE_H
 #define VALGRIND_MACHINE_H
 
+#include "libvex_guest_offsets.h"
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_libcbase.h"
@@ -12,6 +13,18 @@
 #define MACHINE_CALL_BYTES sizeof(Addr)
 #else
 #define MACHINE_CALL_BYTES 0
+#endif
+
+// The registers of a function's first four arguments and of its result, as offsets in the core's
+// state of a thread. The return address is at the stack pointer.
+#if defined(VGA_amd64)
+#define MACHINE_KNOWS_ARGUMENTS true
+#define MACHINE_ARGUMENTS OFFSET_amd64_RDI, OFFSET_amd64_RSI, OFFSET_amd64_RDX, OFFSET_amd64_RCX
+#define MACHINE_RESULT OFFSET_amd64_RAX
+#else
+#define MACHINE_KNOWS_ARGUMENTS false
+#define MACHINE_ARGUMENTS 0, 0, 0, 0
+#define MACHINE_RESULT 0
 #endif
 
 #if defined(VG_BIGENDIAN)

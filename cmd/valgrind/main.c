@@ -1,5 +1,5 @@
 // The Valgrind tool behind cg-record: it counts instructions in a tree of calls. No file uses one
-// on a line above. Those on the last three lines are in model/. They need nothing of Valgrind's, so
+// on a line above. Those on the last four lines are in model/. They need nothing of Valgrind's, so
 // that tests/unit/recorder_test.c can run them.
 //
 //     main                  options, and the life of a process: start, fork, exec, end
@@ -7,17 +7,21 @@
 //     save                  where a profile goes
 //     journal, exec         the socket to the launcher; what the next program's Valgrind is given
 //     instrument            what is added to each block of the program
-//     follow                what that calls, at each entry, return and switch of stacks
-//     code                  the function and the position at an address
+//     allocation            what that calls at an allocator's entry and return
+//     follow                and at every entry, return and switch of stacks
+//     code, allocators      the function and the position at an address; which functions allocate
 //     source, machine       debug information; stubs and calling conventions
 //     switch, profile       which stack a program has gone to; the callgrind format
 //     stacks, stack, lines  all the shadow stacks, and one; costs by line
+//     heap, blocks          costs by allocation site; the live blocks
 //     tree, map, intervals  the call tree; a hash table; an interval tree
+#include "allocation.h"
 #include "code.h"
 #include "exec.h"
 #include "follow.h"
 #include "instrument.h"
 #include "journal.h"
+#include "machine.h"
 #include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcproc.h"
@@ -34,7 +38,7 @@ enum { TRANSLATION_BYTES = 200 };
 static struct {
     const HChar *folder;
     Long journal, most_nodes;
-    Bool paused, lines;
+    Bool paused, lines, heap;
 } options = {".", -1, RECORD_USUAL_NODES};
 
 // What the current system call has done, for after_system_call to see.
@@ -55,6 +59,7 @@ static Bool take_option(const HChar *word)
            VG_INT_CLO(word, "--journal-fd", options.journal) ||
            VG_BOOL_CLO(word, "--paused", options.paused) ||
            VG_BOOL_CLO(word, "--lines", options.lines) ||
+           VG_BOOL_CLO(word, "--heap", options.heap) ||
            VG_BINT_CLO(word, "--max-nodes", options.most_nodes, RECORD_LEAST_NODES,
                        RECORD_MOST_NODES);
 }
@@ -63,6 +68,7 @@ static void print_usage(void)
 {
     VG_(printf)
     ("    --out-dir=<folder>        where each process writes callgrind.out.PID [.]\n"
+     "    --heap=no|yes             record allocations, the peak and leaks too [no]\n"
      "    --lines=no|yes            record source lines and inlined functions [no]\n"
      "    --max-nodes=<number>      fold the stacks that come after this many [%d]\n"
      "    --paused=no|yes           count nothing until a client request says so [no]\n",
@@ -90,7 +96,30 @@ static void after_fork_in_child(ThreadId tid)
     tell_start();
     threads_keep_only(tid);
     region_note_count();
+    heap_free(&follower.stacks.heap);
     stacks_restart(&follower.stacks);
+}
+
+static bool is_running(const char *name)
+{
+    const struct tree_node *nodes = follower.stacks.tree.nodes;
+    for (const struct stack_frame *frame = follower.stack->top; frame > follower.stack->floor;
+         frame--)
+        if (VG_(strcmp)(code_functions()[nodes[frame->node].function].name, name) == 0)
+            return true;
+    return false;
+}
+
+// The C and C++ libraries keep buffers until the end, which are no leaks. The core can have them
+// freed, and those instructions are not the program's. But after _exit that would write out what
+// stdio holds, and another thread may have been ended while it held the allocator's lock.
+static void free_library_buffers(ThreadId tid)
+{
+    if (!is_running("exit") || !threads_is_alone(tid))
+        return;
+    region_stop();
+    VG_(needs_libc_freeres)();
+    VG_(needs_cxx_freeres)();
 }
 
 // The core gives no word of an exec that succeeds, so the profile is saved before any. If it fails,
@@ -101,11 +130,13 @@ static void before_system_call(ThreadId tid, UInt call, UWord *args, UInt count)
     if (call == __NR_exit_group || (call == __NR_exit && follower.thread_count == 1)) {
         ending.exits = true;
         ending.status = (UChar)args[0];
+        if (options.heap)
+            free_library_buffers(tid);
     }
     if (!exec_is_likely(call, args))
         return;
     region_note_count();
-    save_profile();
+    save_profile(false);
     stacks_continue(&follower.stacks);
     exec_pass_option("--paused", region_is_counting(tid) ? "no" : "yes");
     if (journal_is_open()) {
@@ -139,7 +170,7 @@ static void discard(Addr address, VexGuestExtents extents)
 static void finish(Int status)
 {
     (void)status;
-    save_profile();
+    save_profile(true);
     bool has_failed = ending.exits ? ending.status != 0 : !ending.has_broken_pipe;
     journal_tell(has_failed ? "end failed" : "end");
 }
@@ -158,6 +189,11 @@ static void start(void)
     // Each call and each start of a function must be at the edge of a block.
     VG_(clo_vex_control).guest_chase = False;
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
+    if (options.heap && !MACHINE_KNOWS_ARGUMENTS) {
+        VG_(fmsg)("--heap works only on amd64\n");
+        VG_(exit)(1);
+    }
+    allocation_init(options.heap);
     follow_init((uint32_t)options.most_nodes);
     code_init(options.lines);
     region_init(options.paused);

@@ -52,6 +52,12 @@ void region_note_count(void)
         region.may_be_toggled_on = false;
 }
 
+void region_stop(void)
+{
+    region.started = false;
+    region.has_switched = true;
+}
+
 static void toggle(ThreadId tid)
 {
     if (region.may_be_toggled_on) {
@@ -73,8 +79,7 @@ Bool region_take_request(ThreadId tid, UWord *args, UWord *result)
         start();
         break;
     case VG_USERREQ__STOP_INSTRUMENTATION:
-        region.started = false;
-        region.has_switched = true;
+        region_stop();
         break;
     case VG_USERREQ__TOGGLE_COLLECT:
         toggle(tid);
@@ -84,7 +89,7 @@ Bool region_take_request(ThreadId tid, UWord *args, UWord *result)
         break;
     case VG_USERREQ__DUMP_STATS:
     case VG_USERREQ__DUMP_STATS_AT:
-        save_profile();
+        save_profile(false);
         stacks_continue(&follower.stacks);
         break;
     default:

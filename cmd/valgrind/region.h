@@ -18,6 +18,9 @@ void region_begin_thread(ThreadId tid);
 
 bool region_is_counting(ThreadId tid);
 
+// Stops the counting in all threads, from when they next run.
+void region_stop(void);
+
 // Call this before the tree is restarted, since a toggle's meaning depends on what it has counted.
 void region_note_count(void);
 

@@ -1,5 +1,6 @@
 #include "save.h"
 
+#include "allocation.h"
 #include "code.h"
 #include "follow.h"
 #include "journal.h"
@@ -86,27 +87,48 @@ static void write_file(const struct profile *profile)
         VG_(umsg)("cannot write %s: error %lu\n", files.path, target.error);
 }
 
-static void save_tree(struct tree *tree)
+static void tell_heap(const struct heap_cost *total)
 {
-    tree_sum(tree);
-    struct profile profile = {tree,
-                              code_functions(),
-                              code_function_count(),
-                              follower.thread_count,
-                              (UInt)VG_(getpid)(),
-                              files.command,
-                              code_lines()};
+    if (!allocation_was_seen()) {
+        journal_tell("no-allocator");
+        return;
+    }
+    journal_tell("heap %llu %llu %llu %llu", (ULong)total->of[HEAP_ALLOCS],
+                 (ULong)total->of[HEAP_ALLOCATED], (ULong)total->of[HEAP_PEAK],
+                 (ULong)total->of[HEAP_LEAKED]);
+}
+
+static void deliver(const struct profile *profile)
+{
+    const struct tree *tree = profile->tree;
+    bool has_cost = profile_has_cost(profile, TREE_TOP);
     ULong total = tree->nodes[TREE_TOP].cost,
           folded = tree->folded ? tree->nodes[tree->folded].cost : 0;
     if (journal_is_open()) {
-        if (!total || profile_write(&profile, journal_send_profile, NULL))
-            journal_tell("saved %llu %llu", total, folded);
+        if (has_cost && !profile_write(profile, journal_send_profile, NULL))
+            return;
+        if (profile->heap)
+            tell_heap(&profile->heap[TREE_TOP]);
+        journal_tell("saved %llu %llu", total, folded);
         return;
     }
-    if (total)
-        write_file(&profile);
+    if (has_cost)
+        write_file(profile);
     if (folded)
         VG_(umsg)("%llu of %llu instructions are under [folded]; see --max-nodes\n", folded, total);
+    if (profile->heap && !allocation_was_seen())
+        VG_(umsg)("no known allocator was called, so the heap is not recorded\n");
+}
+
+static void save_tree(struct tree *tree, const uint32_t *images, bool exiting)
+{
+    tree_sum(tree);
+    struct heap_cost *heap =
+        allocation_is_recorded() ? heap_sum(&follower.stacks.heap, tree, images, exiting) : NULL;
+    deliver(&(struct profile){tree, code_functions(), code_function_count(), follower.thread_count,
+                              (UInt)VG_(getpid)(), files.command, code_lines(), heap});
+    if (heap)
+        heap_free_sums(heap, tree);
 }
 
 // The language whose runtime has been entered, as far as the launcher's advice depends on it.
@@ -122,18 +144,21 @@ static const char *find_language(void)
     return "other";
 }
 
-void save_profile(void)
+void save_profile(bool exiting)
 {
+    struct tree *tree = &follower.stacks.tree;
     journal_tell("saving");
     if (!code_lines()) {
-        save_tree(&follower.stacks.tree);
+        save_tree(tree, NULL, exiting);
         return;
     }
     enum code_source source = code_own_source();
     journal_tell("lines %s", source == CODE_LACKS_LINES ? find_language()
                              : source == CODE_HAS_LINES ? "found"
                                                         : "fileless");
-    struct tree expanded = lines_expand(code_lines(), &follower.stacks.tree);
-    save_tree(&expanded);
+    uint32_t *images = allocation_is_recorded() ? host_alloc(tree->count * sizeof *images) : NULL;
+    struct tree expanded = lines_expand(code_lines(), tree, images);
+    save_tree(&expanded, images, exiting);
+    host_free(images);
     tree_free(&expanded);
 }

@@ -2,6 +2,8 @@
 #ifndef VALGRIND_SAVE_H
 #define VALGRIND_SAVE_H
 
+#include <stdbool.h>
+
 // `folder` is for the files. A relative one is taken from where the process started.
 void save_init(const char *folder);
 
@@ -9,7 +11,7 @@ void save_init(const char *folder);
 const char *save_command(void);
 
 // Saves the follower's tree, unless nothing is counted in it, and uses it up. Prints why if a file
-// cannot be written.
-void save_profile(void);
+// cannot be written. Live blocks count as leaked only if the process is `exiting`.
+void save_profile(bool exiting);
 
 #endif

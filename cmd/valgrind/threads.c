@@ -117,6 +117,14 @@ void threads_after_fork(void)
     VG_N_THREADS = threads.places;
 }
 
+bool threads_is_alone(ThreadId tid)
+{
+    for (ThreadId other = 1; other < threads.places_used; other++)
+        if (other != tid && threads.by_tid[other].stack)
+            return false;
+    return true;
+}
+
 void threads_keep_only(ThreadId tid)
 {
     for (ThreadId other = 1; other < VG_N_THREADS; other++)

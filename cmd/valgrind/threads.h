@@ -3,6 +3,7 @@
 #ifndef VALGRIND_THREADS_H
 #define VALGRIND_THREADS_H
 
+#include "model/host.h"
 #include "pub_tool_basics.h"
 
 // Asks the core for those events. The options must have been read. `on_limit` is called when a new
@@ -12,6 +13,9 @@ void threads_init(void (*on_limit)(UInt most));
 // Call the first when the core is about to fork, and the second at the end of any system call.
 void threads_before_fork(ThreadId tid);
 void threads_after_fork(void);
+
+// Whether no other thread that has run is alive.
+bool threads_is_alone(ThreadId tid);
 
 // Leaves only this thread, as number 1, as in the child of a fork. A restart of the stacks must
 // follow.

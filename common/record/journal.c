@@ -72,6 +72,17 @@ static void take_profile(struct journal *journal, struct journal_process *proces
     process->state = JOURNAL_RUNNING;
 }
 
+static void take_heap(struct journal_heap *heap, struct span totals)
+{
+    heap->seen++;
+    heap->allocs += take_number(&totals);
+    heap->allocated += take_number(&totals);
+    uint64_t peak = take_number(&totals);
+    heap->peak += peak;
+    heap->largest_peak = MAX(heap->largest_peak, peak);
+    heap->leaked += take_number(&totals);
+}
+
 static void take_lines(struct journal *journal, struct span word)
 {
     static const char *const words[] = {[JOURNAL_NO_LINES] = "other",
@@ -103,6 +114,11 @@ static void take_message(struct journal *journal, uint32_t pid, struct span mess
         process->lost_piece = false;
     } else if (span_is(kind, "saved")) {
         take_profile(journal, process, message);
+    } else if (span_is(kind, "heap")) {
+        take_heap(&journal->heap, message);
+    } else if (span_is(kind, "no-allocator")) {
+        if (journal->heap.unseen++ == 0)
+            journal->heap.first_unseen = process->command;
     } else if (span_is(kind, "lines")) {
         take_lines(journal, message);
     } else if (span_is(kind, "exec")) {

@@ -6,6 +6,8 @@
 //     fork 41 42          it has a child, by their ids as it knows them
 //     saving              a profile begins,
 //     data # callgrind    comes in pieces,
+//     heap 2 90 80 0      has these totals of allocs, allocated, peak and leaked,
+//     no-allocator        or else is of a program that has called no allocator,
 //     saved 830 0         and is whole: its total, and how much of that is folded
 //     lines found         its program has lines; if not, its language: "nim", "rust" or "other"
 //     lines fileless      it has, but some inlined calls have no file
@@ -48,12 +50,21 @@ struct journal_process {
     bool lost_piece, has_failed;
 };
 
+// Sums over the profiles.
+struct journal_heap {
+    uint64_t allocs, allocated, peak, leaked;
+    uint64_t largest_peak;
+    size_t seen, unseen;      // profiles of programs that have called an allocator, and the rest
+    struct span first_unseen; // a command
+};
+
 struct journal {
     int socket, tool_socket; // the launcher's end, and the one for the command to inherit
     struct spool spool;
     struct spool_pieces profiles; // the whole ones, in the order of their ends
     size_t profile_count;
     uint64_t total, folded, unpaused; // instructions
+    struct journal_heap heap;
     enum journal_lines lines;
     int error; // of a profile that could not be stored, or 0
 

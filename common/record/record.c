@@ -41,7 +41,8 @@ static int run_valgrind(void *context)
                            "--fair-sched=try", number_option("--journal-fd", (uint64_t)socket),
                            number_option("--max-nodes", recording->options->most_nodes),
                            recording->options->paused ? "--paused=yes" : "--paused=no",
-                           recording->options->lines ? "--lines=yes" : "--lines=no"};
+                           recording->options->lines ? "--lines=yes" : "--lines=no",
+                           recording->options->heap ? "--heap=yes" : "--heap=no"};
     struct cli_words words = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         VEC_PUSH(words, fixed[i]);
@@ -93,6 +94,22 @@ static void note_missing_lines(enum journal_lines lines)
                   flags[lines]);
 }
 
+static void note_heap(const struct journal_heap *heap)
+{
+    if (heap->seen == 0)
+        diag_warn(NOWHERE, "no allocator was seen, so the profile says nothing about memory: the "
+                           "program allocates nothing, is stripped, or has an allocator that "
+                           "cg-record(1) does not list");
+    else if (heap->unseen)
+        diag_note("no allocator was seen in %zu of the programs, so they have no heap in the "
+                  "profile; the first is %.*s",
+                  heap->unseen, SPAN_SHOW(heap->first_unseen));
+    if (heap->largest_peak < heap->peak)
+        diag_note("peak is a sum over processes or dumps, whose peaks came at different times: "
+                  "%" PRIu64 " bytes in all, and %" PRIu64 " in the largest",
+                  heap->peak, heap->largest_peak);
+}
+
 static bool check_complete(const struct recording *recording)
 {
     const struct journal *journal = &recording->journal;
@@ -107,6 +124,8 @@ static bool check_complete(const struct recording *recording)
                   journal->unpaused);
     if (journal->profile_count && recording->options->lines)
         note_missing_lines(journal->lines);
+    if (journal->profile_count && recording->options->heap)
+        note_heap(&journal->heap);
     if (journal->profile_count)
         return true;
     // The warnings name the cause, and an error would drop them.
@@ -134,6 +153,17 @@ static void add_opening(const struct recording *recording, struct buf *out)
         buf_add_string(out, "# caveat: sampled, so inclusive costs are approximate\n");
 }
 
+// callgrind_annotate takes the last summary for that of the file.
+static void add_summary(const struct recording *recording, struct buf *out)
+{
+    const struct journal_heap *heap = &recording->journal.heap;
+    buf_printf(out, "summary: %" PRIu64, recording->journal.total);
+    if (recording->options->heap)
+        buf_printf(out, " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, heap->allocs,
+                   heap->allocated, heap->peak, heap->leaked);
+    buf_add_string(out, "\n");
+}
+
 // What could be saved is written even if that is not all.
 static int write_profile(void *context)
 {
@@ -148,9 +178,8 @@ static int write_profile(void *context)
         journal->profiles.at->size -= strlen(RECORD_FIRST_LINE);
     }
     bool ok = spool_copy(&journal->spool, &journal->profiles, &out);
-    // callgrind_annotate takes the last summary for that of the file.
     if (ok && journal->profile_count > 1)
-        buf_printf(&out.buf, "summary: %" PRIu64 "\n", journal->total);
+        add_summary(recording, &out.buf);
     output_flush(&out);
     return output_close(&out, ok && check_complete(recording));
 }

@@ -9,7 +9,7 @@
 struct record_options {
     const char *output; // NULL or "-" for stdout, and the command's own then goes to stderr
     uint64_t most_nodes;
-    bool lines;
+    bool lines, heap;
     bool paused; // until the command asks to count
 };
 

@@ -79,7 +79,7 @@ static void read_back(struct tree *tree, const struct lines *lines, struct stack
     struct buf text = {0};
     struct tree expanded;
     if (lines) {
-        expanded = lines_expand(lines, tree);
+        expanded = lines_expand(lines, tree, NULL);
         tree = &expanded;
     }
     tree_sum(tree);

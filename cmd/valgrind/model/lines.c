@@ -50,7 +50,7 @@ struct expansion {
     const struct lines *lines;
     const struct tree_node *old;
     struct tree tree;
-    struct image *images;             // by old node, for those of functions
+    struct image *images;             // by old node, but for those of paths
     struct position_image *positions; // by number
     uint32_t *callers;                // positions, the innermost first
     size_t capacity;
@@ -120,7 +120,7 @@ static void add_children(struct expansion *e, uint32_t function)
         if (id >= TREE_PATH) {
             add_path(e, function, id - TREE_PATH, old[child].cost);
         } else if (id >= TREE_POSITION) {
-            struct image at = add_position(e, function, id - TREE_POSITION);
+            struct image at = e->images[child] = add_position(e, function, id - TREE_POSITION);
             e->tree.nodes[at.node].cost += old[child].cost;
             for (uint32_t call = old[child].first_child; call; call = old[call].next_sibling)
                 add_call(e, at, call);
@@ -130,7 +130,7 @@ static void add_children(struct expansion *e, uint32_t function)
     }
 }
 
-struct tree lines_expand(const struct lines *lines, struct tree *tree)
+struct tree lines_expand(const struct lines *lines, struct tree *tree, uint32_t *images)
 {
     map_free(&tree->later_children);
     struct expansion e = {lines, tree->nodes, tree_make(UINT32_MAX),
@@ -146,6 +146,8 @@ struct tree lines_expand(const struct lines *lines, struct tree *tree)
             e.images[node].node = tree_folded_node(&e.tree);
         add_children(&e, node);
     }
+    for (uint32_t node = 1; images && node < tree->count; node++)
+        images[node] = e.images[node].node;
     host_release(e.images, tree->count * sizeof *e.images);
     host_free(e.positions);
     host_free(e.callers);

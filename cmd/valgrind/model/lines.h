@@ -41,8 +41,9 @@ uint32_t lines_add_position(struct lines *lines, struct position position);
 uint32_t lines_add_path(struct lines *lines, struct path path);
 
 // The second tree above, made from the first, for tree_free to free. It has the same total.
-// Nothing can be counted afterwards, in either.
-struct tree lines_expand(const struct lines *lines, struct tree *tree);
+// Nothing can be counted afterwards, in either. Unless `images` is NULL, it gets the new node for
+// each old one that is not a path.
+struct tree lines_expand(const struct lines *lines, struct tree *tree, uint32_t *images);
 
 void lines_free(struct lines *lines);
 

@@ -100,83 +100,128 @@ static bool has_run(const struct tree_node *node)
     return node->cost || node->calls;
 }
 
-// The first that has run, of a node and its later siblings.
-static uint32_t first_run(const struct tree_node *nodes, uint32_t node)
+static bool has_heap_cost(const struct profile *profile, uint32_t node)
 {
-    while (node && !has_run(&nodes[node]))
+    return profile->heap && !heap_cost_is_zero(&profile->heap[node]);
+}
+
+// The first that is to be written, of a node and its later siblings. One that has not run may have
+// leaked a block of an earlier run.
+static uint32_t first_written(const struct profile *profile, uint32_t node)
+{
+    const struct tree_node *nodes = profile->tree->nodes;
+    while (node && !has_run(&nodes[node]) && !has_heap_cost(profile, node))
         node = nodes[node].next_sibling;
     return node;
 }
 
-static inline void add_cost(struct profile_writer *w, uint32_t line, uint64_t cost)
+static uint32_t first_child(const struct profile *profile, uint32_t node)
 {
-    add_number(w, "\n", line);
-    add_number(w, " ", cost);
+    return first_written(profile, profile->tree->nodes[node].first_child);
 }
 
-static void add_call(struct profile_writer *w, const struct tree_node *node, uint32_t line)
+static uint32_t next_sibling(const struct profile *profile, uint32_t node)
 {
-    const struct profile_function *callee = &w->profile->functions[node->function];
+    return first_written(profile, profile->tree->nodes[node].next_sibling);
+}
+
+static void add_heap_cost(struct profile_writer *w, struct heap_cost cost)
+{
+    size_t count = HEAP_EVENT_COUNT;
+    while (count && cost.of[count - 1] == 0)
+        count--;
+    for (size_t event = 0; event < count; event++)
+        add_number(w, " ", cost.of[event]);
+}
+
+static inline void add_inclusive_cost(struct profile_writer *w, const char *before, uint32_t node)
+{
+    add_number(w, before, w->profile->tree->nodes[node].cost);
+    if (w->profile->heap)
+        add_heap_cost(w, w->profile->heap[node]);
+}
+
+static struct heap_cost self_heap_cost(const struct profile *profile, uint32_t node)
+{
+    struct heap_cost self = profile->heap[node];
+    for (uint32_t child = first_child(profile, node); child; child = next_sibling(profile, child))
+        for (size_t event = 0; event < HEAP_EVENT_COUNT; event++)
+            self.of[event] -= profile->heap[child].of[event];
+    return self;
+}
+
+// A record begins with a cost even if that is 0, to give its function's line.
+static void add_self_cost(struct profile_writer *w, uint32_t node, uint32_t line)
+{
+    const struct tree_node *nodes = w->profile->tree->nodes;
+    uint64_t self = nodes[node].cost;
+    for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next_sibling)
+        self -= nodes[child].cost;
+    struct heap_cost heap = {0};
+    if (has_heap_cost(w->profile, node))
+        heap = self_heap_cost(w->profile, node);
+    if (nodes[node].function >= TREE_POSITION && self == 0 && heap_cost_is_zero(&heap))
+        return;
+    add_number(w, "\n", line);
+    add_number(w, " ", self);
+    add_heap_cost(w, heap);
+}
+
+static void add_call(struct profile_writer *w, uint32_t node, uint32_t line)
+{
+    const struct tree_node *call = &w->profile->tree->nodes[node];
+    const struct profile_function *callee = &w->profile->functions[call->function];
     if (callee->object != w->object)
         add_place(w, "\ncob=(", &w->objects, callee->object);
     if (callee->file != w->file)
         add_place(w, "\ncfi=(", &w->files, callee->file);
-    add_alias(w, "\ncfn=(", node->function, NULL);
+    add_alias(w, "\ncfn=(", call->function, NULL);
     // A call that was under way still needs a count: callgrind_annotate takes 0 for no call.
-    add_number(w, "\ncalls=", node->calls ? node->calls : 1);
+    add_number(w, "\ncalls=", call->calls ? call->calls : 1);
     add_number(w, " ", callee->line);
-    add_cost(w, line, node->cost);
-    if (node->continued && !node->calls)
+    add_number(w, "\n", line);
+    add_inclusive_cost(w, " ", node);
+    if (!call->calls && (call->continued || !call->cost))
         add_text(w, "\n# continued");
 }
 
-static uint64_t self_cost(const struct tree_node *nodes, const struct tree_node *node)
-{
-    uint64_t self = node->cost;
-    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
-        self -= nodes[child].cost;
-    return self;
-}
-
 // A function has lines in other files than its `own` by an #include, a #line or a Nim template.
-static void add_position(struct profile_writer *w, const struct tree_node *node, const char *own)
+static void add_position(struct profile_writer *w, uint32_t node, const char *own)
 {
-    const struct tree_node *nodes = w->profile->tree->nodes;
-    struct position at = w->profile->lines->positions[node->function - TREE_POSITION];
+    const struct profile *profile = w->profile;
+    struct position at =
+        profile->lines->positions[profile->tree->nodes[node].function - TREE_POSITION];
     if (at.file != w->line_file) {
         add_place(w, at.file == own ? "\nfe=(" : "\nfi=(", &w->files, w->line_file = at.file);
         w->file = NULL;
     }
-    uint64_t self = self_cost(nodes, node);
-    if (self)
-        add_cost(w, at.line, self);
-    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling)
-        if (has_run(&nodes[child]))
-            add_call(w, &nodes[child], at.line);
+    add_self_cost(w, node, at.line);
+    for (uint32_t child = first_child(profile, node); child; child = next_sibling(profile, child))
+        add_call(w, child, at.line);
 }
 
-static void add_record(struct profile_writer *w, const struct tree_node *node)
+static void add_record(struct profile_writer *w, uint32_t node)
 {
-    const struct tree_node *nodes = w->profile->tree->nodes;
-    const struct profile_function *function = &w->profile->functions[node->function];
+    const struct profile *profile = w->profile;
+    const struct tree_node *nodes = profile->tree->nodes;
+    uint32_t number = nodes[node].function;
+    const struct profile_function *function = &profile->functions[number];
     if (function->object != w->object)
         add_place(w, "\nob=(", &w->objects, function->object);
     if (function->file != w->file)
         add_place(w, "\nfl=(", &w->files, function->file);
     w->object = function->object;
     w->file = w->line_file = function->file;
-    bool defined = w->defined_in[node->function] == w->parts;
-    w->defined_in[node->function] = w->parts;
-    add_alias(w, "\nfn=(", node->function, defined ? NULL : function->name);
+    bool defined = w->defined_in[number] == w->parts;
+    w->defined_in[number] = w->parts;
+    add_alias(w, "\nfn=(", number, defined ? NULL : function->name);
 
-    add_cost(w, function->line, self_cost(nodes, node));
-    for (uint32_t child = node->first_child; child; child = nodes[child].next_sibling) {
-        if (!has_run(&nodes[child]))
-            continue;
+    add_self_cost(w, node, function->line);
+    for (uint32_t child = first_child(profile, node); child; child = next_sibling(profile, child)) {
         if (nodes[child].function < TREE_POSITION)
-            add_call(w, &nodes[child], 0);
+            add_call(w, child, 0);
         else
-            add_position(w, &nodes[child], function->file);
+            add_position(w, child, function->file);
     }
     if (function->inlined)
         add_text(w, "\n# inlined");
@@ -185,35 +230,43 @@ static void add_record(struct profile_writer *w, const struct tree_node *node)
 static void add_records(struct profile_writer *w, uint32_t thread)
 {
     const struct tree_node *nodes = w->profile->tree->nodes;
-    uint32_t node = thread, next = first_run(nodes, nodes[thread].first_child);
+    uint32_t node = thread, next = first_child(w->profile, thread);
     for (;;) {
-        for (; next; next = first_run(nodes, nodes[node].first_child))
+        for (; next; next = first_child(w->profile, node))
             node = next;
         if (node == thread)
             return;
         if (nodes[node].function < TREE_POSITION)
-            add_record(w, &nodes[node]);
-        next = first_run(nodes, nodes[node].next_sibling);
+            add_record(w, node);
+        next = next_sibling(w->profile, node);
         node = nodes[node].parent;
     }
 }
 
 static void add_part(struct profile_writer *w, uint32_t thread, uint32_t number)
 {
-    const struct tree_node *nodes = w->profile->tree->nodes;
-    if (thread == TREE_TOP || nodes[thread].cost == 0)
+    if (thread == TREE_TOP || !profile_has_cost(w->profile, thread))
         return;
     add_number(w, "pid: ", w->profile->pid);
     add_number(w, "\npart: 1\nthread: ", number);
     add_text(w, "\npositions: line\nevents: Ir");
+    for (enum heap_event event = 0; w->profile->heap && event < HEAP_EVENT_COUNT; event++) {
+        add_char(w, ' ');
+        add_text(w, heap_event_name(event));
+    }
     if (w->parts++ == 0)
-        add_number(w, "\nsummary: ", nodes[TREE_TOP].cost);
+        add_inclusive_cost(w, "\nsummary: ", TREE_TOP);
     w->object = w->file = NULL;
     add_records(w, thread);
-    add_number(w, "\ntotals: ", nodes[thread].cost);
+    add_inclusive_cost(w, "\ntotals: ", thread);
     add_char(w, '\n');
     map_free(&w->objects);
     map_free(&w->files);
+}
+
+bool profile_has_cost(const struct profile *profile, uint32_t node)
+{
+    return profile->tree->nodes[node].cost || has_heap_cost(profile, node);
 }
 
 bool profile_write(const struct profile *profile, profile_sink *sink, void *context)

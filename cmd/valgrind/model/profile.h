@@ -38,9 +38,13 @@
 //     cfn=(4)
 //     calls=1 2
 //     9 12
+//
+// With a heap, the events are "Ir allocs allocated peak leaked", and zeros at the end of a line are
+// left out.
 #ifndef VALGRIND_PROFILE_H
 #define VALGRIND_PROFILE_H
 
+#include "heap.h"
 #include "lines.h"
 
 // Equal objects and files have equal pointers.
@@ -57,8 +61,12 @@ struct profile {
     uint32_t thread_count;   // the highest number that a thread has had
     uint32_t pid;
     const char *command;
-    const struct lines *lines; // by which the tree has been expanded, or NULL
+    const struct lines *lines;    // by which the tree has been expanded, or NULL
+    const struct heap_cost *heap; // from heap_sum, or NULL
 };
+
+// Whether anything is counted in or below a node.
+bool profile_has_cost(const struct profile *profile, uint32_t node);
 
 // Takes the next bytes, and says whether that went well.
 typedef bool profile_sink(void *context, const char *bytes, size_t size);

@@ -18,7 +18,16 @@ struct stack_frame {
     uint32_t node;
     uint32_t depth;           // of that node
     uint32_t position;        // that the function is at, as the tree knows it; or 0
+    bool is_allocator;        // and the outermost one that is running
     uintptr_t return_address; // 0 until stack_read_returns
+};
+
+// The last call of an allocator that was not from another. It is kept by allocation.c.
+struct allocator_call {
+    const struct allocator *allocator;
+    uintptr_t arguments[4];
+    uintptr_t return_address; // while its result is awaited; else 0
+    size_t frame;             // its index
 };
 
 enum stack_state { STACK_RUNNING, STACK_SUSPENDED, STACK_INTERRUPTED, STACK_DISPLACED };
@@ -28,6 +37,7 @@ struct stack {
     struct stack_frame *floor, *top, *end;
     uint32_t thread;
     uintptr_t base; // the stack pointer that it began at
+    struct allocator_call allocator_call;
 
     // The rest is kept by stacks.c.
     enum stack_state state;

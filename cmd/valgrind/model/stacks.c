@@ -214,6 +214,7 @@ static void replace_tree(struct stacks *stacks, struct tree tree)
     tree.counting = stacks->tree.counting;
     for (size_t i = 0; i < stacks->count; i++)
         stack_rebuild_nodes(stacks->all[i], &tree, stacks->all[i]->thread, &stacks->tree);
+    heap_rebuild_nodes(&stacks->heap, &tree, &stacks->tree);
     tree_free(&stacks->tree);
     stacks->tree = tree;
     // A hash depends on the number of a node.
@@ -225,12 +226,14 @@ static void replace_tree(struct stacks *stacks, struct tree tree)
 
 void stacks_restart(struct stacks *stacks)
 {
+    heap_end_run(&stacks->heap, false);
     replace_tree(stacks, tree_make(stacks->tree.most));
 }
 
 void stacks_continue(struct stacks *stacks)
 {
-    stacks_restart(stacks);
+    heap_end_run(&stacks->heap, true);
+    replace_tree(stacks, tree_make(stacks->tree.most));
     for (size_t i = 0; i < stacks->count; i++)
         stack_mark_continued(stacks->all[i], &stacks->tree);
 }
@@ -249,5 +252,6 @@ void stacks_free(struct stacks *stacks)
     map_free(&stacks->list_ids);
     map_free(&stacks->starts);
     map_free(&stacks->displaced);
+    heap_free(&stacks->heap);
     tree_free(&stacks->tree);
 }

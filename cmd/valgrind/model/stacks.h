@@ -11,11 +11,13 @@
 #ifndef VALGRIND_STACKS_H
 #define VALGRIND_STACKS_H
 
+#include "heap.h"
 #include "stack.h"
 
 // Its maker sets the tree, and zeroes the rest.
 struct stacks {
     struct tree tree;
+    struct heap heap; // whose sites, like the frames, are nodes of the tree
     struct stack **all;
     size_t count, capacity;
 
@@ -61,7 +63,8 @@ struct stack *stacks_find_in_place(const struct stacks *stacks, uintptr_t sp, ui
 // moved.
 struct stack *stacks_find_returning(struct stacks *stacks, uintptr_t sp, uintptr_t address);
 
-// Replaces the tree with one that has only the nodes of the stacks, and no costs.
+// Discards the costs: the tree is replaced with one that has only the nodes of the stacks, and of
+// blocks that earlier runs may leak.
 void stacks_restart(struct stacks *stacks);
 
 // The same when this process has saved the tree, so that the calls under way are counted already.
@@ -70,7 +73,7 @@ void stacks_continue(struct stacks *stacks);
 // Replaces the tree with one that lacks the nodes that neither have a cost nor are on a stack.
 void stacks_prune(struct stacks *stacks);
 
-// Frees the stacks and the tree.
+// Frees the stacks, the heap and the tree.
 void stacks_free(struct stacks *stacks);
 
 #endif

@@ -97,10 +97,19 @@ uint32_t tree_charge_and_remember(struct tree *tree, uint32_t parent, uint32_t i
 
 uint32_t tree_thread(struct tree *tree, uint32_t thread)
 {
+    if (thread == TREE_FOLDED_THREAD)
+        tree_folded_node(tree);
     uint32_t node = tree_find(tree, TREE_TOP, thread);
     if (node)
         return node;
     return tree->count < tree->most ? attach(tree, TREE_TOP, thread) : tree_folded_node(tree);
+}
+
+uint32_t tree_thread_of(const struct tree *tree, uint32_t node)
+{
+    while (tree->nodes[node].parent != TREE_TOP)
+        node = tree->nodes[node].parent;
+    return tree->nodes[node].function;
 }
 
 uint32_t tree_graft(struct tree *tree, uint32_t thread, const struct tree *from, uint32_t node)

@@ -130,6 +130,9 @@ uint32_t tree_fold(struct tree *tree, uint32_t function);
 // The node that a thread's outermost functions stand on.
 uint32_t tree_thread(struct tree *tree, uint32_t thread);
 
+// The thread that has this node.
+uint32_t tree_thread_of(const struct tree *tree, uint32_t node);
+
 // The node with the same functions as `node` of `from`, which may be this tree, in `thread`.
 uint32_t tree_graft(struct tree *tree, uint32_t thread, const struct tree *from, uint32_t node);
 
