@@ -1,7 +1,8 @@
 #include "allocators.h"
 
-#include "model/host.h"
+#include "code.h"
 #include "pub_tool_basics.h"
+#include "pub_tool_debuginfo.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_seqmatch.h"
 
@@ -84,7 +85,7 @@ static const char *skip_prefix(const char *name)
     return name;
 }
 
-const struct allocator *allocators_find(const char *name)
+static const struct allocator *find(const char *name)
 {
     // No allocator has a longer name. A symbol's version is left out.
     char plain[128];
@@ -99,4 +100,14 @@ const struct allocator *allocators_find(const char *name)
             if (VG_(string_match)(*pattern, plain))
                 return &table[i].allocator;
     return NULL;
+}
+
+// The dynamic linker has copies of its own, for the time before there is a heap.
+const struct allocator *allocators_at(uintptr_t address)
+{
+    uint32_t function = code_at(address).function;
+    const struct allocator *allocator = find(code_functions()[function].name);
+    const DebugInfo *info = allocator ? VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address) : NULL;
+    return info && VG_(string_match)("ld-linux*", VG_(DebugInfo_get_soname)(info)) ? NULL
+                                                                                   : allocator;
 }

@@ -2,6 +2,8 @@
 #ifndef VALGRIND_ALLOCATORS_H
 #define VALGRIND_ALLOCATORS_H
 
+#include <stdint.h>
+
 enum allocator_kind {
     ALLOCATOR_RETURNS_BLOCK,
     ALLOCATOR_STORES_BLOCK, // through its first argument, and returns 0
@@ -19,7 +21,7 @@ struct allocator {
     unsigned char old_block;   // that it frees or reallocates
 };
 
-// The allocator of this name, as the core demangles it, or NULL.
-const struct allocator *allocators_find(const char *name);
+// The allocator whose symbol starts at this address, or NULL.
+const struct allocator *allocators_at(uintptr_t address);
 
 #endif

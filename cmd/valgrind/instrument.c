@@ -188,10 +188,10 @@ static void report_indirect_jump(struct instrumenter *block, IRExpr *target)
     report(block, REPORT(follow_jump), target, NULL, leaves);
 }
 
-static void report_allocator(const struct instrumenter *block, uint32_t function)
+static void report_allocator(const struct instrumenter *block)
 {
     static const Int registers[] = {MACHINE_ARGUMENTS};
-    const struct allocator *allocator = allocators_find(code_functions()[function].name);
+    const struct allocator *allocator = allocators_at(block->start);
     if (!allocator)
         return;
     IRExpr **arguments =
@@ -219,10 +219,9 @@ static void report_result(const struct instrumenter *block, IRExpr *target)
 
 static void report_start(struct instrumenter *block)
 {
-    uint32_t function = code_at(block->start).function;
-    report_entry(block, function);
+    report_entry(block, code_at(block->start).function);
     if (allocation_is_recorded())
-        report_allocator(block, function);
+        report_allocator(block);
 }
 
 static void report_end(struct instrumenter *block, IRJumpKind kind, IRExpr *target)
