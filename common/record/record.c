@@ -133,6 +133,12 @@ static bool check_complete(const struct recording *recording)
     return diag_error(NOWHERE, "there is no profile: %s", why_empty(recording));
 }
 
+static void add_heap_totals(const struct journal_heap *heap, struct buf *out)
+{
+    buf_printf(out, " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, heap->allocs, heap->allocated,
+               heap->peak, heap->leaked);
+}
+
 // How the run went, in the lines of format/header.h. They come first, so that a file that is cut
 // off has them too.
 static void add_opening(const struct recording *recording, struct buf *out)
@@ -141,6 +147,13 @@ static void add_opening(const struct recording *recording, struct buf *out)
     int status = recording->status;
     bool exited = status != CHILD_FAILED && WIFEXITED(status);
     buf_printf(out, RECORD_FIRST_LINE "# instructions: %" PRIu64 "\n", journal->total);
+    if (journal->heap.seen) {
+        buf_add_string(out, "# heap:");
+        add_heap_totals(&journal->heap, out);
+        buf_add_string(out, "\n");
+    } else if (recording->options->heap) {
+        buf_add_string(out, "# heap: no allocator\n");
+    }
     if (status != CHILD_FAILED)
         buf_printf(out, "# exit: %s=%d\n", exited ? "status" : "signal",
                    exited ? WEXITSTATUS(status) : WTERMSIG(status));
@@ -156,11 +169,9 @@ static void add_opening(const struct recording *recording, struct buf *out)
 // callgrind_annotate takes the last summary for that of the file.
 static void add_summary(const struct recording *recording, struct buf *out)
 {
-    const struct journal_heap *heap = &recording->journal.heap;
     buf_printf(out, "summary: %" PRIu64, recording->journal.total);
     if (recording->options->heap)
-        buf_printf(out, " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, heap->allocs,
-                   heap->allocated, heap->peak, heap->leaked);
+        add_heap_totals(&recording->journal.heap, out);
     buf_add_string(out, "\n");
 }
 

@@ -9,7 +9,7 @@ struct callgrind_parser {
     struct callgrind_runs runs;
     bool in_body; // cost lines count; otherwise a header is being gathered
     struct caveats *caveats;
-    uint64_t stated; // the total that cg-record says its runs have
+    uint64_t stated[RECORDER_EVENTS]; // the totals that cg-record has put first
     bool saw_header, saw_other;
     bool dangling; // the last line so far names what no cost has followed
 };
@@ -105,15 +105,26 @@ static void read_inlined(struct callgrind_run *run)
         VEC_LAST(run->graph.invocations).inlined = true;
 }
 
+// Comments give the totals of cg-record's events, from this column on.
+static void read_stated(struct callgrind_parser *parser, struct span text, size_t column)
+{
+    for (uint64_t total; column < RECORDER_EVENTS && span_to_number(span_word(&text), &total);
+         column++)
+        parser->stated[column] = add_saturating(parser->stated[column], total);
+}
+
 static void read_comment(struct callgrind_parser *parser, struct span text)
 {
-    uint64_t total;
     if (span_is(text, "continued"))
         read_continued(&parser->runs.run);
     else if (span_is(text, "inlined"))
         read_inlined(&parser->runs.run);
-    else if (span_skip(&text, "instructions: ") && span_to_number(text, &total))
-        parser->stated = add_saturating(parser->stated, total);
+    else if (span_is(text, "heap: no allocator"))
+        parser->runs.lacks_heap = true;
+    else if (span_skip(&text, "instructions: "))
+        read_stated(parser, text, 0);
+    else if (span_skip(&text, "heap: "))
+        read_stated(parser, text, 1);
     else
         header_take_caveat(text, parser->caveats);
 }
@@ -270,9 +281,9 @@ static bool finish(struct callgrind_parser *parser)
     runs->run.damage.cut_off |= parser->dangling;
     callgrind_runs_end(runs, parser->in_body);
     // A recording that is cut between two threads or processes shows it in no other way.
-    if (runs->recorded && runs->recorded < parser->stated && !in->damaged)
-        input_warn_cut_off(
-            in, 0, (struct loss){"a cost of # is missing", parser->stated - runs->recorded});
+    uint64_t stated = runs->has_recording ? parser->stated[runs->recorded_column] : 0;
+    if (runs->recorded < stated && !in->damaged)
+        input_warn_cut_off(in, 0, (struct loss){"a cost of # is missing", stated - runs->recorded});
     if (runs->failed || runs->found)
         return !runs->failed;
     // With a file for each thread or dump, Valgrind leaves some without records.

@@ -113,6 +113,22 @@ static bool take_run(struct callgrind_reader *reader, struct callgrind_run *run,
     return reader->options.take(reader->options.context, &run->graph, place);
 }
 
+// Fails if the event is one of a heap that cg-record could not see.
+static bool note_recording(struct callgrind_runs *runs)
+{
+    const struct callgrind_run *run = &runs->run;
+    if (run->origin.creator != CREATOR_RECORDER || run->part.column >= RECORDER_EVENTS)
+        return true;
+    runs->has_recording = true;
+    runs->recorded_column = run->part.column;
+    runs->recorded += run->graph.total;
+    if (!runs->lacks_heap || run->part.column == 0 || runs->reader->options.is_further)
+        return true;
+    return diag_error((struct place){runs->in->place.file},
+                      "the heap was not recorded, since no allocator was seen; cg-record(1) lists "
+                      "those that it knows");
+}
+
 static void hand_over(struct callgrind_runs *runs)
 {
     struct callgrind_run *run = &runs->run;
@@ -129,9 +145,7 @@ static void hand_over(struct callgrind_runs *runs)
         runs->failed = true;
     } else if (run->graph.nodes.count) {
         runs->found = true;
-        if (run->origin.creator == CREATOR_RECORDER && run->part.column == 0)
-            runs->recorded += run->graph.total;
-        runs->failed = !take_run(runs->reader, run, runs->in);
+        runs->failed = !note_recording(runs) || !take_run(runs->reader, run, runs->in);
     } else if (run->damage.cut_off) {
         callgrind_damage_report(&run->damage, runs->in, 0);
     } else {

@@ -32,6 +32,9 @@ struct callgrind_reader {
 
 void callgrind_reader_free(struct callgrind_reader *reader);
 
+// Instructions, and then the heap's.
+enum { RECORDER_EVENTS = 1 + HEAP_EVENT_COUNT };
+
 // The runs of one file. It starts as {reader, in}.
 struct callgrind_runs {
     struct callgrind_reader *reader;
@@ -39,11 +42,15 @@ struct callgrind_runs {
 
     struct callgrind_header header; // gathered since the last body
     struct callgrind_run run;
-    uint64_t recorded;  // the cost of those that cg-record wrote
     bool failed;        // and an error has been printed
     bool found;         // a run has been handed over
     bool saw_idle_part; // a run had no records
     bool interrupted;   // a run began before the one ahead of it had ended
+
+    // Of the runs that cg-record wrote.
+    bool has_recording, lacks_heap;
+    size_t recorded_column;
+    uint64_t recorded; // their cost
 };
 
 // Acts on the header gathered: goes on with the run, or starts a part or another run. False, in
