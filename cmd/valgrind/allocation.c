@@ -1,15 +1,13 @@
 #include "allocation.h"
 
 #include "follow.h"
-#include "pub_tool_basics.h"
-#include "pub_tool_libcbase.h"
-
-// Nim rounds a small block up to a cell, and a large one to pages. The size that it comes to is the
-// second word of the block's first page.
-enum { NIM_CELL = 16, NIM_PAGE = 4096 };
+#include "machine.h"
+#include "pub_tool_vkiscnums.h"
 
 static struct {
     bool recorded, seen;
+    struct nim_heap nim;
+    struct map nim_objects; // by the start of their code
 } allocations;
 
 void allocation_init(bool records_heap)
@@ -42,50 +40,29 @@ static uintptr_t argument(const struct allocator_call *call, unsigned number)
     return number ? call->arguments[number - 1] : 0;
 }
 
-// Nim's allocator frees no block of its own, so its first argument is one only if that is all.
-static uintptr_t old_block(const struct allocator_call *call)
-{
-    if (call->allocator->kind != ALLOCATOR_NIM_FREES)
-        return argument(call, call->allocator->old_block);
-    return argument(call, blocks_find(&follower.stacks.heap.blocks, argument(call, 1)) ? 1 : 2);
-}
-
 // A block is freed before the allocator can give its address to another thread. That is so in a
 // nested call too, as of a new_handler.
 void allocation_enter(const struct allocator *allocator, uintptr_t return_address, uintptr_t first,
                       uintptr_t second, uintptr_t third, uintptr_t fourth)
 {
     struct stack *stack = follower.stack;
-    bool frees = allocator->kind == ALLOCATOR_FREES || allocator->kind == ALLOCATOR_NIM_FREES;
+    struct heap *heap = &follower.stacks.heap;
+    bool frees = allocator->kind == ALLOCATOR_FREES || allocator->kind == ALLOCATOR_NIM_FREES_CHUNK;
     struct allocator_call call = {allocator,
                                   {first, second, third, fourth},
                                   frees ? 0 : return_address,
                                   (size_t)(stack->top - stack->floor)};
-    if (frees)
-        heap_deallocate(&follower.stacks.heap, old_block(&call));
+    if (allocator->kind == ALLOCATOR_NIM_FREES_CHUNK)
+        nim_free_chunk(&allocations.nim, heap, call.arguments);
+    else if (frees)
+        heap_deallocate(heap, argument(&call, allocator->old_block));
     if (allocator_frame(stack))
         return;
     if (!frees && allocator->old_block)
-        heap_begin_reallocation(&follower.stacks.heap, old_block(&call));
+        heap_begin_reallocation(heap, argument(&call, allocator->old_block));
     stack->top->is_allocator = true;
     stack->allocator_call = call;
     allocations.seen |= !frees;
-}
-
-static uintptr_t read_word(uintptr_t address)
-{
-    return *(const uintptr_t *)address; // NOLINT(performance-no-int-to-ptr)
-}
-
-// The size is the argument that rounds up to the block's. If it was compiled away, that has to do.
-static uint64_t nim_size(const struct allocator_call *call, uintptr_t block)
-{
-    uintptr_t rounded = read_word(block - block % NIM_PAGE + sizeof(uintptr_t)),
-              slack = rounded < NIM_PAGE ? NIM_CELL : 2 * NIM_PAGE, size = 0;
-    for (unsigned number = 1; number <= 2; number++)
-        if (argument(call, number) <= rounded && argument(call, number) > size)
-            size = argument(call, number);
-    return size && rounded - size < slack ? size : rounded;
 }
 
 static uint64_t requested_size(const struct allocator_call *call, uintptr_t block)
@@ -93,42 +70,82 @@ static uint64_t requested_size(const struct allocator_call *call, uintptr_t bloc
     const struct allocator *allocator = call->allocator;
     if (block && allocator->kind == ALLOCATOR_COPIES_STRING)
         return VG_(strlen)((const char *)block) + 1; // NOLINT(performance-no-int-to-ptr)
-    if (block && allocator->kind == ALLOCATOR_NIM_ALLOCATES)
-        return nim_size(call, block);
     uint64_t size = argument(call, allocator->size);
     bool overflows =
         allocator->count && __builtin_mul_overflow(size, argument(call, allocator->count), &size);
     return overflows ? UINT64_MAX : size;
 }
 
-static uintptr_t new_block(const struct allocator_call *call, uintptr_t result)
+static struct block new_block(const struct allocator_call *call, uintptr_t result)
 {
-    if (call->allocator->kind != ALLOCATOR_STORES_BLOCK)
-        return result;
-    return (int)result == 0 ? read_word(argument(call, 1)) : 0;
+    if (call->allocator->kind == ALLOCATOR_NIM_GETS_CHUNK)
+        return nim_get_chunk(&allocations.nim, result, call->arguments);
+    if (call->allocator->kind == ALLOCATOR_STORES_BLOCK)
+        result = (int)result == 0 ? host_read_word(argument(call, 1)) : 0;
+    return (struct block){result, requested_size(call, result)};
 }
 
-// A block is charged to the allocator's caller, so that no profile is led by malloc.
-static uint32_t site_node(const struct stack_frame *allocator, struct tree *tree)
+static void charge(const struct stack_frame *frame, struct block block)
 {
-    const struct stack_frame *caller = allocator - 1;
-    bool is_thread = tree->nodes[caller->node].parent == TREE_TOP;
-    return is_thread ? allocator->node : stack_position_node(caller, tree);
+    struct stacks *stacks = &follower.stacks;
+    if (block.address && stacks->tree.counting)
+        heap_allocate(&stacks->heap, stack_position_node(frame, &stacks->tree), block.address,
+                      block.size);
+}
+
+// A block is charged to the allocator's caller, if there is one, so that malloc leads no profile.
+static void charge_caller(const struct stack_frame *frame, struct block block)
+{
+    bool has_caller = frame > follower.stack->floor &&
+                      follower.stacks.tree.nodes[frame[-1].node].parent != TREE_TOP;
+    charge(frame - has_caller, block);
 }
 
 void allocation_return(uintptr_t sp, uintptr_t result)
 {
-    struct stacks *stacks = &follower.stacks;
     struct allocator_call *call = &follower.stack->allocator_call;
     const struct stack_frame *frame = allocator_frame(follower.stack);
     if (!frame || frame->return_sp != sp)
         return;
     call->return_address = 0;
-    uintptr_t block = new_block(call, result);
-    uint64_t size = requested_size(call, block);
+    struct block block = new_block(call, result);
     // A realloc to no bytes frees the block, and may return NULL.
-    if (call->allocator->old_block && (block || size == 0))
-        heap_end_reallocation(&stacks->heap, old_block(call));
-    if (block && stacks->tree.counting)
-        heap_allocate(&stacks->heap, site_node(frame, &stacks->tree), block, size);
+    if (call->allocator->old_block && (block.address || block.size == 0))
+        heap_end_reallocation(&follower.stacks.heap, argument(call, call->allocator->old_block));
+    charge_caller(frame, block);
+}
+
+static uint64_t object_key(uintptr_t code)
+{
+    return VG_(am_find_nsegment)(code)->start;
+}
+
+bool allocation_watches_stores(uintptr_t code)
+{
+    return allocations.nim_objects.used && map_get(&allocations.nim_objects, object_key(code));
+}
+
+void allocation_watch_stores(uintptr_t code)
+{
+    map_set(&allocations.nim_objects, object_key(code), true);
+}
+
+void allocation_store(uintptr_t address)
+{
+    charge(follower.stack->top,
+           nim_read_header(&allocations.nim, &follower.stacks.heap, address - address % NIM_PAGE));
+}
+
+void allocation_system_call(unsigned call, const uintptr_t *arguments, uintptr_t result)
+{
+    if (allocations.nim_objects.used == 0)
+        return;
+    if (call == __NR_munmap) {
+        nim_unmap(&allocations.nim, &follower.stacks.heap, arguments[0], arguments[1]);
+    } else if (call == __NR_mmap && arguments[1] >= NIM_HUGE_BLOCK &&
+               arguments[2] & VKI_PROT_WRITE && arguments[3] & VKI_MAP_ANONYMOUS &&
+               !allocator_frame(follower.stack)) {
+        charge_caller(follower.stack->top, (struct block){result, arguments[1]});
+        allocations.seen = true;
+    }
 }

@@ -4,7 +4,7 @@
 #define VALGRIND_ALLOCATION_H
 
 #include "allocators.h"
-#include "model/host.h"
+#include "model/nim.h"
 
 // Call this before any of the others.
 void allocation_init(bool records_heap);
@@ -13,6 +13,19 @@ bool allocation_is_recorded(void);
 
 // Whether the program has called an allocator, even in a pause.
 bool allocation_was_seen(void);
+
+// Whether the stores of the code at this address are to be reported, since its object has Nim's
+// allocator.
+bool allocation_watches_stores(uintptr_t code);
+
+// Makes that so, for the object of this code.
+void allocation_watch_stores(uintptr_t code);
+
+// Such code has written to the first NIM_HEADER bytes of a page.
+void allocation_store(uintptr_t address);
+
+// A system call has succeeded. Nim gets its largest blocks by one, and frees a thread's heap so.
+void allocation_system_call(unsigned call, const uintptr_t *arguments, uintptr_t result);
 
 // An allocator has been entered, with these arguments, and follow_entry has been told.
 void allocation_enter(const struct allocator *allocator, uintptr_t return_address, uintptr_t first,

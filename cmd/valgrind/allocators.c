@@ -71,8 +71,9 @@ static const struct {
     {NAMES("lean::initialize_alloc()", "lean::init_thread_heap()"), {ALLOCATOR_FREES}},
 
     // Nim, under refc, arc and orc.
-    {NAMES(NIM("rawAlloc")), {ALLOCATOR_NIM_ALLOCATES}},
-    {NAMES(NIM("rawDealloc")), {ALLOCATOR_NIM_FREES}},
+    {NAMES(NIM("getBigChunk")), {ALLOCATOR_NIM_GETS_CHUNK}},
+    {NAMES(NIM("freeBigChunk")), {ALLOCATOR_NIM_FREES_CHUNK}},
+    {NAMES(NIM("rawAlloc"), NIM("alloc*")), {ALLOCATOR_NIM_OTHER}},
 };
 
 // The C library's own names, and jemalloc's when it is built to stand beside that.

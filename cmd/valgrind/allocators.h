@@ -2,6 +2,7 @@
 #ifndef VALGRIND_ALLOCATORS_H
 #define VALGRIND_ALLOCATORS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum allocator_kind {
@@ -9,9 +10,10 @@ enum allocator_kind {
     ALLOCATOR_STORES_BLOCK, // through its first argument, and returns 0
     ALLOCATOR_COPIES_STRING,
     ALLOCATOR_FREES,
-    // With link-time optimisation, either argument of these two may be compiled away.
-    ALLOCATOR_NIM_ALLOCATES,
-    ALLOCATOR_NIM_FREES,
+    // See model/nim.h.
+    ALLOCATOR_NIM_GETS_CHUNK,
+    ALLOCATOR_NIM_FREES_CHUNK,
+    ALLOCATOR_NIM_OTHER, // it only shows that its object has Nim's allocator
 };
 
 struct allocator {
@@ -20,6 +22,11 @@ struct allocator {
     unsigned char size, count; // of elements
     unsigned char old_block;   // that it frees or reallocates
 };
+
+static inline bool allocator_is_nim(const struct allocator *allocator)
+{
+    return allocator->kind >= ALLOCATOR_NIM_GETS_CHUNK;
+}
 
 // The allocator whose symbol starts at this address, or NULL.
 const struct allocator *allocators_at(uintptr_t address);

@@ -52,5 +52,5 @@ uintptr_t host_return_address(uintptr_t return_sp)
     const NSegment *segment = MACHINE_CALL_BYTES ? VG_(am_find_nsegment)(slot) : NULL;
     if (!segment || !segment->hasR || return_sp - 1 > segment->end)
         return 0;
-    return *(const Addr *)slot; // NOLINT(performance-no-int-to-ptr)
+    return host_read_word(slot);
 }

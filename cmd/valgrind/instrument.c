@@ -3,14 +3,7 @@
 #include "allocation.h"
 #include "code.h"
 #include "follow.h"
-#include "machine.h"
-#include "pub_tool_machine.h"
-
-#define BY_WORD(narrow, wide) (sizeof(UWord) == 4 ? (narrow) : (wide))
-#define WORD BY_WORD(Ity_I32, Ity_I64)
-
-// The name and the address of a report, as a call in the IR takes them.
-#define REPORT(function) #function, VG_(fnptr_to_fnentry)(function)
+#include "instrument_heap.h"
 
 struct instrumenter {
     IRSB *out;
@@ -28,37 +21,13 @@ struct instrumenter {
     IRExpr *old_sp; // from before the block loaded the stack pointer, if it has
 };
 
-static IRExpr *word(UWord value)
-{
-    return mkIRExpr_HWord(value);
-}
-
-static IRExpr *compute(const struct instrumenter *block, IRType type, IRExpr *value)
-{
-    IRTemp temporary = newIRTemp(block->out->tyenv, type);
-    addStmtToIRSB(block->out, IRStmt_WrTmp(temporary, value));
-    return IRExpr_RdTmp(temporary);
-}
-
-static IRExpr *read_register(const struct instrumenter *block, Int offset)
-{
-    return compute(block, WORD, IRExpr_Get(offset, WORD));
-}
-
-static IRExpr *load(const struct instrumenter *block, IRExpr *address)
-{
-    return compute(block, WORD, IRExpr_Load(MACHINE_BYTE_ORDER, WORD, address));
-}
-
 // The instructions since the last report.
 static IRExpr *count_so_far(struct instrumenter *block)
 {
     if (!block->count)
-        block->count = read_register(block, block->count_offset);
+        block->count = ir_register(block->out, block->count_offset);
     if (block->uncounted) {
-        block->count = compute(
-            block, WORD,
-            IRExpr_Binop(BY_WORD(Iop_Add32, Iop_Add64), block->count, word(block->uncounted)));
+        block->count = ir_add(block->out, block->count, block->uncounted);
         block->uncounted = 0;
         block->stored = false;
     }
@@ -88,9 +57,9 @@ static void report_path(struct instrumenter *block)
 {
     if (!block->path)
         return;
-    IRExpr **arguments = mkIRExprVec_3(word(TREE_PATH + block->path), word(block->length),
-                                       word(TREE_POSITION + block->position));
-    addStmtToIRSB(block->out, IRStmt_Dirty(unsafeIRDirty_0_N(0, REPORT(follow_path), arguments)));
+    IRExpr **arguments = mkIRExprVec_3(ir_word(TREE_PATH + block->path), ir_word(block->length),
+                                       ir_word(TREE_POSITION + block->position));
+    ir_call(block->out, REPORT(follow_path), arguments, NULL);
     block->path = block->length = 0;
 }
 
@@ -98,20 +67,18 @@ static void report_path(struct instrumenter *block)
 static void report(struct instrumenter *block, const HChar *name, void *function, IRExpr *third,
                    IRExpr *fourth, IRExpr *guard)
 {
-    IRExpr *count = count_so_far(block), *sp = read_register(block, block->sp_offset);
-    IRDirty *call = unsafeIRDirty_0_N(0, name, function,
-                                      fourth ? mkIRExprVec_4(count, sp, third, fourth)
-                                             : mkIRExprVec_3(count, sp, third));
-    if (guard)
-        call->guard = guard;
-    addStmtToIRSB(block->out, IRStmt_Dirty(call));
-    block->count = guard ? compute(block, WORD, IRExpr_ITE(guard, word(0), count)) : word(0);
+    IRExpr *count = count_so_far(block), *sp = ir_register(block->out, block->sp_offset);
+    ir_call(block->out, name, function,
+            fourth ? mkIRExprVec_4(count, sp, third, fourth) : mkIRExprVec_3(count, sp, third),
+            guard);
+    block->count =
+        guard ? ir_compute(block->out, WORD, IRExpr_ITE(guard, ir_word(0), count)) : ir_word(0);
     block->stored = false;
 }
 
 static void report_entry(struct instrumenter *block, uint32_t function)
 {
-    report(block, REPORT(follow_entry), word(function), NULL, NULL);
+    report(block, REPORT(follow_entry), ir_word(function), NULL, NULL);
 }
 
 static void report_switch(struct instrumenter *block, IRExpr *target, IRExpr *guard)
@@ -146,12 +113,12 @@ static void prepare_for(struct instrumenter *block, const IRStmt *statement)
         block->near_sp[statement->Ist.WrTmp.tmp] = stays_near_sp(block, statement->Ist.WrTmp.data);
     } else if (statement->tag == Ist_Put && statement->Ist.Put.offset == block->sp_offset) {
         if (!block->old_sp && !is_near_sp(block, statement->Ist.Put.data))
-            block->old_sp = read_register(block, block->sp_offset);
+            block->old_sp = ir_register(block->out, block->sp_offset);
     } else if (statement->tag == Ist_Exit && statement->Ist.Exit.jk != Ijk_SigSEGV) {
         // An exit left out is the check of an operand's alignment, which is frequent and never
         // fails.
         report_path(block);
-        report_switch(block, word(0), statement->Ist.Exit.guard);
+        report_switch(block, ir_word(0), statement->Ist.Exit.guard);
         store_count(block);
     }
 }
@@ -159,7 +126,7 @@ static void prepare_for(struct instrumenter *block, const IRStmt *statement)
 // A function that has a symbol reports its own start, however that is reached.
 static void report_call(struct instrumenter *block, IRExpr *target)
 {
-    report_switch(block, word(0), NULL);
+    report_switch(block, ir_word(0), NULL);
     if (target->tag != Iex_Const) {
         report(block, REPORT(follow_call), target, NULL, NULL);
         return;
@@ -178,50 +145,15 @@ static void report_indirect_jump(struct instrumenter *block, IRExpr *target)
         return;
     }
     const NSegment *segment = VG_(am_find_nsegment)(block->start);
-    IRExpr *offset = compute(
-        block, WORD, IRExpr_Binop(BY_WORD(Iop_Sub32, Iop_Sub64), target, word(segment->start)));
-    IRExpr *mask = load(block, word((UWord)&follower.jump_mask));
-    offset = compute(block, WORD, IRExpr_Binop(BY_WORD(Iop_Or32, Iop_Or64), offset, mask));
-    IRExpr *leaves = compute(block, Ity_I1,
-                             IRExpr_Binop(BY_WORD(Iop_CmpLT32U, Iop_CmpLT64U),
-                                          word(segment->end - segment->start), offset));
+    IRExpr *offset =
+        ir_compute(block->out, WORD,
+                   IRExpr_Binop(BY_WORD(Iop_Sub32, Iop_Sub64), target, ir_word(segment->start)));
+    IRExpr *mask = ir_load(block->out, ir_word((UWord)&follower.jump_mask));
+    offset = ir_compute(block->out, WORD, IRExpr_Binop(BY_WORD(Iop_Or32, Iop_Or64), offset, mask));
+    IRExpr *leaves = ir_compute(block->out, Ity_I1,
+                                IRExpr_Binop(BY_WORD(Iop_CmpLT32U, Iop_CmpLT64U),
+                                             ir_word(segment->end - segment->start), offset));
     report(block, REPORT(follow_jump), target, NULL, leaves);
-}
-
-static void report_allocator(const struct instrumenter *block)
-{
-    static const Int registers[] = {MACHINE_ARGUMENTS};
-    const struct allocator *allocator = allocators_at(block->start);
-    if (!allocator)
-        return;
-    IRExpr **arguments =
-        mkIRExprVec_6(word((UWord)allocator), load(block, read_register(block, block->sp_offset)),
-                      read_register(block, registers[0]), read_register(block, registers[1]),
-                      read_register(block, registers[2]), read_register(block, registers[3]));
-    addStmtToIRSB(block->out,
-                  IRStmt_Dirty(unsafeIRDirty_0_N(0, REPORT(allocation_enter), arguments)));
-}
-
-// Any function may return for an allocator, which can end in a tail call.
-static void report_result(const struct instrumenter *block, IRExpr *target)
-{
-    IRExpr *field = compute(
-        block, WORD,
-        IRExpr_Binop(BY_WORD(Iop_Add32, Iop_Add64), load(block, word((UWord)&follower.stack)),
-                     word(offsetof(struct stack, allocator_call.return_address))));
-    IRDirty *call = unsafeIRDirty_0_N(0, REPORT(allocation_return),
-                                      mkIRExprVec_2(read_register(block, block->sp_offset),
-                                                    read_register(block, MACHINE_RESULT)));
-    call->guard = compute(
-        block, Ity_I1, IRExpr_Binop(BY_WORD(Iop_CmpEQ32, Iop_CmpEQ64), load(block, field), target));
-    addStmtToIRSB(block->out, IRStmt_Dirty(call));
-}
-
-static void report_start(struct instrumenter *block)
-{
-    report_entry(block, code_at(block->start).function);
-    if (allocation_is_recorded())
-        report_allocator(block);
 }
 
 static void report_end(struct instrumenter *block, IRJumpKind kind, IRExpr *target)
@@ -229,11 +161,11 @@ static void report_end(struct instrumenter *block, IRJumpKind kind, IRExpr *targ
     bool indirect = kind == Ijk_Ret || (kind == Ijk_Boring && target->tag != Iex_Const);
     report_path(block);
     if (kind == Ijk_Ret && allocation_is_recorded())
-        report_result(block, target);
+        instrument_heap_return(block->out, target, block->sp_offset);
     if (kind == Ijk_Call)
         report_call(block, target);
     else if (block->old_sp)
-        report_switch(block, indirect ? target : word(0), NULL);
+        report_switch(block, indirect ? target : ir_word(0), NULL);
     else if (kind == Ijk_Ret)
         report(block, REPORT(follow_return), target, NULL, NULL);
     else if (indirect)
@@ -259,13 +191,22 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
     Int i = 0;
     for (; i < in->stmts_used && in->stmts[i]->tag != Ist_IMark; i++)
         addStmtToIRSB(block.out, in->stmts[i]);
-    if (code_is_start(block.start))
-        report_start(&block);
+    if (code_is_start(block.start)) {
+        if (allocation_is_recorded() && instrument_heap_restart(block.out, block.start))
+            return block.out;
+        report_entry(&block, code_at(block.start).function);
+        if (allocation_is_recorded())
+            instrument_heap_entry(block.out, block.start, block.sp_offset);
+    }
+    bool watches_stores = allocation_watches_stores(block.start);
     for (; i < in->stmts_used; i++) {
         if (in->stmts[i]->tag == Ist_NoOp)
             continue;
         prepare_for(&block, in->stmts[i]);
         addStmtToIRSB(block.out, in->stmts[i]);
+        if (watches_stores && in->stmts[i]->tag == Ist_Store &&
+            !is_near_sp(&block, in->stmts[i]->Ist.Store.addr))
+            instrument_heap_store(block.out, in->stmts[i]->Ist.Store.addr);
     }
     report_end(&block, in->jumpkind, in->next);
     return block.out;

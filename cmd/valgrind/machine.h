@@ -16,15 +16,21 @@
 #endif
 
 // The registers of a function's first four arguments and of its result, as offsets in the core's
-// state of a thread. The return address is at the stack pointer.
+// state of a thread. The return address is at the stack pointer. Then the two words that tell the
+// core which translations to discard.
 #if defined(VGA_amd64)
+#include "libvex_guest_amd64.h"
 #define MACHINE_KNOWS_ARGUMENTS true
 #define MACHINE_ARGUMENTS OFFSET_amd64_RDI, OFFSET_amd64_RSI, OFFSET_amd64_RDX, OFFSET_amd64_RCX
 #define MACHINE_RESULT OFFSET_amd64_RAX
+#define MACHINE_DISCARD_START offsetof(VexGuestAMD64State, guest_CMSTART)
+#define MACHINE_DISCARD_SIZE offsetof(VexGuestAMD64State, guest_CMLEN)
 #else
 #define MACHINE_KNOWS_ARGUMENTS false
 #define MACHINE_ARGUMENTS 0, 0, 0, 0
 #define MACHINE_RESULT 0
+#define MACHINE_DISCARD_START 0
+#define MACHINE_DISCARD_SIZE 0
 #endif
 
 #if defined(VG_BIGENDIAN)

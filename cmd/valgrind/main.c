@@ -7,13 +7,14 @@
 //     save                  where a profile goes
 //     journal, exec         the socket to the launcher; what the next program's Valgrind is given
 //     instrument            what is added to each block of the program
-//     allocation            what that calls at an allocator's entry and return
+//     instrument_heap, ir   what --heap adds to it; building blocks for both
+//     allocation            what those call at an allocator's entry and return
 //     follow                and at every entry, return and switch of stacks
 //     code, allocators      the function and the position at an address; which functions allocate
 //     source, machine       debug information; stubs and calling conventions
 //     switch, profile       which stack a program has gone to; the callgrind format
 //     stacks, stack, lines  all the shadow stacks, and one; costs by line
-//     heap, blocks          costs by allocation site; the live blocks
+//     nim, heap, blocks     Nim's allocator; costs by allocation site; the live blocks
 //     tree, map, intervals  the call tree; a hash table; an interval tree
 #include "allocation.h"
 #include "code.h"
@@ -150,8 +151,10 @@ static void before_system_call(ThreadId tid, UInt call, UWord *args, UInt count)
 // run.
 static void after_system_call(ThreadId tid, UInt call, UWord *args, UInt count, SysRes result)
 {
-    (void)tid, (void)call, (void)args, (void)count;
+    (void)tid, (void)count;
     threads_after_fork();
+    if (!sr_isError(result))
+        allocation_system_call(call, args, sr_Res(result));
     ending.has_broken_pipe = sr_isError(result) && sr_Err(result) == VKI_EPIPE;
     if (system_call.forks)
         journal_tell("fork %d %d", VG_(getpid)(), (int)sr_Res(result));

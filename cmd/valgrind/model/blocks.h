@@ -28,7 +28,7 @@ struct block *blocks_find(const struct blocks *blocks, uintptr_t address);
 // Adds a block at an address that is not 0, and has none.
 void blocks_add(struct blocks *blocks, struct block block);
 
-// Removes the block at this address, and returns it. If there is none, the size is 0.
+// Removes the block at this address, and returns it. If there is none, its address is 0.
 struct block blocks_remove(struct blocks *blocks, uintptr_t address);
 
 // Frees the table, and leaves it empty.

@@ -41,23 +41,47 @@ void heap_allocate(struct heap *heap, uint32_t node, uintptr_t address, uint64_t
     site->allocated += size;
     site->live += size;
     heap->live += size;
-    // Of equal peaks, DHAT too takes the last.
+}
+
+// Of equal peaks, DHAT too takes the last.
+static void note_peak(struct heap *heap)
+{
     if (heap->live >= heap->peak) {
         heap->peak = heap->live;
         heap->peak_number++;
     }
 }
 
-void heap_deallocate(struct heap *heap, uintptr_t address)
+static void subtract(struct heap *heap, struct block block)
 {
-    struct block block = blocks_remove(&heap->blocks, address);
-    if (block.size == 0)
-        return;
     struct heap_site *site = &heap->sites[block.site];
     prepare_change(heap, site);
     site->live -= block.size;
     if (!site->earlier)
         heap->live -= block.size;
+}
+
+bool heap_deallocate(struct heap *heap, uintptr_t address)
+{
+    struct block block = blocks_remove(&heap->blocks, address);
+    if (!block.address)
+        return false;
+    note_peak(heap);
+    subtract(heap, block);
+    return true;
+}
+
+void heap_retract(struct heap *heap, uintptr_t address)
+{
+    struct block block = blocks_remove(&heap->blocks, address);
+    if (!block.address)
+        return;
+    subtract(heap, block);
+    struct heap_site *site = &heap->sites[block.site];
+    if (!site->earlier) {
+        site->allocs--;
+        site->allocated -= block.size;
+    }
 }
 
 void heap_begin_reallocation(struct heap *heap, uintptr_t address)
@@ -110,9 +134,10 @@ static void add_cost(struct heap_cost *sum, const struct heap_cost *cost)
         sum->of[event] += cost->of[event];
 }
 
-struct heap_cost *heap_sum(const struct heap *heap, const struct tree *tree, const uint32_t *images,
+struct heap_cost *heap_sum(struct heap *heap, const struct tree *tree, const uint32_t *images,
                            bool exiting)
 {
+    note_peak(heap);
     struct heap_cost *sums = host_reserve(tree->count * sizeof *sums);
     for (uint32_t number = 1; number <= heap->site_count; number++) {
         const struct heap_site *site = &heap->sites[number];

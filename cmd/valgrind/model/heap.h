@@ -1,7 +1,8 @@
 // What a process has allocated, by site: the node of the tree that called an allocator.
 //
-// A new peak takes no pass over the sites. Peaks are numbered, and a site that is about to change
-// first keeps its live bytes if there has been a peak since it last did.
+// A peak is noted when the heap is about to shrink from it, and takes no pass over the sites. Peaks
+// are numbered, and a site that is about to change first keeps its live bytes if there has been a
+// peak since it last did.
 //
 // A run, which is what one saved profile holds, has the peak of the blocks that it allocated
 // itself. Blocks of earlier runs are followed only to see whether they are leaked.
@@ -42,8 +43,11 @@ static inline bool heap_cost_is_zero(const struct heap_cost *cost)
 // A block has been allocated. One that was at this address must have been freed unseen.
 void heap_allocate(struct heap *heap, uint32_t node, uintptr_t address, uint64_t size);
 
-// A block is being freed. An address that has none is ignored.
-void heap_deallocate(struct heap *heap, uintptr_t address);
+// A block is being freed. False if there is none at this address.
+bool heap_deallocate(struct heap *heap, uintptr_t address);
+
+// What was just taken for a block has proved not to be one.
+void heap_retract(struct heap *heap, uintptr_t address);
 
 // A call of realloc begins. It may fail, so the block is not freed yet.
 void heap_begin_reallocation(struct heap *heap, uintptr_t address);
@@ -60,7 +64,7 @@ void heap_rebuild_nodes(struct heap *heap, struct tree *tree, const struct tree 
 // The inclusive costs of this run by node of `tree`, for heap_free_sums to free. `images` gives the
 // node of `tree` for that of each site, and is NULL if they are the same. Only a process that is
 // `exiting` has leaked anything.
-struct heap_cost *heap_sum(const struct heap *heap, const struct tree *tree, const uint32_t *images,
+struct heap_cost *heap_sum(struct heap *heap, const struct tree *tree, const uint32_t *images,
                            bool exiting);
 
 void heap_free_sums(struct heap_cost *sums, const struct tree *tree);

@@ -1,4 +1,4 @@
-// The memory that the tree, the stacks and the writer need, and their one look at the program's. A
+// The memory that the tree, the stacks and the writer need, and their look at the program's. A
 // Valgrind tool has no libc, so host.c gets memory from the core, and the unit tests from malloc.
 // Running out of it ends the program.
 #ifndef VALGRIND_HOST_H
@@ -34,6 +34,12 @@ void *host_reserve(size_t size);
 
 // `size` is what was reserved.
 void host_release(void *bytes, size_t size);
+
+// A word of the program's memory, which must be readable.
+static inline uintptr_t host_read_word(uintptr_t address)
+{
+    return *(const uintptr_t *)address; // NOLINT(performance-no-int-to-ptr)
+}
 
 // Where a running function will return to, if that leaves the stack pointer at `return_sp`. It is 0
 // if the memory cannot be read, or the processor keeps the address elsewhere.

@@ -1,0 +1,20 @@
+// What is added to a block of the program so that allocation.h is told of it.
+#ifndef VALGRIND_INSTRUMENT_HEAP_H
+#define VALGRIND_INSTRUMENT_HEAP_H
+
+#include "ir.h"
+
+// If the function at `start` shows that the stores of its object must be watched, this makes the
+// block one that only has the core translate that object again, and returns true.
+bool instrument_heap_restart(IRSB *out, Addr start);
+
+// At the start of a function, after the follower has been told.
+void instrument_heap_entry(IRSB *out, Addr start, Int sp_offset);
+
+// Before a return to `target`.
+void instrument_heap_return(IRSB *out, IRExpr *target, Int sp_offset);
+
+// After a store that is watched.
+void instrument_heap_store(IRSB *out, IRExpr *address);
+
+#endif
