@@ -95,7 +95,10 @@ $(HARNESSES:%=$(BUILD)/tests/fuzz/%): $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/obj/tests/unit/check.o $(LIBRARY)
 	$(LINK)
 
-$(BUILD)/tests/unit/recorder_test: \
+$(BUILD)/tests/unit/heap_test: $(BUILD)/obj/tests/unit/host.o \
+	$(patsubst %,$(BUILD)/obj/cmd/valgrind/model/%.o,heap blocks tree map)
+
+$(BUILD)/tests/unit/recorder_test: $(BUILD)/obj/tests/unit/host.o \
 	$(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard cmd/valgrind/model/*.c))
 
 programs: all $(TEST_PROGRAMS)

@@ -189,6 +189,17 @@ alloc [pool];free__pool_u3;allocate => alloc [pool];free__pool_u3;allocate
 END
 }
 
+@test "what a runtime allocates is its caller's, while its instructions stay its own" {
+    rows 'f;lean_string_append;lean_alloc_object 5' 'f;lean_nat_big_mul;__gmpz_mul;g 2' 'lean_mk_array 1' >lean
+    rows 'f;add [shop];prepareSeqAdd 5' 'f;setLen__shop_12;g 2' 'f;addItem [shop] 1' >nim
+    hidden() {
+        rows "# event: $2" | cat - "$1" | collapsed-filter -X "$1" | grep -v '^#'
+    }
+    gives "$(rows 'f 5' 'f;lean_nat_big_mul;__gmpz_mul;g 2' 'lean_mk_array 1')" hidden lean allocs
+    gives "$(rows 'f;lean_nat_big_mul;__gmpz_mul;g 2' 'f;lean_string_append 5' 'lean_mk_array 1')" hidden lean Ir
+    gives "$(rows 'f 5' 'f;addItem [shop] 1' 'f;setLen__shop_12;g 2')" hidden nim peak
+}
+
 @test "R's runtime goes, and hands its lines to its callers" {
     gives 'f;evaluate;g 1' filtered -X r <<<'f;base::try;tryCatch;tryCatchList;doTryCatch;evaluate;do.call;g 1'
     gives 'source (a.R:9);f (a.R:4);rbind 1' filtered -X r <<<'source;eval;eval (a.R:9);f (a.R:2);tryCatch;doTryCatch (a.R:4);rbind 1'

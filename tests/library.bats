@@ -10,6 +10,10 @@ load helpers
     gives '' "$BUILD/tests/unit/unfold_test"
 }
 
+@test "unit: a heap has the figures of a count that goes through all blocks at every step" {
+    gives '' "$BUILD/tests/unit/heap_test"
+}
+
 @test "unit: random programs with fibers give their true stacks" {
     gives '' "$BUILD/tests/unit/fibers_test"
 }

@@ -15,6 +15,10 @@
 #define NIM(names)                                                                                 \
     "^(system::)?(" names ")(__system_u?[0-9]+)?" PARAMETERS "( \\[system])?" CLONE "$"
 
+// An instance of a generic procedure is named for a module that uses it.
+#define NIM_GENERIC(names)                                                                         \
+    "^([a-z]+::)?(" names ")(__[A-Za-z0-9]+_u?[0-9]+)?" PARAMETERS "( \\[[^]]*])?" CLONE "$"
+
 // A text_rewriter that gives one of Lean's boxing wrappers the name of its function.
 static bool unbox(void *unused, struct span name, struct buf *out)
 {
@@ -50,7 +54,12 @@ const struct runtime runtimes[] = {
         {LEAN("<apply/.*>|lean_apply_[0-9mn]+|lean::(curry|fix_args)|lean_[a-z0-9]+_once_cold"),
          LEAN(C_ALLOCATION "|lean_(alloc|free|del|dec|inc|box|unbox)(_[a-z0-9_]+)?|"
                            "lean_(runtime_)?mark_(mt|multi_threaded|persistent)|lean::(de)?alloc"),
-         unbox, is_lean_form_of},
+         unbox, is_lean_form_of,
+         LEAN("lean_(mk_(ascii_|empty_)?(string|array)|copy|string|array|byte_array|float_array|"
+              "list_to_array|nat|int|big|cstr|st|mk_ref|task_pure)(_[a-z0-9_]+)?|"
+              "lean::(alloc_mpz|mpz|mk_cnstr|mk_(ascii_)?string|utf8_|push_unicode_).*|(void "
+              ")?std::.*|__gmp.*|"
+              "0x[0-9a-f]+ \\[libgmp.*")},
     [RUNTIME_NIM] =
         {NIM("nimFrame|popFrame|nimErrorFlag|nimDestroyAndDispose"),
          NIM(C_ALLOCATION
@@ -60,7 +69,13 @@ const struct runtime runtimes[] = {
              "resizeString|prepare(Seq)?Add(Uninit)?|"
              "mnewString|nimRawDispose|(nimInc|nimDec|inc|dec|asgn|unsureAsgn)Ref[A-Za-z]*|"
              "nimGC(un)?ref[A-Za-z1]*|(rtlAdd|add|collect)ZCT|collect(CT|Cycles)[A-Za-z]*|"
-             "(remember|register|unregister)Cycle")},
+             "(get|free|dealloc)(Small|Big|Huge)Chunk|(remember|register|unregister)Cycle"),
+         .allocating = NIM(
+             "nimAsgnStrV2|nimPrepareStrMutation[A-Za-z0-9]*|copyString(RC1)?|"
+             "cstrToNimstr|toNimStr|nimIntToStr|addChar|newStringUninit|substr|"
+             "generic(Seq)?Assign(Aux)?") "|" NIM_GENERIC("add|setLen|newSeq(OfCap|"
+                                                          "Uninit)?|grow|&|[$]|=copy|=dup|addInt|"
+                                                          "addChars")},
     [RUNTIME_R] =
         {"^(base::)?(try|tryCatch(List|One)?|doTryCatch|withCallingHandlers|withRestarts|"
          "withRestartList|withOneRestart|doWithOneRestart|suppress(Warnings|Messages)|eval|evalq|"

@@ -20,6 +20,10 @@ struct runtime {
     // Whether a name is that of the function, with or without what the compiler adds to it.
     bool (*is_form_of)(struct span name, struct span function);
 
+    // These keep their instructions, but the blocks that they allocate are their caller's. It may
+    // be NULL.
+    const char *allocating;
+
     bool holds_lines; // a script's line may be on the runtime's frame that evaluates it
 };
 

@@ -54,6 +54,42 @@ static bool mark_wrappers(const struct stack_tree *tree, const struct runtime *r
     return any;
 }
 
+static bool is_of_heap(const struct event *event)
+{
+    for (enum heap_event heap = 0; heap < HEAP_EVENT_COUNT; heap++)
+        if (span_is(buf_span(&event->name), heap_event_name(heap)))
+            return true;
+    return false;
+}
+
+// A node comes after its caller, so going backwards passes a cost up through several frames.
+static void charge_callers(const struct stack_tree *tree, struct event *event, const bool *marked)
+{
+    for (size_t node = event->values.count; node-- > 1;) {
+        struct stack_node callee = tree->nodes.at[node];
+        if (callee.depth > 1 && marked[callee.frame]) {
+            event->values.at[callee.parent] += event->values.at[node];
+            event->values.at[node] = 0;
+        }
+    }
+}
+
+static bool move_allocations(struct stack_tree *tree, const char *allocating)
+{
+    bool *marked = NULL, any = false;
+    for (size_t i = 0; i < tree->events.count; i++) {
+        if (!is_of_heap(&tree->events.at[i]))
+            continue;
+        if (!marked) {
+            marked = mem_alloc(frames_count(&tree->frames), sizeof *marked);
+            any = mark_names(tree, allocating, marked);
+        }
+        charge_callers(tree, &tree->events.at[i], marked);
+    }
+    free(marked);
+    return any;
+}
+
 bool stack_runtime_hide(struct stack_tree *tree, const struct runtime *runtime)
 {
     bool *marked = mem_alloc(frames_count(&tree->frames), sizeof *marked);
@@ -66,6 +102,8 @@ bool stack_runtime_hide(struct stack_tree *tree, const struct runtime *runtime)
     stack_trim_hide(tree, (struct stack_hiding){marked, FRAME_HIDDEN, runtime->holds_lines});
     if (runtime->unwrap)
         stack_shape_rename(tree, runtime->unwrap, NULL);
+    if (runtime->allocating)
+        any |= move_allocations(tree, runtime->allocating);
     free(marked);
     return any;
 }

@@ -1,0 +1,134 @@
+#!/usr/bin/env bats
+# cg-record --heap, on programs whose blocks are known.
+# bats file_tags=plain-build
+load helpers
+load scenes
+
+PROGRAM=$BATS_FILE_TMPDIR/heap
+
+setup_file() {
+    build_heap_scenes "$PROGRAM" -static
+    build_heap_scenes "$PROGRAM-shared" -Wl,-z,lazy
+}
+
+# records [OPTION ...] PROGRAM SCENE: in silence.
+records() {
+    gives '' cg-record --strict --heap -o profile "$@"
+}
+
+# weight_of EVENT FUNCTION: its inclusive cost.
+weight_of() {
+    collapsed-report --json --event "$1" profile | jq --arg name "$2" '[.functions[] | select(.name == $name).inclusive] | add // 0'
+}
+
+@test "each function of the C library's family counts once, for its caller, however it is linked" {
+    records "$PROGRAM" family
+    has_family
+    records "$PROGRAM-shared" family
+    has_family
+    gives 13887 weight_of allocated in_family
+}
+
+@test "the peak is what was live at one time, and the leaks what is live at the end" {
+    records "$PROGRAM" peak
+    has_heap 'in_small 2 2000 1000 0' 'in_large 1 1000000 1000000 0' 'in_calloc 50 15000 0 0' 'in_strdup 1 12 0 12'
+}
+
+@test "the instructions and calls are those of a recording without the heap" {
+    for program in "$PROGRAM" "$PROGRAM-shared"; do
+        cg-record -o plain "$program" peak
+        records "$program" peak
+        same "$(cg-report --json plain | jq .functions)" "$(cg-report --json profile | jq .functions)"
+    done
+}
+
+@test "a failed allocation counts nothing, and a failed realloc keeps its block" {
+    records "$PROGRAM" failures
+    has_heap 'in_small 1 1000 1000 1000' 'in_calloc 1 300 300 0'
+}
+
+@test "an allocator over malloc counts its own blocks, and survives an unknown pointer and a longjmp" {
+    records "$PROGRAM" objects
+    has_heap 'in_object 2 48 24 24' 'in_small 1 1000 1000 1000'
+    gives 1048 weight_of allocated in_objects
+}
+
+@test "threads share one heap, and may free each other's blocks" {
+    records "$PROGRAM" threads
+    has_heap 'in_large 4 4000000 4000000 0' 'in_worker 160000 160800000 0 0'
+}
+
+@test "a child has only its own blocks, and a note says what the sum of the peaks is" {
+    warns '' 'peak is a sum over processes or dumps, whose peaks came at different times: 1001300 bytes in all, and 1001000 in the largest' \
+        cg-record --strict --heap -o profile "$PROGRAM-shared" fork
+    has_heap 'in_large 1 1000000 1000000 0' 'in_small 1 1000 1000 1000' 'in_calloc 1 300 300 300'
+}
+
+@test "a failed exec counts nothing twice, and what an exec discards is no leak" {
+    head -c 4 "$PROGRAM" >empty
+    chmod +x empty
+    warns '' 'peak is a sum' cg-record --heap -o profile "$PROGRAM" exec
+    has_heap 'in_small 1 1000 1000 1000' 'in_calloc 1 300 300 300'
+    THEN=failures cg-record --heap -o profile "$PROGRAM" exec
+    has_heap 'in_small 2 2000 2000 1000' 'in_calloc 2 600 600 0'
+}
+
+@test "a region has the blocks that it allocates, which may be freed after it" {
+    records --paused "$PROGRAM" region
+    has_heap 'in_small 1 1000 1000 0' 'in_calloc 1 300 300 300'
+}
+
+@test "zeroing drops blocks, and those of a dump may still leak, under their whole stack" {
+    for options in '' --lines; do
+        cg-record --heap $options -o profile "$PROGRAM" dumps
+        has_heap 'in_small 3 3000 3000 3000' 'in_calloc 3 900 900 0'
+        gives 3000 weight_of leaked main
+        gives 3 calls_of in_small
+    done
+}
+
+@test "with --lines, a block is on the line that allocates it, under the line of each call" {
+    records --lines "$PROGRAM" peak
+    line_of() {
+        grep -n -F "$1" "$DATA/programs/scenes/heap.c" | cut -d : -f 1
+    }
+    gives "in_peak (heap.c:$(line_of 'free(in_large())'));in_large (heap.c:$(line_of 'malloc(1000000)')) 1000000" \
+        piped "cg2collapsed --lines --event peak profile | sed -n 's|([^ ]*/|(|g; /in_large/s/.*;in_peak/in_peak/p'"
+}
+
+@test "a full tree keeps each function's own blocks" {
+    cg-record --heap --lines --max-nodes 10 -o profile "$PROGRAM" dumps
+    gives "$(rows 'in_calloc 900' 'in_small 3000')" piped 'cg2collapsed -q --event allocated profile | grep -v "^#" | self_costs'
+    gives '[folded];in_small 3000' piped 'cg2collapsed -q --event leaked profile | grep -o "\[folded.*"'
+}
+
+@test "stdio's buffer is no leak, and is not written out by _exit" {
+    gives buffered cg-record --heap -o profile "$PROGRAM-shared" print
+    gives 1 weight_of allocs in_print
+    gives 0 weight_of leaked in_print
+    QUICKLY=1 gives '' cg-record --heap -o profile "$PROGRAM-shared" print
+}
+
+@test "without an allocator, a warning says so and the heap cannot be shown" {
+    strip -o stripped "$PROGRAM"
+    warns '' 'no allocator was seen, so the profile says nothing about memory' cg-record --heap -o profile ./stripped peak
+    refuses 1 'the heap was not recorded, since no allocator was seen' collapsed-report --event leaked profile
+    collapsed-filter --strict profile | collapsed-report --strict
+    warns '' 'no allocator was seen in 1 of the programs, so they have no heap in the profile; the first is ./stripped peak' \
+        cg-record --heap -o profile env ./stripped peak
+}
+
+@test "a recording that is cut off between two processes is incomplete in each event" {
+    cg-record --heap -o profile "$PROGRAM" fork
+    sed '/^totals:/q' profile >first
+    run -0 --separate-stderr collapsed-report --event leaked first
+    said 'is missing'
+}
+
+@test "a gate on the number of allocations fails when they grow" {
+    records "$PROGRAM" peak
+    collapsed-diff --event allocs --save-baseline profile >baseline
+    collapsed-diff --event allocs --limit 1% baseline profile
+    cg-record --heap -o profile "$PROGRAM" threads
+    run -3 collapsed-diff --event allocs --limit 1% baseline profile
+}
