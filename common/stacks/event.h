@@ -64,6 +64,13 @@ static inline uint64_t event_factor(const struct event *event, struct unit unit)
     return unit.nanoseconds && unit.nanoseconds != own ? unit.nanoseconds / own : 1;
 }
 
+// How its values are shown to people.
+static inline struct unit_scale event_scale(const struct event *event)
+{
+    return (struct unit_scale){event->unit.nanoseconds, event->decimals,
+                               unit_is_bytes(event->unit)};
+}
+
 // Changes the unit, and no value.
 void event_set_unit(struct event *event, struct unit unit);
 

@@ -18,6 +18,14 @@ static const struct time_unit words[] = {
     {"second", 1000000000},  {"sec", 1000000000},   {"millisecond", 1000000}, {"msec", 1000000},
     {"microsecond", 1000},   {"usec", 1000},        {"nanosecond", 1},        {"nsec", 1}};
 
+// Each is 1024 of the one before. The last is enough for 64 bits.
+static const char *const sizes[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+
+static uint64_t bytes_in(size_t size)
+{
+    return UINT64_C(1) << 10 * size;
+}
+
 static uint64_t look_up(struct span name, const struct time_unit *table, size_t count,
                         bool (*matches)(struct span, struct span))
 {
@@ -59,6 +67,14 @@ uint64_t unit_parse_duration(struct span text)
 {
     struct span count = skip_count(&text);
     return multiply(count, look_up(text, symbols, COUNT_OF(symbols), span_equal));
+}
+
+uint64_t unit_parse_size(struct span symbol)
+{
+    for (size_t size = 0; size < COUNT_OF(sizes); size++)
+        if (span_is(span_trim(symbol), sizes[size]))
+            return bytes_in(size);
+    return 0;
 }
 
 struct unit unit_parse(struct span text)
@@ -122,16 +138,40 @@ void unit_add(struct buf *out, struct unit unit)
         unit_add_duration(out, unit.nanoseconds);
 }
 
-void unit_add_amount(struct buf *out, uint64_t cost, struct unit_scale scale)
+// In whole numbers, so that the flame graph's script can round to the same digits.
+static void add_size(struct buf *out, uint64_t cost, unsigned decimals)
+{
+    size_t size = 0;
+    wide_t hundredths;
+    for (;; size++) {
+        struct scaler scaler = scaler_make(100, power_of_ten(decimals) * bytes_in(size));
+        hundredths = scaler_once(&scaler, cost);
+        if (hundredths / 100 < 1024)
+            break;
+    }
+    if (size == 0)
+        decimal_add(out, cost, decimals);
+    else
+        buf_printf(out, "%u.%02u", (unsigned)(hundredths / 100), (unsigned)(hundredths % 100));
+    buf_printf(out, " %s", sizes[size]);
+}
+
+static void add_time(struct buf *out, uint64_t cost, struct unit_scale scale)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
-    if (!scale.nanoseconds) {
-        decimal_add(out, cost, scale.decimals);
-        return;
-    }
     double time = (double)cost * (double)scale.nanoseconds / (double)power_of_ten(scale.decimals);
     size_t unit = 0;
     for (; time >= 999.995 && unit + 1 < COUNT_OF(units); unit++)
         time /= 1000;
     buf_printf(out, "%.*f %s", unit ? 2 : 0, time, units[unit]);
+}
+
+void unit_add_amount(struct buf *out, uint64_t cost, struct unit_scale scale)
+{
+    if (scale.nanoseconds)
+        add_time(out, cost, scale);
+    else if (scale.is_bytes)
+        add_size(out, cost, scale.decimals);
+    else
+        decimal_add(out, cost, scale.decimals);
 }

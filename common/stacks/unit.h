@@ -34,6 +34,11 @@ static inline bool unit_is_known(struct unit unit)
     return unit.nanoseconds || unit.name.size;
 }
 
+static inline bool unit_is_bytes(struct unit unit)
+{
+    return !unit.nanoseconds && span_is(unit.name, UNIT_BYTES);
+}
+
 static inline bool unit_equal(struct unit a, struct unit b)
 {
     return a.nanoseconds == b.nanoseconds && (a.nanoseconds || span_equal(a.name, b.name));
@@ -51,17 +56,21 @@ struct unit unit_of_option(const char *text, bool for_times);
 // Adds a unit in its shortest spelling, on one line.
 void unit_add(struct buf *out, struct unit unit);
 
-// How costs are to be shown: one is 10^-decimals of a time, or of a count if `nanoseconds` is 0.
+// How costs are to be shown: one is 10^-decimals of a time, of a byte, or else of a count.
 struct unit_scale {
-    uint64_t nanoseconds;
+    uint64_t nanoseconds; // 0 unless it is a time
     unsigned decimals;
+    bool is_bytes;
 };
 
-// Adds a count in full, or a time such as "2.43 ms".
+// Adds a count in full, a time such as "2.43 ms", or a size such as "512 B" or "35.84 MiB".
 void unit_add_amount(struct buf *out, uint64_t cost, struct unit_scale scale);
 
 // The nanoseconds in a time that has a symbol in lower case, such as "ms" or "10ns"; else 0.
 uint64_t unit_parse_duration(struct span text);
+
+// The bytes in one of the symbols that sizes are shown with, such as "MiB"; else 0.
+uint64_t unit_parse_size(struct span symbol);
 
 // A unit as a whole number of something that can stand after any figure: 10ns is 10 of "ns".
 struct unit_multiple {

@@ -23,10 +23,10 @@ static bool parse_amount(struct span text, struct gate_amount *amount)
         amount->kind = suffix.size ? GATE_PERCENT : GATE_WEIGHT;
         return true;
     }
-    uint64_t nanoseconds = unit_parse_duration(suffix);
-    amount->kind = GATE_NANOSECONDS;
-    amount->number = decimal_multiply(amount->number, nanoseconds);
-    return nanoseconds > 0;
+    uint64_t bytes = unit_parse_size(suffix), factor = bytes ? bytes : unit_parse_duration(suffix);
+    amount->kind = bytes ? GATE_BYTES : GATE_NANOSECONDS;
+    amount->number = decimal_multiply(amount->number, factor);
+    return factor > 0;
 }
 
 void gate_add_limit(struct gate *gate, const char *text, bool scaled)
@@ -37,7 +37,7 @@ void gate_add_limit(struct gate *gate, const char *text, bool scaled)
     limit.pattern = text[limit.amount.text.size] ? rest.data : NULL;
     if (!valid || (limit.pattern && !*limit.pattern))
         diag_exit(EXIT_USAGE,
-                  "--limit takes an amount and perhaps a pattern, as in 2%%, 500, 20ms or "
+                  "--limit takes an amount and perhaps a pattern, as in 2%%, 500, 20ms, 1MiB or "
                   "10%%:tax, not '%s'",
                   text);
     if (scaled && !limit.pattern)
@@ -55,13 +55,18 @@ void gate_add_limit(struct gate *gate, const char *text, bool scaled)
 void gate_set_least(struct gate *gate, const char *text)
 {
     if (!parse_amount(span_of(text), &gate->least))
-        diag_exit(EXIT_USAGE, "--min-change takes an amount such as 1%%, 500 or 20ms, not '%s'",
-                  text);
+        diag_exit(EXIT_USAGE,
+                  "--min-change takes an amount such as 1%%, 500, 20ms or 1MiB, not '%s'", text);
 }
 
 static bool check_amount(struct gate_amount amount, const struct difference *difference)
 {
-    if (amount.kind == GATE_NANOSECONDS && !difference_event(difference)->unit.nanoseconds)
+    struct unit unit = difference_event(difference)->unit;
+    if (amount.kind == GATE_BYTES && !unit_is_bytes(unit))
+        return diag_error(NOWHERE, "cannot use the amount %.*s: the costs are not in bytes; %s",
+                          SPAN_SHOW(amount.text),
+                          unit_is_known(unit) ? "choose another --event" : "give --unit bytes");
+    if (amount.kind == GATE_NANOSECONDS && !unit.nanoseconds)
         return diag_error(NOWHERE,
                           "cannot use the amount %.*s: the profile has no time unit; give --unit",
                           SPAN_SHOW(amount.text));
@@ -79,7 +84,7 @@ static uint64_t cost_of(struct gate_amount amount, const struct difference *diff
 {
     const struct event *event = difference_event(difference);
     struct decimal cost = amount.number;
-    if (amount.kind != GATE_NANOSECONDS)
+    if (amount.kind == GATE_PERCENT || amount.kind == GATE_WEIGHT)
         cost = decimal_multiply(cost, amount.kind == GATE_PERCENT ? old : difference->old_weight);
     cost.exponent += amount.kind == GATE_PERCENT ? -2 : (int)event->decimals;
     wide_t units = cost.exponent < 0 ? cost.digits : decimal_in_units(cost, 0);

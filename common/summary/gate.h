@@ -3,6 +3,7 @@
 //     2%               the total, by a share of its old cost
 //     500              by this many of the old input's weights
 //     20ms             by this time
+//     1MiB             by this many bytes
 //     10%:Shop.tax     any of those, for the inclusive cost of each function that a pattern picks
 #ifndef SUMMARY_GATE_H
 #define SUMMARY_GATE_H
@@ -12,7 +13,7 @@
 
 // Zeroed, it is nothing.
 struct gate_amount {
-    enum { GATE_WEIGHT, GATE_PERCENT, GATE_NANOSECONDS } kind;
+    enum { GATE_WEIGHT, GATE_PERCENT, GATE_NANOSECONDS, GATE_BYTES } kind;
     struct decimal number;
     struct span text; // as it was written
 };
@@ -55,7 +56,7 @@ bool gate_check_whole(const struct caveats *caveats, const char *name);
 
 // Finds the breaches. Fails, saying what to do, if a limit cannot be decided: a profile is
 // incomplete, the two runs ended differently, its function's cost is approximate or its
-// function is gone, or it is a time and the costs are not.
+// function is gone, or it is a time or a size and the costs are not.
 bool gate_check(struct gate *gate, const struct difference *difference, const char *const names[2]);
 
 void gate_free(struct gate *gate);

@@ -12,7 +12,7 @@ struct report_options {
     uint64_t top;        // functions, and in text the links of each; 0 for all
     const char *pattern; // picks functions, and in text shows their links; or NULL
     bool percent;        // of the total
-    bool raw;            // no time units
+    bool raw;            // times and bytes as plain numbers
     bool headers;        // all of them
     bool json;
     bool by_line; // most lines only call, so inclusive cost breaks ties in self cost
@@ -37,7 +37,7 @@ struct report_options {
     }
 #define REPORT_RAW_OPTION(report)                                                                  \
     {                                                                                              \
-        'r', "raw", NULL, "show times as the profile counts them", .flag = &(report).raw           \
+        'r', "raw", NULL, "show times and bytes as plain numbers", .flag = &(report).raw           \
     }
 #define REPORT_JSON_OPTION(report)                                                                 \
     {                                                                                              \

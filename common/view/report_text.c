@@ -14,7 +14,7 @@ enum { WIDEST_FILE = 24, LINKS_INDENT = 4 };
 
 struct unit_scale report_scale(const struct event *event, const struct report_options *options)
 {
-    return (struct unit_scale){options->raw ? 0 : event->unit.nanoseconds, event->decimals};
+    return options->raw ? (struct unit_scale){.decimals = event->decimals} : event_scale(event);
 }
 
 void report_mark(struct table *table, bool approximate)
@@ -143,7 +143,8 @@ void report_add_event(const struct event *event, const struct report_options *op
 {
     struct buf unit = {0};
     struct span name = buf_span(&event->name);
-    if (options->raw || !event->unit.nanoseconds)
+    struct unit_scale scale = report_scale(event, options);
+    if (!scale.nanoseconds && !scale.is_bytes)
         unit_add(&unit, event->unit);
     // A name such as Time_(10ns) states its unit, and a time shows that it is one.
     if (span_equal(name, event->unit.name) || (unit.size && span_contains(name, buf_string(&unit))))

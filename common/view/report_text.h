@@ -15,7 +15,7 @@ void report_write_text(const struct report *report, struct output *out);
 size_t report_write_heading(const struct summary *summary, const struct report_options *options,
                             struct output *out);
 
-// How costs are shown: as times if they are, unless the options say `raw`.
+// How costs are shown: as times or sizes if they are, unless the options say `raw`.
 struct unit_scale report_scale(const struct event *event, const struct report_options *options);
 
 // Begins a cell with the sign of a figure that is `approximate`, if it is.

@@ -32,9 +32,8 @@ const struct gate_breach *verdict_first_breach(const struct gate *gate)
 static void add_cost(struct buf *out, const struct difference *difference, const char *before,
                      uint64_t cost)
 {
-    const struct event *event = difference_event(difference);
     buf_add_string(out, before);
-    unit_add_amount(out, cost, (struct unit_scale){event->unit.nanoseconds, event->decimals});
+    unit_add_amount(out, cost, event_scale(difference_event(difference)));
 }
 
 static void add_breach(struct buf *out, const struct difference *difference, bool is_total,

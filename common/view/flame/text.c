@@ -80,6 +80,11 @@ static void add_grouped(struct buf *out, wide_t number, unsigned decimals, unsig
 
 void flame_add_amount(struct buf *out, const struct flame *flame, uint64_t cost)
 {
+    if (span_is(flame->unit.of, UNIT_BYTES)) {
+        unit_add_amount(out, cost,
+                        (struct unit_scale){.decimals = flame->decimals, .is_bytes = true});
+        return;
+    }
     add_grouped(out, (wide_t)cost * flame->unit.count, flame->decimals, 0);
     buf_add_char(out, ' ');
     xml_add_text(out, flame->unit.of);

@@ -13,7 +13,7 @@ void flame_add_label(struct buf *out, struct flame_name name, size_t cells);
 // Adds as much of the start of any text as fits.
 void flame_add_start(struct buf *out, struct span text, size_t cells);
 
-// Adds a cost in full, as in "12,340 ns".
+// Adds a cost in full, as in "12,340 ns", or a size such as "35.84 MiB".
 void flame_add_amount(struct buf *out, const struct flame *flame, uint64_t cost);
 
 // Adds "(1,234 ns, 5.67%)", and in a differential a line such as "before: 1,000 ns; +234 ns,

@@ -3,6 +3,7 @@
 /** @import { Cost, Name } from './profile.js' */
 
 const LEAST_CELLS = 4, LEAST_TAIL = 8;
+const SIZES = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB'];
 
 /**
  * @param {string} character
@@ -67,6 +68,29 @@ function grouped(number, decimals) {
 }
 
 /**
+ * @param {bigint} number in units of 10^-decimals
+ * @param {number} decimals
+ * @returns {string} with no zero at the end of its fraction
+ */
+function inFull(number, decimals) {
+    const text = grouped(number, decimals);
+    return decimals ? text.replace(/\.?0*$/, '') : text;
+}
+
+/**
+ * @param {bigint} bytes in units of 10^-decimals
+ * @param {number} decimals
+ * @returns {string} as unit_add_amount writes it
+ */
+function sizeOf(bytes, decimals) {
+    for (let size = 0, one = 10n ** BigInt(decimals); ; size++, one *= 1024n) {
+        const hundredths = (bytes * 100n + one / 2n) / one;
+        if (hundredths / 100n < 1024n)
+            return `${size ? grouped(hundredths, 2) : inFull(bytes, decimals)} ${SIZES[size]}`.replace(',', '');
+    }
+}
+
+/**
  * @param {bigint} part
  * @param {bigint} whole
  * @returns {string}
@@ -101,8 +125,9 @@ export class Figures {
      * @returns {string}
      */
     amount(cost) {
-        const number = grouped(cost * this.multiple, this.decimals);
-        return `${this.decimals ? number.replace(/\.?0*$/, '') : number} ${this.unit}`;
+        if (this.unit === 'bytes')
+            return sizeOf(cost, this.decimals);
+        return `${inFull(cost * this.multiple, this.decimals)} ${this.unit}`;
     }
 
     /**
