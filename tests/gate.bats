@@ -40,6 +40,20 @@ load difference
     breaks '10%: log grew by 2 (new), from 0 to 2' --limit 10%:. --min-change 1% old new
 }
 
+@test "an amount may be a size, which is held against the exact bytes" {
+    rows '# unit: bytes' 'main;tax 1073741824' >before
+    rows '# unit: bytes' 'main;tax 1075314688' >after
+    holds --limit 1.5MiB --limit 1536KiB:tax --limit 1572864B --limit 1572864 --limit 1GiB before after
+    holds --limit 0 --min-change 1537KiB before after
+    breaks '1572863B: tax grew by 1.50 MiB (+0.15%), from 1.00 GiB to 1.00 GiB' --limit 1572863B:tax before after
+    breaks '1MiB: the total grew by 1.50 MiB (+0.15%), from 1.00 GiB to 1.00 GiB; most in tax, by 1.50 MiB' \
+        --limit 1MiB --min-change 1.5MiB before after
+    refuses 2 "20ms, 1MiB or 10%:tax, not '1MB'" collapsed-diff --limit 1MB before after
+    refuses 1 'the amount 1KiB: the costs are not in bytes; give --unit bytes' collapsed-diff --limit 1KiB old old
+    refuses 1 'the amount 1KiB: the costs are not in bytes; choose another --event' \
+        collapsed-diff --min-change 1KiB "$DATA"/shop.xdebug{,}
+}
+
 @test "a gate that could not compare never exits 0" {
     refuses 1 'the input is empty' collapsed-diff --limit 5% old /dev/null
     refuses 1 'the input is empty' collapsed-diff --limit 5% /dev/null old

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The unit, from the tool that writes stacks to the one that reads them.
+# The unit, from the tool that writes stacks to the one that reads them, and what views say of it.
 load helpers
 
 # heads UNIT EVENT COMMAND ...: the header gives these, and comes before what --no-header leaves.
@@ -158,4 +158,98 @@ END
 
 @test "a unit that sorting has put last gets a warning" {
     warns 'a 3' 'a unit that comes after the last stack' collapsed-filter < <(rows 'a 3' '# unit: us')
+}
+
+# heading COMMAND ...: what a report or a difference has between its command and its table.
+heading() {
+    "$@" | sed '/^cmd: /d; /^$/,$d'
+}
+
+heap_file() {
+    rows 'events: Ir allocs allocated peak leaked' fn=main '1 9 3 5242880 2048 16'
+}
+
+@test "bytes are shown in the largest unit of which there is one" {
+    for pair in 1='1 B' 2.5='2.5 B' 1023='1023 B' 1024='1.00 KiB' 1029='1.00 KiB' 1030='1.01 KiB' 1536.5='1.50 KiB' \
+        1048570='1023.99 KiB' 1048571='1.00 MiB' 804792264='767.51 MiB' 5e9='4.66 GiB' 18446744073709551615='16.00 EiB'; do
+        gives "total: ${pair#*=} in 1 function" heading collapsed-report --unit bytes <<<"a ${pair%=*}"
+        gives "$(rows {all,a}" (${pair#*=}, 100.00%)")" piped 'collapsed2svg --unit bytes | frame_titles' <<<"a ${pair%=*}"
+    done
+}
+
+@test "every table has sizes, and --raw and JSON have the bytes" {
+    rows '# unit: bytes' 'main (a.c:1) 100' 'main (a.c:1);tax (a.c:2) 3145728' >in
+    for view in '' --tree --lines --source; do
+        gives 1 piped "collapsed-report $view in | grep -cE '3.00 MiB +3.00 MiB'"
+    done
+    gives 'total: 3145828 of bytes in 2 functions' heading collapsed-report --raw in
+    gives '[3145728,100]' piped "collapsed-report --json in | jq -c '[.functions[].self]'"
+}
+
+@test "a small change in many bytes shows" {
+    rows '# unit: bytes' '# event: leaked' 'tax 1073741824' >old
+    rows '# unit: bytes' '# event: leaked' 'tax 1073741840' >new
+    gives "$(rows 'total: 1.00 GiB to 1.00 GiB of leaked, +16 B (+0.00%)' \
+        'leaked: bytes still allocated at exit, reachable or not' '' \
+        'old self  new self  self +/-  old incl.  new incl.  incl. +/-    in %  function' \
+        '1.00 GiB  1.00 GiB     +16 B   1.00 GiB   1.00 GiB      +16 B  +0.00%  tax')" collapsed-diff old new
+    # shellcheck disable=SC2016 # Markdown's code spans
+    gives "$(rows 'leaked: bytes still allocated at exit, reachable or not' '| `tax` | +16 B | 1.00 GiB | +16 B | +0.00% |')" \
+        piped 'collapsed-diff --markdown old new | grep -e ^leaked -e tax'
+}
+
+@test "each heap event says what it counts, also after a filter and as text" {
+    heap_file >in
+    while IFS='|' read -r event total meaning; do
+        for source in cat collapsed-filter "prof2collapsed -e $event"; do
+            gives "$(rows "total: $total of $event in 1 function" "$event: $meaning")" \
+                heading piped "$source in | collapsed-report -e $event"
+        done
+    done <<'EOF'
+allocs|3|the number of blocks allocated, freed or not
+allocated|5.00 MiB|bytes asked for in all, freed or not
+peak|2.00 KiB|bytes live when the heap was largest; for several processes or files, the sum of their peaks, which is an upper bound
+leaked|16 B|bytes still allocated at exit, reachable or not
+EOF
+    collapsed2svg -e leaked in | grep -F '>leaked: bytes still allocated at exit, reachable or not<'
+    gives 'total: 5 of peak in volts in 1 function' heading collapsed-report < <(rows '# unit: volts' '# event: peak' 'a 5')
+}
+
+@test "a report of another event names the heap events, if all its runs have them" {
+    heap_file >in
+    for source in cat collapsed-filter; do
+        gives "$(rows 'total: 9 of Ir in 1 function' 'heap events: allocs, allocated, peak, leaked; --event shows one')" \
+            heading piped "$source in | collapsed-report"
+    done
+    gives 'total: 10 of Ir in 1 function and 2 runs' heading collapsed-report in <(rows 'events: Ir' fn=main '1 1')
+}
+
+@test "Xdebug's memory comes with the peak of its summary line, and its time does not" {
+    local held='what functions still held when they returned, not what they had freed by then'
+    local where='Xdebug does not record where'
+    rows 'creator: xdebug 3' 'events: Time_(10ns) Memory_(bytes)' 'fn={main}' '1 5 64' 'summary: 5 2097152' >new
+    rows 'creator: xdebug 2.9' 'events: Time Memory' 'fn={main}' 'summary: 5 4096' '1 5 64' >second
+    sed 's/2097152/4096/' new >old
+    gives 'total: 50 ns of Time_(10ns) in 1 function' heading piped 'collapsed-filter new | collapsed-report'
+    gives "$(rows 'total: 64 B of Memory in 1 function' "Memory: $held" "peak: 4.00 KiB in the whole run; $where")" \
+        heading collapsed-report -e memory second
+    gives "$(rows 'total: 192 B of Memory_(bytes) in 1 function' "Memory_(bytes): $held" \
+        "peak: 2.00 MiB in the largest of the runs; $where")" heading piped 'collapsed-filter old new old | collapsed-report -e memory'
+    gives "$(rows 'total: 64 B to 64 B of Memory_(bytes), 0 B (0%)' "Memory_(bytes): $held" \
+        "old: peak: 4.00 KiB in the whole run; $where" "new: peak: 2.00 MiB in the whole run; $where")" \
+        heading collapsed-diff -e memory old new
+    gives 2097152 piped 'collapsed-report --json -e memory new | jq -r .headers.peak'
+    collapsed2svg -e memory new | grep -F ">peak: 2.00 MiB in the whole run; $where<"
+}
+
+@test "the event named memory is explained by its profiler, where that is known" {
+    explained() {
+        gives "memory: $1" piped "$2 | collapsed-report -q -e memory | grep ^memory:"
+    }
+    explained "growth of R's heap between samples, so a quick allocation is charged to slower code near it; check with Rprofmem" \
+        "collapsed-filter '$DATA/Rprof.out'"
+    explained 'bytes of the vectors allocated, freed or not; small vectors are left out' "cat '$DATA/Rprofmem.out'"
+    explained 'bytes allocated, freed or not' "printf 'events: memory\nfn=a\n1 8\n'"
+    explained "bytes allocated, freed or not; R's Rprof only samples the heap's growth, and Rprofmem leaves out small vectors" \
+        "rprof2collapsed -w memory '$DATA/Rprof.out'"
 }

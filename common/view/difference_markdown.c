@@ -63,10 +63,11 @@ static void add_verdict(struct buf *out, const struct difference *difference,
     buf_add_string(out, gate->exceeded ? "\n" : "");
 }
 
-static void add_caveats(struct buf *out, const struct difference *difference)
+static void add_caveats(struct buf *out, const struct difference *difference,
+                        const struct report_options *options)
 {
     struct buf lines = {0};
-    difference_add_caveats(&lines, difference);
+    difference_add_caveats(&lines, difference, options);
     for (struct span rest = buf_span(&lines); rest.size;) {
         buf_add(out, span_split(&rest, '\n'));
         buf_add_string(out, "\n\n");
@@ -81,7 +82,7 @@ void difference_write_markdown(const struct difference *difference, const struct
     buf_add_string(&out->buf, "total: ");
     difference_add_totals(&out->buf, difference, options, add_name);
     buf_add_string(&out->buf, "\n\n");
-    add_caveats(&out->buf, difference);
+    add_caveats(&out->buf, difference, options);
     size_t count = difference->functions.count, more = count - report_shown(options, count);
     if (count)
         write_table(difference_table(difference, options), out);

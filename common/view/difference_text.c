@@ -5,6 +5,7 @@
 //          100       130       +30        100        130        +30  +30.00%  tax
 #include "view/difference_text.h"
 
+#include "view/meaning.h"
 #include "view/report_text.h"
 
 // Stands for a change that sampling could explain.
@@ -65,12 +66,20 @@ void difference_add_totals(struct buf *out, const struct difference *difference,
     buf_add_char(out, ')');
 }
 
-void difference_add_caveats(struct buf *out, const struct difference *difference)
+void difference_add_caveats(struct buf *out, const struct difference *difference,
+                            const struct report_options *options)
 {
+    static const char *const prefixes[] = {[DIFFERENCE_OLD] = "old: ", [DIFFERENCE_NEW] = "new: "};
+    const struct summary *summaries = difference->summaries;
+    const struct event *event = difference_event(difference);
+    meaning_add(out, event, &summaries[DIFFERENCE_NEW].headers);
+    for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++)
+        meaning_add_peak(out, event, &summaries[side].headers, report_scale(event, options),
+                         prefixes[side]);
     if (difference->options.scaled)
         buf_add_string(out, "the new costs are scaled to the old total\n");
-    caveats_describe(out, &difference->summaries[DIFFERENCE_OLD].caveats, "old: ");
-    caveats_describe(out, &difference->summaries[DIFFERENCE_NEW].caveats, "new: ");
+    for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++)
+        caveats_describe(out, &summaries[side].caveats, prefixes[side]);
     if (difference->caveats.has[CAVEAT_SAMPLED])
         buf_printf(out,
                    "a change that sampling could explain shows as " UNCERTAIN
@@ -128,7 +137,7 @@ void difference_write_text(const struct difference *difference, const struct gat
     buf_add_char(&out->buf, '\n');
     if (verdict_word(gate))
         add_verdict(&out->buf, gate);
-    difference_add_caveats(&out->buf, difference);
+    difference_add_caveats(&out->buf, difference, options);
     size_t count = difference->functions.count;
     if (count) {
         struct table table = difference_table(difference, options);

@@ -16,8 +16,9 @@ void difference_write_text(const struct difference *difference, const struct gat
 void difference_add_totals(struct buf *out, const struct difference *difference,
                            const struct report_options *options, verdict_quoter *quote);
 
-// Adds a line for each thing that qualifies the figures.
-void difference_add_caveats(struct buf *out, const struct difference *difference);
+// Adds a line for each thing that explains or qualifies the figures.
+void difference_add_caveats(struct buf *out, const struct difference *difference,
+                            const struct report_options *options);
 
 // The sentence that stands in place of a table without rows.
 const char *difference_no_change(const struct gate *gate);

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 
 #include "names/syntax.h"
+#include "view/meaning.h"
 
 // In columns. A file is cut so that it leaves its room to the names.
 enum { WIDEST_FILE = 24, LINKS_INDENT = 4 };
@@ -173,13 +174,17 @@ size_t report_write_heading(const struct summary *summary, const struct report_o
         has_command |= is_command;
     }
     buf_add_string(&out->buf, "total: ");
-    unit_add_amount(&out->buf, summary->event.total, report_scale(&summary->event, options));
+    struct unit_scale scale = report_scale(&summary->event, options);
+    unit_add_amount(&out->buf, summary->event.total, scale);
     report_add_event(&summary->event, options, &out->buf);
     buf_printf(&out->buf, " in %zu %s%s", summary->functions.count,
                summary->options.by_line ? "line" : "function", plural(summary->functions.count));
     if (summary->run_totals.count > 1)
         buf_printf(&out->buf, " and %zu runs", summary->run_totals.count);
     buf_add_char(&out->buf, '\n');
+    meaning_add(&out->buf, &summary->event, &summary->headers);
+    meaning_add_peak(&out->buf, &summary->event, &summary->headers, scale, "");
+    meaning_add_heap_events(&out->buf, &summary->event, &summary->headers);
     caveats_describe(&out->buf, &summary->caveats, "");
     for (size_t i = start; i < out->buf.size; i++)
         lines += out->buf.data[i] == '\n';

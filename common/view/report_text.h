@@ -10,7 +10,7 @@ void report_write_text(const struct report *report, struct output *out);
 
 // The parts that the tree and the difference share with it.
 
-// The command, if it is known, the total, and the caveats.
+// The command, if it is known, the total, what it counts, and the caveats.
 // Returns the number of its lines.
 size_t report_write_heading(const struct summary *summary, const struct report_options *options,
                             struct output *out);

@@ -67,3 +67,17 @@ goodbye;credit;php::usleep
     xdebug out "$DATA/programs/forks.php" 300000 overlap
     refuses 1 "pcntl_fork wrote into each other's lines" cg2collapsed out
 }
+
+@test "the memory report says that it lacks what was freed, and gives PHP's own peak" {
+    peak=$(xdebug out "$DATA/programs/memory/peak.php")
+    ((peak > 30 << 20))
+    same "$(rows remember 0)" "$(collapsed-report --json --event memory out |
+        jq -r '.functions | .[0].name, (.[] | select(.name == "export") | .inclusive)')"
+    shown=$(awk -v peak="$peak" 'BEGIN { printf "%.2f MiB", peak / 2 ^ 20 }')
+    gives "$(rows 'Memory_(bytes): what functions still held when they returned, not what they had freed by then' \
+        "peak: $shown in the whole run; Xdebug does not record where")" \
+        piped 'collapsed-filter out | collapsed-report --event memory | sed -n 3,4p'
+    xdebug out -d xdebug.profiler_append=1 "$DATA/programs/memory/peak.php" 10
+    gives "peak: $peak bytes in the largest of the runs; Xdebug does not record where" \
+        piped 'collapsed-report --raw --event memory out | sed -n 4p'
+}

@@ -8,7 +8,7 @@
 //     thread: 2
 //     positions: instr line
 //     events: Ir Dr
-//     summary: 9 4                 never trusted
+//     summary: 9 4                 never trusted as a total
 //     ...
 //     totals: 9 4
 #ifndef FORMAT_CALLGRIND_HEADER_H

@@ -51,7 +51,7 @@ static bool between_forks(const struct callgrind_parser *parser)
     return run->origin.creator == CREATOR_XDEBUG && run->part.closed && !parser->runs.header.opens;
 }
 
-static void read_summary(struct callgrind_parser *parser)
+static void read_summary(struct callgrind_parser *parser, struct span numbers)
 {
     struct callgrind_run *run = &parser->runs.run;
     if (!parser->in_body && !between_forks(parser)) {
@@ -60,7 +60,7 @@ static void read_summary(struct callgrind_parser *parser)
     }
     if (run->part.ended)
         note_extra_end(parser);
-    run->part.has_summary = true;
+    callgrind_part_state_summary(run, numbers);
     run->part.ended =
         run->origin.creator == CREATOR_XDEBUG || run->origin.creator == CREATOR_CACHEGRIND;
     // Xdebug 2 has it inside the last record, before the cost.
@@ -152,7 +152,7 @@ static void read_other_line(struct callgrind_parser *parser, struct span line)
     if (keyed && (span_is(key, "totals") || (span_is(key, "total") && parser->in_body)))
         read_totals(parser, span_trim(rest));
     else if (keyed && span_is(key, "summary"))
-        read_summary(parser);
+        read_summary(parser, rest);
     else if (keyed && callgrind_header_add(&parser->runs.header, key, span_trim(rest)))
         parser->in_body = false;
     else if (parser->in_body)

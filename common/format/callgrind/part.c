@@ -1,8 +1,11 @@
 #include "format/callgrind/part.h"
 
+#include <inttypes.h>
+
 #include "base/limit.h"
 #include "format/callgrind/event.h"
 #include "format/callgrind/record.h"
+#include "stacks/about.h"
 
 bool callgrind_part_awaits_end(const struct callgrind_run *run)
 {
@@ -31,11 +34,27 @@ static bool lacks_root(const struct call_graph *graph)
     return roots > 1;
 }
 
-void callgrind_part_state_totals(struct callgrind_part *part, struct span numbers)
+// The one for the event wanted, among a line's numbers; empty if they end before it.
+static struct span number_wanted(const struct callgrind_part *part, struct span numbers)
 {
     for (unsigned i = 0; i < part->column; i++)
         span_word(&numbers);
-    struct span number = span_word(&numbers);
+    return span_word(&numbers);
+}
+
+void callgrind_part_state_summary(struct callgrind_run *run, struct span numbers)
+{
+    uint64_t peak;
+    run->part.has_summary = true;
+    if (run->origin.creator == CREATOR_XDEBUG &&
+        unit_is_bytes(event_unit(buf_span(&run->graph.event))) &&
+        span_to_number(number_wanted(&run->part, numbers), &peak) && peak)
+        buf_printf(&run->graph.headers, ABOUT_PEAK "%" PRIu64 "\n", peak);
+}
+
+void callgrind_part_state_totals(struct callgrind_part *part, struct span numbers)
+{
+    struct span number = number_wanted(part, numbers);
     part->stated_total = 0;
     part->has_totals = number.size == 0 || span_to_number(number, &part->stated_total);
 }

@@ -18,6 +18,10 @@ static inline bool callgrind_begins_part(const struct callgrind_header *header)
 // Takes the numbers of a "totals:" line.
 void callgrind_part_state_totals(struct callgrind_part *part, struct span numbers);
 
+// The same for a summary: line after the body. Xdebug's figure for memory there is no sum, but what
+// memory_get_peak_usage() gives at the end. It goes to the graph's headers.
+void callgrind_part_state_summary(struct callgrind_run *run, struct span numbers);
+
 // Whether the line that ends the part is still to come.
 bool callgrind_part_awaits_end(const struct callgrind_run *run);
 

@@ -54,6 +54,16 @@ static bool end_entry(struct nimprof_parser *parser)
     return true;
 }
 
+static void note_shortened(struct nimprof_run run, bool in_bytes)
+{
+    struct buf amount = {0};
+    unit_add_amount(&amount, run.shortened, (struct unit_scale){.is_bytes = in_bytes});
+    diag_note("%s: stacks with %s%s are too deep for nimprof, and may lack their root and frames "
+              "at '" GAP "'",
+              run.place.file, buf_string(&amount), in_bytes ? "" : " " UNIT_SAMPLES);
+    buf_free(&amount);
+}
+
 // With -d:memProfiler an entry has the bytes of its sampled allocations, but the total is still the
 // number of samples.
 static bool end_run(struct nimprof_parser *parser)
@@ -70,10 +80,7 @@ static bool end_run(struct nimprof_parser *parser)
     if (!event_use(tree->events.at, span_of(""), unit_named(unit), run.place))
         return false;
     if (run.shortened)
-        diag_note("%s: stacks with %" PRIu64
-                  " %s are too deep for nimprof, and may lack their root "
-                  "and frames at '" GAP "'",
-                  run.place.file, run.shortened, unit);
+        note_shortened(run, in_bytes);
     if (in_bytes)
         diag_note("%s: the entries add up to more than the samples, as with -d:memProfiler; took "
                   "them for the bytes of the sampled allocations",

@@ -14,6 +14,7 @@
 #include "base/text/choice.h"
 #include "format/rprof/line.h"
 #include "format/rprof/run.h"
+#include "stacks/about.h"
 
 #define NO_SAMPLES                                                                                 \
     "the profile has no samples; profile a longer run, or set a shorter interval, as in "          \
@@ -84,6 +85,7 @@ static bool begin_samples(struct rprof_parser *p)
         if (*column != SPAN_NONE && !event_use(&tree->events.at[*column], name, unit, p->in->place))
             return false;
     }
+    intern_add(&tree->headers, span_of(p->run.has_header ? ABOUT_RPROF : ABOUT_RPROFMEM));
     return p->run.has_samples = true;
 }
 

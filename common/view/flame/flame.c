@@ -2,6 +2,7 @@
 
 #include "stacks/walk.h"
 #include "summary/landmark.h"
+#include "view/meaning.h"
 
 enum { MAJOR_SHARE = SHARE_PERCENT / 2 };
 
@@ -71,8 +72,10 @@ struct flame flame_make(const struct stack_tree *tree)
         .differential = tree->is_differential,
         .unit = unit_as_multiple(unit_is_known(event->unit) ? event->unit : unit_named("units")),
         .decimals = event->decimals,
-        .caveats = tree->caveats,
     };
+    meaning_add(&flame.notes, event, &tree->headers);
+    meaning_add_peak(&flame.notes, event, &tree->headers, event_scale(event), "");
+    caveats_describe(&flame.notes, &tree->caveats, "");
     list_frames(&flame, tree);
     return flame;
 }
@@ -81,6 +84,7 @@ void flame_free(struct flame *flame)
 {
     free(flame->frames);
     free(flame->totals);
+    buf_free(&flame->notes);
     flame_names_free(&flame->names);
 }
 

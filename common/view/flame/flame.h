@@ -35,7 +35,7 @@ struct flame {
     bool differential;
     struct unit_multiple unit; // with a name in any case
     unsigned decimals;
-    struct caveats caveats;
+    struct buf notes; // lines that say what the costs count, and their caveats
 };
 
 // The tree has weight, and must outlive the result. That is for flame_free to free.

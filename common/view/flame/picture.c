@@ -205,14 +205,12 @@ static uint64_t add_legend(struct picture *p, uint64_t top)
     return top + ROW;
 }
 
-// Adds the caveats beneath the line at `y`, wrapped at blanks, and returns their last line. The
+// Adds the notes beneath the line at `y`, wrapped at blanks, and returns their last line. The
 // script shows the same text.
-static uint64_t add_caveats(struct picture *p, uint64_t y)
+static uint64_t add_notes(struct picture *p, uint64_t y)
 {
     size_t room = (size_t)((double)(p->options.width - 2 * (uint64_t)MARGIN) / CELL);
-    struct buf text = {0};
-    caveats_describe(&text, &p->flame->caveats, "");
-    for (struct span lines = buf_span(&text); lines.size;) {
+    for (struct span lines = buf_span(&p->flame->notes); lines.size;) {
         buf_add_string(p->out, "<text class=\"caveat\">");
         for (struct span rest = span_split(&lines, '\n'); rest.size;) {
             size_t blank =
@@ -225,7 +223,6 @@ static uint64_t add_caveats(struct picture *p, uint64_t y)
         }
         buf_add_string(p->out, "</text>\n");
     }
-    buf_free(&text);
     return y;
 }
 
@@ -247,7 +244,7 @@ static uint64_t add_heading(struct picture *p)
         buf_add_char(out, ')');
     }
     buf_add_string(out, "</text>\n");
-    y = add_caveats(p, y);
+    y = add_notes(p, y);
     if (p->options.has_script) {
         y += ROW;
         buf_printf(out,

@@ -14,13 +14,17 @@ const LABELS = NAMES.map(name =>
     [3, 5, 8, 11, 14, 19, 26, 33].map(width => `w${width};${name} ${width}.25\n`).join(''));
 const CHANGES = [0, 100, 300, 500, 700, 900, 995, 1000, 1001, 1100, 1400, 9000]
     .reduce((text, after, i) => `${text}main;f${i} 1000 ${after}\n`, '# unit: 10ns\nmain;new 0 900\n');
+// Each on both sides of a change of unit, or of a digit.
+const SIZES = [[0, 1], [2, 1], [0, 2 ** 10], [0, 2 ** 49]].map(([decimals, factor]) =>
+    [999, 1000, 1023, 1024, 1029, 1030, 1152, 1535, 2047, 2048].reduce((text, size, i) =>
+        `${text}main;f${i} ${BigInt(size) * BigInt(factor) - 1n}${decimals ? '.25' : ''}\n`, '# unit: bytes\n'));
 
 async function named(graph) {
     return (await graph.frames()).filter(frame => frame.name && !frame.classes.includes('rest'));
 }
 
 inBrowser('the script draws what the picture does, and no label leaves its frame', async open => {
-    for (const input of [LEAN, CHANGES, ...LABELS]) {
+    for (const input of [LEAN, CHANGES, ...LABELS, ...SIZES]) {
         const url = draw(input), [still, live] = await Promise.all([open(url, STILL), open(url)].map(
             async graph => (await named(await graph)).filter(frame => frame.width > 6)));
         const essence = ({ title, label, path, paint, width }) => ({ title, label, path, paint, width });

@@ -86,6 +86,12 @@ inBrowser('a name has one cost anywhere, whatever its line', async open => {
     assert.match(await graph.search('\\[a]'), /^Matched: 40 units.*1 name$/);
 });
 
+inBrowser('bytes are rounded, a small change shows, and the page says what is counted', async open => {
+    const graph = await open(draw('# unit: bytes\n# event: leaked\nmain;f 3145728 3145744\n'));
+    assert.match(await graph.hover('main;f'), /Total: 3.00 MiB before, 3.00 MiB after \(\+16 B, \+0.00%\)/);
+    assert.equal(await graph.text('#bar .caveat'), 'leaked: bytes still allocated at exit, reachable or not');
+});
+
 inBrowser('costs near 2^64 are exact', async open => {
     const graph = await open(`${draw('a 18446744073709551612\nb;c 1\nb;d 2\n')}#zoom=b`);
     await check(graph, parse('a 18446744073709551612\nb;c 1\nb;d 2\n'), ['b']);
