@@ -87,7 +87,7 @@ old self  new self  self +/-  old incl.  new incl.  incl. +/-      in %  functio
 
 @test "a wrong limit, amount or number of files is named" {
     for limit in '' % -5% 5%% five 5x ms 5%: :tax 1,5% '5 %'; do
-        refuses 2 "--limit takes an amount and perhaps a pattern, as in 2%, 500, 20ms or 10%:tax, not '$limit'" \
+        refuses 2 "--limit takes an amount and perhaps a pattern, as in 2%, 500, 20ms, 1MiB or 10%:tax, not '$limit'" \
             collapsed-diff --limit "$limit" old old
     done
     refuses 2 "not '1%:tax'" collapsed-diff --min-change 1%:tax old old

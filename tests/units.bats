@@ -218,7 +218,7 @@ EOF
 @test "a report of another event names the heap events, if all its runs have them" {
     heap_file >in
     for source in cat collapsed-filter; do
-        gives "$(rows 'total: 9 of Ir in 1 function' 'heap events: allocs, allocated, peak, leaked; --event shows one')" \
+        gives "$(rows 'total: 9 of Ir in 1 function' 'heap events: allocs, allocated, peak, leaked; choose one with --event')" \
             heading piped "$source in | collapsed-report"
     done
     gives 'total: 10 of Ir in 1 function and 2 runs' heading collapsed-report in <(rows 'events: Ir' fn=main '1 1')

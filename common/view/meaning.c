@@ -123,5 +123,5 @@ void meaning_add_heap_events(struct buf *out, const struct event *event,
         if (all_runs_have(headers, heap_event_name(heap)))
             buf_printf(out, "%s%s", out->size == start ? "heap events: " : ", ",
                        heap_event_name(heap));
-    buf_add_string(out, out->size == start ? "" : "; --event shows one\n");
+    buf_add_string(out, out->size == start ? "" : "; choose one with --event\n");
 }

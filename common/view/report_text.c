@@ -147,7 +147,7 @@ void report_add_event(const struct event *event, const struct report_options *op
     struct unit_scale scale = report_scale(event, options);
     if (!scale.nanoseconds && !scale.is_bytes)
         unit_add(&unit, event->unit);
-    // A name such as Time_(10ns) states its unit, and a time shows that it is one.
+    // A name such as Time_(10ns) states its unit, and a time or a size shows its own.
     if (span_equal(name, event->unit.name) || (unit.size && span_contains(name, buf_string(&unit))))
         unit.size = 0;
     if (span_is(name, EVENT_TIME))

@@ -1,4 +1,4 @@
-# Line 13 copies all the sales so far for each day that it adds. Line 6 takes more time, and
+# Line 13 copies all the sales so far for each day that it adds. checksum() takes more time, and
 # allocates nothing.
 checksum <- function(count) {
   sum <- 0
