@@ -8,13 +8,14 @@
 #include <inttypes.h>
 
 #include "names/syntax.h"
+#include "view/meaning.h"
 
 // In columns. A file is cut so that it leaves its room to the names.
 enum { WIDEST_FILE = 24, LINKS_INDENT = 4 };
 
 struct unit_scale report_scale(const struct event *event, const struct report_options *options)
 {
-    return (struct unit_scale){options->raw ? 0 : event->unit.nanoseconds, event->decimals};
+    return options->raw ? (struct unit_scale){.decimals = event->decimals} : event_scale(event);
 }
 
 void report_mark(struct table *table, bool approximate)
@@ -143,9 +144,10 @@ void report_add_event(const struct event *event, const struct report_options *op
 {
     struct buf unit = {0};
     struct span name = buf_span(&event->name);
-    if (options->raw || !event->unit.nanoseconds)
+    struct unit_scale scale = report_scale(event, options);
+    if (!scale.nanoseconds && !scale.is_bytes)
         unit_add(&unit, event->unit);
-    // A name such as Time_(10ns) states its unit, and a time shows that it is one.
+    // A name such as Time_(10ns) states its unit, and a time or a size shows its own.
     if (span_equal(name, event->unit.name) || (unit.size && span_contains(name, buf_string(&unit))))
         unit.size = 0;
     if (span_is(name, EVENT_TIME))
@@ -172,13 +174,17 @@ size_t report_write_heading(const struct summary *summary, const struct report_o
         has_command |= is_command;
     }
     buf_add_string(&out->buf, "total: ");
-    unit_add_amount(&out->buf, summary->event.total, report_scale(&summary->event, options));
+    struct unit_scale scale = report_scale(&summary->event, options);
+    unit_add_amount(&out->buf, summary->event.total, scale);
     report_add_event(&summary->event, options, &out->buf);
     buf_printf(&out->buf, " in %zu %s%s", summary->functions.count,
                summary->options.by_line ? "line" : "function", plural(summary->functions.count));
     if (summary->run_totals.count > 1)
         buf_printf(&out->buf, " and %zu runs", summary->run_totals.count);
     buf_add_char(&out->buf, '\n');
+    meaning_add(&out->buf, &summary->event, &summary->headers);
+    meaning_add_peak(&out->buf, &summary->event, &summary->headers, scale, "");
+    meaning_add_heap_events(&out->buf, &summary->event, &summary->headers);
     caveats_describe(&out->buf, &summary->caveats, "");
     for (size_t i = start; i < out->buf.size; i++)
         lines += out->buf.data[i] == '\n';
