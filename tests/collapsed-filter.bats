@@ -193,11 +193,11 @@ END
     rows 'f;lean_string_append;lean_alloc_object 5' 'f;lean_nat_big_mul;__gmpz_mul;g 2' 'lean_mk_array 1' >lean
     rows 'f;add [shop];prepareSeqAdd 5' 'f;setLen__shop_12;g 2' 'f;addItem [shop] 1' >nim
     hidden() {
-        rows "# event: $2" | cat - "$1" | collapsed-filter -X "$1" | grep -v '^#'
+        rows "# unit: $3" "# event: $2" | cat - "$1" | collapsed-filter -X "$1" | grep -v '^#'
     }
-    gives "$(rows 'f 5' 'f;lean_nat_big_mul;__gmpz_mul;g 2' 'lean_mk_array 1')" hidden lean allocs
-    gives "$(rows 'f;lean_nat_big_mul;__gmpz_mul;g 2' 'f;lean_string_append 5' 'lean_mk_array 1')" hidden lean Ir
-    gives "$(rows 'f 5' 'f;addItem [shop] 1' 'f;setLen__shop_12;g 2')" hidden nim peak
+    gives "$(rows 'f 5' 'f;lean_nat_big_mul;__gmpz_mul;g 2' 'lean_mk_array 1')" hidden lean allocs allocs
+    gives "$(rows 'f;lean_nat_big_mul;__gmpz_mul;g 2' 'f;lean_string_append 5' 'lean_mk_array 1')" hidden lean Ir Ir
+    gives "$(rows 'f 5' 'f;addItem [shop] 1' 'f;setLen__shop_12;g 2')" hidden nim peak bytes
 }
 
 @test "R's runtime goes, and hands its lines to its callers" {

@@ -59,7 +59,7 @@ weight_of() {
 }
 
 @test "a child has only its own blocks, and a note says what the sum of the peaks is" {
-    warns '' 'peak is a sum over processes or dumps, whose peaks came at different times: 1001300 bytes in all, and 1001000 in the largest' \
+    warns '' 'peak is a sum over processes or dumps, whose peaks came at different times: 977.83 KiB in all, and 977.54 KiB in the largest' \
         cg-record --strict --heap -o profile "$PROGRAM-shared" fork
     has_heap 'in_large 1 1000000 1000000 0' 'in_small 1 1000 1000 1000' 'in_calloc 1 300 300 300'
 }
@@ -113,7 +113,9 @@ weight_of() {
     strip -o stripped "$PROGRAM"
     warns '' 'no allocator was seen, so the profile says nothing about memory' cg-record --heap -o profile ./stripped peak
     refuses 1 'the heap was not recorded, since no allocator was seen' collapsed-report --event leaked profile
-    collapsed-filter --strict profile | collapsed-report --strict
+    collapsed-filter --strict profile >tree
+    collapsed-report --strict tree
+    refuses 1 'the events are: Ir' collapsed-report --event leaked tree
     warns '' 'no allocator was seen in 1 of the programs, so they have no heap in the profile; the first is ./stripped peak' \
         cg-record --heap -o profile env ./stripped peak
 }
@@ -131,4 +133,20 @@ weight_of() {
     collapsed-diff --event allocs --limit 1% baseline profile
     cg-record --heap -o profile "$PROGRAM" threads
     run -3 collapsed-diff --event allocs --limit 1% baseline profile
+}
+
+@test "no leak is a result, in a report and in a gate, and a table has only what allocates" {
+    cg-record --heap -o profile "$PROGRAM-shared" print
+    collapsed-filter profile >tree
+    for clean in profile tree; do
+        run -0 collapsed-report --event leaked $clean
+        [[ ${#lines[@]} == 3 && ${lines[1]} == 'total: 0 B of leaked in 0 functions' ]]
+        collapsed-diff --event leaked --save-baseline $clean >baseline
+        collapsed-diff --event leaked --limit 0 baseline $clean
+    done
+    records "$PROGRAM-shared" peak
+    run -3 collapsed-diff --event leaked --limit 1% baseline profile
+    [[ $output == *'0 B to 12 B'* ]]
+    collapsed-diff --event leaked --limit 0 --limit 1%:. profile tree
+    gives "$(rows in_strdup in_peak)" piped 'collapsed-report --event leaked --top 0 profile | grep -o "in_[a-z]*$" | sort -r'
 }

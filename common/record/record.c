@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/io/output.h"
+#include "base/text/size.h"
 #include "record/child.h"
 #include "record/journal.h"
 #include "record/locate.h"
@@ -94,6 +95,18 @@ static void note_missing_lines(enum journal_lines lines)
                   flags[lines]);
 }
 
+static void note_sum_of_peaks(const struct journal_heap *heap)
+{
+    struct buf text = {0};
+    size_add(&text, heap->peak, 0);
+    buf_add_string(&text, " in all, and ");
+    size_add(&text, heap->largest_peak, 0);
+    diag_note("peak is a sum over processes or dumps, whose peaks came at different times: %s in "
+              "the largest",
+              buf_string(&text));
+    buf_free(&text);
+}
+
 static void note_heap(const struct journal_heap *heap)
 {
     if (heap->seen == 0)
@@ -105,9 +118,7 @@ static void note_heap(const struct journal_heap *heap)
                   "profile; the first is %.*s",
                   heap->unseen, SPAN_SHOW(heap->first_unseen));
     if (heap->largest_peak < heap->peak)
-        diag_note("peak is a sum over processes or dumps, whose peaks came at different times: "
-                  "%" PRIu64 " bytes in all, and %" PRIu64 " in the largest",
-                  heap->peak, heap->largest_peak);
+        note_sum_of_peaks(heap);
 }
 
 static bool check_complete(const struct recording *recording)

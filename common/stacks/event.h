@@ -64,6 +64,13 @@ static inline uint64_t event_factor(const struct event *event, struct unit unit)
     return unit.nanoseconds && unit.nanoseconds != own ? unit.nanoseconds / own : 1;
 }
 
+// Whether it is one of heap_event.h. A total of 0 is then a result: nothing has leaked, say.
+static inline bool event_is_of_heap(const struct event *event)
+{
+    enum heap_event heap = unit_find_heap_event(buf_span(&event->name));
+    return heap < HEAP_EVENT_COUNT && unit_equal(event->unit, unit_of_heap_event(heap));
+}
+
 // How its values are shown to people.
 static inline struct unit_scale event_scale(const struct event *event)
 {

@@ -2,6 +2,7 @@
 
 #include "base/mem.h"
 #include "base/text/decimal.h"
+#include "base/text/size.h"
 
 struct time_unit {
     const char *name;
@@ -17,14 +18,6 @@ static const struct time_unit words[] = {
     {"hour", 3600000000000}, {"hr", 3600000000000}, {"minute", 60000000000},  {"min", 60000000000},
     {"second", 1000000000},  {"sec", 1000000000},   {"millisecond", 1000000}, {"msec", 1000000},
     {"microsecond", 1000},   {"usec", 1000},        {"nanosecond", 1},        {"nsec", 1}};
-
-// Each is 1024 of the one before. The last is enough for 64 bits.
-static const char *const sizes[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-
-static uint64_t bytes_in(size_t size)
-{
-    return UINT64_C(1) << 10 * size;
-}
 
 static uint64_t look_up(struct span name, const struct time_unit *table, size_t count,
                         bool (*matches)(struct span, struct span))
@@ -63,18 +56,18 @@ static uint64_t multiply(struct span count, uint64_t nanoseconds)
     return number.exponent < 0 || whole > UINT64_MAX ? 0 : (uint64_t)whole;
 }
 
+enum heap_event unit_find_heap_event(struct span name)
+{
+    enum heap_event event = 0;
+    while (event < HEAP_EVENT_COUNT && !span_is(name, heap_event_name(event)))
+        event++;
+    return event;
+}
+
 uint64_t unit_parse_duration(struct span text)
 {
     struct span count = skip_count(&text);
     return multiply(count, look_up(text, symbols, COUNT_OF(symbols), span_equal));
-}
-
-uint64_t unit_parse_size(struct span symbol)
-{
-    for (size_t size = 0; size < COUNT_OF(sizes); size++)
-        if (span_is(span_trim(symbol), sizes[size]))
-            return bytes_in(size);
-    return 0;
 }
 
 struct unit unit_parse(struct span text)
@@ -138,24 +131,6 @@ void unit_add(struct buf *out, struct unit unit)
         unit_add_duration(out, unit.nanoseconds);
 }
 
-// In whole numbers, so that the flame graph's script can round to the same digits.
-static void add_size(struct buf *out, uint64_t cost, unsigned decimals)
-{
-    size_t size = 0;
-    wide_t hundredths;
-    for (;; size++) {
-        struct scaler scaler = scaler_make(100, power_of_ten(decimals) * bytes_in(size));
-        hundredths = scaler_once(&scaler, cost);
-        if (hundredths / 100 < 1024)
-            break;
-    }
-    if (size == 0)
-        decimal_add(out, cost, decimals);
-    else
-        buf_printf(out, "%u.%02u", (unsigned)(hundredths / 100), (unsigned)(hundredths % 100));
-    buf_printf(out, " %s", sizes[size]);
-}
-
 static void add_time(struct buf *out, uint64_t cost, struct unit_scale scale)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
@@ -171,7 +146,7 @@ void unit_add_amount(struct buf *out, uint64_t cost, struct unit_scale scale)
     if (scale.nanoseconds)
         add_time(out, cost, scale);
     else if (scale.is_bytes)
-        add_size(out, cost, scale.decimals);
+        size_add(out, cost, scale.decimals);
     else
         decimal_add(out, cost, scale.decimals);
 }

@@ -29,6 +29,9 @@ static inline struct unit unit_of_heap_event(enum heap_event event)
     return unit_named(event == HEAP_ALLOCS ? heap_event_name(event) : UNIT_BYTES);
 }
 
+// The heap event of this name, or else HEAP_EVENT_COUNT.
+enum heap_event unit_find_heap_event(struct span name);
+
 static inline bool unit_is_known(struct unit unit)
 {
     return unit.nanoseconds || unit.name.size;
@@ -68,9 +71,6 @@ void unit_add_amount(struct buf *out, uint64_t cost, struct unit_scale scale);
 
 // The nanoseconds in a time that has a symbol in lower case, such as "ms" or "10ns"; else 0.
 uint64_t unit_parse_duration(struct span text);
-
-// The bytes in one of the symbols that sizes are shown with, such as "MiB"; else 0.
-uint64_t unit_parse_size(struct span symbol);
 
 // A unit as a whole number of something that can stand after any figure: 10ns is 10 of "ns".
 struct unit_multiple {

@@ -79,7 +79,7 @@ static void add_costs(struct difference *difference, int side, uint64_t before)
         function->inclusive.in[side] =
             MIN(add_saturating(function->inclusive.in[side], part.inclusive), before);
     }
-    struct scaler scaler = scaler_make(difference->total.in[side], before);
+    struct scaler scaler = scaler_make(difference->total.in[side], MAX(before, 1));
     for (size_t i = 0; i < difference->functions.count; i++) {
         struct difference_function *function = &difference->functions.at[i];
         function->self.in[side] = (uint64_t)scaler_once(&scaler, function->self.in[side]);
@@ -121,7 +121,8 @@ bool difference_make(struct difference *difference, const char *const names[2])
     double whole_units[2];
     for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++) {
         events[side] = &difference->summaries[side].event;
-        if ((totals[side] = events[side]->total) == 0)
+        totals[side] = events[side]->total;
+        if (totals[side] == 0 && (difference->options.scaled || !event_is_of_heap(events[side])))
             return diag_error((struct place){names[side]},
                               "every cost is zero, so there is nothing to compare");
         whole_units[side] = (double)totals[side] / (double)power_of_ten(events[side]->decimals);

@@ -150,7 +150,7 @@ bool summarize_stacks(struct summary *summary, struct stack_tree *tree)
     caveats_merge(&summary->caveats, &tree->caveats);
     if (tree->events.at->inputs) {
         if ((!summary->has_graphs && !summary->options.allows_zero &&
-             !stack_tree_check_weight(tree)) ||
+             !event_is_of_heap(tree->events.at) && !stack_tree_check_weight(tree)) ||
             !summary_add_run(summary, tree->events.at, NOWHERE))
             return false;
         summary->lacks_calls |= !stack_tree_has_calls(tree);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/text/size.h"
 #include "names/pattern.h"
 
 // Dividing 64 bits by this power of ten leaves nothing, as any higher one would.
@@ -23,7 +24,8 @@ static bool parse_amount(struct span text, struct gate_amount *amount)
         amount->kind = suffix.size ? GATE_PERCENT : GATE_WEIGHT;
         return true;
     }
-    uint64_t bytes = unit_parse_size(suffix), factor = bytes ? bytes : unit_parse_duration(suffix);
+    uint64_t bytes = size_parse_symbol(suffix),
+             factor = bytes ? bytes : unit_parse_duration(suffix);
     amount->kind = bytes ? GATE_BYTES : GATE_NANOSECONDS;
     amount->number = decimal_multiply(amount->number, factor);
     return factor > 0;
@@ -163,6 +165,9 @@ static int compare_breaches(const void *left, const void *right)
 static bool check_functions(const struct gate *gate, const struct difference *difference,
                             struct gate_limit *limit, const char *new_name)
 {
+    // Stacks of a heap with no leak left name no function, and nothing in them has grown.
+    if (difference->total.in[DIFFERENCE_NEW] == 0)
+        return true;
     bool *picked = mem_alloc(difference->functions.count, sizeof *picked);
     enum pattern_fit fit = pick_functions(difference, limit->pattern, picked);
     const struct difference_function *gone = find_gone(gate, difference, picked, fit);

@@ -117,7 +117,8 @@ void summary_add_headers(struct summary *summary, struct span lines)
 
 bool summary_finish(struct summary *summary)
 {
-    if (summary->functions.count == 0 && !summary->options.allows_zero)
+    if (summary->functions.count == 0 && !summary->options.allows_zero &&
+        !event_is_of_heap(&summary->event))
         return diag_error(NOWHERE, "none of the files holds a cost");
     for (size_t i = 0; i < summary->functions.count; i++) {
         struct summary_function *function = &summary->functions.at[i];

@@ -23,16 +23,6 @@ static const struct {
     {"events: " R_MEMORY, "bytes allocated, freed or not"}, // ruby-prof
 };
 
-// SPAN_NONE if it is none of them.
-static size_t heap_event_of(const struct event *event)
-{
-    for (enum heap_event heap = 0; heap < HEAP_EVENT_COUNT; heap++)
-        if (span_is(buf_span(&event->name), heap_event_name(heap)) &&
-            unit_equal(event->unit, unit_of_heap_event(heap)))
-            return heap;
-    return SPAN_NONE;
-}
-
 static bool is_bytes_of(const struct event *event, const char *name)
 {
     return unit_is_bytes(event->unit) && span_is(buf_span(&event->name), name);
@@ -63,9 +53,8 @@ static void add_allocators(struct buf *out, const struct event *event, const str
 
 void meaning_add(struct buf *out, const struct event *event, const struct intern *headers)
 {
-    size_t heap = heap_event_of(event);
-    if (heap != SPAN_NONE)
-        add_line(out, event, heap_meanings[heap]);
+    if (event_is_of_heap(event))
+        add_line(out, event, heap_meanings[unit_find_heap_event(buf_span(&event->name))]);
     else if (is_xdebug_memory(event))
         add_line(out, event,
                  "what functions still held when they returned, not what they had freed by then");
@@ -116,7 +105,7 @@ static bool all_runs_have(const struct intern *headers, const char *event)
 void meaning_add_heap_events(struct buf *out, const struct event *event,
                              const struct intern *headers)
 {
-    if (heap_event_of(event) != SPAN_NONE)
+    if (event_is_of_heap(event))
         return;
     size_t start = out->size;
     for (enum heap_event heap = 0; heap < HEAP_EVENT_COUNT; heap++)

@@ -87,6 +87,16 @@ static size_t keep_matches(const struct report *report, struct report_candidate 
     return kept;
 }
 
+static size_t keep_rows(const struct summary *summary, struct report_candidate *candidates,
+                        size_t count)
+{
+    size_t kept = 0;
+    for (size_t id = 0; id < count; id++)
+        if (report_is_row(summary, id))
+            candidates[kept++] = candidates[id];
+    return kept;
+}
+
 size_t report_shown(const struct report_options *options, size_t count)
 {
     if (options->top == REPORT_TOP_UNSET)
@@ -125,7 +135,11 @@ bool report_make(struct report *report, const struct summary *summary,
                                                    by_both ? function->inclusive : 0,
                                                    summary_identity(summary, id).name, id};
     }
-    report->matches = options->pattern ? keep_matches(report, candidates, count) : count;
+    if (options->pattern)
+        count = keep_matches(report, candidates, count);
+    else if (!options->json)
+        count = keep_rows(summary, candidates, count);
+    report->matches = count;
     size_t shown = report_shown(options, report->matches);
     sort_top(candidates, report->matches, shown);
     for (size_t i = 0; i < shown; i++)

@@ -80,4 +80,11 @@ struct report_link {
 struct report_link *report_links(const struct report *report, uint32_t function, bool callers,
                                  size_t *count);
 
+// Whether a table lists a function. Most allocate nothing, and in a heap's would only hide the
+// rest.
+static inline bool report_is_row(const struct summary *summary, size_t function)
+{
+    return summary->functions.at[function].inclusive || !event_is_of_heap(&summary->event);
+}
+
 #endif

@@ -177,8 +177,11 @@ size_t report_write_heading(const struct summary *summary, const struct report_o
     struct unit_scale scale = report_scale(&summary->event, options);
     unit_add_amount(&out->buf, summary->event.total, scale);
     report_add_event(&summary->event, options, &out->buf);
-    buf_printf(&out->buf, " in %zu %s%s", summary->functions.count,
-               summary->options.by_line ? "line" : "function", plural(summary->functions.count));
+    size_t rows = 0;
+    for (size_t id = 0; id < summary->functions.count; id++)
+        rows += report_is_row(summary, id);
+    buf_printf(&out->buf, " in %zu %s%s", rows, summary->options.by_line ? "line" : "function",
+               plural(rows));
     if (summary->run_totals.count > 1)
         buf_printf(&out->buf, " and %zu runs", summary->run_totals.count);
     buf_add_char(&out->buf, '\n');
@@ -200,7 +203,7 @@ void report_write_text(const struct report *report, struct output *out)
             write_links(report, report->functions.at[i], true, out);
             write_links(report, report->functions.at[i], false, out);
         }
-    } else {
+    } else if (report->functions.count) {
         write_functions(report, report->functions.at, report->functions.count, out);
     }
     table_write_rest(report->matches - report->functions.count, 0, out);

@@ -77,7 +77,7 @@ static void write_functions(const struct summary *summary, struct output *out)
 
 bool baseline_write(const struct summary *summary, struct output *out)
 {
-    if (summary->event.total == 0)
+    if (summary->event.total == 0 && !event_is_of_heap(&summary->event))
         return diag_error(NOWHERE, "every cost is zero, so there is nothing to save");
     add_head(&out->buf, summary);
     write_functions(summary, out);

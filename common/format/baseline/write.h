@@ -5,7 +5,8 @@
 #include "base/io/output.h"
 #include "summary/summary.h"
 
-// The summary is finished, and `by_stable_name`. Fails if every cost is zero.
+// The summary is finished, and `by_stable_name`. Fails if every cost is zero, unless they are a
+// heap's.
 bool baseline_write(const struct summary *summary, struct output *out);
 
 #endif

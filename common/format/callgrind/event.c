@@ -28,9 +28,9 @@ static uint64_t nanoseconds_of(struct span event)
 
 struct unit event_unit(struct span event)
 {
-    for (enum heap_event heap = 0; heap < HEAP_EVENT_COUNT; heap++)
-        if (span_is(event, heap_event_name(heap)))
-            return unit_of_heap_event(heap);
+    enum heap_event heap = unit_find_heap_event(event);
+    if (heap < HEAP_EVENT_COUNT)
+        return unit_of_heap_event(heap);
     // Xdebug 3 and php-memprof, Xdebug 2, ruby-prof.
     if (span_ends(event, "_(bytes)") || span_is(event, "Memory") || span_is(event, "memory"))
         return unit_named(UNIT_BYTES);

@@ -113,18 +113,19 @@ static bool take_run(struct callgrind_reader *reader, struct callgrind_run *run,
     return reader->options.take(reader->options.context, &run->graph, place);
 }
 
-// Fails if the event is one of a heap that cg-record could not see.
-static bool note_recording(struct callgrind_runs *runs)
+// A heap that cg-record could not see is no empty one.
+static bool take_recorded_run(struct callgrind_runs *runs)
 {
-    const struct callgrind_run *run = &runs->run;
-    if (run->origin.creator != CREATOR_RECORDER || run->part.column >= RECORDER_EVENTS)
-        return true;
-    runs->has_recording = true;
-    runs->recorded_column = run->part.column;
-    runs->recorded += run->graph.total;
-    if (!runs->lacks_heap || run->part.column == 0 || runs->reader->options.is_further)
-        return true;
-    return diag_error((struct place){runs->in->place.file},
+    struct callgrind_run *run = &runs->run;
+    if (run->part.column < RECORDER_EVENTS) {
+        runs->has_recording = true;
+        runs->recorded_column = run->part.column;
+        runs->recorded += run->graph.total;
+    }
+    if (!runs->lacks_heap || run->part.column == 0 || run->events_without_choice.size)
+        return take_run(runs->reader, run, runs->in);
+    return runs->reader->options.is_further ||
+           diag_error((struct place){runs->in->place.file},
                       "the heap was not recorded, since no allocator was seen; cg-record(1) lists "
                       "those that it knows");
 }
@@ -145,7 +146,9 @@ static void hand_over(struct callgrind_runs *runs)
         runs->failed = true;
     } else if (run->graph.nodes.count) {
         runs->found = true;
-        runs->failed = !note_recording(runs) || !take_run(runs->reader, run, runs->in);
+        runs->failed = run->origin.creator == CREATOR_RECORDER
+                           ? !take_recorded_run(runs)
+                           : !take_run(runs->reader, run, runs->in);
     } else if (run->damage.cut_off) {
         callgrind_damage_report(&run->damage, runs->in, 0);
     } else {

@@ -54,14 +54,6 @@ static bool mark_wrappers(const struct stack_tree *tree, const struct runtime *r
     return any;
 }
 
-static bool is_of_heap(const struct event *event)
-{
-    for (enum heap_event heap = 0; heap < HEAP_EVENT_COUNT; heap++)
-        if (span_is(buf_span(&event->name), heap_event_name(heap)))
-            return true;
-    return false;
-}
-
 // A node comes after its caller, so going backwards passes a cost up through several frames.
 static void charge_callers(const struct stack_tree *tree, struct event *event, const bool *marked)
 {
@@ -78,7 +70,7 @@ static bool move_allocations(struct stack_tree *tree, const char *allocating)
 {
     bool *marked = NULL, any = false;
     for (size_t i = 0; i < tree->events.count; i++) {
-        if (!is_of_heap(&tree->events.at[i]))
+        if (!event_is_of_heap(&tree->events.at[i]))
             continue;
         if (!marked) {
             marked = mem_alloc(frames_count(&tree->frames), sizeof *marked);
