@@ -48,16 +48,18 @@ void allocation_enter(const struct allocator *allocator, uintptr_t return_addres
     struct stack *stack = follower.stack;
     struct heap *heap = &follower.stacks.heap;
     bool frees = allocator->kind == ALLOCATOR_FREES || allocator->kind == ALLOCATOR_NIM_FREES_CHUNK;
-    struct allocator_call call = {allocator,
-                                  {first, second, third, fourth},
-                                  frees ? 0 : return_address,
-                                  (size_t)(stack->top - stack->floor)};
+    size_t frame = (size_t)(stack->top - stack->floor);
+    struct allocator_call call = {
+        allocator, {first, second, third, fourth}, frees ? 0 : return_address, frame, frame};
     if (allocator->kind == ALLOCATOR_NIM_FREES_CHUNK)
         nim_free_chunk(&allocations.nim, heap, call.arguments);
     else if (frees)
         heap_deallocate(heap, argument(&call, allocator->old_block));
-    if (allocator_frame(stack))
-        return;
+    if (allocator_frame(stack)) {
+        if (frees || !stack->allocator_call.allocator->defers)
+            return;
+        call.outermost = stack->allocator_call.outermost;
+    }
     if (!frees && allocator->old_block)
         heap_begin_reallocation(heap, argument(&call, allocator->old_block));
     stack->top->is_allocator = true;
@@ -112,7 +114,7 @@ void allocation_return(uintptr_t sp, uintptr_t result)
     // A realloc to no bytes frees the block, and may return NULL.
     if (call->allocator->old_block && (block.address || block.size == 0))
         heap_end_reallocation(&follower.stacks.heap, argument(call, call->allocator->old_block));
-    charge_caller(frame, block);
+    charge_caller(follower.stack->floor + call->outermost, block);
 }
 
 static uint64_t object_key(uintptr_t code)

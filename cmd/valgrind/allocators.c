@@ -37,7 +37,7 @@ static const struct {
 
     // Rust. Newer releases put these in a crate.
     {NAMES("*__rust_alloc", "*__rust_alloc_zeroed"), {.size = 1}},
-    {NAMES("*__rust_realloc"), {.old_block = 1, .size = 4}},
+    {NAMES("*__rust_realloc"), {.old_block = 1, .size = 4, .defers = true}},
     {NAMES("*__rust_dealloc"), {ALLOCATOR_FREES, .old_block = 1}},
 
     // mimalloc, whose functions are inlined into each other.

@@ -104,7 +104,7 @@ finds() {
     finds profpipe-baseline.5
     finds profpipe-collapsed.5
     finds profpipe-tree.5
-    finds cg-record.1 'x.nps: tax' 'callgrind.out.both: tax' 'region.svg: query' 'server.cg: tax' 'x.svg: tax'
+    finds cg-record.1 'x.nps: tax' 'peak.svg: ?*' 'callgrind.out.both: tax' 'region.svg: query' 'server.cg: tax' 'x.svg: tax'
     finds cg-report.1
     finds cg2collapsed.1 'x.folded: tax' 'x.folded: tax' 'x.folded: tax'
     finds cg2webgrind.1 'x.webgrind: credit'

@@ -55,7 +55,7 @@ inclusive_figures() {
 }
 
 @test "Rust's allocations count once, with link-time optimisation too" {
-    for options in '' '-O -C lto=fat'; do
+    for options in '' '-O -C lto=fat' '--cfg own -C opt-level=z -C lto=fat'; do
         # shellcheck disable=SC2086 # several options
         rustc $options -o p "$DATA/programs/scenes/heap.rs"
         cg-record --heap -o profile ./p

@@ -97,6 +97,44 @@ do_job() {
     done
 }
 
+@test "C: the first row is the line that leaks, and not the one that allocates most" {
+    do_job leak memory/leak.c
+    first_row <answer | grep -E '^ *432 B .* leak.c:16 +accept$'
+}
+
+@test "Nim: the first row is the line that makes the peak" {
+    do_job peak memory/report.nim
+    first_row <answer | grep -E ' report.nim:1[12] +render '
+}
+
+@test "Lean: the first row is the function that allocates" {
+    needs_lean
+    do_job allocs memory/Labels.lean
+    first_row <answer | grep -E ' 50000 .* label$'
+}
+
+@test "R: the first row is the line that allocates, and not the one that takes the time" {
+    do_job r-memory memory/copy.R
+    first_row <answer | grep -E ' copy.R:13 '
+    do_job r-vectors memory/copy.R
+    first_row <answer | grep -E ' ledger$'
+}
+
+@test "C: the first row is the line that misses the cache" {
+    do_job cache memory/columns.c
+    first_row <answer | grep -E ' columns.c:24 +by_column$'
+}
+
+@test "a gate on allocations passes the same program, and fails one that allocates twice in a loop" {
+    cc -o prog "$DATA/programs/memory/leak.c"
+    do_job save-allocs memory/leak.c
+    do_job gate-allocs memory/leak.c
+    sed 's/malloc(65536)/realloc(malloc(100), 65536)/' leak.c >worse.c
+    cc -o prog worse.c
+    run -3 do_job gate-allocs memory/leak.c
+    grep 'verdict: fail.* buffer' answer
+}
+
 # readme_line ROW: the command in the row of the README's table that begins so.
 readme_line() {
     # shellcheck disable=SC2016 # the backticks are the README's

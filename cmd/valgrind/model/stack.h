@@ -27,7 +27,7 @@ struct allocator_call {
     const struct allocator *allocator;
     uintptr_t arguments[4];
     uintptr_t return_address; // while its result is awaited; else 0
-    size_t frame;             // its index
+    size_t frame, outermost;  // the indexes of its frame, and of the one that has deferred to it
 };
 
 enum stack_state { STACK_RUNNING, STACK_SUSPENDED, STACK_INTERRUPTED, STACK_DISPLACED };
