@@ -14,6 +14,9 @@ enum { VALUE, VALUE_OR_CLOSE, KEY, KEY_OR_CLOSE, COLON, COMMA_OR_CLOSE, NOTHING 
 // No scan looks further than this past where it stops.
 enum { LOOKAHEAD = 8 };
 
+// Room for a brace, a line's end, an indent and a key.
+enum { OPENING_SIZE = 40 };
+
 static void copy_up_to(struct json_scan *scan, const char *point)
 {
     struct span scanned = span_between(input_pending(scan->in).data, point);
@@ -26,7 +29,7 @@ static void copy_up_to(struct json_scan *scan, const char *point)
 static bool read_more(struct json_scan *scan)
 {
     copy_up_to(scan, scan->at);
-    if (scan->out->buf.size >= scan->hold)
+    if (scan->out && scan->out->buf.size >= scan->hold)
         output_step(scan->out);
     size_t size = input_pending(scan->in).size;
     if (size > LIMIT_LINE)
@@ -84,13 +87,26 @@ size_t json_scan_find_key(struct span head, const char *const *keys, size_t coun
     return SPAN_NONE;
 }
 
+bool json_scan_opens_with_key(struct span line, struct span rest, const char *key)
+{
+    size_t size = (size_t)(rest.data + rest.size - line.data);
+    struct span start = {line.data, MIN(size, OPENING_SIZE)};
+    if (!span_skip(&start, "{"))
+        return false;
+    span_skip_while(&start, is_space);
+    return span_skip(&start, "\"") && span_skip(&start, key) && span_starts(start, "\"");
+}
+
 void json_scan_begin(struct json_scan *scan, struct input *in, uint64_t most, struct output *out)
 {
     if (span_starts(input_peek(in, strlen(UTF8_BOM)), UTF8_BOM))
         input_take(in, strlen(UTF8_BOM));
     struct span pending = input_pending(in);
-    *scan = (struct json_scan){
-        .in = in, .out = out, .at = pending.data, .end = pending.data + pending.size};
+    *scan = (struct json_scan){.in = in,
+                               .out = out,
+                               .at = pending.data,
+                               .end = pending.data + pending.size,
+                               .muted = !out};
     scan->limit = add_saturating(input_offset(in), most);
 }
 

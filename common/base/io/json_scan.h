@@ -42,7 +42,12 @@ bool json_scan_opens(struct span head);
 // goes; or SPAN_NONE. Nothing is checked.
 size_t json_scan_find_key(struct span head, const char *const *keys, size_t count);
 
-// Starts on the next document of `in`, which is refused past `most` bytes.
+// Whether an object that has `key` first begins at `line`, which `rest` follows. This is for a
+// profile that comes after a program's output, where many lines may open an object.
+bool json_scan_opens_with_key(struct span line, struct span rest, const char *key);
+
+// Starts on the next document of `in`, which is refused past `most` bytes. If `out` is NULL,
+// nothing is copied, and no token may be replaced.
 void json_scan_begin(struct json_scan *scan, struct input *in, uint64_t most, struct output *out);
 
 // The next token, passing over those deeper than `depth`: with the depth from before an opening,

@@ -1,6 +1,6 @@
 #include "format/fxprof/document.h"
 
-#include "format/fxprof/bytes.h"
+#include "base/io/json_bytes.h"
 
 // The n-th integer kept aside has the stand-in -(this + n). A true integer as low is kept aside
 // too, so none can be taken for a stand-in.
@@ -71,7 +71,7 @@ bool fxprof_document_parse(struct fxprof_document *document, struct buf *text, s
     json_error_t error;
     // Of two values for one key, jansson would drop the first in silence.
     document->root =
-        fxprof_bytes_load(buf_span(text), JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
+        json_bytes_load(buf_span(text), JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
     return document->root || diag_error(place, "cannot load the JSON: %s", error.text);
 }
 
@@ -95,11 +95,11 @@ void fxprof_document_write(const struct fxprof_document *document, struct output
     const char *copied = buf_string(&text.buf);
     char *at = text.buf.data;
     for (struct span number; (number = next_long_integer(&at)).size; copied = at) {
-        fxprof_bytes_reveal(&out->buf, span_between(copied, number.data));
+        json_bytes_reveal(&out->buf, span_between(copied, number.data));
         buf_add(&out->buf, digits_of(document, strtoull(number.data + 1, NULL, 10)));
         output_step(out);
     }
-    fxprof_bytes_reveal(&out->buf, span_of(copied));
+    json_bytes_reveal(&out->buf, span_of(copied));
     buf_free(&text.buf);
 }
 

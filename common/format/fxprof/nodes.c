@@ -6,7 +6,7 @@
 // Its caller is stackTable.prefix, or from version 66 its own index less prefixOffset.
 #include "format/fxprof/nodes.h"
 
-#include "format/fxprof/bytes.h"
+#include "base/io/json_bytes.h"
 #include "stacks/label.h"
 
 void fxprof_nodes_enter(struct fxprof_nodes *n, const json_t *process, const json_t *thread,
@@ -80,7 +80,7 @@ static const json_t *follow(struct fxprof_column column, const json_t *index)
 // Empty if the index points at no string.
 static struct span string_at(const struct fxprof_nodes *n, const json_t *index, struct buf *scratch)
 {
-    return fxprof_bytes_of(json_array_get(n->strings, json_index(index)), scratch);
+    return json_bytes_of(json_array_get(n->strings, json_index(index)), scratch);
 }
 
 // 0 for a cell that holds none.
@@ -131,7 +131,7 @@ static struct fxprof_node add_row(struct fxprof_nodes *n, struct fxprof_node cal
         struct idmap_key key = {(uint32_t)json_index(func), n->functions_owner, gecko};
         frame = idmap_find(&n->frames, key);
         if (frame == NO_ID) {
-            struct span text = fxprof_bytes_of(name, &n->scratch);
+            struct span text = json_bytes_of(name, &n->scratch);
             const json_t *object = follow(n->resource_name, follow(n->resource, func));
             uint32_t line = number_in(follow(n->first_line, func));
             struct function function = {gecko ? function_at(text) : text,

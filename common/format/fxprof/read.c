@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
+#include "base/io/json_bytes.h"
 #include "base/io/json_scan.h"
-#include "format/fxprof/bytes.h"
 #include "format/fxprof/nodes.h"
 #include "format/fxprof/threads.h"
 
@@ -138,14 +138,14 @@ static bool add_samples(struct fxprof_collapser *c, const struct fxprof_thread *
 
 static bool add_thread(struct fxprof_collapser *c, const struct fxprof_thread *thread)
 {
-    struct span name = fxprof_bytes_of(json_object_get(thread->json, "name"), &c->name);
+    struct span name = json_bytes_of(json_object_get(thread->json, "name"), &c->name);
     const json_t *samples = json_object_get(thread->json, "samples");
     struct fxprof_column stacks = fxprof_column(samples, "stack");
     if (!stacks.values)
         return diag_error(c->place, "thread '%.*s' has no samples.stack; this layout is unknown",
                           SPAN_SHOW(name));
 
-    struct span type = fxprof_bytes_of(json_object_get(samples, "weightType"), &c->type);
+    struct span type = json_bytes_of(json_object_get(samples, "weightType"), &c->type);
     if (json_array_size(stacks.values))
         intern_add(&c->state->weight_types, type.size ? type : span_of(UNIT_SAMPLES));
     uint32_t base = c->options->threads
@@ -242,12 +242,8 @@ static bool has_keys(struct span head)
 // After a program's output, where only the first key is looked at.
 static bool opens_profile(struct span line, struct span rest)
 {
-    size_t size = (size_t)(rest.data + rest.size - line.data);
-    struct span start = {line.data, MIN(size, 40)};
-    if (!span_skip(&start, "{"))
-        return false;
-    span_skip_while(&start, is_space);
-    return span_starts(start, "\"meta\"") || span_starts(start, "\"libs\"");
+    return json_scan_opens_with_key(line, rest, "meta") ||
+           json_scan_opens_with_key(line, rest, "libs");
 }
 
 const struct format fxprof_format = {

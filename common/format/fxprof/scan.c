@@ -8,10 +8,10 @@
 
 #include <inttypes.h>
 
+#include "base/io/json_bytes.h"
 #include "base/io/json_scan.h"
 #include "base/limit.h"
 #include "base/mem.h"
-#include "format/fxprof/bytes.h"
 #include "names/syntax.h"
 
 // What a value is to a profile.
@@ -82,18 +82,15 @@ static void visit_string(struct scan_walker *w)
         return;
     // One that jansson refuses, for half a surrogate pair, is no symbol and stays as it is.
     bool escaped = span_contains(text, "\\");
-    if (escaped) {
-        json_t *string = fxprof_bytes_load(token, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
-        text = fxprof_bytes_of(string, &w->decoded);
-        json_decref(string);
-    }
+    if (escaped)
+        text = json_bytes_unquote(token, &w->decoded);
     w->name.size = 0;
     if (scan->options.rewrite(scan->options.context, text, &w->name)) {
         struct span name = buf_span(&w->name);
         scan->changed++;
         json_scan_drop_token(&w->json);
         if (escaped || span_contains(name, "\"") || span_contains(name, "\\")) {
-            fxprof_bytes_quote(&scan->options.out->buf, name);
+            json_bytes_quote(&scan->options.out->buf, name);
         } else {
             buf_add_char(&scan->options.out->buf, '"');
             buf_add(&scan->options.out->buf, name);

@@ -3,8 +3,8 @@
 //                                          "function": "openaux"}]]}]}
 #include "format/fxprof/server.h"
 
+#include "base/io/json_bytes.h"
 #include "base/table/idmap.h"
-#include "format/fxprof/bytes.h"
 #include "names/syntax.h"
 
 // As the request spells it: a server takes only UTF-8.
@@ -12,7 +12,7 @@ static json_t *lib_field(const struct fxprof_addresses *addresses, size_t lib, c
 {
     struct buf bytes = {0};
     json_t *string = json_from_span(
-        fxprof_bytes_of(json_object_get(json_array_get(addresses->libs, lib), field), &bytes));
+        json_bytes_of(json_object_get(json_array_get(addresses->libs, lib), field), &bytes));
     buf_free(&bytes);
     return string;
 }
@@ -80,7 +80,7 @@ static uint32_t match_frame(const struct fxprof_addresses *addresses,
         return NO_ID;
     uint64_t offset = strtoull(digits.data, NULL, 16);
     uint32_t module = intern_find(
-        &modules->names, fxprof_bytes_of(json_object_get(frame, "module"), &modules->scratch));
+        &modules->names, json_bytes_of(json_object_get(frame, "module"), &modules->scratch));
     if (position < addresses->list.count) {
         struct fxprof_address asked = addresses->list.at[position];
         if (asked.offset == offset && modules->of_lib[asked.lib] == module)

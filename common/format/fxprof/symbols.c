@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
+#include "base/io/json_bytes.h"
 #include "base/table/idmap.h"
-#include "format/fxprof/bytes.h"
 #include "format/fxprof/server.h"
 #include "names/syntax.h"
 
@@ -111,7 +111,7 @@ bool fxprof_read_answer(struct input *in, void *context)
     text = input_strip_line(text);
     json_error_t error;
     json_setup();
-    symbolicator->answer = fxprof_bytes_load(text, 0, &error);
+    symbolicator->answer = json_bytes_load(text, 0, &error);
     if (!symbolicator->answer)
         return diag_error(in->place, "broken JSON at offset %d: %s; ask the symbol server again",
                           error.position, error.text);

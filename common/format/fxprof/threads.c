@@ -10,7 +10,7 @@
 
 #include <fnmatch.h>
 
-#include "format/fxprof/bytes.h"
+#include "base/io/json_bytes.h"
 
 // Each repeats the samples of some kind before it.
 enum thread_kind { THREAD_TRUE, THREAD_ONE_CPU, THREAD_ALL_CPUS, THREAD_DIFFERENCE };
@@ -86,14 +86,14 @@ struct fxprof_threads fxprof_threads_pick(json_t *profile, struct cli_words only
             const json_t *thread = json_array_get(list, t);
             // The oldest Gecko profiles hold another process as a string of JSON among the threads.
             json_t *embedded = json_is_string(thread)
-                                   ? fxprof_bytes_load(fxprof_bytes_of(thread, &text), 0, NULL)
+                                   ? json_bytes_load(json_bytes_of(thread, &text), 0, NULL)
                                    : NULL;
             if (embedded) {
                 json_array_append_new(threads.processes, embedded);
                 continue;
             }
             threads.count++;
-            intern_add(names, fxprof_bytes_of(json_object_get(thread, "name"), &text));
+            intern_add(names, json_bytes_of(json_object_get(thread, "name"), &text));
             if (is_wanted(thread, only, &text))
                 VEC_PUSH(threads.picked,
                          (struct fxprof_thread){process, thread, threads.count,

@@ -1,4 +1,4 @@
-#include "format/fxprof/bytes.h"
+#include "base/io/json_bytes.h"
 
 #include "base/text/utf8.h"
 
@@ -50,7 +50,7 @@ static void hide_escape(struct buf *out, struct span *json)
     }
 }
 
-json_t *fxprof_bytes_load(struct span json, size_t flags, json_error_t *error)
+json_t *json_bytes_load(struct span json, size_t flags, json_error_t *error)
 {
     struct buf hidden = {0};
     while (buf_add(&hidden, span_skip_while(&json, is_plain)), json.size) {
@@ -64,7 +64,7 @@ json_t *fxprof_bytes_load(struct span json, size_t flags, json_error_t *error)
     return value;
 }
 
-void fxprof_bytes_reveal(struct buf *out, struct span hidden)
+void json_bytes_reveal(struct buf *out, struct span hidden)
 {
     while (buf_add(out, span_skip_while(&hidden, is_ascii)), hidden.size) {
         uint32_t code = utf8_next(&hidden);
@@ -75,21 +75,31 @@ void fxprof_bytes_reveal(struct buf *out, struct span hidden)
     }
 }
 
-struct span fxprof_bytes_of(const json_t *string, struct buf *scratch)
+struct span json_bytes_of(const json_t *string, struct buf *scratch)
 {
     scratch->size = 0;
-    fxprof_bytes_reveal(scratch, json_span(string));
+    json_bytes_reveal(scratch, json_span(string));
     return (struct span){buf_string(scratch), scratch->size};
 }
 
-void fxprof_bytes_quote(struct buf *out, struct span bytes)
+struct span json_bytes_unquote(struct span token, struct buf *scratch)
+{
+    if (span_index(token, '\\') == SPAN_NONE)
+        return (struct span){token.data + 1, token.size - 2};
+    json_t *string = json_bytes_load(token, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+    struct span bytes = json_bytes_of(string, scratch);
+    json_decref(string);
+    return bytes;
+}
+
+void json_bytes_quote(struct buf *out, struct span bytes)
 {
     struct buf hidden = {0};
     while (bytes.size)
         hide_next(&hidden, &bytes);
     struct output json = {0};
     json_write_new(json_from_span(buf_span(&hidden)), &json);
-    fxprof_bytes_reveal(out, buf_span(&json.buf));
+    json_bytes_reveal(out, buf_span(&json.buf));
     buf_free(&json.buf);
     buf_free(&hidden);
 }
