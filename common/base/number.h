@@ -65,6 +65,12 @@ static inline uint64_t share_at_least(uint64_t total, uint64_t share)
     return (uint64_t)(((wide_t)total * share + SHARE_WHOLE - 1) / SHARE_WHOLE);
 }
 
+// To the nearest whole, for a message. The part is at most the total, which may be 0.
+static inline unsigned whole_percent(uint64_t part, uint64_t total)
+{
+    return total ? (unsigned)((double)part / (double)total * 100 + 0.5) : 0;
+}
+
 // Scales a series by a fraction. What rounding takes from one value goes to the next, so the
 // results add up to the scaled sum. The caller sees that they fit.
 struct scaler {

@@ -17,6 +17,8 @@
 #define FRAME_OTHER "[other]"
 // Stands for the callees of one frame that there was no room for.
 #define FRAME_LEFT_OUT "[left out]"
+// Stands for the outer frames that the profiler did not record.
+#define FRAME_TRUNCATED "[truncated]"
 
 struct frame {
     struct function function;

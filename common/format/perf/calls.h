@@ -8,7 +8,7 @@
 // What the text of a frame stands for.
 struct perf_call {
     uint32_t frame; // NO_ID if it is no frame
-    enum perf_root root;
+    enum root_sign root;
     struct perf_form form;
 };
 

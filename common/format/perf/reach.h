@@ -3,15 +3,9 @@
 #define FORMAT_PERF_REACH_H
 
 #include "format/perf/frame.h"
+#include "format/root.h"
 
-// What a frame says of its stack.
-enum perf_root {
-    PERF_ROOT_NEVER,
-    PERF_ROOT_IF_OUTERMOST, // the kernel's, or nameless code in the C library
-    PERF_ROOT_ALWAYS,       // main, or where a thread starts
-};
-
-enum perf_root perf_root_of(const struct perf_frame *frame);
+enum root_sign perf_root_of(const struct perf_frame *frame);
 
 // The cost of the samples, by how far they reach. It starts zeroed.
 struct perf_reach {

@@ -57,7 +57,7 @@ static void push_frame(struct perf_parser *parser, struct perf_call call)
     if (call.form.is_inlined)
         mark_frame(parser, (struct perf_position){.is_inlined = true});
     sample->stack.calls += !call.form.is_inlined;
-    sample->stack.has_root |= call.root == PERF_ROOT_ALWAYS;
+    sample->stack.has_root |= call.root == ROOT_ALWAYS;
     parser->last = call;
     parser->is_sure |= call.form.is_named && (call.form.is_closed || call.form.is_padded);
 }
@@ -81,14 +81,14 @@ static bool end_sample(struct perf_parser *parser)
     }
     parser->found = true;
     sample->stack.is_flat = state == PERF_HEADER;
-    sample->stack.has_root |= state == PERF_FRAMES && parser->last.root == PERF_ROOT_IF_OUTERMOST;
+    sample->stack.has_root |= state == PERF_FRAMES && parser->last.root == ROOT_IF_OUTERMOST;
     return perf_samples_add(parser->samples, sample);
 }
 
 // Deals with blank lines amid the frames of a sample.
 static bool pass_gap(struct perf_parser *parser)
 {
-    if (parser->lines.call.root == PERF_ROOT_ALWAYS)
+    if (parser->lines.call.root == ROOT_ALWAYS)
         return true;
     if (parser->sample.stack.has_root)
         return end_sample(parser);

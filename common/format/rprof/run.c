@@ -70,7 +70,7 @@ uint32_t rprof_run_stack(struct rprof_run *run, const struct reading *reading,
         diag_warn(place, "an incomplete sample, filed under [truncated]: it filled R's line "
                          "buffer (10,000 bytes, whatever the bufsize) and lost its outer "
                          "frames; shorten the stack, as Rprof(filter.callframes=TRUE) does");
-        push_frame(&path, span_of("[truncated]"), FUNCTION_CODE, (struct rprof_position){0});
+        push_frame(&path, span_of(FRAME_TRUNCATED), FUNCTION_CODE, (struct rprof_position){0});
     } else if (sample->frames.count == 0 || (reading->options->lines && sample->top_level.file)) {
         push_frame(&path, span_of("[top level]"), FUNCTION_SCRIPT, sample->top_level);
     }
