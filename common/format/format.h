@@ -68,6 +68,12 @@ static inline void format_prepare_graph(const struct reading *reading, struct ca
         graph->unit = reading->options->unit;
 }
 
+// For a reader whose default is the first event that is not all zero, where that is not the first.
+static inline void format_note_default_event(struct span name)
+{
+    diag_note("took %.*s, since every cost of the events before it is zero", SPAN_SHOW(name));
+}
+
 struct format {
     const char *name;        // for --format
     const char *description; // as in "this is not ..."

@@ -95,7 +95,8 @@ struct call_graph {
     VEC(struct line_cost) line_costs;
     bool is_native; // its functions are machine code
 
-    bool exact; // the invocations give the whole call tree
+    bool lacks_calls; // the profiler did not count them
+    bool exact;       // the invocations give the whole call tree
     VEC(struct invocation) invocations;
     VEC(struct unclaimed) unclaimed;
     VEC(uint64_t) repeats; // by invocation, its calls after the first; none past the end

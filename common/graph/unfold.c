@@ -166,7 +166,7 @@ bool unfold_graph(struct unfolding *unfolding, const struct call_graph *graph, s
         return false;
     for (struct span lines = buf_span(&graph->headers); lines.size;)
         intern_add(&tree->headers, span_split(&lines, '\n'));
-    tree->calls.inputs += unfolding->options.calls && graph->exact;
+    tree->calls.inputs += unfolding->options.calls && graph->exact && !graph->lacks_calls;
     unfolding->runs++;
     unfolding->total += (double)graph->total;
     struct stack_target target = {

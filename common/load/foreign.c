@@ -54,20 +54,19 @@ static const struct foreign_sign openings[] = {
      {"the report of macOS's sample", FOLD_WITH "stackcollapse-sample.awk"}},
     {SPAN_INIT("Full thread dump "), {"a JVM's thread dump", FOLD_WITH "stackcollapse-jstack.pl"}},
     {SPAN_INIT("JAVA PROFILE "), {"hprof's output"}},
-    {SPAN_INIT("mem_heap_B="), {"a profile of Massif's"}},
     {SPAN_INIT("# Overhead "), {"the output of perf report", "give that of perf script"}},
     {SPAN_INIT("# Children "), {"the output of perf report", "give that of perf script"}},
 };
 
 // Of the outermost object.
-static const char *const keys[] = {"$schema",     "profiles",        "nodes",     "head",
-                                   "traceEvents", "dhatFileVersion", "recording", "functions"};
+static const char *const keys[] = {"$schema",     "profiles",  "nodes",    "head",
+                                   "traceEvents", "recording", "functions"};
 static const char *const by_key[COUNT_OF(keys)] = {"JSON that has a schema, such as speedscope's",
                                                    "speedscope's JSON",
                                                    "V8's .cpuprofile",
                                                    "V8's .heapprofile",
                                                    "a Chrome trace",
-                                                   "DHAT's JSON",
+
                                                    "the JSON of jfr print",
                                                    "the JSON of a report"};
 

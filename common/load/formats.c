@@ -5,7 +5,9 @@
 #include "format/baseline/read.h"
 #include "format/callgrind/read.h"
 #include "format/collapsed/read.h"
+#include "format/dhat/read.h"
 #include "format/fxprof/read.h"
+#include "format/massif/read.h"
 #include "format/nimprof/read.h"
 #include "format/nps/read.h"
 #include "format/perf/read.h"
@@ -20,6 +22,8 @@ const struct format *const formats[] = {
     &callgrind_format, //
     &webgrind_format,  //
     &fxprof_format,    //
+    &dhat_format,      //
+    &massif_format,    //
     &tree_format,      //
     &baseline_format,  //
     &rprof_format,     //

@@ -192,6 +192,16 @@ bool stack_tree_merge(struct stack_tree *tree, struct stack_tree *other, const c
     return ok;
 }
 
+void stack_tree_note_command(struct stack_tree *tree, struct span command)
+{
+    struct buf line = {0};
+    buf_add_string(&line, "cmd: ");
+    buf_add_one_line(&line, command);
+    if (command.size)
+        intern_add(&tree->headers, buf_span(&line));
+    buf_free(&line);
+}
+
 void stack_tree_note_sampling(struct stack_tree *tree, uint64_t grain, bool moves_self)
 {
     grain = MIN(grain, stack_tree_total(tree)) / (uint64_t)power_of_ten(tree->events.at->decimals);

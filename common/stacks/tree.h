@@ -102,6 +102,9 @@ bool stack_tree_merge(struct stack_tree *tree, struct stack_tree *other,
 // values.
 void stack_tree_note_sampling(struct stack_tree *tree, uint64_t grain, bool moves_self);
 
+// Adds the header that names a profiled command, unless that is empty.
+void stack_tree_note_command(struct stack_tree *tree, struct span command);
+
 // Fails, blaming `place`, if `depth` is past the limit.
 bool stack_tree_check_depth(size_t depth, struct place place);
 

@@ -183,6 +183,7 @@ bool summarize_graph(struct summary *summary, const struct call_graph *graph,
                                &s.factor))
         return false;
     summary->has_graphs = true;
+    summary->lacks_calls |= graph->lacks_calls;
     summary_add_headers(summary, buf_span(&graph->headers));
     s.members = mem_alloc(graph->functions.count, sizeof *s.members);
     add_members(&s, place);

@@ -40,6 +40,17 @@ static inline void add_named_call(struct callgrind_run *run, uint64_t line, uint
     run->graph.nodes.at[callee].file_stated |= file != NO_ID;
 }
 
+// Its calls only link the frames of a stack, and repeat the cost of that.
+static void add_xtree_line(struct callgrind_run *run, uint64_t line, uint64_t cost)
+{
+    struct xtree_frame frame = {run->context.file, run->record.name, graph_line(line)};
+    if (run->context.expected != EXPECT_COST)
+        run->xtree.goes_on = true;
+    else if (!xtree_add_frame(&run->xtree, &run->graph, frame, cost))
+        callgrind_damage_note(&run->damage, &run->damage.overflows, 0);
+    run->context.expected = EXPECT_COST;
+}
+
 static inline const char *parse_cost_line(struct callgrind_run *run, const char *start)
 {
     uint64_t line = run->context.line, cost = 0;
@@ -52,6 +63,10 @@ static inline const char *parse_cost_line(struct callgrind_run *run, const char 
         cost = any_cost;
     }
     run->context.file_is_fresh = false;
+    if (run->origin.creator == CREATOR_XTREE) {
+        add_xtree_line(run, line, cost);
+        return p;
+    }
     if (run->record.node == NO_ID && !open_any_record(run, span_between(start, p - 1))) {
         run->context.expected = EXPECT_COST;
         return p;

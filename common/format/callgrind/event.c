@@ -26,13 +26,26 @@ static uint64_t nanoseconds_of(struct span event)
     return unit_parse_duration(event);
 }
 
+// Those of leaks come three times: as they are, and as their increase and their decrease.
+static bool is_xtree_bytes(struct span event)
+{
+    static const char *const memory[] = {"curB", "totB", "totFdB"};
+    static const char *const leaks[] = {"RB", "PB", "IB", "DB", "DIB"};
+    if (span_is_one_of(event, memory, COUNT_OF(memory)))
+        return true;
+    if (!span_skip(&event, "i"))
+        span_skip(&event, "d");
+    return span_is_one_of(event, leaks, COUNT_OF(leaks));
+}
+
 struct unit event_unit(struct span event)
 {
     for (enum heap_event heap = 0; heap < HEAP_EVENT_COUNT; heap++)
         if (span_is(event, heap_event_name(heap)))
             return unit_of_heap_event(heap);
     // Xdebug 3 and php-memprof, Xdebug 2, ruby-prof.
-    if (span_ends(event, "_(bytes)") || span_is(event, "Memory") || span_is(event, "memory"))
+    if (span_ends(event, "_(bytes)") || span_is(event, "Memory") || span_is(event, "memory") ||
+        is_xtree_bytes(event))
         return unit_named(UNIT_BYTES);
     uint64_t nanoseconds = nanoseconds_of(event);
     return nanoseconds ? (struct unit){nanoseconds} : (struct unit){0, event};

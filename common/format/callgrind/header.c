@@ -18,6 +18,8 @@ static enum callgrind_creator creator_named(struct span name)
 {
     if (span_starts(name, "callgrind-"))
         return CREATOR_VALGRIND;
+    if (span_starts(name, "xtree-"))
+        return CREATOR_XTREE;
     if (span_is(name, "cg-record") || span_is(name, RECORDER_WITH_LINES))
         return CREATOR_RECORDER;
     return span_starts(name, "xdebug") ? CREATOR_XDEBUG : CREATOR_OTHER;

@@ -25,6 +25,7 @@ enum callgrind_creator {
     CREATOR_RUBY_PROF,
     CREATOR_VALGRIND,
     CREATOR_CACHEGRIND,
+    CREATOR_XTREE, // Valgrind's --xtree-leak and --xtree-memory
     CREATOR_XDEBUG,
     CREATOR_RECORDER // cg-record
 };

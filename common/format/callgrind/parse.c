@@ -26,6 +26,11 @@ static void note_extra_end(struct callgrind_parser *parser)
     callgrind_damage_note(damage, &damage->extra_ends, 0);
 }
 
+static bool ends_with_totals(enum callgrind_creator creator)
+{
+    return creator == CREATOR_VALGRIND || creator == CREATOR_XTREE;
+}
+
 static void read_totals(struct callgrind_parser *parser, struct span numbers)
 {
     struct callgrind_runs *runs = &parser->runs;
@@ -33,14 +38,14 @@ static void read_totals(struct callgrind_parser *parser, struct span numbers)
     enum callgrind_creator creator =
         runs->header.opens ? runs->header.origin.creator : run->origin.creator;
     // Valgrind's always end a part, which has no body if its thread was idle.
-    if (!parser->in_body && (creator != CREATOR_VALGRIND || !callgrind_runs_apply_header(runs))) {
+    if (!parser->in_body && (!ends_with_totals(creator) || !callgrind_runs_apply_header(runs))) {
         if (runs->interrupted && run->part.closed && !runs->header.opens)
             note_extra_end(parser);
         buf_set(&runs->header.totals, numbers);
         return;
     }
     callgrind_part_state_totals(&run->part, numbers);
-    run->part.closed = run->origin.creator == CREATOR_VALGRIND;
+    run->part.closed = ends_with_totals(run->origin.creator);
     parser->in_body = !run->part.closed;
 }
 

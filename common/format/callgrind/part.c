@@ -13,6 +13,9 @@ bool callgrind_part_awaits_end(const struct callgrind_run *run)
         return !run->part.has_summary && !run->part.has_totals && run->graph.calls.count == 0;
     if (run->origin.creator == CREATOR_RECORDER)
         return !run->part.has_totals;
+    // Its totals are "(null)" if it has no stacks.
+    if (run->origin.creator == CREATOR_XTREE)
+        return !run->part.closed;
     return run->origin.creator == CREATOR_VALGRIND && run->part.has_summary &&
            !run->part.has_totals;
 }

@@ -74,7 +74,7 @@ static void choose_columns(struct input *in, struct reading *reading)
         if (!options->event && first && count == first)
             wanted = name;
     if (wanted.size && !options->event)
-        diag_note("took %.*s, since every cost of the events before it is zero", SPAN_SHOW(wanted));
+        format_note_default_event(wanted);
     event_find(events, wanted, true, &chosen);
     struct unfold_options unfold = format_unfold_options(options);
     add_column(reading, wanted, unfold);

@@ -12,11 +12,13 @@ void callgrind_run_open(struct callgrind_run *run, struct callgrind_origin origi
     run->open = true;
     run->origin = origin;
     run->graph = call_graph_make();
-    run->graph.exact = origin.creator == CREATOR_XDEBUG || origin.creator == CREATOR_RECORDER;
+    run->graph.lacks_calls = origin.creator == CREATOR_XTREE;
+    run->graph.exact = origin.creator == CREATOR_XDEBUG || origin.creator == CREATOR_XTREE ||
+                       origin.creator == CREATOR_RECORDER;
     run->graph.lines = lines_of(origin, wants_lines);
     run->graph.is_native = origin.creator == CREATOR_VALGRIND ||
                            origin.creator == CREATOR_CACHEGRIND ||
-                           origin.creator == CREATOR_RECORDER;
+                           origin.creator == CREATOR_XTREE || origin.creator == CREATOR_RECORDER;
     run->graph.pid = origin.pid;
     php_reserve_names(&run->graph);
     run->part = (struct callgrind_part){.positions = 1, .thread = 1};
@@ -48,6 +50,7 @@ void callgrind_run_close(struct callgrind_run *run)
     free(run->record.calls.at);
     free(run->fibers.calls.at);
     intern_free(&run->forks.lines);
+    xtree_free(&run->xtree);
     buf_free(&run->events);
     buf_free(&run->events_without_choice);
     *run = (struct callgrind_run){.damage.line_number = run->damage.line_number};

@@ -4,6 +4,7 @@
 
 #include "format/callgrind/header.h"
 #include "format/callgrind/php.h"
+#include "format/callgrind/xtree.h"
 
 // What the header of a part, which is one dump of one thread, says of its body.
 struct callgrind_part {
@@ -56,6 +57,7 @@ struct callgrind_run {
     struct callgrind_damage damage;
     struct rejoin fibers;
     struct php_forks forks;
+    struct xtree xtree;
 };
 
 // Begins a run where there is none. Self costs are kept by line only if that is wanted.

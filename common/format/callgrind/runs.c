@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/limit.h"
+#include "format/backtrace.h"
 #include "format/callgrind/event.h"
 #include "format/callgrind/names.h"
 #include "format/callgrind/part.h"
@@ -71,6 +72,15 @@ static bool add_collector(struct callgrind_run *run)
     return add_checked(&graph->total, rest);
 }
 
+// Most of an xtree's events are zero in most runs.
+static void advise_on_xtree(const struct callgrind_run *run, struct place place)
+{
+    if (run->graph.total == 0)
+        diag_note("%s: every %.*s is zero; --list-events names the other events", place.file,
+                  SPAN_SHOW(buf_span(&run->graph.event)));
+    backtrace_note_cut(run->xtree.truncated, run->graph.total, BACKTRACE_CURE);
+}
+
 // Gives a run that has records to `take`, and warns of its damage.
 static bool take_run(struct callgrind_reader *reader, struct callgrind_run *run, struct input *in)
 {
@@ -85,6 +95,9 @@ static bool take_run(struct callgrind_reader *reader, struct callgrind_run *run,
                           : reader->options.event ? reader->options.event
                                                   : buf_string(&run->graph.event),
                           buf_string(&run->events_without_choice));
+    xtree_finish(&run->xtree, &run->graph);
+    if (run->origin.creator == CREATOR_XTREE && !reader->options.is_further)
+        advise_on_xtree(run, place);
     uint64_t recorded = run->graph.total;
     if (run->damage.overflows.count || !callees_resolve(&run->graph, evidence_of(run)))
         return diag_error(callgrind_flaw_place(run->damage.overflows, in), SUM_TOO_LARGE);
@@ -127,7 +140,7 @@ static void hand_over(struct callgrind_runs *runs)
         callgrind_damage_note(&run->damage, &run->damage.recordless, 0);
     if (!check_unmixed(runs)) {
         runs->failed = true;
-    } else if (run->graph.nodes.count) {
+    } else if (run->graph.nodes.count || run->origin.creator == CREATOR_XTREE) {
         runs->found = true;
         if (run->origin.creator == CREATOR_RECORDER && run->part.column == 0)
             runs->recorded += run->graph.total;
