@@ -2,7 +2,7 @@
 # Every tool that reads stacks reads every format, and tells it by its content.
 load helpers
 
-TEXT_FORMATS=(callgrind fxprof tree rprof nimprof perf collapsed)
+TEXT_FORMATS=(callgrind fxprof dhat massif tree rprof nimprof perf collapsed)
 FORMATS=(nps pprof webgrind "${TEXT_FORMATS[@]}")
 
 # A profile of each format, in a file of that name, and in NAME.stacks what its converter makes of it.
@@ -13,6 +13,10 @@ setup_file() {
     cp "$DATA/Rprof.out" rprof
     cp "$DATA/profile_results.txt" nimprof
     cp "$DATA/shop.perf" perf
+    for format in dhat massif; do
+        cp "$DATA/shop.$format" $format
+        prof2collapsed --format $format $format >$format.stacks
+    done
     cg2collapsed callgrind | tee collapsed callgrind.stacks tree.stacks >collapsed.stacks
     collapsed2nps -q collapsed >nps
     collapsed2pprof collapsed | gzip -d >pprof
@@ -92,6 +96,12 @@ names() {
     refuses 1 'small counts Ir and perf counts cpu-clock in ns, which cannot be added' prof2collapsed small perf
 }
 
+@test "heaptrack's stacks end in a semicolon, may weigh nothing, and have files that patterns pass over" {
+    rows 'main (a.cc);operator() (a.cc); 5' 'main (a.cc); 0' 'main (a.cc);0x7f01; 2' 'main (a.cc);operator() (a.cc); 1' >in
+    gives "$(rows 'main (a.cc);0x7f01 2' 'main (a.cc);operator() (a.cc) 6')" prof2collapsed in
+    gives "$(rows '0x7f01 2' 'operator() (a.cc) 6')" collapsed-filter --hide main in
+}
+
 @test "two formats in one stream are refused" {
     refuses 1 'amid collapsed stacks; give the files apart' prof2collapsed < <(cat collapsed rprof)
 }
@@ -101,7 +111,7 @@ names() {
     refuses 1 'name the one format with --format' prof2collapsed in
     warns 'a;b 1' 'in:2: left out a line' prof2collapsed --no-header --format collapsed in
     refuses 1 'this is not the output of perf script; it seems to be a callgrind profile' prof2collapsed --format perf callgrind
-    refuses 2 "--format takes one of nps, pprof, callgrind, webgrind, fxprof, tree, baseline, rprof, nimprof, perf, collapsed; not 'x'" \
+    refuses 2 "--format takes one of nps, pprof, callgrind, webgrind, fxprof, dhat, massif, tree, baseline, rprof, nimprof, perf, collapsed; not 'x'" \
         prof2collapsed --format x
 }
 

@@ -78,3 +78,18 @@ traces() {
     same "$(sed -n 's|^Entry: 1/.* Calls: [0-9]*/\([0-9]*\) .*|\1|p' profile_results.txt)" "$(total <stacks)"
     same "$(sed -n 's|^Entry: 1/.* Calls: \([0-9]*\)/.*|slow;%%% \1|p' profile_results.txt)" "$(grep -F %%% stacks)"
 }
+
+@test "heaptrack's flame graph stacks are what the program allocates" {
+    build_hoard
+    heaptrack -o recording ./hoard >/dev/null
+    while read -r kind costs; do
+        heaptrack_print -F "$kind" --flamegraph-cost-type "$kind" recording.* >/dev/null
+        same "$(total <"$kind")" "$(prof2collapsed --strict "$kind" | total)"
+        gives "$costs" piped "collapsed-filter --strip ' \([^()]*\)\$' $kind | self_costs | grep -E '^(Cart|churn|dig|keep)' | sed 's/.* //' | xargs"
+    done <<'END'
+allocations 1 100 1 10
+peak 1000000 10000
+leaked 10000
+END
+    gives 10000 piped "collapsed-report --json -f keep leaked | jq '.functions[0].self'"
+}

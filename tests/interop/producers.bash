@@ -20,6 +20,11 @@ build_long_shop() {
     "${CC:-cc}" -g -pthread -o "$1" long.c
 }
 
+# build_hoard: makes ./hoard, whose allocations are known.
+build_hoard() {
+    g++ -gdwarf-4 -o hoard "$DATA/programs/hoard.cc"
+}
+
 # callgrind FILE [OPTION ...] COMMAND ...
 callgrind() {
     valgrind -q --tool=callgrind --callgrind-out-file="$1" "${@:2}" >/dev/null

@@ -136,3 +136,59 @@ END
     callgrind 'dumped.%p' --dump-before=fork ./forks fork
     same "$(cg-record ./forks fork | cg2collapsed | grep ';spin_for ' | total)" "$(cg2collapsed --strict dumped.* | grep 'spin_for ' | total)"
 }
+
+# heap_stacks ARGUMENT ...: those of hoard.cc's own functions.
+heap_stacks() {
+    prof2collapsed --strict --no-header "$@" | grep -E '^(main|\[truncated]);'
+}
+
+ADD='main;Cart::add(void (*)(char*))'
+
+@test "DHAT's four events are what the program allocates" {
+    build_hoard
+    valgrind -q --tool=dhat --num-callers=100 --dhat-out-file=out ./hoard
+    deep=main$(repeat ';dig' 41)
+    gives "$(rows "$ADD 1000000" 'main;churn 6400' "$deep 50000" 'main;keep 10000')" heap_stacks out
+    gives "$(rows "$ADD 1" 'main;churn 100' "$deep 1" 'main;keep 10')" heap_stacks -e allocs out
+    gives "$(rows "$ADD 1000000" 'main;keep 10000')" heap_stacks -e peak out
+    gives 'main;keep 10000' heap_stacks -e leaked out
+    collapsed-report --source --source-dir "$DATA/programs" -e leaked out | grep -E '10000 .* block = malloc\(1000\);'
+}
+
+@test "DHAT's default depth cuts a stack, and its other modes count no allocations" {
+    build_hoard
+    valgrind -q --tool=dhat --dhat-out-file=out ./hoard
+    warns "[truncated]$(repeat ';dig' 11) 50000" --num-callers piped 'prof2collapsed out | grep dig'
+    valgrind -q --tool=dhat --mode=copy --dhat-out-file=copy ./hoard
+    gives "$(rows copied copies)" prof2collapsed -q --list-events copy
+    valgrind -q --tool=dhat --mode=ad-hoc --dhat-out-file=ad-hoc ./hoard
+    gives "$(rows units events)" prof2collapsed --list-events ad-hoc
+}
+
+@test "Massif's peak is DHAT's, and no option loses a byte of it" {
+    build_hoard
+    valgrind -q --tool=massif --threshold=0 --peak-inaccuracy=0 --massif-out-file=out ./hoard
+    gives "$(rows "$ADD 1000000" 'main;keep 10000')" heap_stacks out
+    for options in --threshold=10 --depth=1 --time-unit=B --stacks=yes --pages-as-heap=yes; do
+        valgrind -q --tool=massif "$options" --peak-inaccuracy=0 --massif-out-file=out ./hoard
+        same "$(awk -F = '/^mem_heap_B/ { size = $2 } /^mem_stacks_B/ { size += $2 } /^heap_tree=peak/ { print size }' out)" \
+            "$(prof2collapsed -q --strict out | total)"
+    done
+}
+
+@test "both forms of --xtree-memory have the program's stacks" {
+    build_hoard
+    for file in out.kcg out.ms; do
+        valgrind -q --xtree-memory=full --num-callers=100 --xtree-memory-file=$file ./hoard
+        gives 'main;keep 10000' heap_stacks $file
+        gives "$(rows "$ADD 1000000" 'main;churn 6400' "main$(repeat ';dig' 41) 50000" 'main;keep 10000')" heap_stacks -e totB $file
+        gives 'main;churn 100' piped "collapsed-filter $file | prof2collapsed -e totFdBk | grep churn"
+        gives '# unit: bytes' piped "prof2collapsed -e totFdB $file | grep unit:"
+    done
+}
+
+@test "--xtree-leak has the lost blocks under the function that allocated them" {
+    build_hoard
+    valgrind -q --xtree-leak=yes --xtree-leak-file=out ./hoard
+    warns "$(rows '# unit: bytes' '# event: DB' 'main;keep 10000')" 'took DB' prof2collapsed --strict out
+}

@@ -478,6 +478,15 @@ void check_writers(struct span input, const struct format *format)
     check_lines(input, format);
 }
 
+void check_heap_profile(struct span input, const struct format *format)
+{
+    uint64_t total = check_read_total(input, format, CHECK_EVERYTHING);
+    if (total == 0)
+        return;
+    CHECK(total == check_read_total(input, format, (struct read_options){0}));
+    check_lines(input, format);
+}
+
 bool check_fxprof_total(struct span profile, bool threads, uint64_t *total)
 {
     struct stack_tree tree = stack_tree_make();

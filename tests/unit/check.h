@@ -79,6 +79,9 @@ void check_lines(struct span input, const struct format *format);
 // The same input keeps its total through each writer and view.
 void check_writers(struct span input, const struct format *format);
 
+// The input has one total whatever else is read, and its lines add up to that.
+void check_heap_profile(struct span input, const struct format *format);
+
 // A DIFFERENCE_SUMMARY with weight differs in nothing from its own baseline. Frees it.
 void check_baseline(struct summary *summary);
 
