@@ -85,13 +85,13 @@ recursion() {
 }
 
 @test "copies and ad hoc events are not allocations" {
-    profile copy '0x1: memcpy (vg_replace_strmem.c:1)' '0x2: main (a.c:1)' >copy
-    gives "$(rows '# unit: bytes' '# event: copied' 'main 70')" prof2collapsed copy
-    gives "$(rows copied copies)" prof2collapsed --list-events copy
+    profile copy '0x1: memcpy (vg_replace_strmem.c:1)' '0x2: main (a.c:1)' >in
+    gives "$(rows '# unit: bytes' '# event: copied' 'main 70')" prof2collapsed in
+    gives "$(rows copied copies)" prof2collapsed --list-events in
     for mode in ad-hoc rust-ad-hoc; do
         gives "$(rows units events)" prof2collapsed --list-events < <(profile $mode main)
     done
-    refuses 1 'weights of copied in bytes do not add up with those of allocated in bytes' stacks "$SHOP" copy
+    refuses 1 'weights of copied in bytes do not add up with those of allocated in bytes' stacks "$SHOP" in
     refuses 1 "cannot tell what DHAT's mode 'cache' counts" stacks < <(profile cache main)
 }
 

@@ -69,9 +69,9 @@ xtree() {
 }
 
 @test "an empty heap has no stacks, and adds nothing to another" {
-    { header && snapshot empty 0 0; } >empty
-    refuses 1 'every cost in the profile is zero' stacks empty
-    gives "$PEAK" stacks -q --strict empty "$SHOP"
+    { header && snapshot empty 0 0; } >in
+    refuses 1 'every cost in the profile is zero' stacks in
+    gives "$PEAK" stacks -q --strict in "$SHOP"
 }
 
 @test "--stacks adds a frame, with a heap or without" {

@@ -37,19 +37,21 @@ static struct span file_of_function(struct span file)
 // Valgrind gives the object only where it has no line.
 static struct frame parse_description(struct span text)
 {
-    struct frame frame;
+    struct frame found, frame = {{text, span_of(""), span_of("")}, span_of("")};
     if (!span_ends(text, ")"))
-        return (struct frame){{text}};
-    if (label_parse_foreign(text, &frame) || frame_has_position(frame = label_parse(text))) {
-        struct span file = if_known(frame.file);
-        return (struct frame){
-            {frame.function.name, file_of_function(file)}, file, file.size ? frame.line : 0};
-    }
+        return frame;
     size_t at = span_find(text, IN_OBJECT);
-    if (at == SPAN_NONE)
-        return (struct frame){{text}};
-    struct span object = span_from(span_head(text, text.size - 1), at + strlen(IN_OBJECT));
-    return (struct frame){{span_head(text, at), .object = if_known(object)}};
+    if (label_parse_foreign(text, &found) || frame_has_position(found = label_parse(text))) {
+        frame.file = if_known(found.file);
+        frame.line = frame.file.size ? found.line : 0;
+        frame.function.name = found.function.name;
+        frame.function.file = file_of_function(frame.file);
+    } else if (at != SPAN_NONE) {
+        frame.function.name = span_head(text, at);
+        frame.function.object =
+            if_known(span_from(span_head(text, text.size - 1), at + strlen(IN_OBJECT)));
+    }
+    return frame;
 }
 
 static bool is_allocator(struct function function)

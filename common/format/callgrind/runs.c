@@ -95,9 +95,11 @@ static bool take_run(struct callgrind_reader *reader, struct callgrind_run *run,
                           : reader->options.event ? reader->options.event
                                                   : buf_string(&run->graph.event),
                           buf_string(&run->events_without_choice));
-    xtree_finish(&run->xtree, &run->graph);
-    if (run->origin.creator == CREATOR_XTREE && !reader->options.is_further)
-        advise_on_xtree(run, place);
+    if (run->origin.creator == CREATOR_XTREE) {
+        xtree_finish(&run->xtree, &run->graph);
+        if (!reader->options.is_further)
+            advise_on_xtree(run, place);
+    }
     uint64_t recorded = run->graph.total;
     if (run->damage.overflows.count || !callees_resolve(&run->graph, evidence_of(run)))
         return diag_error(callgrind_flaw_place(run->damage.overflows, in), SUM_TOO_LARGE);

@@ -87,8 +87,12 @@ bool xtree_add_frame(struct xtree *xtree, struct call_graph *graph, struct xtree
     return true;
 }
 
-void xtree_finish(const struct xtree *xtree, struct call_graph *graph)
+void xtree_finish(struct xtree *xtree, struct call_graph *graph)
 {
+    if (graph->nodes.count == 0) {
+        struct xtree_frame frame = {.name = intern_add(&graph->names, span_of(FRAME_UNKNOWN))};
+        log_frame(xtree, graph, frame, NO_ID, 0);
+    }
     for (size_t node = 0; node < xtree->files.count; node++)
         if (xtree->files.at[node] != NO_ID)
             graph->nodes.at[node].file = xtree->files.at[node];

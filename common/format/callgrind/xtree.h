@@ -34,8 +34,9 @@ struct xtree {
 bool xtree_add_frame(struct xtree *xtree, struct call_graph *graph, struct xtree_frame frame,
                      uint64_t cost);
 
-// Gives the nodes their files, after the last stack.
-void xtree_finish(const struct xtree *xtree, struct call_graph *graph);
+// Gives the nodes their files, after the last stack. Where no stack had a cost, it adds one of
+// none, since a graph must have a node.
+void xtree_finish(struct xtree *xtree, struct call_graph *graph);
 
 void xtree_free(struct xtree *xtree);
 

@@ -16,6 +16,12 @@ struct massif_state {
     const char *cure;
 };
 
+// Through the tree of one snapshot.
+struct massif_walk {
+    size_t event, most_calls;
+    struct backtrace_frame *stack; // by depth, less the first node
+};
+
 // The last value of one of Massif's options, or else an empty span.
 static struct span option_of(const struct massif_run *run, const char *option)
 {
@@ -50,45 +56,46 @@ static struct column xtree_column(const struct massif_snapshot *snapshot)
                                                            : (struct unit){0, name}};
 }
 
-// A node's own bytes belong to the stack from the first node to it, which is turned around here.
+// A node's own bytes belong to the stack from the first node to it. Where the file stops short,
+// they are those of the callers that are missing.
+static bool add_node(const struct reading *reading, const struct massif_run *run,
+                     const struct massif_snapshot *snapshot, size_t index, struct massif_walk *walk)
+{
+    struct massif_state *state = reading->state;
+    struct massif_node node = snapshot->nodes.at[index];
+    struct span text = massif_snapshot_text(snapshot, index);
+    bool is_merged = span_starts(text, "in "), is_cut = false;
+    if (node.depth)
+        walk->stack[node.depth - 1] =
+            backtrace_parse(reading, is_merged ? span_of(FRAME_BELOW_THRESHOLD) : text);
+    if (node.own == 0)
+        return true;
+    if (!is_merged && !node.children_left)
+        is_cut = backtrace_is_cut(walk->stack, node.depth, walk->most_calls);
+    if (walk->event == 0 && is_merged)
+        state->below_threshold += node.own;
+    if (walk->event == 0 && is_cut) {
+        state->truncated += node.own;
+        state->cure = run->is_xtree ? BACKTRACE_CURE : "give valgrind --depth=200";
+    }
+    const char *base = is_cut || node.children_left ? FRAME_TRUNCATED : NULL;
+    uint32_t leaf = backtrace_node(reading, base, walk->stack, node.depth);
+    return stack_tree_add(reading->tree, walk->event, leaf, node.own, run->place);
+}
+
 static bool add_snapshot(const struct reading *reading, const struct massif_run *run,
                          const struct massif_snapshot *snapshot, size_t event)
 {
-    struct massif_state *state = reading->state;
-    struct backtrace_frame *stack = mem_alloc(snapshot->nodes.count, sizeof *stack);
-    size_t limit = most_calls(run);
+    struct massif_walk walk = {event, most_calls(run),
+                               mem_alloc(snapshot->nodes.count, sizeof *walk.stack)};
     bool ok = true;
-    for (size_t i = 0; ok && i < snapshot->nodes.count; i++) {
-        struct massif_node node = snapshot->nodes.at[i];
-        struct span text = massif_snapshot_text(snapshot, i);
-        bool is_merged = i > 0 && node.children_left == 0 && span_starts(text, "in ");
-        if (i > 0)
-            stack[node.depth - 1] =
-                is_merged
-                    ? (struct backtrace_frame){.frame =
-                                                   frames_add_name(&reading->tree->frames,
-                                                                   span_of(FRAME_BELOW_THRESHOLD))}
-                    : backtrace_parse(reading, text);
-        if (node.own == 0)
-            continue;
-        bool is_cut =
-            !is_merged && !node.children_left && backtrace_is_cut(stack, node.depth, limit);
-        uint32_t leaf = backtrace_node(
-            reading, is_cut || node.children_left ? FRAME_TRUNCATED : NULL, stack, node.depth);
-        ok = stack_tree_add(reading->tree, event, leaf, node.own, run->place);
-        if (event == 0 && is_merged)
-            state->below_threshold += node.own;
-        if (event == 0 && is_cut) {
-            state->truncated += node.own;
-            state->cure = run->is_xtree ? BACKTRACE_CURE : "give valgrind --depth=200";
-        }
-    }
-    free(stack);
-    uint64_t stacks = snapshot->figures[MASSIF_STACKS];
-    return ok &&
-           (stacks == 0 || stack_tree_add(reading->tree, event,
-                                          backtrace_node(reading, FRAME_THREAD_STACKS, NULL, 0),
-                                          stacks, run->place));
+    for (size_t i = 0; ok && i < snapshot->nodes.count; i++)
+        ok = add_node(reading, run, snapshot, i, &walk);
+    free(walk.stack);
+    if (!ok || snapshot->figures[MASSIF_STACKS] == 0)
+        return ok;
+    uint32_t leaf = backtrace_node(reading, FRAME_THREAD_STACKS, NULL, 0);
+    return stack_tree_add(reading->tree, event, leaf, snapshot->figures[MASSIF_STACKS], run->place);
 }
 
 static bool refuse_treeless(const struct massif_run *run)

@@ -94,14 +94,13 @@ bool massif_run_read(struct massif_run *run, struct input *in, struct span *next
     bool ok = true, is_cut = false;
     for (struct span line; ok && next->size == 0 && input_line(in, &line);) {
         span_chop_while(&line, is_blank);
-        if (span_starts(line, MASSIF_OPENING))
+        if (span_starts(line, MASSIF_OPENING)) {
             *next = line;
-        else if (in->unterminated && line.size && !massif_line_seems_whole(line))
-            is_cut = true;
-        else if (span_starts(line, "#"))
-            is_cut = true; // unless the snapshot that it announces follows
-        else if (line.size && (ok = read_line(&parser, line)))
-            is_cut = false;
+        } else if (line.size) {
+            // A comment announces a snapshot, and so is never the last line.
+            is_cut = span_starts(line, "#") || (in->unterminated && !massif_line_seems_whole(line));
+            ok = is_cut || read_line(&parser, line);
+        }
     }
     if (is_cut || parser.snapshot.due != MASSIF_NUMBER || !parser.has_snapshots) {
         input_warn_cut_off(in, in->place.line,

@@ -15,7 +15,8 @@ void *volatile block;
 struct Cart {
     static void add(void (*done)(char *))
     {
-        done(new char[1000000]);
+        block = new char[1000000];
+        done(static_cast<char *>(block));
     }
 };
 
