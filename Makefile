@@ -38,8 +38,8 @@ HARNESSES = $(notdir $(wildcard tests/fuzz/inputs/*))
 TEST_PROGRAMS = $(HARNESSES:%=$(BUILD)/tests/fuzz/%) $(BUILD)/tests/bench/accuracy \
 	$(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] cmd/*/*/*.[ch] common/*/*.[ch] common/*/*/*.[ch] tests/*/*.[ch] \
-	tests/bench/*.cc tests/data/programs/*.c tests/data/programs/*.cc tests/data/programs/memory/*.c \
-	$(addprefix tests/data/programs/scenes/*.,c cc h))
+	tests/bench/*.cc tests/data/programs/*.c tests/data/programs/*.cc \
+	$(foreach folder,memory scenes,$(addprefix tests/data/programs/$(folder)/*.,c cc h)))
 SHELL_FILES = .ci/run $(filter-out %.lean %.zsh scripts/node,$(wildcard scripts/*)) \
 	tests/run tests/fuzz/run tests/bench/run \
 	$(wildcard tests/*.bats tests/*.bash tests/*/*.bats tests/*/*.bash tests/mocks/*)

@@ -110,7 +110,7 @@ do_job() {
 @test "Lean: the first row is the function that allocates" {
     needs_lean
     do_job allocs memory/Labels.lean
-    first_row <answer | grep -E ' 50000 .* label$'
+    first_row <answer | grep -E '^ *50000 .* labels$'
 }
 
 @test "R: the first row is the line that allocates, and not the one that takes the time" {
@@ -118,6 +118,12 @@ do_job() {
     first_row <answer | grep -E ' copy.R:13 '
     do_job r-vectors memory/copy.R
     first_row <answer | grep -E ' ledger$'
+}
+
+@test "heaptrack: the first row is the function that leaks" {
+    cc -g -o prog "$DATA/programs/memory/leak.c"
+    do_job heaptrack memory/leak.c
+    first_row <answer | grep -E '^ *432 B .* (accept|(__GI___)?strdup)'
 }
 
 @test "C: the first row is the line that misses the cache" {
@@ -171,6 +177,10 @@ wants() {
     wants PHP total 'twice.php:3 '
     go run "$DATA/programs/shop.go" >cpu.pprof
     wants Go main.tax 'shop.go:1[4-6] '
+    cc -g -o prog "$DATA/programs/memory/leak.c"
+    piped "$(readme_line "a native program's memory") | collapsed-report --event allocated" | first_row | grep -F buffer
+    valgrind -q --tool=dhat --dhat-out-file=dhat.out.1 ./prog
+    wants 'the same from Valgrind' buffer 'leak.c:8 '
     collapsed2nps "$DATA/shop.folded" >snapshot.nps
     wants 'a JVM snapshot' tax
 }

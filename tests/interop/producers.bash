@@ -22,7 +22,7 @@ build_long_shop() {
 
 # build_hoard: makes ./hoard, whose allocations are known.
 build_hoard() {
-    g++ -gdwarf-4 -o hoard "$DATA/programs/hoard.cc"
+    g++ -gdwarf-4 -o hoard "$DATA/programs/memory/hoard.cc"
 }
 
 # callgrind FILE [OPTION ...] COMMAND ...

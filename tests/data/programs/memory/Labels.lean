@@ -1,14 +1,12 @@
--- `label` makes a new string at each call. `checksum` runs longer, and allocates nothing.
-@[noinline] def label (item : String) : String := "item " ++ item ++ " is in stock"
+-- `labels` makes a new string for each item. `checksum` runs longer, and allocates nothing.
+def labels (item : String) : Nat → Nat → Nat
+  | 0, size => size
+  | count + 1, size => labels item count (size + (item ++ item).length)
 
-@[noinline] def checksum (count : Nat) : UInt64 := Id.run do
-  let mut sum : UInt64 := 0
-  for i in [0:count] do
-    sum := sum * 31 + i.toUInt64
-  return sum
+def checksum : Nat → UInt64 → UInt64
+  | 0, sum => sum
+  | count + 1, sum => checksum count (sum * 31 + count.toUInt64)
 
 def main (arguments : List String) : IO Unit := do
-  let mut size := 0
-  for i in [0:50000] do
-    size := size + (label (arguments.getD i "nut")).length
-  IO.println s!"{size} {checksum (size * 4)}"
+  let size := labels (arguments.getD 0 "walnut") 50000 0
+  IO.println s!"{size} {checksum (size * 10) 0}"
