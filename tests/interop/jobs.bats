@@ -123,7 +123,7 @@ do_job() {
 @test "heaptrack: the first row is the function that leaks" {
     cc -g -o prog "$DATA/programs/memory/leak.c"
     do_job heaptrack memory/leak.c
-    first_row <answer | grep -E '^ *432 B .* (accept|(__GI___)?strdup)'
+    first_row <answer | grep -E '^ *432 B .* accept \(leak.c\)$'
 }
 
 @test "C: the first row is the line that misses the cache" {

@@ -13,8 +13,8 @@ static size_t buffer(const char *order)
 
 static int accept(const char *order)
 {
-    char *copy = strdup(order);
-    if (!copy || copy[0] == '7')
+    char *copy = malloc(strlen(order) + 1);
+    if (!copy || *(char *)memcpy(copy, order, strlen(order) + 1) == '7')
         return 0; // NOLINT(clang-analyzer-unix.Malloc)
     free(copy);
     return 1;
@@ -28,6 +28,5 @@ int main(void)
         sprintf(order, "%d", i);
         total += buffer(order) + (size_t)accept(order);
     }
-    printf("%zu\n", total);
-    return 0;
+    return total == 0;
 }

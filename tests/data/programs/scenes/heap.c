@@ -1,5 +1,5 @@
-// Programs whose blocks are known.
-#define _GNU_SOURCE
+// Programs whose blocks are known. They leak, and ask for no bytes, on purpose.
+// NOLINTBEGIN(clang-analyzer-unix.Malloc,clang-analyzer-optin.portability.UnixAPI)
 #include <callgrind.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -204,3 +204,4 @@ int main(int argc, char **argv)
     PLAY(print);
     return 0;
 }
+// NOLINTEND(clang-analyzer-unix.Malloc,clang-analyzer-optin.portability.UnixAPI)

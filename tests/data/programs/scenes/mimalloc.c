@@ -16,8 +16,8 @@ FRAME static void in_plain(void)
 FRAME static void in_heap(void)
 {
     mi_heap_t *heap = mi_heap_get_default();
-    mi_heap_recalloc(heap, mi_heap_calloc(heap, 2, 50), 7, 1000);
-    STAY();
+    if (!mi_heap_recalloc(heap, mi_heap_calloc(heap, 2, 50), 7, 1000))
+        abort();
 }
 
 int main(void)
