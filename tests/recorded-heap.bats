@@ -106,7 +106,26 @@ weight_of() {
     gives buffered cg-record --heap -o profile "$PROGRAM-shared" print
     gives 1 weight_of allocs in_print
     gives 0 weight_of leaked in_print
-    QUICKLY=1 gives '' cg-record --heap -o profile "$PROGRAM-shared" print
+    records "$PROGRAM-shared" unflushed
+}
+
+@test "a program that exits from a signal handler while malloc is locked still ends" {
+    run -6 timeout -s KILL 100 cg-record --heap -o profile "$PROGRAM-shared" locked
+    gives 0 weight_of leaked in_print
+}
+
+@test "a block behind a header is freed with the block that holds it" {
+    records "$PROGRAM" header
+    has_heap 'in_wrapped 2 200 200 100'
+}
+
+@test "a note says when a program maps more memory by itself than its heap holds" {
+    warns '' 'also mapped 3.00 MiB by itself' cg-record --heap -o profile "$PROGRAM" mapping
+}
+
+@test "asking a plain recording for the heap names the option" {
+    cg-record -o profile "$PROGRAM" peak
+    refuses 1 'this recording has no heap; give cg-record --heap' collapsed-report --event peak profile
 }
 
 @test "without an allocator, a warning says so and the heap cannot be shown" {

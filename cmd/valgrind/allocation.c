@@ -6,9 +6,12 @@
 
 static struct {
     bool recorded, seen;
+    uint64_t mapped;
     struct nim_heap nim;
     struct map nim_objects; // by the start of their code
 } allocations;
+
+uintptr_t allocation_free_mask = UINTPTR_MAX;
 
 void allocation_init(bool records_heap)
 {
@@ -25,14 +28,21 @@ bool allocation_was_seen(void)
     return allocations.seen;
 }
 
-// The frame of the outermost allocator that is running, or NULL. An exception or a longjmp may have
-// ended it without a return.
-static const struct stack_frame *allocator_frame(const struct stack *stack)
+// The innermost call that is under way, or NULL. Those that free are not seen to return, and an
+// exception or a longjmp may have ended any.
+static struct allocator_call *running_call(struct stack *stack)
 {
-    size_t index = stack->allocator_call.frame;
-    return index <= (size_t)(stack->top - stack->floor) && stack->floor[index].is_allocator
-               ? &stack->floor[index]
-               : NULL;
+    struct allocator_calls *calls = &stack->allocator_calls;
+    for (; calls->count; calls->count--) {
+        struct allocator_call *call = &calls->at[calls->count - 1];
+        if (call->frame <= (size_t)(stack->top - stack->floor) &&
+            stack->floor[call->frame].is_allocator) {
+            calls->awaited = call->return_address;
+            return call;
+        }
+    }
+    calls->awaited = 0;
+    return NULL;
 }
 
 static uintptr_t argument(const struct allocator_call *call, unsigned number)
@@ -48,23 +58,26 @@ void allocation_enter(const struct allocator *allocator, uintptr_t return_addres
     struct stack *stack = follower.stack;
     struct heap *heap = &follower.stacks.heap;
     bool frees = allocator->kind == ALLOCATOR_FREES || allocator->kind == ALLOCATOR_NIM_FREES_CHUNK;
-    size_t frame = (size_t)(stack->top - stack->floor);
-    struct allocator_call call = {
-        allocator, {first, second, third, fourth}, frees ? 0 : return_address, frame, frame};
+    struct allocator_call call = {allocator,
+                                  {first, second, third, fourth},
+                                  frees ? 0 : return_address,
+                                  (size_t)(stack->top - stack->floor)};
     if (allocator->kind == ALLOCATOR_NIM_FREES_CHUNK)
         nim_free_chunk(&allocations.nim, heap, call.arguments);
     else if (frees)
         heap_deallocate(heap, argument(&call, allocator->old_block));
-    if (allocator_frame(stack)) {
-        if (frees || !stack->allocator_call.allocator->defers)
-            return;
-        call.outermost = stack->allocator_call.outermost;
-    }
-    if (!frees && allocator->old_block)
+    else if (allocator->old_block)
         heap_begin_reallocation(heap, argument(&call, allocator->old_block));
-    stack->top->is_allocator = true;
-    stack->allocator_call = call;
     allocations.seen |= !frees;
+
+    struct allocator_calls *calls = &stack->allocator_calls;
+    // A frame that is marked already has jumped back to its first instruction.
+    if ((running_call(stack) && frees) || stack->top->is_allocator ||
+        calls->count == sizeof calls->at / sizeof *calls->at)
+        return;
+    stack->top->is_allocator = true;
+    calls->at[calls->count++] = call;
+    calls->awaited = call.return_address;
 }
 
 static uint64_t requested_size(const struct allocator_call *call, uintptr_t block)
@@ -72,6 +85,8 @@ static uint64_t requested_size(const struct allocator_call *call, uintptr_t bloc
     const struct allocator *allocator = call->allocator;
     if (block && allocator->kind == ALLOCATOR_COPIES_STRING)
         return VG_(strlen)((const char *)block) + 1; // NOLINT(performance-no-int-to-ptr)
+    if (allocator->defers && call->inner.address)
+        return call->inner.size;
     uint64_t size = argument(call, allocator->size);
     bool overflows =
         allocator->count && __builtin_mul_overflow(size, argument(call, allocator->count), &size);
@@ -103,18 +118,41 @@ static void charge_caller(const struct stack_frame *frame, struct block block)
     charge(frame - has_caller, block);
 }
 
-void allocation_return(uintptr_t sp, uintptr_t result)
+// An allocator may put a header before the block that it passes on. Its counterpart may be inlined,
+// so that only the inner block is seen to be freed.
+static bool has_container(const struct allocator_call *call, struct block block)
 {
-    struct allocator_call *call = &follower.stack->allocator_call;
-    const struct stack_frame *frame = allocator_frame(follower.stack);
-    if (!frame || frame->return_sp != sp)
-        return;
-    call->return_address = 0;
+    return block.address > call->inner.address &&
+           block.address - call->inner.address < call->inner.size;
+}
+
+static void end_call(struct stack *stack, const struct allocator_call *call, uintptr_t result)
+{
+    struct heap *heap = &follower.stacks.heap;
     struct block block = new_block(call, result);
     // A realloc to no bytes frees the block, and may return NULL.
     if (call->allocator->old_block && (block.address || block.size == 0))
-        heap_end_reallocation(&follower.stacks.heap, argument(call, call->allocator->old_block));
-    charge_caller(follower.stack->floor + call->outermost, block);
+        heap_end_reallocation(heap, argument(call, call->allocator->old_block));
+    struct allocator_calls *calls = &stack->allocator_calls;
+    if (calls->count) {
+        calls->at[calls->count - 1].inner = has_container(call, block) ? call->inner : block;
+        return;
+    }
+    charge_caller(stack->floor + call->frame, block);
+    if (has_container(call, block) && follower.stacks.tree.counting)
+        heap_add_container(heap, call->inner.address, block.address);
+}
+
+// Allocators that are joined by tail calls return together.
+void allocation_return(uintptr_t sp, uintptr_t result)
+{
+    struct stack *stack = follower.stack;
+    for (const struct allocator_call *call;
+         (call = running_call(stack)) && stack->floor[call->frame].return_sp == sp;) {
+        stack->allocator_calls.count--;
+        if (call->return_address)
+            end_call(stack, call, result);
+    }
 }
 
 static uint64_t object_key(uintptr_t code)
@@ -138,16 +176,33 @@ void allocation_store(uintptr_t address)
            nim_read_header(&allocations.nim, &follower.stacks.heap, address - address % NIM_PAGE));
 }
 
+// Thread stacks and the address space that allocators reserve have flags of their own.
+static void note_mapping(const uintptr_t *arguments, uintptr_t address)
+{
+    enum { STACK = 0x20000, NO_RESERVE = 0x4000 };
+    uintptr_t size = arguments[1], protection = arguments[2], flags = arguments[3];
+    if (!(protection & VKI_PROT_WRITE) || !(flags & VKI_MAP_ANONYMOUS) ||
+        flags & (VKI_MAP_FIXED | STACK | NO_RESERVE) || running_call(follower.stack))
+        return;
+    if (allocations.nim_objects.used && size >= NIM_HUGE_BLOCK) {
+        charge_caller(follower.stack->top, (struct block){address, size});
+        allocations.seen = true;
+    } else if (follower.stacks.tree.counting) {
+        allocations.mapped += size;
+    }
+}
+
 void allocation_system_call(unsigned call, const uintptr_t *arguments, uintptr_t result)
 {
-    if (allocations.nim_objects.used == 0)
-        return;
-    if (call == __NR_munmap) {
+    if (call == __NR_mmap && allocations.recorded)
+        note_mapping(arguments, result);
+    else if (call == __NR_munmap && allocations.nim_objects.used)
         nim_unmap(&allocations.nim, &follower.stacks.heap, arguments[0], arguments[1]);
-    } else if (call == __NR_mmap && arguments[1] >= NIM_HUGE_BLOCK &&
-               arguments[2] & VKI_PROT_WRITE && arguments[3] & VKI_MAP_ANONYMOUS &&
-               !allocator_frame(follower.stack)) {
-        charge_caller(follower.stack->top, (struct block){result, arguments[1]});
-        allocations.seen = true;
-    }
+}
+
+uint64_t allocation_take_mapped(void)
+{
+    uint64_t mapped = allocations.mapped;
+    allocations.mapped = 0;
+    return mapped;
 }

@@ -6,6 +6,10 @@
 #include "allocators.h"
 #include "model/nim.h"
 
+// What a pointer is masked with on its way to be freed, once allocation_enter has seen it. With 0,
+// the allocator gets NULL and does nothing.
+extern uintptr_t allocation_free_mask;
+
 // Call this before any of the others.
 void allocation_init(bool records_heap);
 
@@ -27,11 +31,14 @@ void allocation_store(uintptr_t address);
 // A system call has succeeded. Nim gets its largest blocks by one, and frees a thread's heap so.
 void allocation_system_call(unsigned call, const uintptr_t *arguments, uintptr_t result);
 
+// The bytes that the program has mapped for itself, outside any allocator, since the last call.
+uint64_t allocation_take_mapped(void);
+
 // An allocator has been entered, with these arguments, and follow_entry has been told.
 void allocation_enter(const struct allocator *allocator, uintptr_t return_address, uintptr_t first,
                       uintptr_t second, uintptr_t third, uintptr_t fourth);
 
-// A function returns to the `return_address` of the running stack's allocator call. The follower
+// A function returns to the address that the running stack's `allocator_calls` await. The follower
 // has not been told yet.
 void allocation_return(uintptr_t sp, uintptr_t result);
 

@@ -6,7 +6,7 @@
 #include "pub_tool_libcbase.h"
 #include "pub_tool_seqmatch.h"
 
-// Patterns, in which * stands for any text.
+// Patterns, in which * stands for any text, and ? for any character.
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 // Placement new and delete have other parameters.
@@ -32,7 +32,7 @@ static const struct {
     {NAMES("posix_memalign"), {ALLOCATOR_STORES_BLOCK, .size = 3}},
     {NAMES("strdup", "strndup"), {ALLOCATOR_COPIES_STRING}},
     {NAMES("free", "cfree", "free_sized", "free_aligned_sized", "dallocx", "sdallocx",
-           OPERATOR("delete", "void*"), OPERATOR("delete", "void*, unsigned long")),
+           OPERATOR("delete", "void?"), OPERATOR("delete", "void?, unsigned long")),
      {ALLOCATOR_FREES, .old_block = 1}},
 
     // Rust. Newer releases put these in a crate.
@@ -61,12 +61,18 @@ static const struct {
     {NAMES("mi_strdup", "mi_strndup", "mi_realpath", "mi_heap_strdup", "mi_heap_strndup",
            "mi_heap_realpath"),
      {ALLOCATOR_COPIES_STRING}},
-    {NAMES("mi_free", "mi_free_size*", "mi_free_aligned", "mi_cfree", "vfree"),
+    {NAMES("mi_free", "mi_free_size*", "mi_free_aligned", "mi_cfree"),
+     {ALLOCATOR_FREES, .old_block = 1}},
+
+    // The names that the core prefers for some of tcmalloc's operators.
+    {NAMES("tc_new_nothrow", "tc_new_aligned*", "tc_newarray_*"), {.size = 1}},
+    {NAMES("tc_delete_nothrow", "tc_delete_aligned*", "tc_delete_sized*", "tc_deletearray_*",
+           "tc_free_sized"),
      {ALLOCATOR_FREES, .old_block = 1}},
 
     // Lean's allocator of small objects. The last two get the memory that it divides up.
     {NAMES("lean_alloc_small", "lean::alloc(unsigned long)"), {.size = 1}},
-    {NAMES("lean_free_small", "lean::dealloc(void*, unsigned long)"),
+    {NAMES("lean_free_small", "lean::dealloc(void?, unsigned long)"),
      {ALLOCATOR_FREES, .old_block = 1}},
     {NAMES("lean::initialize_alloc()", "lean::init_thread_heap()"), {ALLOCATOR_FREES}},
 

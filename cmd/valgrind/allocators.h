@@ -21,8 +21,8 @@ struct allocator {
     // The numbers of arguments, from 1; or 0.
     unsigned char size, count; // of elements
     unsigned char old_block;   // that it frees or reallocates
-    // An allocator that it calls counts in its place, since link-time optimisation may have removed
-    // some of its parameters.
+    // The size is that of the block that it gets from another allocator, if it does, since
+    // link-time optimisation may have removed some of its parameters.
     bool defers;
 };
 

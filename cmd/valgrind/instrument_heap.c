@@ -34,6 +34,11 @@ void instrument_heap_entry(IRSB *out, Addr start, Int sp_offset)
                       ir_register(out, registers[0]), ir_register(out, registers[1]),
                       ir_register(out, registers[2]), ir_register(out, registers[3]));
     ir_call(out, REPORT(allocation_enter), arguments, NULL);
+    if (allocator->kind == ALLOCATOR_FREES && allocator->old_block) {
+        Int offset = registers[allocator->old_block - 1];
+        IRExpr *mask = ir_load(out, ir_word((UWord)&allocation_free_mask));
+        addStmtToIRSB(out, IRStmt_Put(offset, ir_and(out, ir_register(out, offset), mask)));
+    }
 }
 
 // Any function may return for an allocator, which can end in a tail call.
@@ -41,7 +46,7 @@ void instrument_heap_return(IRSB *out, IRExpr *target, Int sp_offset)
 {
     IRExpr *stack = ir_load(out, ir_word((UWord)&follower.stack));
     IRExpr *awaited =
-        ir_load(out, ir_add(out, stack, offsetof(struct stack, allocator_call.return_address)));
+        ir_load(out, ir_add(out, stack, offsetof(struct stack, allocator_calls.awaited)));
     ir_call(out, REPORT(allocation_return),
             mkIRExprVec_2(ir_register(out, sp_offset), ir_register(out, MACHINE_RESULT)),
             ir_equal(out, awaited, target));
@@ -49,9 +54,7 @@ void instrument_heap_return(IRSB *out, IRExpr *target, Int sp_offset)
 
 void instrument_heap_store(IRSB *out, IRExpr *address)
 {
-    IRExpr *past_header = ir_compute(
-        out, WORD,
-        IRExpr_Binop(BY_WORD(Iop_And32, Iop_And64), address, ir_word(NIM_PAGE - NIM_HEADER)));
+    IRExpr *past_header = ir_and(out, address, ir_word(NIM_PAGE - NIM_HEADER));
     ir_call(out, REPORT(allocation_store), mkIRExprVec_1(address),
             ir_equal(out, past_header, ir_word(0)));
 }

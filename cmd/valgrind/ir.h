@@ -32,6 +32,11 @@ static inline IRExpr *ir_add(IRSB *out, IRExpr *value, UWord constant)
                       IRExpr_Binop(BY_WORD(Iop_Add32, Iop_Add64), value, ir_word(constant)));
 }
 
+static inline IRExpr *ir_and(IRSB *out, IRExpr *a, IRExpr *b)
+{
+    return ir_compute(out, WORD, IRExpr_Binop(BY_WORD(Iop_And32, Iop_And64), a, b));
+}
+
 static inline IRExpr *ir_equal(IRSB *out, IRExpr *a, IRExpr *b)
 {
     return ir_compute(out, Ity_I1, IRExpr_Binop(BY_WORD(Iop_CmpEQ32, Iop_CmpEQ64), a, b));

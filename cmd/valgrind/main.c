@@ -98,26 +98,33 @@ static void after_fork_in_child(ThreadId tid)
     threads_keep_only(tid);
     region_note_count();
     heap_free(&follower.stacks.heap);
+    allocation_take_mapped();
     stacks_restart(&follower.stacks);
 }
 
-static bool is_running(const char *name)
+// Whether exit() is ending the process, and not an _exit() of the program's own in a handler.
+static bool is_end_of_exit(void)
 {
     const struct tree_node *nodes = follower.stacks.tree.nodes;
-    for (const struct stack_frame *frame = follower.stack->top; frame > follower.stack->floor;
-         frame--)
-        if (VG_(strcmp)(code_functions()[nodes[frame->node].function].name, name) == 0)
-            return true;
+    const struct stack_frame *frame = follower.stack->top;
+    const char *library = code_functions()[nodes[frame->node].function].object;
+    for (; frame > follower.stack->floor; frame--) {
+        const struct profile_function *function = &code_functions()[nodes[frame->node].function];
+        if (function->object != library || VG_(strcmp)(function->name, "exit") == 0)
+            return function->object == library;
+    }
     return false;
 }
 
 // The C and C++ libraries keep buffers until the end, which are no leaks. The core can have them
-// freed, and those instructions are not the program's. But after _exit that would write out what
-// stdio holds, and another thread may have been ended while it held the allocator's lock.
+// freed, and those instructions are not the program's. The allocator does none of that work, since
+// it may be locked or damaged. After _exit it would write out what stdio holds, and another thread
+// may have been ended while it held one of the library's locks.
 static void free_library_buffers(ThreadId tid)
 {
-    if (!is_running("exit") || !threads_is_alone(tid))
+    if (!is_end_of_exit() || !threads_is_alone(tid))
         return;
+    allocation_free_mask = 0;
     region_stop();
     VG_(needs_libc_freeres)();
     VG_(needs_cxx_freeres)();

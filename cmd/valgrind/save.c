@@ -93,9 +93,9 @@ static void tell_heap(const struct heap_cost *total)
         journal_tell("no-allocator");
         return;
     }
-    journal_tell("heap %llu %llu %llu %llu", (ULong)total->of[HEAP_ALLOCS],
+    journal_tell("heap %llu %llu %llu %llu %llu", (ULong)total->of[HEAP_ALLOCS],
                  (ULong)total->of[HEAP_ALLOCATED], (ULong)total->of[HEAP_PEAK],
-                 (ULong)total->of[HEAP_LEAKED]);
+                 (ULong)total->of[HEAP_LEAKED], (ULong)allocation_take_mapped());
 }
 
 static void deliver(const struct profile *profile)

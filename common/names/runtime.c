@@ -19,6 +19,12 @@
 #define NIM_GENERIC(names)                                                                         \
     "^([a-z]+::)?(" names ")(__[A-Za-z0-9]+_u?[0-9]+)?" PARAMETERS "( \\[[^]]*])?" CLONE "$"
 
+#define NIM_COPYING                                                                                \
+    NIM("nimAsgnStrV2|nimPrepareStrMutation[A-Za-z0-9]*|copyString(RC1)?|cstrToNimstr|toNimStr|"   \
+        "nim(Int|Char|Bool|Float)ToStr|addChar|newStringUninit|substr|generic(Seq)?Assign(Aux)?")
+#define NIM_GROWING                                                                                \
+    NIM_GENERIC("add|setLen|newSeq(OfCap|Uninit)?|grow|&|[$]|=copy|=dup|addInt(Impl)?|addChars")
+
 // A text_rewriter that gives one of Lean's boxing wrappers the name of its function.
 static bool unbox(void *unused, struct span name, struct buf *out)
 {
@@ -70,12 +76,7 @@ const struct runtime runtimes[] = {
              "mnewString|nimRawDispose|(nimInc|nimDec|inc|dec|asgn|unsureAsgn)Ref[A-Za-z]*|"
              "nimGC(un)?ref[A-Za-z1]*|(rtlAdd|add|collect)ZCT|collect(CT|Cycles)[A-Za-z]*|"
              "(get|free|dealloc)(Small|Big|Huge)Chunk|(remember|register|unregister)Cycle"),
-         .allocating = NIM(
-             "nimAsgnStrV2|nimPrepareStrMutation[A-Za-z0-9]*|copyString(RC1)?|"
-             "cstrToNimstr|toNimStr|nimIntToStr|addChar|newStringUninit|substr|"
-             "generic(Seq)?Assign(Aux)?") "|" NIM_GENERIC("add|setLen|newSeq(OfCap|"
-                                                          "Uninit)?|grow|&|[$]|=copy|=dup|addInt|"
-                                                          "addChars")},
+         .allocating = NIM_COPYING "|" NIM_GROWING},
     [RUNTIME_R] =
         {"^(base::)?(try|tryCatch(List|One)?|doTryCatch|withCallingHandlers|withRestarts|"
          "withRestartList|withOneRestart|doWithOneRestart|suppress(Warnings|Messages)|eval|evalq|"

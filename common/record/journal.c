@@ -81,6 +81,7 @@ static void take_heap(struct journal_heap *heap, struct span totals)
     heap->peak += peak;
     heap->largest_peak = MAX(heap->largest_peak, peak);
     heap->leaked += take_number(&totals);
+    heap->mapped += take_number(&totals);
 }
 
 static void take_lines(struct journal *journal, struct span word)

@@ -6,7 +6,7 @@
 //     fork 41 42          it has a child, by their ids as it knows them
 //     saving              a profile begins,
 //     data # callgrind    comes in pieces,
-//     heap 2 90 80 0      has these totals of allocs, allocated, peak and leaked,
+//     heap 2 90 80 0 0    has these totals of allocs, allocated, peak, leaked and other mappings,
 //     no-allocator        or else is of a program that has called no allocator,
 //     saved 830 0         and is whole: its total, and how much of that is folded
 //     lines found         its program has lines; if not, its language: "nim", "rust" or "other"
@@ -54,6 +54,7 @@ struct journal_process {
 struct journal_heap {
     uint64_t allocs, allocated, peak, leaked;
     uint64_t largest_peak;
+    uint64_t mapped;          // by the programs themselves, outside any allocator
     size_t seen, unseen;      // profiles of programs that have called an allocator, and the rest
     struct span first_unseen; // a command
 };

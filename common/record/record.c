@@ -15,6 +15,9 @@
 // As shells have them.
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
+// Bytes. The C library and the dynamic linker map less than this for their own use.
+enum { LEAST_NOTED_MAPPINGS = 500000 };
+
 struct recording {
     struct cli_words command;
     const struct record_options *options;
@@ -107,6 +110,17 @@ static void note_sum_of_peaks(const struct journal_heap *heap)
     buf_free(&text);
 }
 
+static void note_mappings(const struct journal_heap *heap)
+{
+    struct buf size = {0};
+    size_add(&size, heap->mapped, 0);
+    diag_note(
+        "the command also mapped %s by itself, which is more than the peak and is not in the "
+        "heap's events; it may be stripped, or have an allocator that cg-record(1) does not list",
+        buf_string(&size));
+    buf_free(&size);
+}
+
 static void note_heap(const struct journal_heap *heap)
 {
     if (heap->seen == 0)
@@ -117,6 +131,8 @@ static void note_heap(const struct journal_heap *heap)
         diag_note("no allocator was seen in %zu of the programs, so they have no heap in the "
                   "profile; the first is %.*s",
                   heap->unseen, SPAN_SHOW(heap->first_unseen));
+    if (heap->mapped > MAX(heap->peak, LEAST_NOTED_MAPPINGS))
+        note_mappings(heap);
     if (heap->largest_peak < heap->peak)
         note_sum_of_peaks(heap);
 }

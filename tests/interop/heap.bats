@@ -29,12 +29,12 @@ inclusive_figures() {
     done
 }
 
-@test "C++'s operators count once, placement new does not, and an exception out of one does no harm" {
+@test "C++'s operators count once, placement new and delete do not, and an exception out of one does no harm" {
     for options in -O0 -O2 '-O2 -static'; do
         # shellcheck disable=SC2086 # several options
         build_scenes heap.cc p -std=c++17 $options
         gives '' cg-record --strict --heap -o profile ./p
-        has_heap 'in_single 3 268 0 0' 'in_array 3 1542 30 30' 'in_reserve 1 100000 100000 0' 'in_failure 1 5 0 5'
+        has_heap 'in_placement 1 70 70 70' 'in_single 3 268 0 0' 'in_array 3 1542 30 30' 'in_reserve 1 100000 100000 0' 'in_failure 1 5 0 5'
     done
 }
 

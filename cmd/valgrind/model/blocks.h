@@ -8,7 +8,8 @@
 struct block {
     uintptr_t address; // 0 in an unused one
     uint64_t size;
-    uint32_t site : 31;
+    uint32_t site : 30;
+    uint32_t is_container : 1; // it is no block, but holds the one whose address is `size`
     uint32_t reallocating : 1; // a call of realloc on it is under way
     uint32_t next;             // in its chain, or among the unused
 };

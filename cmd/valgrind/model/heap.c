@@ -36,7 +36,7 @@ void heap_allocate(struct heap *heap, uint32_t node, uintptr_t address, uint64_t
     site->allocs++;
     if (size == 0)
         return;
-    blocks_add(&heap->blocks, (struct block){address, size, number & 0x7fffffffU});
+    blocks_add(&heap->blocks, (struct block){address, size, number & 0x3fffffffU});
     prepare_change(heap, site);
     site->allocated += size;
     site->live += size;
@@ -64,11 +64,19 @@ static void subtract(struct heap *heap, struct block block)
 bool heap_deallocate(struct heap *heap, uintptr_t address)
 {
     struct block block = blocks_remove(&heap->blocks, address);
+    while (block.is_container)
+        block = blocks_remove(&heap->blocks, (uintptr_t)block.size);
     if (!block.address)
         return false;
     note_peak(heap);
     subtract(heap, block);
     return true;
+}
+
+void heap_add_container(struct heap *heap, uintptr_t container, uintptr_t address)
+{
+    heap_deallocate(heap, container);
+    blocks_add(&heap->blocks, (struct block){container, address, .is_container = true});
 }
 
 void heap_retract(struct heap *heap, uintptr_t address)

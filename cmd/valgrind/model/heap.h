@@ -46,6 +46,9 @@ void heap_allocate(struct heap *heap, uint32_t node, uintptr_t address, uint64_t
 // A block is being freed. False if there is none at this address.
 bool heap_deallocate(struct heap *heap, uintptr_t address);
 
+// A block lies within one of another allocator's, which is not counted. Freeing that frees it too.
+void heap_add_container(struct heap *heap, uintptr_t container, uintptr_t address);
+
 // What was just taken for a block has proved not to be one.
 void heap_retract(struct heap *heap, uintptr_t address);
 

@@ -10,6 +10,7 @@
 #ifndef VALGRIND_STACK_H
 #define VALGRIND_STACK_H
 
+#include "blocks.h"
 #include "intervals.h"
 #include "tree.h"
 
@@ -18,16 +19,25 @@ struct stack_frame {
     uint32_t node;
     uint32_t depth;           // of that node
     uint32_t position;        // that the function is at, as the tree knows it; or 0
-    bool is_allocator;        // and the outermost one that is running
+    bool is_allocator;        // and has a place in `allocator_calls`
     uintptr_t return_address; // 0 until stack_read_returns
 };
 
-// The last call of an allocator that was not from another. It is kept by allocation.c.
+// A call of an allocator that is under way.
 struct allocator_call {
     const struct allocator *allocator;
     uintptr_t arguments[4];
-    uintptr_t return_address; // while its result is awaited; else 0
-    size_t frame, outermost;  // the indexes of its frame, and of the one that has deferred to it
+    uintptr_t return_address; // 0 if it has no result
+    size_t frame;             // its index
+    struct block inner;       // the last that it has got from another allocator
+};
+
+// Those of a stack, the outermost first; any that are nested deeper are left out. They are kept by
+// allocation.c.
+struct allocator_calls {
+    struct allocator_call at[4];
+    size_t count;
+    uintptr_t awaited; // the return address of the last
 };
 
 enum stack_state { STACK_RUNNING, STACK_SUSPENDED, STACK_INTERRUPTED, STACK_DISPLACED };
@@ -37,7 +47,7 @@ struct stack {
     struct stack_frame *floor, *top, *end;
     uint32_t thread;
     uintptr_t base; // the stack pointer that it began at
-    struct allocator_call allocator_call;
+    struct allocator_calls allocator_calls;
 
     // The rest is kept by stacks.c.
     enum stack_state state;

@@ -137,6 +137,11 @@ static bool take_recorded_run(struct callgrind_runs *runs)
         runs->recorded_column = run->part.column;
         runs->recorded += run->graph.total;
     }
+    const char *wanted = runs->reader->options.event;
+    if (run->events_without_choice.size && !runs->reader->options.is_further && wanted &&
+        unit_find_heap_event(span_of(wanted)) < HEAP_EVENT_COUNT)
+        return diag_error((struct place){runs->in->place.file},
+                          "this recording has no heap; give cg-record --heap");
     if (!runs->lacks_heap || run->part.column == 0 || run->events_without_choice.size)
         return take_run(runs->reader, run, runs->in);
     return runs->reader->options.is_further ||

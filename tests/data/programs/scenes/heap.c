@@ -4,8 +4,10 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -112,6 +114,28 @@ FRAME static void in_objects(void)
     STAY();
 }
 
+// An allocator that puts a header before each block, and whose free has been inlined.
+FRAME void *je_malloc(size_t size)
+{
+    return (char *)malloc(size + 16) + 16;
+}
+
+ALLOCATES(in_wrapped, je_malloc(100))
+
+FRAME static void in_header(void)
+{
+    char *first = in_wrapped();
+    in_wrapped();
+    free(first - 16);
+    STAY();
+}
+
+FRAME static void in_mapping(void)
+{
+    in_small();
+    kept = mmap(NULL, 3 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
 FRAME static void *in_worker(void *block)
 {
     free(block);
@@ -185,8 +209,29 @@ FRAME static void in_dumps(void)
 FRAME static void in_print(void)
 {
     printf("buffered");
-    if (getenv("QUICKLY"))
-        _exit(0);
+}
+
+static void exit_at_once(void)
+{
+    _exit(0);
+}
+
+FRAME static void in_unflushed(void)
+{
+    in_print();
+    atexit(exit_at_once);
+}
+
+// glibc finds the second free while it holds its lock, which it takes once there has been a thread.
+FRAME static void in_locked(void)
+{
+    in_threads();
+    in_print();
+    signal(SIGABRT, exit); // NOLINT(bugprone-signal-handler,cert-sig30-c)
+    void *large = malloc(5000);
+    kept = malloc(5000);
+    free(large);
+    free(large);
 }
 
 int main(int argc, char **argv)
@@ -202,6 +247,10 @@ int main(int argc, char **argv)
     PLAY(region);
     PLAY(dumps);
     PLAY(print);
+    PLAY(unflushed);
+    PLAY(locked);
+    PLAY(header);
+    PLAY(mapping);
     return 0;
 }
 // NOLINTEND(clang-analyzer-unix.Malloc,clang-analyzer-optin.portability.UnixAPI)

@@ -34,8 +34,13 @@ FRAME static void in_array()
 
 FRAME static void in_placement()
 {
-    static long room;
-    keep(new (&room) long);
+    struct Refusal {
+        Refusal() { throw 1; }
+    };
+    try {
+        new (keep(new char[70])) Refusal;
+    } catch (int) {
+    }
 }
 
 FRAME static void in_reserve()
