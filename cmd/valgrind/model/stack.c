@@ -41,18 +41,20 @@ static void grow(struct stack *stack)
     stack->end = stack->floor + 2 * capacity;
 }
 
-static inline void push(struct stack *stack, struct stack_frame frame)
+// The caller fills in the new frame. One that was passed by value would be written to the C stack
+// in parts and read back whole, which stalls the processor at every call.
+static inline struct stack_frame *push(struct stack *stack)
 {
     if (stack->top + 1 == stack->end)
         grow(stack);
-    *++stack->top = frame;
+    return ++stack->top;
 }
 
 struct stack *stack_copy(const struct stack *stack)
 {
     struct stack *copy = stack_make(stack->thread, stack->base, *stack->floor);
     for (const struct stack_frame *frame = stack->floor + 1; frame <= stack->top; frame++)
-        push(copy, *frame);
+        *push(copy) = *frame;
     return copy;
 }
 
@@ -160,9 +162,9 @@ void stack_enter(struct stack *stack, struct tree *tree, uint32_t function, uint
     uint32_t node = callee_node(tree, &caller, function);
     tree->nodes[node].calls += tree->counting;
     if (function_of(tree, &caller) != function || !(is_tail_call || repeats_call(tree, &caller)))
-        push(stack, (struct stack_frame){return_sp, node, caller.depth + 1});
+        *push(stack) = (struct stack_frame){return_sp, node, caller.depth + 1};
     else if (!is_tail_call)
-        push(stack, (struct stack_frame){return_sp, caller.node, caller.depth});
+        *push(stack) = (struct stack_frame){return_sp, caller.node, caller.depth};
 }
 
 void stack_begin(struct stack *stack, struct tree *tree, uint32_t function, uintptr_t return_sp)
@@ -171,7 +173,7 @@ void stack_begin(struct stack *stack, struct tree *tree, uint32_t function, uint
     tree->nodes[node].calls += tree->counting;
     *stack->floor = (struct stack_frame){UINTPTR_MAX, node, 1};
     stack->top = stack->floor;
-    push(stack, (struct stack_frame){return_sp, node, 1});
+    *push(stack) = (struct stack_frame){return_sp, node, 1};
 }
 
 void stack_rebuild_nodes(struct stack *stack, struct tree *tree, uint32_t thread,
