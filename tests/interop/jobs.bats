@@ -104,7 +104,7 @@ do_job() {
 
 @test "Nim: the first row is the line that makes the peak" {
     do_job peak memory/report.nim
-    first_row <answer | grep -E ' report.nim:1[12] +render '
+    first_row <answer | grep -E ' report.nim:13 +render '
 }
 
 @test "Lean: the first row is the function that allocates" {

@@ -1,4 +1,4 @@
-# Line 12 keeps every row at once. checksum allocates more in all, but a little at a time.
+# Line 13 keeps every row at once. checksum allocates more in all, but a little at a time.
 import std/strutils
 
 proc checksum(count: int): int {.noinline.} =
@@ -9,7 +9,7 @@ proc checksum(count: int): int {.noinline.} =
 proc render(count: int): int {.noinline.} =
   var rows: seq[string]
   for i in 1 .. count:
+    result += i
     rows.add align($i, 1000)
-  rows.len
 
 echo checksum(5000) + render(5000)
