@@ -35,7 +35,10 @@ FRAME static void in_array()
 FRAME static void in_placement()
 {
     struct Refusal {
-        Refusal() { throw 1; }
+        Refusal()
+        {
+            throw 1;
+        }
     };
     try {
         new (keep(new char[70])) Refusal;
