@@ -6,8 +6,8 @@
 static const char *const heap_meanings[HEAP_EVENT_COUNT] = {
     [HEAP_ALLOCS] = "the number of blocks allocated, freed or not",
     [HEAP_ALLOCATED] = "bytes asked for in all, freed or not",
-    [HEAP_PEAK] = "bytes live when the heap was largest; for several processes or files, the sum "
-                  "of their peaks, which is an upper bound",
+    [HEAP_PEAK] = ("bytes live when the heap was largest; for several processes or files, the sum "
+                   "of their peaks, which is an upper bound"),
     [HEAP_LEAKED] = "bytes still allocated at exit, reachable or not",
 };
 

@@ -1,5 +1,6 @@
 // Programs whose blocks are known. They leak, and ask for no bytes, on purpose.
 // NOLINTBEGIN(clang-analyzer-unix.Malloc,clang-analyzer-optin.portability.UnixAPI)
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include <callgrind.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -117,7 +118,8 @@ FRAME static void in_objects(void)
 // An allocator that puts a header before each block, and whose free has been inlined.
 FRAME void *je_malloc(size_t size)
 {
-    return (char *)malloc(size + 16) + 16;
+    char *header = malloc(size + 16);
+    return header + 16;
 }
 
 ALLOCATES(in_wrapped, je_malloc(100))
