@@ -152,7 +152,7 @@ ADD='main;Cart::add(void (*)(char*))'
     gives "$(rows "$ADD 1" 'main;churn 100' "$deep 1" 'main;keep 10')" heap_stacks -e allocs out
     gives "$(rows "$ADD 1000000" 'main;keep 10000')" heap_stacks -e peak out
     gives 'main;keep 10000' heap_stacks -e leaked out
-    collapsed-report --source --source-dir "$DATA/programs/memory" -e leaked out | grep -E '10000 .* block = malloc\(1000\);'
+    collapsed-report --raw --source --source-dir "$DATA/programs/memory" -e leaked out | grep -E '10000 .* block = malloc\(1000\);'
 }
 
 @test "DHAT's default depth cuts a stack, and its other modes count no allocations" {
