@@ -192,11 +192,13 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
     for (; i < in->stmts_used && in->stmts[i]->tag != Ist_IMark; i++)
         addStmtToIRSB(block.out, in->stmts[i]);
     if (code_is_start(block.start)) {
-        if (allocation_is_recorded() && instrument_heap_restart(block.out, block.start))
+        const struct allocator *allocator =
+            allocation_is_recorded() ? allocators_at(block.start) : NULL;
+        if (allocator && instrument_heap_restart(block.out, allocator, block.start))
             return block.out;
         report_entry(&block, code_at(block.start).function);
-        if (allocation_is_recorded())
-            instrument_heap_entry(block.out, block.start, block.sp_offset);
+        if (allocator)
+            instrument_heap_entry(block.out, allocator, block.sp_offset);
     }
     bool watches_stores = allocation_watches_stores(block.start);
     for (; i < in->stmts_used; i++) {

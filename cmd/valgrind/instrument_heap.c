@@ -13,21 +13,19 @@ static void translate_again(IRSB *out, Addr start)
     out->jumpkind = Ijk_InvalICache;
 }
 
-bool instrument_heap_restart(IRSB *out, Addr start)
+bool instrument_heap_restart(IRSB *out, const struct allocator *allocator, Addr start)
 {
-    const struct allocator *allocator = allocators_at(start);
-    if (!allocator || !allocator_is_nim(allocator) || allocation_watches_stores(start))
+    if (!allocator_is_nim(allocator) || allocation_watches_stores(start))
         return false;
     allocation_watch_stores(start);
     translate_again(out, start);
     return true;
 }
 
-void instrument_heap_entry(IRSB *out, Addr start, Int sp_offset)
+void instrument_heap_entry(IRSB *out, const struct allocator *allocator, Int sp_offset)
 {
     static const Int registers[] = {MACHINE_ARGUMENTS};
-    const struct allocator *allocator = allocators_at(start);
-    if (!allocator || allocator->kind == ALLOCATOR_NIM_OTHER)
+    if (allocator->kind == ALLOCATOR_NIM_OTHER)
         return;
     IRExpr **arguments =
         mkIRExprVec_6(ir_word((UWord)allocator), ir_load(out, ir_register(out, sp_offset)),
