@@ -131,7 +131,8 @@ newest: ## test with conda-forge's newest gcc, clang and Valgrind, or its VALGRI
 	@scripts/deps build test interop
 	+scripts/test-newest $(BUILD)/newest $(VALGRIND_VERSION)
 
-# What lints the flame graph's script, and drives a browser. Building needs none of it.
+# What lints the flame graph's script, drives a browser, and opens Firefox profiles.
+# Building needs none of it.
 NODE_MODULES = $(BUILD)/node/node_modules
 
 $(BUILD)/node/installed: scripts/node/package.json scripts/node/package-lock.json

@@ -59,7 +59,8 @@ caveats() {
 
 @test "they pass through every filter and writer" {
     stacks "$SAMPLED" "$ESTIMATED" "$INCOMPLETE" '# exit: signal=9' >in
-    for writer in collapsed-filter prof2collapsed collapsed2nps collapsed2pprof lean-demangle nim-demangle; do
+    for writer in collapsed-filter prof2collapsed collapsed2nps collapsed2pprof collapsed2fxprof \
+        lean-demangle nim-demangle; do
         gives "$(<in)" piped "$writer <in | prof2collapsed | grep -v '^# event: '"
     done
     collapsed-filter in "$DATA/Rprof.out" >tree

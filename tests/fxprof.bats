@@ -7,7 +7,7 @@ stacks() {
 export -f stacks
 
 FX=$DATA/fxprof
-LAYOUTS=(gecko v49 v58 v60 v70)
+LAYOUTS=(gecko v49 v58 v60 v70 v75)
 
 # A profile whose one string table holds these, written as JSON.
 with_strings() {
@@ -131,7 +131,7 @@ with_strings() {
 }
 
 @test "a newer version is tried, with a warning" {
-    warns "$(stacks "$FX/v70.json")" 'version 71 is newer' stacks < <(sed 's/: 70/: 71/' "$FX/v70.json")
+    warns "$(stacks "$FX/v70.json")" 'version 76 is newer' stacks < <(sed 's/: 75/: 76/' "$FX/v75.json")
 }
 
 @test "tables that loop or point outside are refused" {
@@ -140,7 +140,7 @@ with_strings() {
 }
 
 @test "fxprof-symbolicate --query lists each address once" {
-    for version in 49 70; do
+    for version in 49 70 75; do
         gives '{"memoryMap":[["shop","AB0"],["libc.so.6","CD0"]],"stacks":[[[0,16],[0,32],[0,36],[1,16]]]}' \
             fxprof-symbolicate --query "$FX/raw-v$version.json"
     done
@@ -268,6 +268,28 @@ comparison() {
         | .frameTable = {schema: {location: 0, line: 1}, data: [[0, 6], [1], [2]]})' "$FX/gecko.json" >gecko
     gives "$(rows 'run (a.js:3:14) a.js 6' 'tax (a.js:9:1) a.js 9')" \
         piped "collapsed-report -lj gecko | jq -r '.functions[] | select(.line > 0) | [.name, .file, .line] | join(\" \")' | sort"
+}
+
+@test "from version 71, a value counts only where its flag is set" {
+    gives "$(rows 'l_Shop_main 1' 'l_Shop_main;add__shop_u7 1' \
+        'l_Shop_main;l_Shop_total___boxed (/src/l_main.c:21) 3')" stacks --lines --only main "$FX/v75.json"
+    gives '[["add__shop_u7","/src/l_main.c",""],["l_Shop_main","",""],["l_Shop_total___boxed","/src/l_main.c","shop"]]' \
+        piped "cg-report --json $FX/v75.json | jq -c '[.functions[] | [.name, .file, .object]] | sort'"
+}
+
+@test "a frame without an address gets no name from the first library" {
+    warns '' 'addresses named: 3; left without a name: 1' piped "fxprof-symbolicate --symbols $FX/answer.json $FX/raw-v75.json >named"
+    gives "$(rows '0x7f00 1' 'l_Shop_main;0x10 1' 'l_Shop_main;l_Shop_total 2')" stacks named
+}
+
+@test "a source map's positions replace those of the compiled code" {
+    jq '.shared |= (.stringArray += ["shop.ts"] | .sources.filename += [5]
+        | .sourceLocationTable = {source: [1, 1], line: [70, 75]}
+        | .funcTable.originalLocation = [0, 0, 0] | .funcTable.flags[1, 2] += 64
+        | .frameTable.originalLocation = [0, 1, 0] | .frameTable.flags[1] += 64
+        | .frameTable.line[2] = 9 | .frameTable.flags[2] += 16)' "$FX/v75.json" >in
+    gives "$(rows 'l_Shop_main 1' 'l_Shop_main;add__shop_u7 (shop.ts:70) 1' \
+        'l_Shop_main;l_Shop_total___boxed (shop.ts:75) 3')" stacks --lines --only main in
 }
 
 @test "threads with their own tables are not mistaken for each other" {

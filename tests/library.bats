@@ -68,7 +68,7 @@ load helpers
 
 @test "unit: a tree that is reduced for a viewer fits, and what stays is exact" {
     run -0 "$BUILD/tests/unit/reduce_test"
-    same 20 "$(grep -c 'the viewer cannot take the whole tree' <<<"$output")"
+    same 25 "$(grep -c 'the viewer cannot take the whole tree' <<<"$output")"
 }
 
 @test "unit: the base modules" {

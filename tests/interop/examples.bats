@@ -111,6 +111,7 @@ finds() {
     finds collapsed-diff.1
     finds collapsed-filter.1
     finds collapsed-report.1
+    finds collapsed2fxprof.1 'profile.json: tax'
     finds collapsed2nps.1 'x.nps: credit'
     finds collapsed2pprof.1 'profile.pb.gz: sum'
     finds collapsed2svg.1 'prog.svg: tax' 'change.svg: tax'

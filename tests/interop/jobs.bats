@@ -156,6 +156,8 @@ wants() {
     frame_titles <x.svg | grep -F "$2"
     piped "cat profile | $(readme_line VisualVM)"
     nps2collapsed x.nps | grep -F "$2"
+    piped "cat profile | $(readme_line 'the Firefox Profiler')"
+    fxprof2collapsed x.json | grep -F "$2"
     piped "cat profile | $(readme_line 'text for grep')"
     grep -F "$2" x.folded
     piped "cat profile | $(readme_line 'a baseline')"

@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include <float.h>
 #include <stdio.h>
 
 #include "base/limit.h"
@@ -11,6 +12,7 @@
 #include "format/collapsed/read.h"
 #include "format/collapsed/write.h"
 #include "format/fxprof/read.h"
+#include "format/fxprof/write.h"
 #include "format/nps/read.h"
 #include "format/nps/write.h"
 #include "format/pprof/read.h"
@@ -309,6 +311,21 @@ static void check_pprof(struct stack_tree *tree, size_t choice)
     buf_free(&out.buf);
 }
 
+static void check_fxprof(struct stack_tree *tree)
+{
+    struct output out = {0};
+    struct stack_tree back = stack_tree_make();
+    struct read_options options = {.threads = true, .lines = true};
+    CHECK(fxprof_write(tree, &(struct fxprof_options){span_of("")}, &out));
+    bool is_read = check_read_tree(buf_span(&out.buf), &fxprof_format, options, &back);
+    // Times and fractions pass through doubles.
+    const struct event *event = tree->events.at;
+    if (!event->decimals && (!event->unit.nanoseconds || event->total < power_of_ten(DBL_DIG)))
+        CHECK(is_read && stack_tree_total(&back) == event->total);
+    stack_tree_free(&back);
+    buf_free(&out.buf);
+}
+
 static void check_nps(struct stack_tree *tree, size_t choice)
 {
     struct output out = {0};
@@ -469,6 +486,7 @@ void check_writers(struct span input, const struct format *format)
     stack_tree_free(&tree);
 
     tree = read_again(input, format, (struct read_options){.threads = true, .lines = true});
+    check_fxprof(&tree);
     stack_labels_show_threads(&tree, (struct label_options){.threads = true}, false);
     check_flame(&tree, input.size);
     check_pprof(&tree, input.size);

@@ -51,8 +51,63 @@ static void check_reduced(uint64_t seed, struct stack_limit limit)
     stack_tree_free(&whole);
 }
 
+// Both threads have each stack, at two lines, and the second thread has little of the cost.
+static struct stack_tree threaded_tree(uint64_t seed)
+{
+    struct stack_tree shape = random_tree(seed), tree = stack_tree_make();
+    uint32_t *nodes = mem_alloc(shape.nodes.count, sizeof *nodes);
+    for (uint64_t copy = 0; copy < 4; copy++) {
+        nodes[STACK_ROOT] = stack_tree_thread(&tree, span_of("t"), copy / 2, span_of(""));
+        for (uint32_t id = 1; id < shape.nodes.count; id++) {
+            struct frame frame = {stack_tree_frame(&shape, id).function, .line = 1 + copy % 2};
+            nodes[id] = stack_tree_child(&tree, nodes[shape.nodes.at[id].parent],
+                                         frames_add(&tree.frames, frame));
+            uint64_t self = stack_tree_self(&shape, id) * (copy < 2 ? 1000 : 1);
+            CHECK(stack_tree_add(&tree, 0, nodes[id], self, NOWHERE));
+        }
+    }
+    free(nodes);
+    stack_tree_free(&shape);
+    return tree;
+}
+
+static void check_merged(uint64_t seed)
+{
+    struct stack_tree tree = threaded_tree(seed), shape = random_tree(seed);
+    stack_reduce(&tree, (struct stack_limit){"the viewer", 4000, .merges_by_function = true});
+    CHECK(tree.caveats.has[CAVEAT_SAMPLED] && tree.nodes.count <= 4000);
+    uint64_t *true_totals = stack_tree_totals(&shape), *totals = stack_tree_totals(&tree);
+    uint64_t *sums = mem_alloc(shape.nodes.count, sizeof *sums);
+    uint32_t *originals = mem_alloc(tree.nodes.count, sizeof *originals);
+    for (uint32_t node = 1; node < tree.nodes.count; node++) {
+        struct stack_node at = tree.nodes.at[node];
+        struct span name = stack_tree_label(&tree, node);
+        if (originals[at.parent] == NO_ID || span_is(name, FRAME_SAMPLED)) {
+            originals[node] = NO_ID;
+        } else if (at.depth) {
+            originals[node] = stack_tree_child(&shape, originals[at.parent],
+                                               frames_add_name(&shape.frames, name));
+            sums[originals[node]] += totals[node];
+        }
+    }
+    size_t stayed = 0;
+    for (uint32_t node = 1; node < shape.nodes.count; node++) {
+        CHECK(sums[node] == 0 || sums[node] == 2002 * true_totals[node]);
+        stayed += sums[node] > 0;
+    }
+    CHECK(stayed > 20);
+    free(originals);
+    free(sums);
+    free(totals);
+    free(true_totals);
+    stack_tree_free(&shape);
+    stack_tree_free(&tree);
+}
+
 int main(void)
 {
+    for (uint64_t seed = 1; seed <= 5; seed++)
+        check_merged(seed);
     for (uint64_t seed = 1; seed <= 20; seed++)
         check_reduced(seed, (struct stack_limit){"the viewer", 500 + 50 * seed, seed % 2});
     struct stack_tree small = check_tree_of("a 1\na;b 2\n");

@@ -12,7 +12,7 @@ static void find_tables(struct fxprof_addresses *addresses, const json_t *holder
         json_object_get(holder, "stringArray") ? (uint32_t)addresses->tables.count + 1 : 0;
     VEC_PUSH(addresses->tables,
              (struct fxprof_tables){
-                 .address = fxprof_column(frames, "address"),
+                 .address = fxprof_optional_column(frames, "address", FXPROF_FRAME_ADDRESS),
                  .func = fxprof_column(frames, "func"),
                  .frame_lib = fxprof_column(frames, "lib"),
                  .resource = fxprof_column(funcs, "resource"),

@@ -15,6 +15,7 @@ void fxprof_nodes_enter(struct fxprof_nodes *n, const json_t *process, const jso
     const json_t *stacks = fxprof_table(process, thread, "stackTable"),
                  *frames = fxprof_table(process, thread, "frameTable"),
                  *funcs = fxprof_table(process, thread, "funcTable"),
+                 *originals = fxprof_table(process, thread, "sourceLocationTable"),
                  *strings = fxprof_table(process, thread, "stringArray");
     n->prefix = fxprof_column(stacks, "prefix");
     n->prefix_offset = fxprof_column(stacks, "prefixOffset");
@@ -22,14 +23,18 @@ void fxprof_nodes_enter(struct fxprof_nodes *n, const json_t *process, const jso
     n->func = fxprof_column(frames, "func");
     n->name = fxprof_column(funcs, "name");
     n->file = fxprof_column(funcs, "fileName");
-    n->resource = fxprof_column(funcs, "resource");
+    n->resource = fxprof_optional_column(funcs, "resource", FXPROF_FUNC_RESOURCE);
     n->resource_name = fxprof_column(fxprof_table(process, thread, "resourceTable"), "name");
-    n->line = fxprof_column(frames, "line");
+    n->line = fxprof_optional_column(frames, "line", FXPROF_FRAME_LINE);
     n->inline_depth = fxprof_column(frames, "inlineDepth");
-    n->first_line = fxprof_column(funcs, "lineNumber");
-    n->source = fxprof_column(funcs, "source");
+    n->flags = fxprof_column(frames, "flags");
+    n->first_line = fxprof_optional_column(funcs, "lineNumber", FXPROF_FUNC_LINE);
+    n->source = fxprof_optional_column(funcs, "source", FXPROF_FUNC_SOURCE);
     n->source_name = fxprof_column(fxprof_table(process, thread, "sources"), "filename");
-    n->has_flags = fxprof_column(funcs, "flags").values != NULL;
+    n->frame_original = fxprof_optional_column(frames, "originalLocation", FXPROF_FRAME_ORIGINAL);
+    n->func_original = fxprof_optional_column(funcs, "originalLocation", FXPROF_FUNC_ORIGINAL);
+    n->original_source = fxprof_column(originals, "source");
+    n->original_line = fxprof_column(originals, "line");
     n->location = fxprof_column(frames, "location");
     n->strings = strings ? strings : json_object_get(thread, "stringTable");
     n->base = base;
@@ -89,13 +94,30 @@ static uint32_t number_in(const json_t *cell)
     return json_index(cell) <= UINT32_MAX ? (uint32_t)json_index(cell) : 0;
 }
 
-// From version 58, files have a table of their own. The span holds until the next call.
-static struct span file_of(struct fxprof_nodes *n, const json_t *func)
+// The file holds until the next position is made.
+struct fxprof_position {
+    struct span file;
+    uint32_t line;
+};
+
+// A row of the table of locations, which source maps fill, says where the code was before it was
+// compiled. The viewer shows that in place of the position in `func`'s file.
+static struct fxprof_position position_at(struct fxprof_nodes *n, const json_t *original,
+                                          const json_t *func, const json_t *line)
 {
-    return string_at(n,
-                     n->source.values ? follow(n->source_name, follow(n->source, func))
-                                      : follow(n->file, func),
-                     &n->file_scratch);
+    bool is_mapped = json_is_number(follow(n->original_source, original));
+    const json_t *source =
+        is_mapped ? follow(n->original_source, original) : follow(n->source, func);
+    // From version 58, files have a table of their own.
+    const json_t *file = n->source.values ? follow(n->source_name, source) : follow(n->file, func);
+    return (struct fxprof_position){
+        string_at(n, file, &n->file_scratch),
+        number_in(is_mapped ? follow(n->original_line, original) : line)};
+}
+
+static struct fxprof_position start_of(struct fxprof_nodes *n, const json_t *func)
+{
+    return position_at(n, follow(n->func_original, func), func, follow(n->first_line, func));
 }
 
 // The frame `id` at the line of a row of the frame table. Code from a JIT compiler often has none,
@@ -106,15 +128,21 @@ static uint32_t add_position(struct fxprof_nodes *n, uint32_t id, const json_t *
     struct frames *frames = &n->tree->frames;
     struct frame_record record = frames->list.at[id];
     struct frame start = frames_get(frames, id);
+    start.file = start.function.file;
     start.line = start.function.line;
     if (n->location.values && !label_parse_foreign(start.function.name, &start))
         return id;
-    record.line = number_in(follow(n->line, row));
-    record.line = record.line ? record.line : start.line;
-    record.inlined = number_in(follow(n->inline_depth, row)) > 0;
+    const json_t *original = follow(n->frame_original, row);
+    struct fxprof_position own = position_at(n, original, func, follow(n->line, row));
+    // A line of compiled code says nothing of the file that its function was mapped to.
+    if (!json_is_number(original) && json_is_number(follow(n->func_original, func)))
+        own.line = 0;
+    record.line = own.line ? own.line : start.line;
+    record.inlined = number_in(follow(n->inline_depth, row)) > 0 ||
+                     fxprof_has_flag(n->flags.values, json_index(row), FXPROF_FRAME_INLINED);
     if (record.line)
         record.file = functions_add_string(&frames->functions,
-                                           n->location.values ? start.file : file_of(n, func));
+                                           own.line && !n->location.values ? own.file : start.file);
     return frames_add_record(frames, record);
 }
 
@@ -133,10 +161,10 @@ static struct fxprof_node add_row(struct fxprof_nodes *n, struct fxprof_node cal
         if (frame == NO_ID) {
             struct span text = json_bytes_of(name, &n->scratch);
             const json_t *object = follow(n->resource_name, follow(n->resource, func));
-            uint32_t line = number_in(follow(n->first_line, func));
-            struct function function = {gecko ? function_at(text) : text,
-                                        n->has_flags && !line ? span_of("") : file_of(n, func),
-                                        string_at(n, object, &n->object_scratch), .line = line};
+            struct fxprof_position start = start_of(n, func);
+            struct function function = {gecko ? function_at(text) : text, start.file,
+                                        string_at(n, object, &n->object_scratch),
+                                        .line = start.line};
             frame = frames_add(frames, (struct frame){function});
             idmap_set(&n->frames, key, frame);
         }

@@ -26,8 +26,8 @@ struct fxprof_nodes {
 
     struct fxprof_column prefix, prefix_offset, frame, func, name, location;
     struct fxprof_column file, resource, resource_name;
-    struct fxprof_column line, first_line, inline_depth, source, source_name;
-    bool has_flags; // a function's missing values are 0, and not null
+    struct fxprof_column line, first_line, inline_depth, flags, source, source_name;
+    struct fxprof_column frame_original, func_original, original_source, original_line;
     const json_t *strings;
     uint32_t base, rows_owner, functions_owner;
 

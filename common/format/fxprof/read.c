@@ -7,22 +7,24 @@
 
 #include "base/io/json_bytes.h"
 #include "base/io/json_scan.h"
+#include "format/fxprof/layout.h"
 #include "format/fxprof/nodes.h"
 #include "format/fxprof/threads.h"
-
-// Weights of this type are milliseconds, mostly under 1, and are read as microseconds.
-#define TRACING_MS "tracing-ms"
+#include "format/fxprof/weights.h"
 
 // A message lists no more names than this, since a browser has hundreds of threads.
 enum { MOST_LISTED = 30 };
 
 // All that is read of a thread. The rest, markers above all, is most of a profile.
 static const char *const keys[] = {
-    "name",        "tid",         "samples",      "stack",    "weight",        "weightType",
-    "stackTable",  "prefix",      "prefixOffset", "frame",    "frameTable",    "func",
-    "funcTable",   "stringArray", "stringTable",  "schema",   "data",          "pid",
-    "processName", "processType", "fileName",     "resource", "resourceTable", "line",
-    "lineNumber",  "inlineDepth", "source",       "sources",  "filename",      "flags"};
+    "name",         "tid",         "samples",          "stack",
+    "weight",       "weightType",  "stackTable",       "prefix",
+    "prefixOffset", "frame",       "frameTable",       "func",
+    "funcTable",    "stringArray", "stringTable",      "schema",
+    "data",         "pid",         "processName",      "processType",
+    "fileName",     "resource",    "resourceTable",    "line",
+    "lineNumber",   "inlineDepth", "source",           "sources",
+    "filename",     "flags",       "originalLocation", "sourceLocationTable"};
 
 // Over all inputs.
 struct fxprof_state {
@@ -37,8 +39,8 @@ struct fxprof_collapser {
     struct place place;
     struct fxprof_document document;
     struct fxprof_nodes nodes;
+    struct fxprof_weights weights;
     uint32_t threads_before; // in earlier profiles of the input
-    double carry;            // of weights that are not whole
     uint64_t stackless;
     struct buf name, type; // of the thread, and of its weights
 };
@@ -49,39 +51,14 @@ struct fxprof_net_weight {
     double weight;
 };
 
-static double weight_of(const struct fxprof_collapser *c, const json_t *value)
+static bool refuse_with_list(const char *before, const struct intern *names, const char *after)
 {
-    struct span digits = fxprof_document_digits(&c->document, value);
-    if (digits.size)
-        return strtod(digits.data, NULL);
-    return json_is_number(value) ? json_number_value(value) : 1;
-}
-
-// What rounding takes from one weight goes to the next, so the total is kept.
-static bool add_rounded(struct fxprof_collapser *c, uint32_t node, double weight)
-{
-    if (weight < 0) {
-        diag_warn_loss(c->place, (struct loss){"counted a weight of -# as 0", -weight},
-                       "a negative weight, which stacks cannot hold");
-        return true;
-    }
-    double exact = weight + c->carry;
-    if (!(exact < 0x1p64))
-        return diag_error(c->place, SUM_TOO_LARGE);
-    uint64_t whole = exact < 0.5 ? 0 : (uint64_t)(exact + 0.5);
-    c->carry = exact - (double)whole;
-    return stack_tree_add(c->tree, 0, node, whole, c->place);
-}
-
-// Integers stay clear of doubles, which would lose their last digits.
-static bool add_weight(struct fxprof_collapser *c, uint32_t node, const json_t *value, double scale)
-{
-    struct span digits = fxprof_document_digits(&c->document, value);
-    uint64_t whole = (uint64_t)json_integer_value(value);
-    if (json_is_integer(value) && scale == 1 &&
-        (digits.size ? span_to_number(digits, &whole) : json_integer_value(value) >= 0))
-        return stack_tree_add(c->tree, 0, node, whole, c->place);
-    return add_rounded(c, node, weight_of(c, value) * scale);
+    struct buf list = {0};
+    for (uint32_t i = 0; i < MIN(intern_count(names), MOST_LISTED); i++)
+        buf_printf(&list, "%s%.*s", i ? ", " : "", SPAN_SHOW(intern_get(names, i)));
+    diag_print_error(NOWHERE, "%s%s%s", before, buf_string(&list), after);
+    buf_free(&list);
+    return false;
 }
 
 // samply writes a reused id as "4242.1". Old profiles have none.
@@ -91,13 +68,25 @@ static uint64_t tid_of(const struct fxprof_collapser *c, const struct fxprof_thr
     struct span text =
         json_is_string(tid) ? json_span(tid) : fxprof_document_digits(&c->document, tid);
     uint64_t number = json_index(tid);
+    if (span_is(text, FXPROF_NO_ID))
+        return FUNCTION_NO_TID;
     if (number == SIZE_MAX && !span_skip_number(&text, &number))
         number = c->threads_before + thread->number;
     return number;
 }
 
+static uint32_t add_root(struct fxprof_collapser *c, const struct fxprof_thread *thread,
+                         struct span name)
+{
+    struct span stem = name;
+    if (c->weights.header && span_chop_while(&stem, is_digit).size &&
+        span_chop(&stem, FXPROF_TID_SUFFIX))
+        name = stem;
+    return stack_tree_thread(c->tree, name, tid_of(c, thread), span_of(""));
+}
+
 static bool add_samples(struct fxprof_collapser *c, const struct fxprof_thread *thread,
-                        struct fxprof_column stacks, struct fxprof_column weights, double scale)
+                        struct fxprof_column stacks, struct fxprof_column weights)
 {
     VEC(struct fxprof_net_weight) nets = {0};
     struct idmap net_ids = {0};
@@ -105,14 +94,14 @@ static bool add_samples(struct fxprof_collapser *c, const struct fxprof_thread *
     for (size_t i = 0; ok && i < json_array_size(stacks.values); i++) {
         const json_t *stack = fxprof_cell(stacks, i), *weight = fxprof_cell(weights, i);
         if (fxprof_is_none(stack)) {
-            c->stackless++;
+            c->stackless += fxprof_weight(&c->weights, weight) != 0;
             continue;
         }
         struct fxprof_node node = fxprof_nodes_find(&c->nodes, json_index(stack));
         if (node.has_unknown)
             diag_warn_loss(c->place,
                            (struct loss){"kept a weight of # under " FRAME_UNKNOWN,
-                                         MAX(weight_of(c, weight) * scale, 0)},
+                                         MAX(fxprof_weight(&c->weights, weight), 0)},
                            "a sample of thread '%.*s' has a null for a frame",
                            SPAN_SHOW(buf_span(&c->name)));
         if (node.id == NO_ID) {
@@ -124,16 +113,26 @@ static bool add_samples(struct fxprof_collapser *c, const struct fxprof_thread *
             uint32_t id = idmap_add(&net_ids, (struct idmap_key){0, node.id}, nets.count);
             if (id >= nets.count)
                 VEC_PUSH(nets, (struct fxprof_net_weight){node.id});
-            nets.at[id].weight += weight_of(c, weight) * scale;
+            nets.at[id].weight += fxprof_weight(&c->weights, weight);
         } else {
-            ok = add_weight(c, node.id, weight, scale);
+            ok = fxprof_weights_add(&c->weights, node.id, weight);
         }
     }
     for (size_t i = 0; ok && i < nets.count; i++)
-        ok = add_rounded(c, nets.at[i].node, nets.at[i].weight);
+        ok = fxprof_weights_add_sum(&c->weights, nets.at[i].node, nets.at[i].weight);
     idmap_free(&net_ids);
     free(nets.at);
     return ok;
+}
+
+static bool use_weight_type(struct fxprof_collapser *c, struct span type)
+{
+    struct intern *types = &c->state->weight_types;
+    type = type.size ? type : span_of(UNIT_SAMPLES);
+    if (intern_add(types, type) > 0)
+        return refuse_with_list("the threads weigh different things (", types,
+                                "); pick some with fxprof2collapsed --only");
+    return fxprof_weights_use(&c->weights, type);
 }
 
 static bool add_thread(struct fxprof_collapser *c, const struct fxprof_thread *thread)
@@ -146,14 +145,12 @@ static bool add_thread(struct fxprof_collapser *c, const struct fxprof_thread *t
                           SPAN_SHOW(name));
 
     struct span type = json_bytes_of(json_object_get(samples, "weightType"), &c->type);
-    if (json_array_size(stacks.values))
-        intern_add(&c->state->weight_types, type.size ? type : span_of(UNIT_SAMPLES));
-    uint32_t base = c->options->threads
-                        ? stack_tree_thread(c->tree, name, tid_of(c, thread), span_of(""))
-                        : STACK_ROOT;
+    if (json_array_size(stacks.values) && !use_weight_type(c, type))
+        return false;
+    uint32_t base =
+        c->options->threads && !thread->is_added ? add_root(c, thread, name) : STACK_ROOT;
     fxprof_nodes_enter(&c->nodes, thread->process, thread->json, base);
-    return add_samples(c, thread, stacks, fxprof_column(samples, "weight"),
-                       span_is(type, TRACING_MS) ? 1000 : 1);
+    return add_samples(c, thread, stacks, fxprof_column(samples, "weight"));
 }
 
 static bool add_profile(struct fxprof_collapser *c)
@@ -163,6 +160,7 @@ static bool add_profile(struct fxprof_collapser *c)
         fxprof_profile(&c->document), c->options->only, &state->thread_names, c->place);
     state->matched |= threads.picked.count > 0;
     c->nodes = (struct fxprof_nodes){c->tree, c->options->lines};
+    fxprof_weights_enter(&c->weights, fxprof_profile(&c->document));
     bool ok = true;
     for (size_t i = 0; ok && i < threads.picked.count; i++)
         ok = add_thread(c, &threads.picked.at[i]);
@@ -172,37 +170,14 @@ static bool add_profile(struct fxprof_collapser *c)
     return ok;
 }
 
-static void add_list(struct buf *out, const struct intern *names)
-{
-    for (uint32_t i = 0; i < MIN(intern_count(names), MOST_LISTED); i++)
-        buf_printf(out, "%s%.*s", i ? ", " : "", SPAN_SHOW(intern_get(names, i)));
-}
-
-static struct unit unit_of(struct span weight_type)
-{
-    return span_is(weight_type, TRACING_MS) ? UNIT_MICROSECONDS : (struct unit){0, weight_type};
-}
-
 static bool finish(struct reading *reading)
 {
     const struct fxprof_state *state = reading->state;
-    struct buf list = {0};
-    bool ok = state->matched || reading->options->only.count == 0;
-    uint32_t types = intern_count(&state->weight_types);
-    add_list(&list, ok ? &state->weight_types : &state->thread_names);
-    if (!ok)
-        diag_print_error(NOWHERE, "no thread matches --only; choose from: %s", buf_string(&list));
-    else if (types > 1)
-        ok = diag_error(
-            NOWHERE,
-            "the threads weigh different things (%s); pick some with fxprof2collapsed --only",
-            buf_string(&list));
-    else
-        ok = event_use(reading->tree->events.at, span_of(""),
-                       unit_of(types ? intern_get(&state->weight_types, 0) : span_of(UNIT_SAMPLES)),
-                       NOWHERE);
-    buf_free(&list);
-    return ok;
+    if (!state->matched && reading->options->only.count)
+        return refuse_with_list("no thread matches --only; choose from: ", &state->thread_names,
+                                "");
+    return intern_count(&state->weight_types) ||
+           event_use(reading->tree->events.at, span_of(""), unit_named(UNIT_SAMPLES), NOWHERE);
 }
 
 static void free_state(void *context)
@@ -216,6 +191,7 @@ static bool read_profiles(struct input *in, struct reading *reading)
 {
     struct fxprof_collapser collapser = {reading->tree, reading->options, reading->state,
                                          in->place};
+    collapser.weights = (struct fxprof_weights){reading->tree, &collapser.document, in->place};
     bool ok;
     do {
         struct fxprof_scan scan = {{.keys = keys, .key_count = COUNT_OF(keys)}};

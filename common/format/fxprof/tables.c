@@ -2,7 +2,7 @@
 
 #include "base/limit.h"
 
-enum { NEWEST_PROCESSED = 70, NEWEST_GECKO = 36 };
+enum { NEWEST_PROCESSED = 75, NEWEST_GECKO = 36 };
 
 static void check_version(const json_t *meta, struct place place)
 {
@@ -53,4 +53,13 @@ struct fxprof_column fxprof_column(const json_t *table, const char *name)
                      : field != SIZE_MAX ? json_object_get(table, "data")
                                          : NULL;
     return (struct fxprof_column){json_is_array(values) ? values : NULL, field};
+}
+
+struct fxprof_column fxprof_optional_column(const json_t *table, const char *name,
+                                            enum fxprof_flag flag)
+{
+    struct fxprof_column column = fxprof_column(table, name);
+    column.flags = fxprof_column(table, "flags").values;
+    column.flag = flag;
+    return column;
 }

@@ -6,14 +6,17 @@
 //
 //     {"name": "CPU", "processName": "CPU", "pid": "0"},
 //     {"name": "CPU 0", "processName": "CPU", "pid": "0"}, {"name": "main"}
+//
+// Our own writer adds the sum of all threads.
 #include "format/fxprof/threads.h"
 
 #include <fnmatch.h>
 
 #include "base/io/json_bytes.h"
+#include "format/fxprof/layout.h"
 
 // Each repeats the samples of some kind before it.
-enum thread_kind { THREAD_TRUE, THREAD_ONE_CPU, THREAD_ALL_CPUS, THREAD_DIFFERENCE };
+enum thread_kind { THREAD_TRUE, THREAD_SUM, THREAD_ONE_CPU, THREAD_ALL_CPUS, THREAD_DIFFERENCE };
 
 static bool says(const json_t *thread, const char *key, const char *value)
 {
@@ -26,7 +29,14 @@ static enum thread_kind kind_of(const json_t *thread)
         return THREAD_DIFFERENCE;
     if (says(thread, "processName", "CPU") && says(thread, "pid", "0"))
         return says(thread, "name", "CPU") ? THREAD_ALL_CPUS : THREAD_ONE_CPU;
-    return THREAD_TRUE;
+    return says(thread, "tid", FXPROF_ALL_THREADS) ? THREAD_SUM : THREAD_TRUE;
+}
+
+static struct fxprof_thread describe(const json_t *process, const json_t *thread, uint32_t number)
+{
+    enum thread_kind kind = kind_of(thread);
+    return (struct fxprof_thread){process, thread, number, kind == THREAD_DIFFERENCE,
+                                  kind == THREAD_SUM || says(thread, "tid", FXPROF_NO_THREAD)};
 }
 
 static bool matches(struct cli_words patterns, struct buf *name)
@@ -63,7 +73,7 @@ static void leave_out_repeats(struct fxprof_threads *threads, struct place place
     for (size_t i = 0; i < threads->picked.count; i++)
         if (kind_of(threads->picked.at[i].json) == first)
             threads->picked.at[kept++] = threads->picked.at[i];
-    if (kept < threads->picked.count)
+    if (kept < threads->picked.count && last != THREAD_SUM)
         diag_note("%s: left out %s", place.file,
                   last == THREAD_DIFFERENCE
                       ? "the comparison's difference, which repeats its two sides; those are added "
@@ -95,9 +105,7 @@ struct fxprof_threads fxprof_threads_pick(json_t *profile, struct cli_words only
             threads.count++;
             intern_add(names, json_bytes_of(json_object_get(thread, "name"), &text));
             if (is_wanted(thread, only, &text))
-                VEC_PUSH(threads.picked,
-                         (struct fxprof_thread){process, thread, threads.count,
-                                                kind_of(thread) == THREAD_DIFFERENCE});
+                VEC_PUSH(threads.picked, describe(process, thread, threads.count));
         }
     }
     buf_free(&text);

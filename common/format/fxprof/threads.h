@@ -10,6 +10,7 @@ struct fxprof_thread {
     const json_t *process, *json;
     uint32_t number;    // counts all the profile's threads, from 1
     bool is_difference; // its samples are those of one thread, and those of another negated
+    bool is_added;      // by our writer, so that it stands for no one thread
 };
 
 struct fxprof_threads {

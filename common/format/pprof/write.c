@@ -209,7 +209,8 @@ bool pprof_write(struct stack_tree *tree, const struct pprof_options *options, s
 {
     if (!stack_tree_check_weight(tree))
         return false;
-    stack_reduce(tree, (struct stack_limit){"pprof", MOST_FRAMES, .counts_stacks = true});
+    stack_reduce(tree, (struct stack_limit){"pprof", MOST_FRAMES, .counts_stacks = true,
+                                            .merges_by_function = true});
     struct pprof_writer w = {tree, out};
     struct pprof_value value = pprof_value_choose(tree->events.at);
     string_id(&w, span_of(""));

@@ -15,8 +15,8 @@ struct batch {
 struct reduction {
     const struct stack_tree *tree;
     struct stack_limit limit;
-    uint64_t *totals;
-    uint64_t least; // total of a node that stays, and weight of a full batch
+    uint64_t *totals; // by node, as the viewer shows them
+    uint64_t least;   // total of a node that stays, and weight of a full batch
     VEC(struct batch) batches;
     uint32_t *callers; // by node, the innermost that stays in its stack
     uint32_t *batch;   // by node, its batch; of one that stays, that being filled, or NO_ID
@@ -95,6 +95,29 @@ static void apply(struct stack_tree *tree, struct reduction *r)
               r->limit.viewer, 100 * (double)sampled / (double)stack_tree_total(tree));
 }
 
+// Gives each node that has a total the sum of all with the same functions in their stacks.
+static void merge_totals(const struct stack_tree *tree, uint64_t *totals)
+{
+    uint32_t *merged = mem_alloc(tree->nodes.count, sizeof *merged), count = 1;
+    uint64_t *sums = mem_alloc(tree->nodes.count, sizeof *sums);
+    struct idmap ids = {0};
+    for (uint32_t id = 1; id < tree->nodes.count; id++) {
+        struct stack_node node = tree->nodes.at[id];
+        if (node.depth && !stack_tree_is_thread(tree, id, STACK_THREADS_TID)) {
+            struct idmap_key key = {merged[node.parent], tree->frames.list.at[node.frame].function};
+            merged[id] = idmap_add(&ids, key, count);
+            count += merged[id] == count;
+        }
+        if (merged[id] || node.parent == STACK_ROOT)
+            sums[merged[id]] += totals[id];
+    }
+    for (uint32_t id = 1; id < tree->nodes.count; id++)
+        totals[id] = totals[id] ? sums[merged[id]] : 0;
+    idmap_free(&ids);
+    free(sums);
+    free(merged);
+}
+
 void stack_reduce(struct stack_tree *tree, struct stack_limit limit)
 {
     size_t count = tree->nodes.count;
@@ -103,6 +126,8 @@ void stack_reduce(struct stack_tree *tree, struct stack_limit limit)
     struct reduction r = {tree, limit, stack_tree_totals(tree),
                           .callers = mem_alloc(count, sizeof *r.callers),
                           .batch = mem_alloc(count, sizeof *r.batch)};
+    if (limit.merges_by_function)
+        merge_totals(tree, r.totals);
     if (!plan(&r, 1)) {
         uint64_t too_fine = 1, least = stack_tree_total(tree);
         while (least - too_fine > 1 + least / PRECISION) {

@@ -18,6 +18,9 @@ struct stack_limit {
     const char *viewer; // for the note
     uint64_t most;      // nodes
     bool counts_stacks; // `most` is of the frames of all stacks instead, each stack written whole
+    // The viewer adds up the nodes that differ only in their threads and lines. So that each such
+    // sum is exact, those stay or go together.
+    bool merges_by_function;
 };
 
 // Leaves a tree that fits as it is. Else node ids change, a note says what was done, and the tree
