@@ -59,11 +59,47 @@ HEADER=sample.interval=20000
     warns "$(rows "[truncated]$(repeat ';f' 2500) 1" "f$(repeat ';f' 2498) 1")" bufsize stacks in
 }
 
+# deep COUNT FRAME ...: a sample of so many f's, with these frames outside them.
+deep() {
+    repeat '"f" ' "$1"
+    printf '"%s" ' "${@:2}"
+    echo
+}
+
+roots() {
+    stacks "$@" | sed 's/;.* / /'
+}
+
+@test "a sample that ends at 10,000 bytes is whole in a run that has a longer one" {
+    (echo $HEADER && deep 2499 f && deep 2600 f) >newer
+    gives "$(rows 'f 1' 'f 1')" roots newer
+    warns "$(rows '[truncated] 1' 'f 1' 'f 1')" 'stdin:5:' roots < <(cat newer && head -n 2 newer)
+    name=$(repeat n 499)
+    gives "$name 1" roots < <(echo $HEADER && deep 2400 "$name")
+    warns "$(rows '[truncated] 1' 'f 1')" bufsize roots < <(echo $HEADER && deep 2400 "${name:1}" && deep 1 "${name:1}" f)
+}
+
+@test "so is one that ends in a root, and not one that ends in a function with a caller" {
+    gives 'main 2' roots < <(echo $HEADER && deep 2499 main && deep 2499 main)
+    warns "$(rows '[truncated] 1' 'main 1')" bufsize roots < <(echo $HEADER && deep 2499 setup && deep 1 setup main)
+    warns "$(rows '[truncated] 1' '[truncated] 1')" bufsize roots < <(echo $HEADER && deep 2499 setup && deep 2499 f)
+    warns "$(rows '[truncated] 1' 'main 1' 'main 1')" bufsize roots < <(echo $HEADER && deep 2499 main && deep 2499 f && deep 1 main)
+    warns '[truncated] 1' bufsize roots < <(echo $HEADER && printf '"f%d" ' {1001..2250} && echo)
+}
+
+@test "a full line's memory is kept, and its last position is the script's only if it is whole" {
+    line() {
+        printf ':%d:0:0:0:%s1#9 \n' "$1" "$(deep 2496 "$2")"
+    }
+    rows "memory profiling: line profiling: $HEADER" '#File 1: a.R' ':1:0:0:0:"main" ' >start
+    gives '[top level] (a.R:9) 16' roots -l -w memory < <(cat start && line 3 go)
+    warns "[truncated]$(repeat ';f' 2497) 16" bufsize stacks -l -w memory < <(cat start && line 3 f)
+}
+
 @test "half a sample is dropped with a warning, at the end or before an appended run" {
     warns 'b;a 1' 'Rprof(NULL)' stacks < <(printf '%s\n"a" "b" \n"a" "b' $HEADER)
     warns 'b;a 1' 'Rprof(NULL)' stacks < <(printf '%s\n"a" "b" \n"a"' $HEADER)
     warns 'c 1' 'stdin:2: the profile is cut off' stacks < <(rows $HEADER "\"a\" \"b$HEADER" '"c" ')
-    warns 'c 1' 'stdin:2: the profile is cut off' stacks < <(rows $HEADER '"a" "b' '"c" ')
 }
 
 @test "a line that is cut between two frames is dropped where its root gives it away" {
@@ -94,6 +130,32 @@ glues() {
         warns 'sell 16' 'left out 1 piece' stacks <<<"8 :${half}16 :\"sell\" "
         warns 'sell 1' 'left out 1 piece' stacks -w samples <<<"8 :${half}new page:\"sell\" "
     done
+}
+
+@test "so it does where the names have quotes, backslashes or newlines" {
+    glues $HEADER '"l[["key"]]" "back\" ' '"m[["a b"]]" "sell" ' 'sell;m[["a b"]] 1'
+    glues $HEADER '"l[["key"]]" "+" ' '"[" "sell" ' 'sell;[ 1'
+    glues $HEADER '"tax" ' $'"watch(\n"a", b)" "sell" ' 'sell;watch( "a", b) 1'
+    for half in $'"watch({\n' $'"watch({\n  x <- "a' $'"watch({\n  x <- "a"\n})" "ma'; do
+        run -0 --separate-stderr stacks < <(rows $HEADER "$half\"label\" \"sell\" ")
+        same 'sell;label 1' "$output"
+        said 'left out 1 '
+    done
+}
+
+@test "a name that is cut does not go on in the next line's sample, however that ends" {
+    for next in '"label" "sell" ' '1#3 "label" 1#7 "sell" 1#9 ' '"label" "sell" 1#9 ' '"label" "sell"'; do
+        warns 'sell;label 1' 'left out 1 ' stacks < <(rows $HEADER '"tax" "bu' "$next")
+    done
+    warns 'buy;tax 1' 'left out 3 ' stacks < <(rows $HEADER '"tax" "buy' '"tax" "b' '"tax" "' '"tax" "buy" 1#9')
+    warns '[top level] 1' 'left out 1 ' stacks < <(rows $HEADER '"tax" "bu' '1#9 ')
+    warns '[top level] 1' 'left out 1 ' stacks < <(rows $HEADER ':1:2:3:4:"bu' ':1:2:3:4:')
+    warns '[top level] 16' 'left out 1 ' stacks < <(rows '8 :"bu' '16 :')
+}
+
+@test "a name that R 4.2 has shortened may end inside a string" {
+    name="say(\"$(repeat x 493)"
+    gives "main;$name;sum 1" stacks < <(rows $HEADER "\"sum\" \"$name\" \"main\" ")
 }
 
 @test "half a sample, glued lines and a bad line each mark the profile as incomplete" {

@@ -68,6 +68,18 @@ pprof() {
     same 2kB "$(rows '# unit: bytes' 'a 2048' | total_shown kb)"
 }
 
+@test "a deep sample has its true root or is under [truncated], in any version of R" {
+    name=descend_one_more_level_of_the_tree
+    Rscript -e "$name <- function(n) { if (n) $name(n - 1) else for (i in 1:2e6) i; NULL }" \
+        -e "setup <- function(n) { $name(n); NULL }; main <- function() for (n in c(100, 262:275)) setup(n)" \
+        -e 'main(); Rprof("out", interval = 0.01); for (turn in 1:3) main(); Rprof(NULL)'
+    rprof2collapsed -q --no-header out | grep -F $name >stacks
+    grep -q "^main;setup;$name" stacks
+    run -1 grep -v -e "^main;setup;$name" -e '^\[truncated\];' stacks
+    cut=$(grep -F $name out | grep -cv '"main" $' || true)
+    same "$cut" "$(awk '/^\[truncated/ { sum += $NF } END { print sum + 0 }' stacks)"
+}
+
 @test "the Rprofmem file of forked workers has only stacks that they had" {
     Rscript -e 'fill <- function() numeric(200); label <- function() character(300)' \
         -e 'work <- function(i) for (j in 1:20000) { fill(); label() }; work(0)' \

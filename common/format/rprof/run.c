@@ -4,9 +4,6 @@
 
 #include "base/limit.h"
 
-// Up to R 4.2, a sample gets no further frame once its line is this long.
-enum { LINE_CAPACITY = 10000 };
-
 // Room for thousands of lines. A full cache starts anew, which costs time and changes no result.
 #define CACHE_BYTES (2 * MIB)
 
@@ -19,7 +16,7 @@ void rprof_run_name_file(struct rprof_run *run, uint64_t number, struct span nam
 
 uint32_t rprof_run_remember(struct rprof_run *run, struct span frames, size_t size)
 {
-    if (size >= LINE_CAPACITY)
+    if (size >= RPROF_OLD_LINE)
         return NO_ID;
     if (intern_bytes(&run->seen) > CACHE_BYTES) {
         intern_free(&run->seen);
@@ -37,19 +34,17 @@ static struct span file_name(const struct rprof_run *run, uint64_t number, struc
     return span_of("?");
 }
 
-// A stack in the making, from its root.
+// A stack in the making.
 struct rprof_path {
     struct rprof_run *run;
     const struct reading *reading;
     struct place place;
-    uint32_t stack;
 };
 
 static void push_frame(struct rprof_path *path, struct span name, enum function_kind kind,
                        struct rprof_position position)
 {
     const struct read_options *options = path->reading->options;
-    struct stack_tree *tree = path->reading->tree;
     struct rprof_run *run = path->run;
     buf_set(&run->text, options->plain_names && span_is(name, "<GC>") ? span_of("gc") : name);
     if (options->plain_names)
@@ -59,27 +54,22 @@ static void push_frame(struct rprof_path *path, struct span name, enum function_
         frame.file = file_name(run, position.file, path->place);
         frame.line = position.line;
     }
-    path->stack = stack_tree_child(tree, path->stack, frames_add(&tree->frames, frame));
+    VEC_PUSH(run->frames, frames_add(&path->reading->tree->frames, frame));
 }
 
-uint32_t rprof_run_stack(struct rprof_run *run, const struct reading *reading,
-                         const struct rprof_sample *sample, size_t size, struct place place)
+struct rprof_stack rprof_run_stack(struct rprof_run *run, const struct reading *reading,
+                                   const struct rprof_sample *sample, struct place place)
 {
-    struct rprof_path path = {run, reading, place, STACK_ROOT};
-    if (run->has_header && size >= LINE_CAPACITY && size - sample->last_item_size < LINE_CAPACITY) {
-        diag_warn(place, "an incomplete sample, filed under [truncated]: it filled R's line "
-                         "buffer (10,000 bytes, whatever the bufsize) and lost its outer "
-                         "frames; shorten the stack, as Rprof(filter.callframes=TRUE) does");
-        push_frame(&path, span_of(FRAME_TRUNCATED), FUNCTION_CODE, (struct rprof_position){0});
-    } else if (sample->frames.count == 0 || (reading->options->lines && sample->top_level.file)) {
-        push_frame(&path, span_of("[top level]"), FUNCTION_SCRIPT, sample->top_level);
-    }
-    for (size_t i = sample->frames.count; i-- > 0;) {
+    struct rprof_path path = {run, reading, place};
+    run->frames.count = 0;
+    for (size_t i = 0; i < sample->frames.count; i++) {
         struct rprof_frame frame = sample->frames.at[i];
         push_frame(&path, span_head(span_from(buf_span(&sample->names), frame.start), frame.size),
                    FUNCTION_CODE, frame.position);
     }
-    return path.stack;
+    if (sample->frames.count == 0 || (reading->options->lines && sample->top_level.file))
+        push_frame(&path, span_of("[top level]"), FUNCTION_SCRIPT, sample->top_level);
+    return (struct rprof_stack){run->frames.at, run->frames.count};
 }
 
 // As summaryRprof counts it: the growth of two heaps of 8-byte cells, and of the nodes' bytes.
@@ -111,5 +101,6 @@ void rprof_run_clear(struct rprof_run *run)
     intern_free(&run->seen);
     free(run->stacks.at);
     buf_free(&run->text);
+    free(run->frames.at);
     *run = (struct rprof_run){0};
 }

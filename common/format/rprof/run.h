@@ -8,10 +8,15 @@
 
 enum rprof_event { RPROF_TIME, RPROF_SAMPLES, RPROF_MEMORY, RPROF_EVENTS };
 
+// Ids in the tree's frames, the innermost first. There is at least one.
+struct rprof_stack {
+    const uint32_t *frames;
+    size_t count;
+};
+
 // It starts zeroed, which is a run of Rprofmem's.
 struct rprof_run {
-    bool has_header, has_memory, has_heap, has_samples;
-    size_t columns[RPROF_EVENTS]; // from its first sample on, the tree's event or SPAN_NONE
+    bool has_header, has_memory, has_heap;
     uint64_t interval, heap[3];
     struct idmap files; // from a file's number to its name
     struct intern names;
@@ -21,6 +26,7 @@ struct rprof_run {
     struct id_table stacks; // by id in `seen`
 
     struct buf text;
+    VEC(uint32_t) frames;
 };
 
 // Takes note of a "#File" line. The name is copied.
@@ -30,9 +36,9 @@ void rprof_run_name_file(struct rprof_run *run, uint64_t number, struct span nam
 // next call.
 uint32_t rprof_run_remember(struct rprof_run *run, struct span frames, size_t size);
 
-// The node in the tree for a sample of `size` bytes. Warnings blame `place`.
-uint32_t rprof_run_stack(struct rprof_run *run, const struct reading *reading,
-                         const struct rprof_sample *sample, size_t size, struct place place);
+// The stack of a sample, which holds until the next call. Warnings blame `place`.
+struct rprof_stack rprof_run_stack(struct rprof_run *run, const struct reading *reading,
+                                   const struct rprof_sample *sample, struct place place);
 
 // The bytes to charge to a sample with these figures.
 wide_t rprof_run_heap_growth(struct rprof_run *run, const uint64_t heap[4]);

@@ -2,7 +2,9 @@
 //
 // R escapes nothing. A name ends at a quote that is followed by a blank and then by another quote,
 // a position, or the end of the line. The quotes inside a name are those of R's strings, and so
-// come in pairs.
+// come in pairs. One that does not is where a sample was cut, and the next one begins:
+//
+//     "tax" "bu"label" "sell"
 #include "format/rprof/sample.h"
 
 static bool skip_position(struct span *text, struct rprof_position *position)
@@ -38,34 +40,62 @@ static size_t name_size(struct span text)
     return SPAN_NONE;
 }
 
-// The index of a quote that opens another line's frames in the middle of `name`, or SPAN_NONE.
-static size_t find_stray_quote(struct span name)
+// The index of the last quote in `text` that no backslash escapes, or SPAN_NONE.
+static size_t find_opening_quote(struct span text)
 {
-    size_t last = SPAN_NONE;
-    bool odd = false;
-    for (size_t i = span_index(name, '"') == SPAN_NONE ? name.size : 0; i < name.size; i++) {
-        const char *c = name.data + i;
-        if (*c == '\\') {
-            i++;
-        } else if (*c == '"') {
-            bool between_words = i > 1 && last == i - 1 && is_alnum(c[-2]) && i + 1 < name.size;
-            odd = between_words || !odd;
-            last = i;
-        }
+    for (size_t at; (at = span_last_index(text, '"')) != SPAN_NONE;) {
+        bool escaped = false;
+        for (text.size = at; span_chop(&text, "\\");)
+            escaped = !escaped;
+        if (!escaped)
+            return at;
     }
-    return odd ? last : SPAN_NONE;
+    return SPAN_NONE;
 }
 
-// What follows the stray quote at this index, with the position before it, if a sample can begin
-// so.
-static struct span glued_frames(struct span text, size_t quote)
+// The index of the last quote in `name` that belongs to no string, or SPAN_NONE. The search goes
+// backwards, since only what follows a cut is known to be whole.
+static size_t find_stray_quote(struct span name)
 {
-    struct span before = span_head(text, quote);
-    if (!rprof_sample_starts(span_from(text, quote)))
-        return span_of("");
+    struct span after_string = span_of(" \t\n,;:)]}=!?'");
+    if (name.size == RPROF_OLD_NAME || span_index(name, '"') == SPAN_NONE)
+        return SPAN_NONE;
+    struct span rest = name;
+    for (size_t at; (at = span_last_index(rest, '"')) != SPAN_NONE;) {
+        if (at + 1 < name.size && span_index(after_string, name.data[at + 1]) == SPAN_NONE)
+            return at;
+        rest.size = find_opening_quote(span_head(rest, at));
+        if (rest.size == SPAN_NONE)
+            return at;
+    }
+    return SPAN_NONE;
+}
+
+static struct span last_name(const struct rprof_sample *sample)
+{
+    return span_from(buf_span(&sample->names), VEC_LAST(sample->frames).start);
+}
+
+// Drops all before the stray quote at this index of the last name, but for a position. `unread`
+// bytes follow that name. Returns whether a sample can begin there.
+static bool begin_again(struct rprof_sample *sample, size_t quote, size_t unread)
+{
+    struct span name = last_name(sample), before = span_head(name, quote);
+    if (quote + 1 == name.size || !rprof_sample_starts(span_from(name, quote)))
+        return false;
     bool has_position = span_chop(&before, " ") && span_chop_while(&before, is_digit).size &&
                         span_chop(&before, "#") && span_chop_while(&before, is_digit).size;
-    return span_from(text, has_position ? before.size : quote);
+    struct span kept = span_from(name, has_position ? before.size : quote);
+    struct rprof_frame frame = {0, name.size - quote - 1};
+    sample->size = kept.size + unread;
+    sample->last_item_start = 0;
+    skip_position(&kept, &frame.position);
+    memmove(sample->names.data, name.data + quote + 1, frame.size);
+    sample->names.size = frame.size;
+    sample->frames.at[0] = frame;
+    sample->frames.count = 1;
+    sample->pieces++;
+    return true;
 }
 
 static void extend_name(struct rprof_sample *sample, struct span more)
@@ -78,8 +108,8 @@ static enum rprof_progress parse(struct rprof_sample *sample, struct span line, 
 {
     struct span text = line, blanks = span_chop_while(&text, is_blank);
     while (in_name || text.size) {
-        sample->last_item_size = text.size + blanks.size;
         if (!in_name) {
+            sample->last_item_start = sample->size - text.size - blanks.size;
             if (skip_position(&text, &sample->top_level))
                 continue;
             if (!span_skip(&text, "\""))
@@ -93,15 +123,14 @@ static enum rprof_progress parse(struct rprof_sample *sample, struct span line, 
             extend_name(sample, (struct span){text.data, text.size + blanks.size});
             return RPROF_IN_NAME;
         }
-        size_t stray = in_name ? SPAN_NONE : find_stray_quote(span_head(text, size));
-        if (stray != SPAN_NONE) {
-            sample->glued = glued_frames((struct span){text.data, text.size + blanks.size}, stray);
-            return RPROF_GLUED;
-        }
         extend_name(sample, span_head(text, size));
+        size_t unread = text.size - size + blanks.size;
         text = span_from(text, size + 1);
         if (!span_skip(&text, " ") && blanks.size == 0)
             return RPROF_UNSURE;
+        size_t stray = find_stray_quote(last_name(sample));
+        if (stray != SPAN_NONE && !begin_again(sample, stray, unread))
+            return RPROF_MALFORMED;
         in_name = false;
     }
     return RPROF_COMPLETE;
@@ -109,7 +138,8 @@ static enum rprof_progress parse(struct rprof_sample *sample, struct span line, 
 
 void rprof_sample_begin(struct rprof_sample *sample, struct span line)
 {
-    sample->frames.count = sample->names.size = sample->last_item_size = 0;
+    sample->frames.count = sample->names.size = sample->last_item_start = sample->pieces = 0;
+    sample->size = line.size;
     sample->top_level = (struct rprof_position){0};
     sample->progress = parse(sample, line, false);
 }
@@ -117,7 +147,13 @@ void rprof_sample_begin(struct rprof_sample *sample, struct span line)
 void rprof_sample_continue(struct rprof_sample *sample, struct span line)
 {
     extend_name(sample, span_of(sample->progress == RPROF_UNSURE ? "\"\n" : "\n"));
+    sample->size += line.size + 1;
     sample->progress = parse(sample, line, true);
+}
+
+bool rprof_sample_can_end(const struct rprof_sample *sample)
+{
+    return sample->progress == RPROF_UNSURE && find_stray_quote(last_name(sample)) == SPAN_NONE;
 }
 
 void rprof_sample_free(struct rprof_sample *sample)
