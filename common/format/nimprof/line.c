@@ -20,13 +20,16 @@ static bool parse_frame(struct span text, struct nimprof_line *line)
 {
     if (!span_chop(&text, "%") || !span_chop_while(&text, is_not_blank).size ||
         !span_chop(&text, " = ") || !span_chop_while(&text, is_digit).size ||
-        !span_chop(&text, "/") || !span_chop_while(&text, is_digit).size || !span_chop(&text, " "))
+        !span_chop(&text, "/") || !span_to_number(span_chop_while(&text, is_digit), &line->cost) ||
+        !span_chop(&text, " "))
         return false;
     line->file = text;
     while (line->file.size > 0 && !span_ends(line->file, ": "))
         line->file.size--;
     line->name = span_from(text, line->file.size);
     span_chop(&line->file, ": ");
+    line->module = span_basename(line->file);
+    span_chop(&line->module, ".nim");
     return true;
 }
 

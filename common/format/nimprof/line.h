@@ -11,6 +11,11 @@
 
 #define NIMPROF_TITLE "total executions of each stack trace:"
 
+// Nim's lib/system/profiler.nim keeps the innermost frames of a deep stack, and then writes a gap
+// and three of the four outermost. It writes the gap even where that leaves nothing out.
+enum { NIMPROF_INNER_FRAMES = 16, NIMPROF_MOST_FRAMES = 20 };
+#define NIMPROF_GAP "..."
+
 enum nimprof_kind {
     NIMPROF_OTHER,
     NIMPROF_BLANK,
@@ -23,8 +28,9 @@ enum nimprof_kind {
 struct nimprof_line {
     enum nimprof_kind kind;
     // Of an entry: its place among the profile's stacks, its cost, and the samples of them all.
+    // A frame has a cost too, which is that of all stacks with a proc of its name.
     uint64_t rank, stacks, cost, samples;
-    struct span file, name; // of a frame; they point into the line
+    struct span file, module, name; // of a frame; they point into the line
 };
 
 // Only the fields of the line's kind are set.

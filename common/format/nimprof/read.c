@@ -2,19 +2,20 @@
 
 #include <inttypes.h>
 
-#include "format/nimprof/line.h"
+#include "format/nimprof/procs.h"
 #include "names/syntax.h"
 
-// Nim's lib/system/profiler.nim keeps the innermost frames of a deep stack, and then writes a gap
-// and three of the four outermost. It writes the gap even where that leaves nothing out.
-enum { INNER_FRAMES = 16, MOST_FRAMES = 20 };
-#define GAP "..."
+// nimprof lists the stacks that it saw more than once, up to this many.
+enum { MOST_ENTRIES = 101 };
 
 // One run of the program. Files that were joined have several.
 struct nimprof_run {
     struct place place;
-    uint64_t rank, samples; // by the last entry; the rank is 0 before the first
+    uint64_t rank, stacks, samples; // by the last entry; the rank is 0 before the first
     uint64_t listed, shortened;
+    uint64_t dropped; // the cost of an entry that is cut off
+    bool has_holes;   // a damaged entry has been left out
+    bool is_cut;
 };
 
 struct nimprof_parser {
@@ -22,7 +23,8 @@ struct nimprof_parser {
     struct stack_tree *tree;
     bool modules;
     struct nimprof_run run;
-    bool has_title, found, is_cut;
+    struct nimprof_procs procs; // of that run
+    bool has_title, found;
 
     bool in_entry;
     uint64_t cost;
@@ -38,11 +40,12 @@ static bool end_entry(struct nimprof_parser *parser)
     parser->in_entry = false;
     uint32_t *frames = parser->frames.at;
     size_t count = parser->frames.count;
-    if (count > INNER_FRAMES && span_is(frames_label(&tree->frames, frames[INNER_FRAMES]), GAP)) {
-        if (count < MOST_FRAMES && count > INNER_FRAMES + 1) {
+    if (count > NIMPROF_INNER_FRAMES &&
+        span_is(frames_label(&tree->frames, frames[NIMPROF_INNER_FRAMES]), NIMPROF_GAP)) {
+        if (count < NIMPROF_MOST_FRAMES && count > NIMPROF_INNER_FRAMES + 1) {
             count--;
-            memmove(frames + INNER_FRAMES, frames + INNER_FRAMES + 1,
-                    (count - INNER_FRAMES) * sizeof *frames);
+            memmove(frames + NIMPROF_INNER_FRAMES, frames + NIMPROF_INNER_FRAMES + 1,
+                    (count - NIMPROF_INNER_FRAMES) * sizeof *frames);
         } else {
             parser->run.shortened = add_saturating(parser->run.shortened, parser->cost);
         }
@@ -59,15 +62,57 @@ static void note_shortened(struct nimprof_run run, bool in_bytes)
     struct buf amount = {0};
     unit_add_amount(&amount, run.shortened, (struct unit_scale){.is_bytes = in_bytes});
     diag_note("%s: stacks with %s%s are too deep for nimprof, and may lack their root and frames "
-              "at '" GAP "'",
+              "at '" NIMPROF_GAP "'",
               run.place.file, buf_string(&amount), in_bytes ? "" : " " UNIT_SAMPLES);
     buf_free(&amount);
+}
+
+// An entry that has lost its outer frames would pass for a stack that the program never had.
+static void drop_entry(struct nimprof_parser *parser)
+{
+    input_warn_cut_off(
+        parser->in, parser->in->place.line,
+        (struct loss){"left out # incomplete stack(s); unlisted samples went to " FRAME_OTHER, 1});
+    parser->run.is_cut = true;
+    parser->run.dropped = parser->in_entry ? parser->cost : 0;
+    parser->in_entry = false;
+}
+
+// Drops the run's last entry if it is cut between two lines, and warns if entries should follow it.
+static void check_last_entry(struct nimprof_parser *parser)
+{
+    struct nimprof_run *run = &parser->run;
+    uint64_t listed = add_saturating(run->listed, parser->cost);
+    uint64_t later = run->stacks - MIN(run->rank, run->stacks);
+    // Of bytes there is no total.
+    uint64_t unlisted = listed <= run->samples    ? run->samples - listed
+                        : later || run->has_holes ? UINT64_MAX
+                                                  : 0;
+    bool lacks_entries = later && unlisted > later && run->rank < MOST_ENTRIES && !run->has_holes;
+    enum nimprof_ending ending = nimprof_procs_ending(&parser->procs, unlisted);
+    if (ending == NIMPROF_CUT || (ending == NIMPROF_UNSURE && lacks_entries)) {
+        drop_entry(parser);
+    } else if (lacks_entries) {
+        input_warn_cut_off(
+            parser->in, parser->in->place.line,
+            (struct loss){"it lacks its last # stack(s); unlisted samples went to " FRAME_OTHER,
+                          later});
+        run->is_cut = true;
+    } else if (ending == NIMPROF_UNSURE) {
+        diag_note(
+            "%s: the other entries do not confirm the root of the last; if the file is cut off, "
+            "that stack lacks its outer frames",
+            run->place.file);
+    }
 }
 
 // With -d:memProfiler an entry has the bytes of its sampled allocations, but the total is still the
 // number of samples.
 static bool end_run(struct nimprof_parser *parser)
 {
+    if (parser->in_entry)
+        check_last_entry(parser);
+    nimprof_procs_clear(&parser->procs);
     if (!end_entry(parser))
         return false;
     struct stack_tree *tree = parser->tree;
@@ -75,7 +120,7 @@ static bool end_run(struct nimprof_parser *parser)
     parser->run = (struct nimprof_run){0};
     if (run.rank == 0)
         return true;
-    bool in_bytes = run.listed > run.samples;
+    bool in_bytes = add_saturating(run.listed, run.dropped) > run.samples;
     const char *unit = in_bytes ? UNIT_BYTES : UNIT_SAMPLES;
     if (!event_use(tree->events.at, span_of(""), unit_named(unit), run.place))
         return false;
@@ -85,15 +130,15 @@ static bool end_run(struct nimprof_parser *parser)
         diag_note("%s: the entries add up to more than the samples, as with -d:memProfiler; took "
                   "them for the bytes of the sampled allocations",
                   run.place.file);
-    if (run.listed >= run.samples)
+    uint64_t unlisted = in_bytes ? run.dropped : run.samples - run.listed;
+    if (unlisted == 0)
         return true;
-    if (!parser->is_cut)
+    if (!run.is_cut)
         diag_note("%s: %" PRIu64 " of %" PRIu64 " samples are in no entry, and went to " FRAME_OTHER
-                  "; nimprof lists at most 101 stacks, and none that it saw only once",
-                  run.place.file, run.samples - run.listed, run.samples);
+                  "; nimprof lists at most %d stacks, and none that it saw only once",
+                  run.place.file, unlisted, run.samples, MOST_ENTRIES);
     uint32_t other = frames_add_name(&tree->frames, span_of(FRAME_OTHER));
-    return stack_tree_add(tree, 0, stack_tree_child(tree, STACK_ROOT, other),
-                          run.samples - run.listed, run.place);
+    return stack_tree_add(tree, 0, stack_tree_child(tree, STACK_ROOT, other), unlisted, run.place);
 }
 
 static bool read_entry(struct nimprof_parser *parser, const struct nimprof_line *line)
@@ -106,10 +151,13 @@ static bool read_entry(struct nimprof_parser *parser, const struct nimprof_line 
         *run = (struct nimprof_run){parser->in->place, .samples = line->samples};
     if (line->samples != run->samples)
         diag_warn(parser->in->place, "this entry has another total than the first, which is kept");
+    run->has_holes |= line->rank > run->rank + 1;
     run->rank = MAX(line->rank, 1);
+    run->stacks = line->stacks;
     parser->found = parser->in_entry = true;
     parser->cost = line->cost;
     parser->frames.count = 0;
+    nimprof_procs_add_entry(&parser->procs, line->cost);
     return true;
 }
 
@@ -121,25 +169,14 @@ static bool read_frame(struct nimprof_parser *parser, const struct nimprof_line 
         return true;
     }
     buf_set(&parser->label, line->name);
-    struct span module = span_basename(line->file);
-    if (parser->modules && module.size && !span_is(line->name, GAP)) {
-        span_chop(&module, ".nim");
+    if (parser->modules && line->module.size && !span_is(line->name, NIMPROF_GAP)) {
         buf_add_char(&parser->label, ' ');
-        name_add_object(&parser->label, module);
+        name_add_object(&parser->label, line->module);
     }
     struct frame frame = {{buf_span(&parser->label), line->file}};
     VEC_PUSH(parser->frames, frames_add(&parser->tree->frames, frame));
+    nimprof_procs_add_frame(&parser->procs, line);
     return stack_tree_check_depth(parser->frames.count, parser->in->place);
-}
-
-// An entry that has lost its outer frames would pass for a stack that the program never had.
-static void drop_entry(struct nimprof_parser *parser)
-{
-    input_warn_cut_off(
-        parser->in, parser->in->place.line,
-        (struct loss){"left out # incomplete stack(s); unlisted samples went to " FRAME_OTHER, 1});
-    parser->is_cut = true;
-    parser->in_entry = false;
 }
 
 static bool read_other(struct nimprof_parser *parser, struct span text)
@@ -149,11 +186,13 @@ static bool read_other(struct nimprof_parser *parser, struct span text)
     if (was_entry && !end_entry(parser))
         return false;
     parser->in->damaged |= parser->found;
-    if (parser->in->unterminated && parser->found)
+    // A file that has been joined to one that was cut begins in mid-line.
+    bool is_joined = span_ends(span_trim(text), NIMPROF_TITLE);
+    if ((parser->in->unterminated || is_joined) && parser->found)
         drop_entry(parser);
     else
         diag_warn(parser->in->place, "left out a line that is neither an entry nor a frame of one");
-    return true;
+    return !is_joined || end_run(parser);
 }
 
 static bool read_line(struct nimprof_parser *parser, struct span text)
@@ -192,9 +231,10 @@ static bool read_entries(struct input *in, struct reading *reading)
     bool ok = true;
     for (struct span line; ok && input_line(in, &line);)
         ok = read_line(&parser, line);
-    if (parser.in_entry && (input_is_cut_gzip(in) || parser.frames.count == 0))
+    if (parser.in_entry && input_is_cut_gzip(in))
         drop_entry(&parser);
     ok = ok && (parser.found || refuse(&parser)) && !in->failed && end_run(&parser);
+    nimprof_procs_clear(&parser.procs);
     free(parser.frames.at);
     buf_free(&parser.label);
     return ok;

@@ -4,8 +4,9 @@
 
 #include "format/format.h"
 
-// The samples that the entries leave out are [other], with a note. Lines of another kind give a
-// warning. Reading fails on a profile without entries, on samples with bytes, and past a limit.
+// The samples that the entries leave out are [other], with a note. So are those of an entry that is
+// cut off, with a warning. Lines of another kind give a warning. Reading fails on a profile without
+// entries, on samples with bytes, and past a limit.
 extern const struct format nimprof_format;
 
 #endif
