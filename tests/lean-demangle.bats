@@ -22,6 +22,7 @@ l_Shop_initFn_00___x40_Shop_12____hygCtx___hyg_2____boxed => Shop.initFn [boxed]
 l_f___at___00g___lam__0___redArg___lam__1_spec__2 => f spec at g[λ, arity↓]
 l_Shop_term___x2b__ => Shop.«term_+_»
 l_Shop_00_u03b1_u2081 => Shop.α₁
+l_Shop_Item_mk___override___boxed => Shop.Item.mk._override [boxed]
 END
 }
 
@@ -33,6 +34,11 @@ _init_lp_shop_rates___closed__0 => [init] rates [closed] (shop)
 initialize_Shop_Basic => [module_init] Shop.Basic
 meta_initialize_Shop => [meta_init] Shop
 runtime_initialize_Shop => [runtime_init] Shop
+initialize_shop_Shop_Basic => [module_init] shop.Shop.Basic
+initializep_my__shop_Shop_Basic => [module_init] Shop.Basic (my_shop)
+meta_initializep_shop_Shop => [meta_init] Shop (shop)
+runtime_initialize__shop_Shop => [runtime_init] Shop (shop)
+initialize___Shop_Basic => [module_init] _Shop.Basic
 _lean_main => [lean] main
 lean_apply_3 => <apply/3>
 l_Shop_total.part.0.cold => Shop.total .part.0.cold
@@ -71,7 +77,7 @@ END
 
 @test "paths and other languages' names stay" {
     rows /src/l_util/l_main.c l_main.c 'C:\l_src\x' my-l_file initialize_libuv cell_size \
-        'lean_main(int, char**)' ns::l_value l__shop_u7 >in
+        'lean_main(int, char**)' ns::l_value l__shop_u7 initializep_all_tables initialize__all_tables initializeShop_A >in
     gives "$(<in)" lean-demangle <in
 }
 

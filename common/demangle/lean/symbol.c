@@ -14,13 +14,13 @@ enum { LONGEST_PACKAGE = 256 };
 
 static const struct kind {
     const char *prefix, *label;
-    bool is_module; // the name may follow without "l_"
+    bool is_module; // an underscore follows, and then the name, perhaps without "l_"
 } kinds[] = {
     {"_init_", "[init] ", false},
     {"init_", "[init] ", false},
-    {"initialize_", "[module_init] ", true},
-    {"meta_initialize_", "[meta_init] ", true},
-    {"runtime_initialize_", "[runtime_init] ", true},
+    {"initialize", "[module_init] ", true},
+    {"meta_initialize", "[meta_init] ", true},
+    {"runtime_initialize", "[runtime_init] ", true},
     {"", "", false},
 };
 
@@ -110,6 +110,33 @@ static bool add_module(struct lean_demangler *demangler, struct span mangled, st
     return false;
 }
 
+static bool add_declaration(struct lean_demangler *demangler, struct span word, struct buf *out)
+{
+    return span_skip(&word, "l_")
+               ? add_name(demangler, word, out)
+               : span_skip(&word, "lp_") && add_packaged_name(demangler, word, out);
+}
+
+// Released compilers write "initialize_pkg_Module", where the package passes for a part of the
+// module's name. A change that is proposed upstream marks it, as "initializep_" or "initialize__".
+static bool add_packaged_module(struct lean_demangler *demangler, struct span rest, struct buf *out)
+{
+    bool has_capital = false;
+    for (size_t i = 0; i < rest.size; i++)
+        has_capital |= is_upper(rest.data[i]);
+    return has_capital && (span_skip(&rest, "p_") || span_skip(&rest, "__")) &&
+           add_packaged_name(demangler, rest, out);
+}
+
+// `rest` follows "initialize".
+static bool add_initialized(struct lean_demangler *demangler, struct span rest, struct buf *out)
+{
+    struct span name = rest;
+    return (span_skip(&name, "_") &&
+            (add_declaration(demangler, name, out) || add_module(demangler, name, out))) ||
+           add_packaged_module(demangler, rest, out);
+}
+
 static bool add_of_kind(struct lean_demangler *demangler, const struct kind *kind, struct span word,
                         struct buf *out)
 {
@@ -117,11 +144,8 @@ static bool add_of_kind(struct lean_demangler *demangler, const struct kind *kin
         return false;
     size_t size = out->size;
     buf_add_string(out, kind->label);
-    struct span rest = word;
-    bool added = span_skip(&rest, "l_")    ? add_name(demangler, rest, out)
-                 : span_skip(&rest, "lp_") ? add_packaged_name(demangler, rest, out)
-                                           : false;
-    if (added || (kind->is_module && add_module(demangler, word, out)))
+    if (kind->is_module ? add_initialized(demangler, word, out)
+                        : add_declaration(demangler, word, out))
         return true;
     out->size = size;
     return false;
@@ -206,6 +230,7 @@ void lean_mangle(struct span text, struct buf *out)
         while (!span_skip(&text, kind->label))
             kind++;
         buf_add_string(out, kind->prefix);
+        buf_add_string(out, kind->is_module ? "_" : "");
         struct span package = chop_package(&text);
         if (package.size) {
             buf_add_string(out, "lp_");
