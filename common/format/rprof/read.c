@@ -16,7 +16,7 @@
 
 #define NO_SAMPLES                                                                                 \
     "the profile has no samples; profile a longer run, or set a shorter interval, as in "          \
-    "Rprof(interval=0.001)"
+    "Rprof(interval=0.01)"
 
 struct rprof_parser {
     const struct reading *reading;
