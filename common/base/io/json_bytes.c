@@ -4,6 +4,8 @@
 
 #define HIDDEN_BASE 0xef00U
 
+enum { ESCAPE_SIZE = sizeof "\\u00e9" - 1 };
+
 static bool is_hidden(uint32_t code)
 {
     return code >= HIDDEN_BASE + 0x80 && code <= HIDDEN_BASE + 0xff;
@@ -82,14 +84,57 @@ struct span json_bytes_of(const json_t *string, struct buf *scratch)
     return (struct span){buf_string(scratch), scratch->size};
 }
 
+// Takes an escape such as \u00e9 off `text`, and returns its number.
+static uint32_t skip_code_unit(struct span *text)
+{
+    uint32_t unit = 0;
+    for (size_t i = 2; i < ESCAPE_SIZE; i++)
+        unit = unit << 4 | (uint32_t)hex_value(text->data[i]);
+    *text = span_from(*text, ESCAPE_SIZE);
+    return unit;
+}
+
+// Takes one escape off `text`, or the two of a surrogate pair.
+static uint32_t skip_escape(struct span *text)
+{
+    if (!span_starts(*text, "\\u")) {
+        size_t control = span_index(span_of("bfnrt"), text->data[1]);
+        const char *meant = control == SPAN_NONE ? &text->data[1] : &"\b\f\n\r\t"[control];
+        *text = span_from(*text, 2);
+        return (unsigned char)*meant;
+    }
+    uint32_t high = skip_code_unit(text);
+    struct span rest = *text;
+    uint32_t low = span_starts(rest, "\\u") ? skip_code_unit(&rest) : 0;
+    if ((high & 0xfc00) != 0xd800 || (low & 0xfc00) != 0xdc00)
+        return high;
+    *text = rest;
+    return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
+}
+
+bool json_bytes_decode(struct span token, struct buf *scratch, struct span *bytes)
+{
+    struct span text = *bytes = (struct span){token.data + 1, token.size - 2};
+    if (span_index(text, '\\') == SPAN_NONE)
+        return true;
+    bool is_paired = true;
+    scratch->size = 0;
+    for (size_t at; (at = span_index(text, '\\')) != SPAN_NONE;) {
+        buf_add(scratch, span_head(text, at));
+        text = span_from(text, at);
+        uint32_t code = skip_escape(&text);
+        is_paired &= utf8_is_scalar(code);
+        utf8_add(scratch, utf8_is_scalar(code) ? code : UTF8_REPLACEMENT);
+    }
+    buf_add(scratch, text);
+    *bytes = (struct span){buf_string(scratch), scratch->size};
+    return is_paired;
+}
+
 struct span json_bytes_unquote(struct span token, struct buf *scratch)
 {
-    if (span_index(token, '\\') == SPAN_NONE)
-        return (struct span){token.data + 1, token.size - 2};
-    json_t *string = json_bytes_load(token, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
-    struct span bytes = json_bytes_of(string, scratch);
-    json_decref(string);
-    return bytes;
+    struct span bytes;
+    return json_bytes_decode(token, scratch, &bytes) ? bytes : span_of("");
 }
 
 void json_bytes_quote(struct buf *out, struct span bytes)

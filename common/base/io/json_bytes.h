@@ -16,8 +16,11 @@ void json_bytes_reveal(struct buf *out, struct span hidden);
 // for any other value.
 struct span json_bytes_of(const json_t *string, struct buf *scratch);
 
-// The bytes of a string as it stands in JSON, with its quotes. They point into it or into
-// `scratch`. Empty if jansson refuses the string, for half a surrogate pair.
+// Gives the bytes of a string that json_scan.h has checked, with its quotes. They point into it or
+// into `scratch`. Half a surrogate pair becomes U+FFFD; says whether there was none.
+bool json_bytes_decode(struct span token, struct buf *scratch, struct span *bytes);
+
+// The same bytes, but empty for half a surrogate pair, which jansson refuses.
 struct span json_bytes_unquote(struct span token, struct buf *scratch);
 
 // Adds any bytes as a JSON string, with its quotes.

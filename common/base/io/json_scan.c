@@ -9,8 +9,6 @@
 #include "base/number.h"
 #include "base/text/utf8.h"
 
-enum { VALUE, VALUE_OR_CLOSE, KEY, KEY_OR_CLOSE, COLON, COMMA_OR_CLOSE, NOTHING };
-
 // No scan looks further than this past where it stops.
 enum { LOOKAHEAD = 8 };
 
@@ -70,21 +68,34 @@ static struct span skip_quoted(struct span *text)
     return quoted;
 }
 
-size_t json_scan_find_key(struct span head, const char *const *keys, size_t count)
+// Takes `head` up to the colon of the key that it finds.
+static size_t skip_to_key(struct span *head, const char *const *keys, size_t count)
 {
-    head = input_strip_head(head);
-    for (size_t depth = span_skip(&head, "{"); depth && head.size;) {
-        char c = head.data[0];
-        head = span_from(head, 1);
+    *head = input_strip_head(*head);
+    for (size_t depth = span_skip(head, "{"); depth && head->size;) {
+        char c = head->data[0];
+        *head = span_from(*head, 1);
         depth += c == '{' || c == '[';
         depth -= c == '}' || c == ']';
-        struct span text = c == '"' ? skip_quoted(&head) : span_of("");
-        span_skip_while(&head, is_space);
-        for (size_t i = 0; depth == 1 && span_starts(head, ":") && i < count; i++)
+        struct span text = c == '"' ? skip_quoted(head) : span_of("");
+        span_skip_while(head, is_space);
+        for (size_t i = 0; depth == 1 && span_starts(*head, ":") && i < count; i++)
             if (span_is(text, keys[i]))
                 return i;
     }
     return SPAN_NONE;
+}
+
+size_t json_scan_find_key(struct span head, const char *const *keys, size_t count)
+{
+    return skip_to_key(&head, keys, count);
+}
+
+struct span json_scan_find_value(struct span head, const char *key)
+{
+    if (skip_to_key(&head, &key, 1) == SPAN_NONE)
+        return span_of("");
+    return input_strip_head(span_from(head, 1));
 }
 
 bool json_scan_opens_with_key(struct span line, struct span rest, const char *key)
@@ -195,16 +206,17 @@ static enum json_token fail(const struct json_scan *scan, const char *point)
 // Scans the token at `*at`, and gives TOKEN_ERROR, in silence, if it is malformed or out of place.
 static enum json_token scan_token(const struct json_scan *scan, const char **at)
 {
-    int expected = scan->expected;
-    bool wants_value = expected == VALUE || expected == VALUE_OR_CLOSE;
+    enum json_due expected = scan->expected;
+    bool wants_value = expected == DUE_VALUE || expected == DUE_VALUE_OR_CLOSE;
     char first = **at;
-    if (first == '"' && (wants_value || expected == KEY || expected == KEY_OR_CLOSE))
+    if (first == '"' && (wants_value || expected == DUE_KEY || expected == DUE_KEY_OR_CLOSE))
         return !scan_string(at) ? TOKEN_ERROR : wants_value ? TOKEN_STRING : TOKEN_KEY;
     if ((first == '{' || first == '[') && wants_value) {
         ++*at;
         return first == '{' ? TOKEN_OBJECT : TOKEN_ARRAY;
     }
-    if ((expected == COMMA_OR_CLOSE || expected == VALUE_OR_CLOSE || expected == KEY_OR_CLOSE) &&
+    if ((expected == DUE_COMMA_OR_CLOSE || expected == DUE_VALUE_OR_CLOSE ||
+         expected == DUE_KEY_OR_CLOSE) &&
         first == scan->closers[scan->depth - 1]) {
         ++*at;
         return TOKEN_CLOSE;
@@ -219,10 +231,12 @@ static bool accept_token(struct json_scan *scan, enum json_token token)
             return diag_error(scan->in->place, "the JSON passes the limit of %d levels",
                               JSON_SCAN_DEPTH);
         scan->closers[scan->depth++] = token == TOKEN_OBJECT ? '}' : ']';
-        scan->expected = token == TOKEN_OBJECT ? KEY_OR_CLOSE : VALUE_OR_CLOSE;
+        scan->expected = token == TOKEN_OBJECT ? DUE_KEY_OR_CLOSE : DUE_VALUE_OR_CLOSE;
     } else {
         scan->depth -= token == TOKEN_CLOSE;
-        scan->expected = token == TOKEN_KEY ? COLON : scan->depth ? COMMA_OR_CLOSE : NOTHING;
+        scan->expected = token == TOKEN_KEY ? DUE_COLON
+                         : scan->depth      ? DUE_COMMA_OR_CLOSE
+                                            : DUE_NOTHING;
     }
     return true;
 }
@@ -232,11 +246,11 @@ static void skip_separators(struct json_scan *scan, size_t depth)
 {
     const char *p = scan->at;
     for (;; p++) {
-        if (*p == ':' && scan->expected == COLON) {
-            scan->expected = VALUE;
-        } else if (*p == ',' && scan->expected == COMMA_OR_CLOSE) {
-            scan->expected = scan->closers[scan->depth - 1] == '}' ? KEY : VALUE;
-            if (scan->expected == VALUE && scan->depth > depth)
+        if (*p == ':' && scan->expected == DUE_COLON) {
+            scan->expected = DUE_VALUE;
+        } else if (*p == ',' && scan->expected == DUE_COMMA_OR_CLOSE) {
+            scan->expected = scan->closers[scan->depth - 1] == '}' ? DUE_KEY : DUE_VALUE;
+            if (scan->expected == DUE_VALUE && scan->depth > depth)
                 p = skip_plain_elements(p + 1) - 1;
         } else if (!is_space(*p)) {
             break;
@@ -256,7 +270,7 @@ enum json_token json_scan_next(struct json_scan *scan, size_t depth)
                 return TOKEN_ERROR;
             continue;
         }
-        if (scan->expected == NOTHING) {
+        if (scan->expected == DUE_NOTHING) {
             copy_up_to(scan, start);
             return TOKEN_END;
         }

@@ -20,6 +20,17 @@ enum json_token {
     TOKEN_ERROR, // which has been printed, with its offset
 };
 
+// What may come next.
+enum json_due {
+    DUE_VALUE,
+    DUE_VALUE_OR_CLOSE,
+    DUE_KEY,
+    DUE_KEY_OR_CLOSE,
+    DUE_COLON,
+    DUE_COMMA_OR_CLOSE,
+    DUE_NOTHING,
+};
+
 struct json_scan {
     struct span token; // with its quotes; valid until the next call
     size_t depth;      // objects and arrays open
@@ -31,7 +42,7 @@ struct json_scan {
     bool muted;           // nothing is copied
     bool ended;           // there is no more input than that
     uint64_t limit;       // on the input's offset
-    int expected;
+    enum json_due expected;
     char closers[JSON_SCAN_DEPTH];
 };
 
@@ -41,6 +52,9 @@ bool json_scan_opens(struct span head);
 // The index in `keys` of the first of them that the outermost object in `head` has, as far as that
 // goes; or SPAN_NONE. Nothing is checked.
 size_t json_scan_find_key(struct span head, const char *const *keys, size_t count);
+
+// All of `head` from the value of that object's `key` on, or nothing.
+struct span json_scan_find_value(struct span head, const char *key);
 
 // Whether an object that has `key` first begins at `line`, which `rest` follows. This is for a
 // profile that comes after a program's output, where many lines may open an object.
