@@ -19,7 +19,7 @@ struct v8_stacker {
     VEC(uint32_t) order; // callers first
     struct v8_place *places;
     uint32_t *frames;
-    bool *is_called; // by frame
+    struct idmap called; // the frames that have a caller somewhere
 };
 
 static bool is_special(const struct v8_document *document, uint32_t index, const char *name)
@@ -61,7 +61,8 @@ static void place_nodes(struct v8_stacker *s, const struct v8_cost *costs)
         own->depth = parent == NO_ID ? !is_special(s->document, index, "(root)")
                                      : s->places[parent].depth + 1;
         own->outermost = own->depth > 1 ? s->places[parent].outermost : index;
-        s->is_called[s->frames[index]] |= own->depth > 1;
+        if (own->depth > 1)
+            idmap_set(&s->called, (struct idmap_key){0, s->frames[index]}, index);
         uint32_t *shallowest = &s->places[own->outermost].shallowest;
         if ((costs[index].amount || costs[index].samples) &&
             (!*shallowest || own->depth < *shallowest))
@@ -73,7 +74,7 @@ static void place_nodes(struct v8_stacker *s, const struct v8_cost *costs)
 static bool is_false_root(const struct v8_stacker *s, uint32_t index)
 {
     uint32_t depth = s->places[index].shallowest;
-    return s->is_called[s->frames[index]] &&
+    return idmap_find(&s->called, (struct idmap_key){0, s->frames[index]}) != NO_ID &&
            (s->document->is_heap ? depth == HEAP_DEPTH
                                  : depth >= LEAST_CUT_DEPTH && depth <= MOST_CUT_DEPTH);
 }
@@ -96,7 +97,6 @@ struct v8_stack *v8_stacks_make(const struct v8_document *document, const struct
         stacks = mem_alloc(document->nodes.count, sizeof *stacks);
         s.places = mem_alloc(document->nodes.count, sizeof *s.places);
         s.frames = v8_function_frames(document, &tree->frames);
-        s.is_called = mem_alloc(frames_count(&tree->frames), sizeof *s.is_called);
         place_nodes(&s, costs);
         for (size_t i = 0; i < s.order.count; i++) {
             uint32_t index = s.order.at[i], depth = s.places[index].depth;
@@ -110,6 +110,6 @@ struct v8_stack *v8_stacks_make(const struct v8_document *document, const struct
     free(s.order.at);
     free(s.places);
     free(s.frames);
-    free(s.is_called);
+    idmap_free(&s.called);
     return stacks;
 }
