@@ -72,6 +72,7 @@ converts() {
 @test "times keep their unit if they are whole in it, and else are exact down to a nanosecond" {
     gives "$(rows '# unit: s' '# event: time' 'a 10' 'b 2000')" converts "$(sampled seconds '[0],[1]' 10.0,2E+3)"
     gives "$(rows '# unit: ms' '# event: time' 'a 300' 'b 25')" converts "$(sampled seconds '[0],[0],[1]' 0.1,0.20000000000000004,2.5e-2)"
+    gives "$(rows '# unit: ns' '# event: time' 'a 423885')" converts "$(sampled seconds '[0]' 0.00042388499909429812)"
     third=0.3333333333333333
     gives "$(rows '# unit: ns' '# event: time' 'a 333333333' 'b 333333334' 'c 333333333')" \
         converts "$(sampled seconds '[0],[1],[2]' $third,$third,$third)"

@@ -1,4 +1,4 @@
-// Nearly all of a profile is short keys, strings without escapes and small whole numbers. Those are
+// Nearly all of a profile is short keys, strings without escapes and plain numbers. Those are
 // taken here, behind the scanner's back, and all else is left to it. So is whatever touches the end
 // of the input's window, since the zeros there fit none of them.
 #include "base/io/json_read.h"
@@ -46,7 +46,7 @@ static inline const char *skip_plain_string(const char *p)
     return *p == '"' ? p + 1 : NULL;
 }
 
-// Adds digits to a number, which may wrap.
+// The number wraps if it has too many digits.
 static inline const char *skip_digits(const char *p, uint64_t *number)
 {
     uint64_t value = 0;
@@ -56,19 +56,33 @@ static inline const char *skip_digits(const char *p, uint64_t *number)
     return p;
 }
 
+// The end of a number that begins at `p`, or NULL if it has a sign, an exponent or many digits.
+static inline const char *skip_plain_number(struct json_reader *json, const char *p)
+{
+    const char *point = skip_digits(p, &json->whole), *end = point;
+    json->form = JSON_WHOLE;
+    if (point == p || point - p > (*p == '0' ? 1 : SHORT_DIGITS))
+        return NULL;
+    if (*point == '.') {
+        end = skip_digits(point + 1, &json->fraction);
+        ptrdiff_t places = end - point - 1;
+        if (places == 0 || places > JSON_FIXED_PLACES)
+            return NULL;
+        json->form = JSON_FRACTIONAL;
+        for (; places < JSON_FIXED_PLACES && json->fraction; places++)
+            json->fraction *= 10;
+    }
+    return *end == ',' || *end == ']' || *end == '}' || is_space(*end) ? end : NULL;
+}
+
 // Moves to a value that begins at `p`, if it is of the usual kinds.
 static inline bool take_plain_value(struct json_reader *json, const char *p)
 {
-    const char *end = skip_digits(p, &json->number);
-    if (end == p) {
-        if (!(end = skip_plain_string(p)))
-            return false;
-    } else if (end - p > (*p == '0' ? 1 : SHORT_DIGITS) ||
-               (*end != ',' && *end != ']' && *end != '}')) {
+    json->form = JSON_UNESCAPED;
+    const char *end = *p == '"' ? skip_plain_string(p) : skip_plain_number(json, p);
+    if (!end)
         return false;
-    }
-    json->is_short = *p != '"';
-    json->token = json->is_short ? TOKEN_SCALAR : TOKEN_STRING;
+    json->token = *p == '"' ? TOKEN_STRING : TOKEN_SCALAR;
     json->scan.token = span_between(p, end);
     json->scan.at = end;
     json->scan.expected = DUE_COMMA_OR_CLOSE;
@@ -78,7 +92,7 @@ static inline bool take_plain_value(struct json_reader *json, const char *p)
 // False at the end of an object or an array, and on failure.
 static bool take_token(struct json_reader *json)
 {
-    json->is_short = false;
+    json->form = JSON_UNREAD;
     json->token = json_scan_next(&json->scan, json->scan.depth);
     return json->token != TOKEN_CLOSE && json->token != TOKEN_ERROR;
 }
@@ -98,14 +112,23 @@ static bool take_key(struct json_reader *json, struct span *key)
     return true;
 }
 
+// For a few bytes, this is faster than a call of memcmp.
+static inline bool is_key(struct span known, struct span key)
+{
+    size_t same = 0;
+    while (known.size == key.size && same < key.size && known.data[same] == key.data[same])
+        same++;
+    return same == known.size;
+}
+
 // The search begins at the index `first`, and wraps.
-static size_t find_key(const struct span *keys, size_t first, struct span key)
+static inline size_t find_key(const struct span *keys, size_t first, struct span key)
 {
     for (size_t i = first; keys[i].size; i++)
-        if (span_equal(keys[i], key))
+        if (is_key(keys[i], key))
             return i;
     for (size_t i = 0; i < first; i++)
-        if (span_equal(keys[i], key))
+        if (is_key(keys[i], key))
             return i;
     return SPAN_NONE;
 }
@@ -150,7 +173,8 @@ static uint64_t offset_of_value(const struct json_reader *json)
 static bool fail(struct json_reader *json)
 {
     json->token = TOKEN_ERROR;
-    return json->is_short = false;
+    json->form = JSON_UNREAD;
+    return false;
 }
 
 bool json_read_expect(struct json_reader *json, bool holds, const char *what)
@@ -176,6 +200,8 @@ void json_read_array(struct json_reader *json)
 
 struct span json_read_string(struct json_reader *json)
 {
+    if (json->form == JSON_UNESCAPED)
+        return (struct span){json->scan.token.data + 1, json->scan.token.size - 2};
     struct span bytes = span_of("");
     if (json_read_expect(json, json->token == TOKEN_STRING, "a string"))
         json_bytes_decode(json->scan.token, &json->scratch, &bytes);
@@ -184,23 +210,14 @@ struct span json_read_string(struct json_reader *json)
 
 uint64_t json_read_whole(struct json_reader *json)
 {
-    bool is_whole = json->is_short || (json->token == TOKEN_SCALAR &&
-                                       span_to_number(json->scan.token, &json->number));
-    return json_read_expect(json, is_whole, "a whole number of at most 64 bits") ? json->number : 0;
+    bool is_whole = json->form == JSON_WHOLE ||
+                    (json->token == TOKEN_SCALAR && span_to_number(json->scan.token, &json->whole));
+    return json_read_expect(json, is_whole, "a whole number of at most 64 bits") ? json->whole : 0;
 }
 
 // For a number without a sign, which the scanner has checked.
 static wide_t fixed_of(struct span text)
 {
-    uint64_t whole, fraction = 0;
-    const char *point = skip_digits(text.data, &whole);
-    const char *end = *point == '.' ? skip_digits(point + 1, &fraction) : point;
-    if (end == text.data + text.size && point - text.data <= SHORT_DIGITS &&
-        end - point <= JSON_FIXED_PLACES + 1) {
-        for (ptrdiff_t places = end - point - 1; fraction && places < JSON_FIXED_PLACES; places++)
-            fraction *= 10;
-        return (wide_t)whole * JSON_FIXED_ONE + fraction;
-    }
     struct decimal number;
     decimal_parse(text, &number);
     if (number.exponent < 0)
@@ -210,8 +227,8 @@ static wide_t fixed_of(struct span text)
 
 json_fixed_t json_read_fixed(struct json_reader *json)
 {
-    if (json->is_short)
-        return json->number * JSON_FIXED_ONE;
+    if (json->form == JSON_WHOLE || json->form == JSON_FRACTIONAL)
+        return json->whole * JSON_FIXED_ONE + (json->form == JSON_WHOLE ? 0 : json->fraction);
     struct span text = json->scan.token;
     if (!json_read_expect(json, json->token == TOKEN_SCALAR && !is_lower(text.data[0]), "a number"))
         return 0;

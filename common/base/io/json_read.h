@@ -26,8 +26,9 @@ enum { JSON_FIXED_PLACES = 18 };
 struct json_reader {
     struct json_scan scan;
     enum json_token token; // with which the value begins
-    bool is_short;         // it is a whole number of a few digits, without a sign: `number`
-    uint64_t number;
+    // What is known of it already.
+    enum { JSON_UNREAD, JSON_WHOLE, JSON_FRACTIONAL, JSON_UNESCAPED } form;
+    uint64_t whole, fraction; // the second in units of 10^-18
     struct buf scratch;
 };
 
@@ -84,7 +85,7 @@ uint32_t json_read_odd_index(struct json_reader *json);
 // Any number as an id or an index, or NO_ID if it can be neither, as -1.
 static inline uint32_t json_read_index(struct json_reader *json)
 {
-    return json->is_short ? (uint32_t)MIN(json->number, NO_ID) : json_read_odd_index(json);
+    return json->form == JSON_WHOLE ? (uint32_t)MIN(json->whole, NO_ID) : json_read_odd_index(json);
 }
 
 #endif

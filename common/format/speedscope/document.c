@@ -58,8 +58,8 @@ static void read_sample(struct speedscope_parser *p, struct speedscope_profile *
 }
 
 // Says whether the string is the first of two that it may be.
-static bool read_either(struct json_reader *json, const char *first, const char *second,
-                        const char *what)
+static inline bool read_either(struct json_reader *json, const char *first, const char *second,
+                               const char *what)
 {
     struct span text = json_read_string(json);
     json_read_expect(json, span_is(text, first) || span_is(text, second), what);

@@ -159,8 +159,8 @@ static void read_nested_nodes(struct v8_parser *p)
 static int64_t read_time(struct json_reader *json, int64_t base)
 {
     json_fixed_t time = base;
-    if (json->is_short) {
-        time += json->number;
+    if (json->form == JSON_WHOLE) {
+        time += json->whole;
     } else {
         json_fixed_t exact = json_read_fixed(json);
         time += (exact + (exact < 0 ? -JSON_FIXED_ONE : JSON_FIXED_ONE) / 2) / JSON_FIXED_ONE;
