@@ -2,7 +2,7 @@
 # Every tool that reads stacks reads every format, and tells it by its content.
 load helpers
 
-TEXT_FORMATS=(callgrind fxprof dhat massif tree rprof nimprof perf collapsed)
+TEXT_FORMATS=(callgrind fxprof v8 speedscope dhat massif tree rprof nimprof perf collapsed)
 FORMATS=(nps pprof webgrind "${TEXT_FORMATS[@]}")
 
 # A profile of each format, in a file of that name, and in NAME.stacks what its converter makes of it.
@@ -13,7 +13,9 @@ setup_file() {
     cp "$DATA/Rprof.out" rprof
     cp "$DATA/profile_results.txt" nimprof
     cp "$DATA/shop.perf" perf
-    for format in dhat massif; do
+    cp "$DATA/shop.cpuprofile" v8
+    prof2collapsed --format v8 v8 >v8.stacks
+    for format in speedscope dhat massif; do
         cp "$DATA/shop.$format" $format
         prof2collapsed --format $format $format >$format.stacks
     done
@@ -111,7 +113,7 @@ names() {
     refuses 1 'name the one format with --format' prof2collapsed in
     warns 'a;b 1' 'in:2: left out a line' prof2collapsed --no-header --format collapsed in
     refuses 1 'this is not the output of perf script; it seems to be a callgrind profile' prof2collapsed --format perf callgrind
-    refuses 2 "--format takes one of nps, pprof, callgrind, webgrind, fxprof, dhat, massif, tree, baseline, rprof, nimprof, perf, collapsed; not 'x'" \
+    refuses 2 "--format takes one of nps, pprof, callgrind, webgrind, v8, speedscope, fxprof, dhat, massif, tree, baseline, rprof, nimprof, perf, collapsed; not 'x'" \
         prof2collapsed --format x
 }
 
@@ -185,7 +187,7 @@ names() {
 }
 
 @test "other JSON and binary data are refused as what they seem to be" {
-    refuses 1 "it seems to be V8's .cpuprofile" collapsed-report <<<'{"nodes": [], "startTime": 1}'
+    refuses 1 'it seems to be a Chrome trace' collapsed-report <<<'{"traceEvents": []}'
     refuses 1 'it seems to be the JSON of a report' collapsed-report < <(collapsed-report --json collapsed)
     refuses 1 'this is JSON, but not a profile in a known format' collapsed-report < <(rows '{' '"interval": 1' '}')
     refuses 1 'it seems to be a program, and not its profile' collapsed-report "$BASH"

@@ -1,4 +1,4 @@
-// For the readers of heap profiles: which of an input's events go to which of the tree's.
+// For readers with a few fixed events: which of an input's go to which of the tree's.
 #ifndef FORMAT_COLUMNS_H
 #define FORMAT_COLUMNS_H
 

@@ -17,6 +17,11 @@
         "one of pprof's older formats",                                                            \
             "run: go tool pprof -proto PROGRAM PROFILE | pprof2collapsed"                          \
     }
+#define CHROME_TRACE                                                                               \
+    {                                                                                              \
+        "a Chrome trace", "record with node --cpu-prof, or open the trace in speedscope and "      \
+                          "export it from there"                                                   \
+    }
 #define JFR_ADVICE "convert the recording with async-profiler's jfrconv -o collapsed"
 
 struct foreign_sign {
@@ -59,16 +64,12 @@ static const struct foreign_sign openings[] = {
 };
 
 // Of the outermost object.
-static const char *const keys[] = {"$schema",     "profiles",  "nodes",    "head",
-                                   "traceEvents", "recording", "functions"};
-static const char *const by_key[COUNT_OF(keys)] = {"JSON that has a schema, such as speedscope's",
-                                                   "speedscope's JSON",
-                                                   "V8's .cpuprofile",
-                                                   "V8's .heapprofile",
-                                                   "a Chrome trace",
-
-                                                   "the JSON of jfr print",
-                                                   "the JSON of a report"};
+static const char *const keys[] = {"traceEvents", "snapshot", "recording", "functions"};
+static const struct foreign_format by_key[COUNT_OF(keys)] = {
+    CHROME_TRACE,
+    {"V8's heap snapshot, which has objects and not stacks", "record with node --heap-prof"},
+    {"the JSON of jfr print"},
+    {"the JSON of a report"}};
 
 static struct foreign_format match(struct span text, const struct foreign_sign *signs, size_t count)
 {
@@ -103,7 +104,11 @@ struct foreign_format foreign_identify(struct span head)
     struct foreign_format found = match(head, magics, COUNT_OF(magics));
     size_t key = json_scan_find_key(head, keys, COUNT_OF(keys));
     if (key != SPAN_NONE)
-        return (struct foreign_format){by_key[key]};
+        return by_key[key];
+    // A trace may also be just the array of its events, each of which has a phase.
+    struct span events = input_strip_head(head);
+    if (span_skip(&events, "[") && json_scan_find_value(events, "ph").size)
+        return (struct foreign_format)CHROME_TRACE;
     if (!found.description && !span_contains(head, "\n") &&
         span_contains(input_strip_line(head), "\r") && span_index(head, '\0') == SPAN_NONE)
         return (struct foreign_format){INPUT_CR_LINES};

@@ -13,23 +13,27 @@
 #include "format/perf/read.h"
 #include "format/pprof/read.h"
 #include "format/rprof/read.h"
+#include "format/speedscope/read.h"
 #include "format/tree/read.h"
+#include "format/v8/read.h"
 #include "format/webgrind/read.h"
 
 const struct format *const formats[] = {
-    &nps_format,       //
-    &pprof_format,     //
-    &callgrind_format, //
-    &webgrind_format,  //
-    &fxprof_format,    //
-    &dhat_format,      //
-    &massif_format,    //
-    &tree_format,      //
-    &baseline_format,  //
-    &rprof_format,     //
-    &nimprof_format,   //
-    &perf_format,      //
-    &collapsed_format, // what no probe claims
+    &nps_format,        //
+    &pprof_format,      //
+    &callgrind_format,  //
+    &webgrind_format,   //
+    &v8_format,         // before fxprof, which takes any object with a "profile"
+    &speedscope_format, //
+    &fxprof_format,     //
+    &dhat_format,       //
+    &massif_format,     //
+    &tree_format,       //
+    &baseline_format,   //
+    &rprof_format,      //
+    &nimprof_format,    //
+    &perf_format,       //
+    &collapsed_format,  // what no probe claims
     NULL,
 };
 

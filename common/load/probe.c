@@ -9,8 +9,11 @@
 // The head grows from this size, by this factor, until it shows a format.
 enum { FIRST_SIZE = 4096, GROWTH = 16 };
 
-static enum collapsed_kind kind_of(struct span line)
+static enum collapsed_kind kind_of(struct span line, bool is_whole)
 {
+    // The start of a long line of JSON may end as a stack does.
+    if (!is_whole && json_scan_opens(line))
+        return COLLAPSED_NO_WEIGHT;
     return span_index(line, '\0') == SPAN_NONE ? collapsed_line_parse(line).kind
                                                : COLLAPSED_NO_WEIGHT;
 }
@@ -54,7 +57,7 @@ static struct probe_lines probe_lines(struct span head, bool whole)
     while (rest.size) {
         struct span line = input_strip_line(span_split(&rest, '\n'));
         size_t at = (size_t)(line.data - head.data);
-        enum collapsed_kind kind = kind_of(line);
+        enum collapsed_kind kind = kind_of(line, has_whole_line);
         if (kind == COLLAPSED_STACK) {
             bool opens = !has_stacks && !found.has_others && has_whole_line;
             found.opens_with_stack |= opens;

@@ -190,6 +190,8 @@ static const struct name_part parts[] = {
     {NAME_ORDINAL, ".func", skip_number, "", ".func?"},
     {NAME_ORDINAL, ".gowrap", skip_number, "", ".gowrap?"},
     {NAME_ORDINAL, ".deferwrap", skip_number, "", ".deferwrap?"},
+    // V8's anonymous functions, which we name by their places
+    {NAME_ORDINAL, ":", skip_position, ")", ":?)", PART_AT_END, "(anonymous "},
 };
 
 _Static_assert(COUNT_OF(parts) <= 64, "a set of rows has 64 bits");

@@ -58,6 +58,8 @@ void meaning_add(struct buf *out, const struct event *event, const struct intern
     else if (is_xdebug_memory(event))
         add_line(out, event,
                  "what functions still held when they returned, not what they had freed by then");
+    else if (is_bytes_of(event, "live"))
+        add_line(out, event, "bytes not yet collected at the profile's end, estimated by sampling");
     else if (is_bytes_of(event, R_MEMORY))
         add_allocators(out, event, headers);
 }

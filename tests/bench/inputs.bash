@@ -53,6 +53,24 @@ record_samply() {
         '.threads |= [range($copies) as $_ | .[]]' samply-once.json >samply.json.tmp
 }
 
+# record_tsc cpu|heap INTERVAL
+record_tsc() {
+    node "--$1-prof" "--$1-prof-interval" "$2" "--$1-prof-name" "tsc.$1profile.tmp" \
+        "$BUILD/node/node_modules/typescript/lib/tsc.js" --project "$DATA/../../scripts/node"
+}
+
+record_py_spy() {
+    find_py_spy
+    py-spy record --rate 500 -f speedscope -o py-spy-once.json -- python3 "$DATA/../bench/reformat.py" >/dev/null
+    jq -c --argjson copies $((25000000 / $(wc -c <py-spy-once.json) + 1)) \
+        '.profiles |= [range($copies) as $_ | .[]]' py-spy-once.json >py-spy.json.tmp
+}
+
+record_pyinstrument() {
+    find_program pyinstrument pyinstrument
+    pyinstrument -i 0.0001 --show-all -r speedscope -o pyinstrument.json.tmp "$DATA/../bench/reformat.py"
+}
+
 make_inputs() {
     if ! find_program lean lean4 || ! find_program samply samply; then
         echo "bench: put lean and samply on PATH, or micromamba to install them" >&2
@@ -71,6 +89,10 @@ make_inputs() {
     once nim.cg record_nim
     once R.out record_r
     once samply.json record_samply
+    once tsc.cpuprofile record_tsc cpu 50
+    once tsc.heapprofile record_tsc heap 512
+    once py-spy.json record_py_spy
+    once pyinstrument.json record_pyinstrument
     # NpsConverter takes no comments.
     cg2collapsed -q --no-header lean.cg >lean.folded
     cg2collapsed -q --no-header recorded.cg >recorded.folded

@@ -2,26 +2,9 @@
 # The recipes of profpipe(7) that answer a question, and the README's table, as typed, on programs
 # whose answer is known.
 load ../helpers
+load jobs
 load pages
 load producers
-
-# check COMMAND: leaves its stdout in ./answer.
-check() {
-    piped "$1" </dev/null >answer
-}
-
-# The first row of the report on stdin, which follows the titles of the columns.
-first_row() {
-    sed -n '/^ *self  *inclusive /{n; p}'
-}
-
-# do_job JOB PROGRAM
-do_job() {
-    cp "$DATA/programs/$2" .
-    examples "$ROOT/man/profpipe.7" "$1" >script
-    # shellcheck disable=SC1091 # it has just been made
-    source ./script
-}
 
 @test "R: the first row is the line that grows a data frame" {
     do_job r grow.R
@@ -192,6 +175,17 @@ wants() {
     build_long_shop prog
     perf record -q -e cpu-clock -F 200 -g ./prog
     wants 'the same at full speed' tax 'long.c:1[01] '
+}
+
+@test "and from Node" {
+    node --cpu-prof "$DATA/programs/sampled/orders.js"
+    wants JavaScript customers 'orders.js:7 '
+}
+
+@test "and from py-spy" {
+    needs_py_spy
+    py-spy record -f speedscope -o spy.json -- python3 "$DATA/programs/sampled/orders.py"
+    wants Python customers 'orders.py:8 '
 }
 
 @test "and from Lean" {

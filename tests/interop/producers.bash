@@ -47,6 +47,23 @@ needs_lean() {
     find_program lean lean4
 }
 
+# Puts py-spy on PATH, behind a script. As it ends, it may find its own child gone, and then fails
+# although it has written the profile. It must start Python itself, and not a version manager's shim.
+find_py_spy() {
+    find_program py-spy py-spy || return
+    mkdir -p spy
+    ln -sf "$(python3 -c 'import sys; print(sys.executable)')" spy/python3
+    printf '#!/bin/bash\n%q "$@" 2>spy.log || grep -q "No child processes" spy.log || ! cat spy.log >&2\n' \
+        "$(command -v py-spy)" >spy/py-spy
+    chmod +x spy/py-spy
+    PATH=$PWD/spy:$PATH
+}
+
+needs_py_spy() {
+    command -v py-spy || command -v micromamba || skip 'needs py-spy, or micromamba to install it'
+    find_py_spy
+}
+
 # build_lean FILE [C_OPTION ...]
 build_lean() {
     lean -R "$DATA/programs" -c "$1.c" "$DATA/programs/Shop.lean"

@@ -2,160 +2,70 @@
 
 #include <inttypes.h>
 
-#include "base/io/json_bytes.h"
-#include "base/io/json_scan.h"
+#include "base/io/json_read.h"
 
 enum { VERSION = 2 };
 
 struct dhat_parser {
-    struct json_scan scan;
     const struct reading *reading;
     struct dhat_document *document;
-    struct buf scratch;
     bool has_points, has_frames;
 };
 
-// Reads what begins with `token`, the last that was scanned.
-typedef bool dhat_reader(struct dhat_parser *parser, enum json_token token);
-
-static enum json_token next(struct dhat_parser *parser)
+static void read_point(struct json_reader *json, struct dhat_document *document)
 {
-    return json_scan_next(&parser->scan, parser->scan.depth);
-}
-
-static bool expect(const struct dhat_parser *parser, enum json_token token, bool holds,
-                   const char *what)
-{
-    if (holds || token == TOKEN_ERROR)
-        return token != TOKEN_ERROR;
-    const struct input *in = parser->scan.in;
-    return diag_error(in->place, "expected %s at offset %" PRIu64 "; is the profile damaged?", what,
-                      input_offset(in) +
-                          (uint64_t)(parser->scan.token.data - input_pending(in).data));
-}
-
-static bool read_number(struct dhat_parser *parser, enum json_token token, uint64_t *number)
-{
-    return expect(parser, token,
-                  token == TOKEN_SCALAR && span_to_number(parser->scan.token, number),
-                  "a whole number of at most 64 bits");
-}
-
-// The text lasts until the next token.
-static bool read_string(struct dhat_parser *parser, enum json_token token, struct span *text)
-{
-    if (!expect(parser, token, token == TOKEN_STRING, "a string"))
-        return false;
-    *text = json_bytes_unquote(parser->scan.token, &parser->scratch);
-    return true;
-}
-
-static bool keep_string(struct dhat_parser *parser, struct buf *kept)
-{
-    struct span text;
-    if (!read_string(parser, next(parser), &text))
-        return false;
-    buf_set(kept, text);
-    return true;
-}
-
-static bool skip_value(struct dhat_parser *parser)
-{
-    size_t depth = parser->scan.depth;
-    enum json_token token = next(parser);
-    if (token == TOKEN_OBJECT || token == TOKEN_ARRAY)
-        token = json_scan_next(&parser->scan, depth);
-    return token != TOKEN_ERROR;
-}
-
-// Gives `read` each element of the open array, or each key of the open object.
-static bool read_each(struct dhat_parser *parser, dhat_reader *read)
-{
-    for (enum json_token token; (token = next(parser)) != TOKEN_CLOSE;)
-        if (token == TOKEN_ERROR || !read(parser, token))
-            return false;
-    return true;
-}
-
-static bool read_array(struct dhat_parser *parser, dhat_reader *read)
-{
-    enum json_token token = next(parser);
-    return expect(parser, token, token == TOKEN_ARRAY, "an array") && read_each(parser, read);
-}
-
-static bool read_object(struct dhat_parser *parser, enum json_token token, dhat_reader *read)
-{
-    return expect(parser, token, token == TOKEN_OBJECT, "an object") && read_each(parser, read);
-}
-
-static bool read_index(struct dhat_parser *parser, enum json_token token)
-{
-    uint64_t index = 0;
-    if (!read_number(parser, token, &index))
-        return false;
-    VEC_PUSH(parser->document->indexes, (uint32_t)MIN(index, NO_ID));
-    return true;
-}
-
-static bool read_point_member(struct dhat_parser *parser, enum json_token token)
-{
-    static const char *const keys[] = {
-        [HEAP_ALLOCS] = "tbk", [HEAP_ALLOCATED] = "tb", [HEAP_PEAK] = "gb", [HEAP_LEAKED] = "eb"};
-    (void)token;
-    struct span key = json_bytes_unquote(parser->scan.token, &parser->scratch);
-    struct dhat_point *point = &VEC_LAST(parser->document->points);
-    for (unsigned i = 0; i < COUNT_OF(keys); i++) {
-        if (span_is(key, keys[i])) {
-            point->given |= 1U << i;
-            return read_number(parser, next(parser), &point->values[i]);
+    static const struct span keys[] = {
+        [HEAP_ALLOCS] = SPAN_INIT("tbk"),     [HEAP_ALLOCATED] = SPAN_INIT("tb"),
+        [HEAP_PEAK] = SPAN_INIT("gb"),        [HEAP_LEAKED] = SPAN_INIT("eb"),
+        [HEAP_EVENT_COUNT] = SPAN_INIT("fs"), {0}};
+    struct dhat_point point = {{0}};
+    for (size_t key = json_read_object(json); json_read_member(json, keys, &key);) {
+        if (key < HEAP_EVENT_COUNT) {
+            point.given |= 1U << key;
+            point.values[key] = json_read_whole(json);
+        } else {
+            for (json_read_array(json); json_read_element(json);)
+                VEC_PUSH(document->indexes, json_read_index(json));
         }
     }
-    return span_is(key, "fs") ? read_array(parser, read_index) : skip_value(parser);
+    point.end = (uint32_t)document->indexes.count;
+    VEC_PUSH(document->points, point);
 }
 
-static bool read_point(struct dhat_parser *parser, enum json_token token)
+static bool read_version(struct json_reader *json)
 {
-    struct dhat_document *document = parser->document;
-    VEC_PUSH(document->points, (struct dhat_point){{0}});
-    bool ok = read_object(parser, token, read_point_member);
-    VEC_LAST(document->points).end = (uint32_t)document->indexes.count;
-    return ok;
-}
-
-static bool read_frame(struct dhat_parser *parser, enum json_token token)
-{
-    struct span text;
-    if (!read_string(parser, token, &text))
-        return false;
-    VEC_PUSH(parser->document->frames, backtrace_parse(parser->reading, text));
-    return true;
-}
-
-static bool read_version(struct dhat_parser *parser)
-{
-    uint64_t version = 0;
-    return read_number(parser, next(parser), &version) &&
+    uint64_t version = json_read_whole(json);
+    return !json_read_failed(json) &&
            (version == VERSION ||
-            diag_error(parser->scan.in->place,
+            diag_error(json->scan.in->place,
                        "cannot read version %" PRIu64 " of DHAT's format, but only version %d",
                        version, VERSION));
 }
 
-static bool read_member(struct dhat_parser *parser, enum json_token token)
+static bool read_members(struct json_reader *json, void *context)
 {
-    (void)token;
-    struct span key = json_bytes_unquote(parser->scan.token, &parser->scratch);
-    if (span_is(key, DHAT_FIRST_KEY))
-        return read_version(parser);
-    if (span_is(key, "mode"))
-        return keep_string(parser, &parser->document->mode);
-    if (span_is(key, "cmd"))
-        return keep_string(parser, &parser->document->command);
-    if (span_is(key, "pps"))
-        return parser->has_points = read_array(parser, read_point);
-    if (span_is(key, "ftbl"))
-        return parser->has_frames = read_array(parser, read_frame);
-    return skip_value(parser);
+    enum { FILE_VERSION, MODE, COMMAND, POINTS, FRAMES };
+    static const struct span keys[] = {SPAN_INIT(DHAT_FIRST_KEY), SPAN_INIT("mode"),
+                                       SPAN_INIT("cmd"),          SPAN_INIT("pps"),
+                                       SPAN_INIT("ftbl"),         {0}};
+    struct dhat_parser *parser = context;
+    struct dhat_document *document = parser->document;
+    for (size_t key = json_read_object(json); json_read_member(json, keys, &key);) {
+        parser->has_points |= key == POINTS;
+        parser->has_frames |= key == FRAMES;
+        if (key == MODE || key == COMMAND)
+            buf_set(key == MODE ? &document->mode : &document->command, json_read_string(json));
+        else if (key == POINTS)
+            for (json_read_array(json); json_read_element(json);)
+                read_point(json, document);
+        else if (key == FRAMES)
+            for (json_read_array(json); json_read_element(json);)
+                VEC_PUSH(document->frames,
+                         backtrace_parse(parser->reading, json_read_string(json)));
+        else if (!read_version(json))
+            return false;
+    }
+    return true;
 }
 
 static bool check_whole(const struct dhat_parser *parser, struct place place)
@@ -173,13 +83,9 @@ static bool check_whole(const struct dhat_parser *parser, struct place place)
 bool dhat_document_read(struct input *in, const struct reading *reading,
                         struct dhat_document *document)
 {
-    struct dhat_parser parser = {.reading = reading, .document = document};
-    json_setup();
-    json_scan_begin(&parser.scan, in, UINT64_MAX, NULL);
-    bool ok = read_object(&parser, next(&parser), read_member) && next(&parser) == TOKEN_END &&
-              check_whole(&parser, in->place);
-    buf_free(&parser.scratch);
-    return ok;
+    struct dhat_parser parser = {reading, document};
+    return json_read_document(in, UINT64_MAX, read_members, &parser) &&
+           check_whole(&parser, in->place);
 }
 
 void dhat_document_free(struct dhat_document *document)
