@@ -54,6 +54,44 @@ END
     warns 'shop;main 250' 'perf script -F +tid' stacks -t < <(sample 'shop    12.500000:        250 cycles: ')
 }
 
+@test "a command may have any name, with callers and without" {
+    commands=('12' '12 34' ':-1' '[12]' 'a [001]' 'x 1/2' 'a U' 'dead beef' 'f (/a)' 'a:' '1.5:' 'Pool 2 w: x' 'a 1 2.5: b'
+        'a 1 2.5: 3 x:' '1.000000: x:' '#' '# a' '|' 'Warning:' 'BFD: x' 'PERF_RECORD_x' '  lead' $'\tabc d')
+    expected=$(rows "${commands[@]}" | sed 's/^[[:blank:]]*//; s/.*/[& tid=4712];main 7/' | LC_ALL=C sort)
+    for fields in '   12.500000:          7' '[001]    12.500000:          7' '         7'; do
+        printf "%s  4712 $fields cpu-clock: \\n\\t          401a2b main+0x2b (/opt/shop)\\n\\n" "${commands[@]}" >deep
+        printf "%16s  4712 $fields cpu-clock:      5557b77ab32b main+0x2b (/opt/shop)\\n" "${commands[@]}" >flat
+        for file in deep flat; do
+            gives "$expected" piped "stacks -qt --strict $file | LC_ALL=C sort"
+        done
+    done
+}
+
+@test "a command may be empty, or end in a newline" {
+    gives "$(rows 'main 5' 'shop;main 5')" stacks < <(sample "$CLOCK" && sample "${CLOCK#shop}")
+    gives 'shop;main 10' stacks < <(sample "${CLOCK/shop/$'shop\n'}" && sample "${CLOCK/shop/$'shop\n'}")
+}
+
+@test "headers that differ only in their digits keep their own fields" {
+    gives "$(rows '[w1 tid=4711];main 15' '[w2 tid=4712];main 27')" stacks -qt -e r01 < <(
+        sample 'w1  4711    12.500000:         15 r01: ' && sample 'w2  4712    12.600000:         27 r01: ' &&
+            sample 'w2  4712    12.700000:         99 r02: '
+    )
+}
+
+@test "simpleperf may put a tab after the address, and tracing data after the frames" {
+    header=$'shop\t4711 [003] 12.500000:\t\t7 task-clock:u:'
+    gives 'shop;main;tax(int);read 7' stacks < <(rows "$header" $'ffffffc000081000\tread ([kernel.kallsyms])' \
+        $'        b3001000\ttax(int) (/data/libshop.so)' $'        b3001080\tmain (/data/libshop.so)')
+    gives 'shop;main 7' prof2collapsed --no-header < <(rows "$header" $'\t        b3001080\tmain (/data/libshop.so)' \
+        $'\ttracing data:' $'\t\tfd : 3')
+}
+
+@test "the instructions of -F +brstackinsn are no frames" {
+    gives 'shop;main;a 5' stacks < <(sample "$CLOCK" a &&
+        rows $'\tmain+12:' $'\t0000000000401000\tinsn: 48 89 e5' $'\t0000000000401003\tmov %rax, (%rbx)')
+}
+
 @test "names stay whole, and code without a name is its object" {
     while IFS='|' read -r frame expected; do
         gives "shop;main;$expected 5" stacks < <(echo "$CLOCK" && frames "$frame" 'main (/opt/shop)')
@@ -108,6 +146,114 @@ END
     refuses 1 'cycles:u (1 sample), page-faults (1 sample), cycles (1 sample)' perf2collapsed -e absent in
     run -1 perf2collapsed --strict "$DATA/shop.perf" in
     [[ $output == *'in: left out a file that has only other events'* ]]
+}
+
+@test "one event on several kinds of core is one event" {
+    while read -r name events; do
+        for event in $events; do sample "${CLOCK/cpu-clock/$event}"; done >in
+        gives "$(rows "# unit: $name" "# event: $name" 'shop;main 15')" perf2collapsed in
+        gives "$name" prof2collapsed --list-events in
+    done <<'END'
+cycles:P cpu_atom/cycles/P cpu_core/cycles/P cpu_lowpower/cycles/P
+cycles:Pu cpu_atom/cycles:Pu/ cpu_core/cycles:P/u cycles:Pu
+cycles armv8_cortex_a55/cycles/ armv9_cortex_x2/cycles/ armv8_pmuv3_0/cycles/
+cycles:u apple_icestorm_pmu/cycles/u apple_firestorm_pmu/cycles/u armv7_cortex_a7/cycles/u
+mem-loads,ldlat=30:P cpu_atom/mem-loads,ldlat=30/P cpu_core/mem-loads,ldlat=30/P cpu_core/mem-loads,ldlat=30/:P
+END
+}
+
+@test "other events, modes and PMUs stay apart, and --event can pick one kind of core" {
+    for event in cpu_atom/cycles/u cpu_core/cycles/u cpu_core/cycles/k cpu_{atom,core}/branches/ arm_dsu_0/cycles/u; do
+        sample "${CLOCK/cpu-clock/$event}"
+    done >in
+    gives "$(rows cycles:u cycles:k branches arm_dsu_0/cycles/u)" prof2collapsed --list-events in
+    warns 'shop;main 10' 'took cycles:u, and left out cycles:k (1 sample), branches (2 samples), arm_dsu_0' stacks in
+    warns 'shop;main 10' 'took branches,' stacks -e branch in
+    warns 'shop;main 5' 'took cpu_core/cycles/u, and left out cpu_atom/cycles/u' stacks -e cpu_core/cycles/u in
+}
+
+# in_kernel HEADER COOKIE SYMBOL
+in_kernel() {
+    printf '%s\n\tffffffff81000010 %s+0x10 ([kernel.kallsyms])\n\t%16s (cookie) ([unknown])\n\n' "$1" "$3" "$2"
+}
+
+@test "a deferred call chain is joined to each sample that has its thread and its cookie" {
+    other=${CLOCK/4711/4712}
+    {
+        in_kernel "$CLOCK" 300000001 read && in_kernel "$other" 300000001 write && in_kernel "$CLOCK" 300000001 copy
+        sample 'shop  4712    12.600000: DEFERRED CALLCHAIN [cookie: 300000001]' sell
+        sample "$CLOCK" tax
+        sample 'shop  4711    12.600000: DEFERRED CALLCHAIN [cookie: 200000001]' unsampled
+        for _ in 1 2; do sample 'shop  4711    12.600000: DEFERRED CALLCHAIN [cookie: 300000001]' buy; done
+    } >in
+    for edit in '' 's/ *12\.[56]00000://' 's/ ([[/].*)$//' '/^$/d'; do
+        gives "$(rows 'shop;main;buy;copy 5' 'shop;main;buy;read 5' 'shop;main;sell;write 5' 'shop;main;tax 5')" \
+            stacks < <(sed "$edit" in)
+    done
+    gives cpu-clock prof2collapsed --list-events in
+}
+
+@test "a sample whose deferred call chain never comes keeps its cost" {
+    warns "$(rows 'shop;main 5' 'shop;read 5')" "kept 1 sample with only the kernel's frames" stacks --strict \
+        < <(in_kernel "$CLOCK" 300000001 read && sample "$CLOCK")
+}
+
+@test "a sample may wait for its call chain while thousands of others get theirs" {
+    gives "$(rows 'shop;main;buy;read 50000' 'shop;main;sell;wait 5')" stacks < <(
+        in_kernel "$CLOCK" f0000000 wait
+        one=$(in_kernel "$CLOCK" @ read && sample 'shop  4711    12.600000: DEFERRED CALLCHAIN [cookie: @]' buy)
+        ONE=$one awk 'BEGIN { split(ENVIRON["ONE"], part, "@"); for (i = 0; i < 10000; i++) print part[1] i part[2] i part[3] "\n" }'
+        sample 'shop  4711    12.600000: DEFERRED CALLCHAIN [cookie: f0000000]' sell
+    )
+}
+
+LOST=$'Warning:\nProcessed 598 events and lost 3 chunks!\n\nCheck IO/CPU overload!\n\n'
+
+@test "a loss that perf reports is a warning, and marks the profile as incomplete" {
+    while IFS='|' read -r message expected; do
+        warns "$(rows '# unit: ns' '# event: cpu-clock' '# caveat: incomplete, so cost is missing' 'shop;main 10')" \
+            "$expected" perf2collapsed < <(sample "$CLOCK" && printf '%b\n' "$message" && sample "$CLOCK")
+    done <<END
+${LOST//$'\n'/\\n}|perf could not keep up, and says 'Processed 598 events and lost 3 chunks!'
+Warning:\\nProcessed 3239 samples and lost 87.65%!\\n|the kernel dropped samples, and perf says 'Processed 3239 samples and lost 87.65%!'
+shop  4711    12.500000: PERF_RECORD_LOST lost 3\\nshop  4711 PERF_RECORD_LOST lost 4|it lost 7 events
+0x2f8 [0x30]: failed to process type: 9 [Bad address]|perf left out part of the recording, and says '0x2f8
+ instruction trace error type 1 time 12.5 cpu 0 pid 1 tid 1 ip 0 code 8: Lost trace data|perf left out part
+Warning:\\nSomething new.|samples may be missing, since perf warns 'Something new.'
+  an indented complaint|stdin:4: left out a line
+error at 12345 offset: too far|stdin:4: left out a line
+3 errors (of 9)|stdin:4: left out a line
+END
+}
+
+@test "what perf says of names or of order is a note, and loses nothing" {
+    for message in 'Failed to open /opt/a, continuing without symbols' $'Warning:\n3 out of order events recorded.' \
+        'addr2line: DWARF error: section .debug_info is too large (0x93 vs 0x53)'; do
+        warns "$(rows '# unit: ns' '# event: cpu-clock' 'shop;main 10')" "perf says '${message#*$'\n'}'" \
+            perf2collapsed --strict < <(sample "$CLOCK" && echo "$message" && sample "$CLOCK")
+    done
+    gives 'shop;main 5' stacks < <(echo '[ perf record: Woken up 1 times to write data ]' && sample "$CLOCK")
+}
+
+@test "after 2>&1 a message may land at any byte, and changes no stack" {
+    text=$(sample "$CLOCK" a && sample "$CLOCK" b)$'\n\n'
+    count=$((${#text} + 1))
+    spliced() {
+        for ((at = 0; at < count; at++)); do printf %s "${text:0:at}$1${text:at}"; done
+    }
+    expected=$(rows "shop;main;a $((5 * count))" "shop;main;b $((5 * count))")
+    warns "$expected" "(and $((count - 1)) more like it)" stacks < <(spliced "$LOST")
+    gives "$expected" stacks -q --strict < <(spliced $'Failed to open /opt/a, continuing without symbols\n')
+}
+
+@test "a frame that unknown text has broken never becomes a name" {
+    warns 'shop;main;a 10' 'stdin:7: other text has broken into a frame, as stderr does after 2>&1; left out 1 sample' \
+        stacks < <(sample "$CLOCK" a && sample "$CLOCK" tax | sed $'s/ ta/&oops\\\n/' && sample "$CLOCK" a)
+}
+
+@test "where headers have few fields, other text is still no sample" {
+    warns "$(rows 'idle 1' 'shop;main 2')" 'stdin:4: left out a line' stacks \
+        < <(sample 'shop  4711 ' && rows 'oops' 'idle     0 ' '' && sample 'shop  4711 ' | sed 1s/^/\ \ /)
 }
 
 @test "a later file may bring the event that fits best" {
@@ -179,6 +325,29 @@ END
     refuses 1 'record with perf record -g' perf2collapsed < <(rows '# ========' '# captured on    : today')
     refuses 1 'this is text, but not the output of perf script' perf2collapsed <<<'Dear shop, 12 apples please'
     refuses 1 'collapsed stacks, which' perf2collapsed "$DATA/shop.folded"
+}
+
+@test "the text of other profilers is refused by name, and any other text as such" {
+    while IFS='|' read -r text expected; do
+        for tool in perf2collapsed prof2collapsed; do
+            refuses 1 "$expected" $tool < <(printf '%b\n' "$text")
+        done
+    done <<'END'
+Flat profile:\n\ngranularity: each sample hit covers 2 byte(s) for 1.5: of 0.2 seconds\n                0.20    0.00       2/2           main [1]|gprof's report
+index % time    self  children    called     name\n                1 tax (shop.c:3 @ 401a2b)|gprof's report
+JAVA PROFILE 1.0.1, created today\n\nTRACE 300001:\n\tShop.tax(Shop.java:3)\nTRACE 300002: (thread=1)\nrank   self  accum|hprof's output
+Analysis of sampling shop (pid 1) every 1 millisecond\nCall graph:\n    30 Thread_1   DispatchQueue_1: main  (serial)\n              30 main  (in shop) + 20  [0x1014]|macOS's sample
+# tracer: nop\n            shop-4711    [001] d.h.    12.500000: sched_switch: prev_comm=shop|ftrace
+            shop-4711  [001]    12.500000: sched_switch: prev_comm=shop|this is text, but
+sample:\n  event_type: cpu-clock\n  vaddr_in_file: 132b\n  symbol: tax|report_sample.py
+Showing nodes accounting for 1s\n     0     0%   100%      1s   100%  main.tax (inline)|a report of pprof's
+Step 10000 loss: high\nINFO 12.5: started|this is text, but
+0000000000401000 T main\n0000000000401040 T tax|this is text, but
+END
+}
+
+@test "a text that only quotes a sample is no profile" {
+    refuses 1 'this is text, but not' perf2collapsed < <(repeat 'Some words.\n' 15 && sample "$CLOCK" && repeat 'More.\n' 30)
 }
 
 @test "periods past 64 bits, and a stack past a million frames, are refused" {

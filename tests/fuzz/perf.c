@@ -1,6 +1,7 @@
 #include "harness.h"
 
 #include "format/perf/calls.h"
+#include "format/perf/layout.h"
 #include "format/perf/read.h"
 
 // What is remembered of earlier lines changes the meaning of none.
@@ -20,10 +21,26 @@ static void check_calls(struct span input)
     frames_free(&frames);
 }
 
+static void check_layout(struct span input)
+{
+    struct perf_layout layout = {0};
+    for (bool lacks_tids = input.size % 2; input.size;) {
+        struct span line = span_split(&input, '\n');
+        struct perf_header a = perf_layout_parse(&layout, line, lacks_tids),
+                           b = perf_header_parse(line, lacks_tids);
+        CHECK(span_equal(a.command, b.command) && span_equal(a.tid, b.tid) &&
+              span_equal(a.period, b.period) && span_equal(a.event, b.event) &&
+              span_equal(a.frame, b.frame) && span_equal(a.record, b.record) &&
+              span_equal(a.cookie, b.cookie) && a.is_sure == b.is_sure && a.has_time == b.has_time);
+    }
+    buf_free(&layout.start);
+}
+
 // How frames are written changes no total.
 void fuzz(struct span input)
 {
     check_calls(input);
+    check_layout(input);
     const char *event = input.size % 3 ? NULL : "cycles";
     struct read_options plain = {event, .by_samples = input.size % 2}, full = plain;
     full.threads = full.lines = full.marked = true;

@@ -56,19 +56,34 @@ static struct perf_call make_call(struct perf_calls *calls, const struct perf_fr
                               perf_root_of(frame), frame->form};
 }
 
-// No other text has the key of one that has lost its address, as no other key begins with a space.
+// Empty if the text has none. No other text has the key of one that has lost its address, as no
+// other key begins with a space.
+static inline struct span key_of(struct perf_calls *calls, struct span text, struct span *offset)
+{
+    struct span key = text;
+    *offset = span_head(text, 0);
+    if (!skip_address(&key) && span_starts(text, " "))
+        return span_head(text, 0);
+    if ((*offset = find_offset(key)).size == 0)
+        return key;
+    // One digit stays, since "+0x" alone is no offset.
+    buf_set(&calls->key, span_between(key.data, offset->data));
+    buf_add_char(&calls->key, '0');
+    buf_add(&calls->key, span_between(offset->data + offset->size, key.data + key.size));
+    return buf_span(&calls->key);
+}
+
+struct perf_call perf_calls_recall(struct perf_calls *calls, struct span text)
+{
+    struct span offset, key = key_of(calls, text, &offset);
+    uint32_t id = key.size ? intern_find(&calls->keys, key) : NO_ID;
+    return id == NO_ID ? (struct perf_call){NO_ID} : calls->known.at[id];
+}
+
 struct perf_call perf_calls_find(struct perf_calls *calls, struct span text)
 {
-    struct span key = text, offset = span_head(text, 0);
-    bool has_key = skip_address(&key) || !span_starts(text, " ");
-    if (has_key && (offset = find_offset(key)).size) {
-        // One digit stays, since "+0x" alone is no offset.
-        buf_set(&calls->key, span_between(key.data, offset.data));
-        buf_add_char(&calls->key, '0');
-        buf_add(&calls->key, span_between(offset.data + offset.size, key.data + key.size));
-        key = buf_span(&calls->key);
-    }
-    uint32_t id = has_key ? intern_find(&calls->keys, key) : NO_ID;
+    struct span offset, key = key_of(calls, text, &offset);
+    uint32_t id = key.size ? intern_find(&calls->keys, key) : NO_ID;
     if (id != NO_ID)
         return calls->known.at[id];
 
@@ -77,7 +92,7 @@ struct perf_call perf_calls_find(struct perf_calls *calls, struct span text)
         return (struct perf_call){NO_ID};
     struct perf_call call = make_call(calls, &frame);
     // Digits within a name do make a difference.
-    if (has_key &&
+    if (key.size &&
         (!offset.size || frame.symbol.data + frame.symbol.size + strlen("+0x") == offset.data)) {
         if (intern_bytes(&calls->keys) > KEYS_BYTES) {
             intern_free(&calls->keys);

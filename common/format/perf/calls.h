@@ -25,6 +25,9 @@ struct perf_calls {
 // Any text will do. The memory that this takes is bounded, but for new frames.
 struct perf_call perf_calls_find(struct perf_calls *calls, struct span text);
 
+// The same for a text that is remembered. Any other is taken for no frame.
+struct perf_call perf_calls_recall(struct perf_calls *calls, struct span text);
+
 void perf_calls_free(struct perf_calls *calls);
 
 #endif

@@ -40,13 +40,27 @@ static struct span if_known(struct span name)
     return span_head(name, span_is(name, FRAME_UNKNOWN) ? 0 : name.size);
 }
 
+// Whether the text has an object as most are: a path, or a name in brackets.
+static bool has_usual_object(struct span text)
+{
+    return span_ends(text, ")") && (span_contains(text, " (/") || span_contains(text, " (["));
+}
+
 bool perf_frame_parse(struct span line, struct perf_frame *frame)
 {
     span_chop_while(&line, is_blank);
+    bool has_tab = span_starts(line, "\t");
     size_t blanks = span_skip_while(&line, is_blank).size;
     *frame = (struct perf_frame){span_skip_while(&line, is_hex_digit), .object = span_of("")};
-    if (frame->address.size == 0 || (line.size && line.data[0] != ' '))
+    if (frame->address.size == 0 || (line.size && !is_blank(line.data[0])))
         return false;
+    bool fills_column = has_tab && blanks + frame->address.size == 1 + PERF_ADDRESS_WIDTH;
+    bool has_object = has_usual_object(line);
+    // -F +brstackinsn writes a tab, all digits of an address, a tab and an instruction.
+    if (span_starts(line, "\t") && fills_column && blanks == 1 && !has_object)
+        return false;
+    frame->form.is_sure = has_object || (fills_column && line.size);
+    frame->form.is_cookie = span_starts(span_trim(line), "(cookie)");
     frame->form.is_padded = blanks + frame->address.size >= PERF_ADDRESS_WIDTH;
     frame->form.is_named = line.size > 0;
     frame->form.is_closed = frame->form.is_inlined = span_chop(&line, INLINED);

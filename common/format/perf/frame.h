@@ -4,6 +4,8 @@
 //          401a2b mix+0x1b (inlined)
 //          7f00aa [unknown] (/usr/lib/libz.so.1)
 //       shop.cc:12 (discriminator 2)
+//
+// Older versions of simpleperf's report_sample.py put the tab after the address, and not before it.
 #ifndef FORMAT_PERF_FRAME_H
 #define FORMAT_PERF_FRAME_H
 
@@ -18,6 +20,8 @@ struct perf_form {
     bool is_closed; // by an object or "(inlined)", so that the line is surely whole
     bool is_padded; // its address fills a column, as perf writes it
     bool is_named;  // something follows the address
+    bool is_sure;   // no other text is likely to have such a line
+    bool is_cookie; // and no frame; see deferred.h
 };
 
 // The spans point into the line. The symbol and the object are empty if they are not there, or

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/limit.h"
+#include "format/perf/event.h"
 
 // A message names no more events than this. `perf record -e 'syscalls:*'` has hundreds.
 enum { MOST_NAMED = 12 };
@@ -12,10 +13,11 @@ void perf_samples_use(struct perf_samples *samples, const struct reading *readin
     if (!samples->tree)
         *samples = (struct perf_samples){reading->tree, reading->options,
                                          .choice = choice_begin_option(reading->options->event)};
+    samples->keeps_cores_apart = perf_event_names_core(samples->choice.wanted);
     samples->has_taken = false;
 }
 
-static uint32_t base_of(const struct perf_samples *samples, const struct perf_header *header)
+static uint32_t base_of(struct perf_samples *samples, const struct perf_header *header)
 {
     struct stack_tree *tree = samples->tree;
     uint32_t root = STACK_ROOT;
@@ -24,15 +26,23 @@ static uint32_t base_of(const struct perf_samples *samples, const struct perf_he
         root = stack_tree_thread(tree, header->command, tid, span_of(""));
     if (header->command.size == 0)
         return root;
-    struct frame command = {{header->command, .kind = FUNCTION_COMMAND}};
-    return stack_tree_child(tree, root, frames_add(&tree->frames, command));
+    // Most samples have the command of the one before.
+    if (!span_equal(header->command, buf_span(&samples->command))) {
+        buf_set(&samples->command, header->command);
+        samples->command_frame =
+            frames_add(&tree->frames, (struct frame){{header->command, .kind = FUNCTION_COMMAND}});
+    }
+    return stack_tree_child(tree, root, samples->command_frame);
 }
 
 bool perf_sample_begin(struct perf_samples *samples, struct perf_sample *sample,
                        const struct perf_header *header, struct place place)
 {
     sample->place = place;
-    sample->event = intern_add(&samples->events, header->event);
+    struct span event = header->event;
+    if (!samples->keeps_cores_apart)
+        event = perf_event_on_any_core(event, &samples->event_name);
+    sample->event = intern_add(&samples->events, event);
     sample->has_inlined = false;
     sample->base = base_of(samples, header);
     sample->has_period = header->period.size && !samples->options->by_samples;
@@ -69,9 +79,8 @@ static void complete_inlined(const struct perf_samples *samples, struct perf_sam
     }
 }
 
-bool perf_samples_add(struct perf_samples *samples, struct perf_sample *sample)
+bool perf_samples_count(struct perf_samples *samples, const struct perf_sample *sample)
 {
-    struct stack_tree *tree = samples->tree;
     struct span name = intern_get(&samples->events, sample->event);
     while (samples->counts.count <= sample->event)
         VEC_PUSH(samples->counts, 0);
@@ -79,17 +88,27 @@ bool perf_samples_add(struct perf_samples *samples, struct perf_sample *sample)
     if (samples->counts.at[sample->event]++ == 0 &&
         choice_offer(&samples->choice, name, sample->event))
         samples->reach = (struct perf_reach){0};
+    return sample->event == samples->choice.index || samples->options->all_events;
+}
+
+uint32_t perf_samples_descend(const struct perf_samples *samples, struct perf_sample *sample)
+{
+    if (sample->has_inlined)
+        complete_inlined(samples, sample);
+    return stack_tree_descend(samples->tree, sample->base, sample->frames.at, sample->frames.count);
+}
+
+bool perf_samples_add(struct perf_samples *samples, struct perf_sample *sample)
+{
+    struct stack_tree *tree = samples->tree;
+    struct span name = intern_get(&samples->events, sample->event);
     bool is_picked = sample->event == samples->choice.index;
-    if (!is_picked && !samples->options->all_events)
-        return true;
     if (samples->options->all_events && sample->event >= LIMIT_COLUMNS)
         return diag_error(sample->place, "the events pass the limit of %d", LIMIT_COLUMNS);
 
     while (tree->events.count <= sample->event)
         VEC_PUSH(tree->events, (struct event){{0}});
-    if (sample->has_inlined)
-        complete_inlined(samples, sample);
-    uint32_t node = stack_tree_descend(tree, sample->base, sample->frames.at, sample->frames.count);
+    uint32_t node = perf_samples_descend(samples, sample);
     if (!event_use(&tree->events.at[sample->event], name, unit_of(samples, sample),
                    sample->place) ||
         !stack_tree_add(tree, sample->event, node, sample->period, sample->place))
@@ -159,4 +178,6 @@ void perf_samples_free(struct perf_samples *samples)
 {
     intern_free(&samples->events);
     free(samples->counts.at);
+    buf_free(&samples->event_name);
+    buf_free(&samples->command);
 }

@@ -15,9 +15,14 @@ struct perf_samples {
 
     struct intern events;
     VEC(uint64_t) counts; // of samples, by event
+    struct buf event_name;
+    bool keeps_cores_apart; // the user has asked for the event of one kind of core
     struct choice choice;
     struct perf_reach reach;
     bool has_taken; // a sample of the file that is being read
+
+    struct buf command; // the last that a sample had
+    uint32_t command_frame;
 };
 
 void perf_samples_use(struct perf_samples *samples, const struct reading *reading);
@@ -37,8 +42,14 @@ struct perf_sample {
 bool perf_sample_begin(struct perf_samples *samples, struct perf_sample *sample,
                        const struct perf_header *header, struct place place);
 
-// Counts the sample, and adds it if it has the event that is picked. Fails as stack_tree_add does,
-// and if some samples have a period and others none.
+// Counts the sample, in the order of the file. Says whether its event is wanted.
+bool perf_samples_count(struct perf_samples *samples, const struct perf_sample *sample);
+
+// The node of the sample's innermost frame.
+uint32_t perf_samples_descend(const struct perf_samples *samples, struct perf_sample *sample);
+
+// Adds a sample that has been counted. Fails as stack_tree_add does, and if some samples have a
+// period and others none.
 bool perf_samples_add(struct perf_samples *samples, struct perf_sample *sample);
 
 // Call it after the last file. Makes the event that is picked the tree's first. Names the other
