@@ -136,8 +136,44 @@ setup_file() {
     done
 }
 
-@test "a negative value is refused by name" {
-    refuses 1 -diff_base pprof2collapsed < <(profile "$(message 2 "$(numbers 1 1 2 3 2 -30)")")
+# in_tax SAMPLES TIME, in_main SAMPLES TIME: a sample.
+in_tax() {
+    message 2 "$(numbers 1 2 1 1 2 "$1" 2 "$2")"
+}
+
+in_main() {
+    message 2 "$(numbers 1 1 2 "$1" 2 "$2")"
+}
+
+@test "negative values are added to their stack, in any order and across files and units" {
+    gives 'main;buy;tax 20' stacks --strict < <(profile "$(in_tax 1 -10)" "$SAMPLE" "$(in_main 1 5)" "$(in_main 1 -5)")
+    profile "$(in_tax 1 -10)" >fall
+    STRINGS[4]=microseconds
+    profile "$SAMPLE" >rise
+    gives 'main;buy;tax 29990' stacks fall rise
+    gives 'main;buy;tax 29990' stacks rise fall
+}
+
+@test "a stack that stays negative is left out, with its sum" {
+    profile "$SAMPLE" "$(in_main 1 5)" "$(in_main 1 -12)" >in
+    warns "$(rows '# unit: ns' '# event: cpu' '# caveat: incomplete, so cost is missing' 'main;buy;tax 30')" \
+        'some cpu is negative, as in a profile of a change; left out 1 stack with a sum of -7;' pprof2collapsed in
+    gives "$(rows 'main 2' 'main;buy;tax 3')" stacks --strict -e samples in
+    warns 'main;buy;tax 30' 'a sum of -9223372036854775808;' stacks < <(profile "$SAMPLE" "$(in_main 1 $((1 << 63)))")
+    refuses 1 "every stack's cpu is negative or zero" pprof2collapsed < <(profile "$(in_main 3 -30)")
+}
+
+@test "a further event with a negative stack is listed, but not passed on" {
+    profile "$SAMPLE" "$(in_main -1 5)" >in
+    gives "$(rows cpu samples)" prof2collapsed --list-events in
+    warns cpu 'left out the event samples, which has negative stacks' piped 'collapsed-filter in | prof2collapsed --list-events'
+    gives 'main;buy;tax 2' piped 'collapsed-filter | prof2collapsed --no-header -e samples' < <(profile "$SAMPLE" "$(in_tax -1 5)")
+}
+
+@test "only profiles that were joined are said to be" {
+    refuses 1 'two of function 1; the profile is damaged' pprof2collapsed < <(profile "$SAMPLE" "$(message 5 "$(numbers 1 1)")")
+    refuses 1 '2 values for 3 sample types; profiles that were joined' pprof2collapsed \
+        < <(profile "$SAMPLE" && bytes "$(message 1 "$(numbers 1 1 2 2)")" "$(texts '' a b)")
 }
 
 @test "lengths that lie, and references to nothing, are refused" {
@@ -168,10 +204,41 @@ setup_file() {
 }
 
 @test "pprof's older formats are refused with the command that converts them" {
-    for start in '\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0' 'heap profile: 1: 8 [1: 8] @ heap/1048576\n' \
-        'goroutine profile: total 4\n4 @ 0x43a1b6 0x44a3d2\n'; do
-        refuses 1 'go tool pprof -proto PROGRAM PROFILE | pprof2collapsed' pprof2collapsed < <(printf %b "$start")
-    done
+    z='\0\0\0'
+    while IFS='|' read -r operands start; do
+        echo "trying $start"
+        printf %b "$start" >in
+        for tool in pprof2collapsed prof2collapsed collapsed-report; do
+            refuses 1 "run: go tool pprof -proto $operands | pprof2collapsed" $tool in
+        done
+    done <<END
+PROGRAM PROFILE|\\0$z\\03$z\\0$z\\01$z
+PROGRAM PROFILE|\\0$z$z\\03\\0$z$z\\01
+PROGRAM PROFILE|\\0$z\\0$z\\03$z\\0$z\\0$z\\0$z
+PROGRAM PROFILE|\\0$z\\0$z\\0$z$z\\03\\0$z\\0$z
+PROFILE|\\0$z\\03$z\\01$z\\01$z
+PROFILE|\\0$z\\0$z\\0$z$z\\03\\0$z$z\\01
+PROGRAM PROFILE|heap profile: 1: 8 [1: 8] @ heap/1048576\\n
+PROGRAM PROFILE|heap profile:     1:     8 [     1:     8] @ heap_v2/524288\\n
+PROGRAM PROFILE|heap profile: 1: 8 [1: 8] @ growthz\\n
+PROGRAM PROFILE|heap profile: 1: 8 [1: 8] @ fragmentationz\\n
+PROGRAM PROFILE|goroutine profile: total 4\\n4 @ 0x43a1b6 0x44a3d2\\n
+PROGRAM PROFILE|threadcreate profile: total 1\\n1 @ 0x43a1b6\\n
+PROGRAM PROFILE|example.org/carts profile: total 1\\n1 @ 0x43a1b6\\n
+PROGRAM PROFILE|--- mutex:\\ncycles/second=1000\\n
+PROGRAM PROFILE|--- contention:\\ncycles/second=1000\\n
+PROGRAM PROFILE|--- contentionz 1 ---\\ncycles/second = 1000\\nsampling period = 100\\n
+PROGRAM PROFILE|--- threadz 1 ---\\n\\n--- Thread 7f (name: a/1) stack: ---\\n  PC: 0x401200\\n  creator: 0x401300\\n
+PROGRAM PROFILE|--- Thread 7f (name: a/1) stack: ---\\n  PC: 0x401200\\n
+PROFILE|--- heapz 1 ---\\nformat = java\\nresolution = bytes\\n
+PROFILE|--- contentionz 1 ---\\nformat = java\\nsampling period = 100\\n
+END
+}
+
+@test "what pprof cannot convert either gets other advice" {
+    refuses 1 'without debug=2' pprof2collapsed < <(rows 'goroutine 1 [running]:' 'main.main()')
+    refuses 1 'go tool trace -pprof' pprof2collapsed < <(printf 'go 1.22 trace\0\0\0\1\2\3')
+    refuses 1 'jeprof --collapsed' pprof2collapsed < <(rows heap_v2/524288 '  t*: 1: 8 [0: 0]')
 }
 
 @test "a note says so if --lines or --threads finds nothing" {

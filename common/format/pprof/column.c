@@ -2,6 +2,7 @@
 
 #include "base/limit.h"
 #include "base/text/choice.h"
+#include "stacks/event.h"
 
 bool pprof_column_read(const struct pprof_tables *tables, size_t index, struct pprof_column *column)
 {
@@ -63,5 +64,24 @@ bool pprof_column_choose(const struct pprof_tables *tables, const char *wanted, 
     for (size_t i = 0; i < tables->types.count; i++)
         if (i != column->index && pprof_column_read(tables, i, &other))
             column->has_twin |= unit_equal(other.unit, column->unit);
+    return true;
+}
+
+static void list_name(struct pprof_column column, struct intern *names)
+{
+    struct event event = {.unit = column.unit};
+    buf_set(&event.name, column.name);
+    event_list_title(&event, names);
+    event_free(&event);
+}
+
+bool pprof_column_list(const struct pprof_tables *tables, struct intern *names)
+{
+    struct pprof_column column;
+    if (!pprof_column_choose(tables, NULL, span_of(""), &column))
+        return false;
+    list_name(column, names);
+    for (size_t i = 0; i < tables->types.count && pprof_column_read(tables, i, &column); i++)
+        list_name(column, names);
     return true;
 }

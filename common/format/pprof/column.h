@@ -2,6 +2,7 @@
 #ifndef FORMAT_PPROF_COLUMN_H
 #define FORMAT_PPROF_COLUMN_H
 
+#include "base/table/intern.h"
 #include "format/pprof/tables.h"
 #include "stacks/unit.h"
 
@@ -22,6 +23,9 @@ bool pprof_column_read(const struct pprof_tables *tables, size_t index,
 // there is none such.
 bool pprof_column_choose(const struct pprof_tables *tables, const char *wanted, struct span earlier,
                          struct pprof_column *column);
+
+// Adds the names of all types to `names`, the default's first. Fails on damage.
+bool pprof_column_list(const struct pprof_tables *tables, struct intern *names);
 
 // Adds the names of the types but that at index `except`, for a message. They have been chosen
 // from.

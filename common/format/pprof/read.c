@@ -8,19 +8,27 @@
 #include "format/pprof/read.h"
 
 #include "format/pprof/column.h"
+#include "format/pprof/negative.h"
 #include "format/pprof/stack.h"
 #include "stacks/transform/shape.h"
 
+// Over all inputs.
+struct pprof_state {
+    pprof_negatives negatives;
+    bool mixes_files;
+};
+
 // Where the values of a sample type go.
 struct pprof_target {
-    size_t event;    // of the tree, or SPAN_NONE
-    uint64_t factor; // from the type's unit to the event's
-    uint64_t value;  // of the sample being read
+    size_t event; // of the tree, or SPAN_NONE
+    struct unit unit;
+    uint64_t value; // of the sample being read
 };
 
 struct pprof_parser {
     struct stack_tree *tree;
     const struct read_options *options;
+    struct pprof_state *state;
     struct pprof_tables tables;
     struct pprof_column column;
     struct pprof_stack stack;
@@ -93,13 +101,10 @@ static bool add_sample(struct pprof_parser *parser, const struct pprof_sample *s
     struct stack_tree *tree = parser->tree;
     struct place place = parser->tables.place;
     if (sample->value_count != parser->tables.types.count)
-        return diag_error(place, "a sample has %zu value%s for %zu sample type%s; is it damaged?",
+        return diag_error(place, "a sample has %zu value%s for %zu sample type%s; %s",
                           sample->value_count, plural(sample->value_count),
-                          parser->tables.types.count, plural(parser->tables.types.count));
-    if (parser->targets.at[parser->column.index].value > INT64_MAX)
-        return diag_error(place,
-                          "a value is negative, as in a profile made with -diff_base or -base; "
-                          "convert the two profiles apart, and compare them with collapsed-diff");
+                          parser->tables.types.count, plural(parser->tables.types.count),
+                          pprof_tables_blame(&parser->tables));
     parser->has_samples = true;
     uint32_t node = NO_ID;
     for (size_t i = 0; i < parser->targets.count; i++) {
@@ -107,17 +112,18 @@ static bool add_sample(struct pprof_parser *parser, const struct pprof_sample *s
         if (target.event == SPAN_NONE || target.value == 0)
             continue;
         struct event *event = &tree->events.at[target.event];
-        // The loader drops an event that has fewer inputs than the first.
-        if (target.value > INT64_MAX) {
-            event->inputs = 0;
-            continue;
-        }
         parser->has_weight |= target.event == 0;
         if (node == NO_ID)
             node = stack_tree_descend(tree, root_of(parser, sample), parser->stack.path.at,
                                       parser->stack.path.count);
-        struct decimal value = {target.value, -parser->tables.shift};
-        if (!event_add_decimal(event, node, decimal_multiply(value, target.factor), place))
+        bool is_negative = target.value > INT64_MAX;
+        struct decimal size = {is_negative ? -target.value : target.value, -parser->tables.shift};
+        if (is_negative)
+            VEC_PUSH(parser->state->negatives,
+                     (struct pprof_negative){(uint32_t)target.event, node, size,
+                                             target.unit.nanoseconds});
+        else if (!event_add_decimal(
+                     event, node, decimal_multiply(size, event_factor(event, target.unit)), place))
             return false;
     }
     return true;
@@ -158,14 +164,12 @@ static bool choose_columns(struct pprof_parser *parser)
         return false;
     struct pprof_column column;
     for (size_t i = 0; i < tables->types.count && pprof_column_read(tables, i, &column); i++) {
-        struct pprof_target target = {i == parser->column.index ? 0 : SPAN_NONE};
+        struct pprof_target target = {i == parser->column.index ? 0 : SPAN_NONE, column.unit};
         if (target.event && parser->options->all_events)
             target.event = stack_tree_further_event(tree, column.name);
-        if (target.event != SPAN_NONE) {
-            if (!event_use(&tree->events.at[target.event], column.name, column.unit, tables->place))
-                return false;
-            target.factor = event_factor(&tree->events.at[target.event], column.unit);
-        }
+        if (target.event != SPAN_NONE &&
+            !event_use(&tree->events.at[target.event], column.name, column.unit, tables->place))
+            return false;
         VEC_PUSH(parser->targets, target);
     }
     return true;
@@ -204,12 +208,8 @@ static bool is_profile(struct span bytes)
     return has_types && has_strings && !profile.overrun;
 }
 
-static bool read_profile(struct pprof_parser *parser, struct span bytes, struct place place)
+static bool read_profile(struct pprof_parser *parser)
 {
-    if (!pprof_tables_read(&parser->tables, bytes, place))
-        return false;
-    if (parser->tables.types.count == 0)
-        return diag_error(place, "the profile has no sample types; is it cut off?");
     parser->stack =
         pprof_stack_make(&parser->tables, &parser->tree->frames, parser->options->lines);
     if (!choose_columns(parser) || !read_samples(parser))
@@ -224,29 +224,51 @@ static bool opens_profile(struct span head)
     return wire_opens_profile(head) || is_profile(head);
 }
 
-static bool read_file(struct input *in, struct reading *reading)
+// The caller frees the tables, which start zeroed, in any case.
+static bool read_tables(struct input *in, struct pprof_tables *tables)
 {
     struct span bytes;
     if (!input_rest(in, &bytes))
         return false;
     if (!opens_profile(bytes))
         return input_reject(in);
-    struct pprof_parser parser = {reading->tree, reading->options,
+    return pprof_tables_read(tables, bytes, in->place);
+}
+
+static bool read_file(struct input *in, struct reading *reading)
+{
+    struct pprof_parser parser = {reading->tree, reading->options, reading->state,
                                   .is_first = !reading->tree->events.at->inputs};
-    bool ok = read_profile(&parser, bytes, in->place);
-    *(bool *)reading->state |= parser.tables.mixes_files;
+    bool ok = read_tables(in, &parser.tables) && read_profile(&parser);
+    parser.state->mixes_files |= parser.tables.mixes_files;
     pprof_stack_free(&parser.stack);
     pprof_tables_free(&parser.tables);
     free(parser.targets.at);
     return ok;
 }
 
-// The state says whether any input mixes files.
+// Reading would drop the events that have negative stacks.
+static bool list_events(struct input *in, struct intern *names)
+{
+    struct pprof_tables tables = {0};
+    bool ok = read_tables(in, &tables) && pprof_column_list(&tables, names);
+    pprof_tables_free(&tables);
+    return ok;
+}
+
 static bool finish(struct reading *reading)
 {
-    if (*(const bool *)reading->state)
+    const struct pprof_state *state = reading->state;
+    if (!pprof_negatives_subtract(&state->negatives, reading->tree))
+        return false;
+    if (state->mixes_files)
         stack_shape_merge_files(reading->tree);
     return true;
+}
+
+static void free_state(void *state)
+{
+    free(((struct pprof_state *)state)->negatives.at);
 }
 
 const struct format pprof_format = {
@@ -256,7 +278,9 @@ const struct format pprof_format = {
     .threads_advice = "they are the labels '" PPROF_THREAD "' and '" PPROF_TID "'",
     .converter = "pprof2collapsed",
     .probe = opens_profile,
-    .state_size = sizeof(bool),
+    .state_size = sizeof(struct pprof_state),
     .read = read_file,
     .finish = finish,
+    .free = free_state,
+    .list_events = list_events,
 };

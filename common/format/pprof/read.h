@@ -4,8 +4,8 @@
 
 #include "format/format.h"
 
-// The events are its sample types. Reading fails on any damage, on negative values, on events that
-// cannot be added, and past a limit.
+// The events are its sample types. A stack whose values add up to less than zero is left out, with
+// a warning. Reading fails on any damage, on events that cannot be added, and past a limit.
 extern const struct format pprof_format;
 
 #endif

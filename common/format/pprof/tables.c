@@ -6,11 +6,23 @@
 #include "format/pprof/value.h"
 
 #define DAMAGED "; the profile is cut off or damaged, so copy it again"
+#define MISSING "; the profile is cut off, or the program that wrote it is at fault"
 
 bool pprof_tables_refuse(const struct pprof_tables *tables, const char *at)
 {
     return diag_error(tables->place, "the field at offset %td does not fit its message" DAMAGED,
                       at - tables->bytes.data);
+}
+
+// Each profile's strings begin with the empty one.
+const char *pprof_tables_blame(const struct pprof_tables *tables)
+{
+    size_t empty = 0;
+    struct cursor profile = {tables->bytes};
+    for (struct wire_field field; wire_next(&profile, &field);)
+        empty += field.number == PROFILE_STRING && field.bytes.size == 0;
+    return empty > 1 ? "profiles that were joined do not make one, so give the files apart"
+                     : "the profile is damaged, or the program that wrote it is at fault";
 }
 
 bool pprof_tables_numbers(const struct pprof_tables *tables, struct span message,
@@ -22,7 +34,7 @@ bool pprof_tables_numbers(const struct pprof_tables *tables, struct span message
 bool pprof_tables_string(const struct pprof_tables *tables, uint64_t index, struct span *string)
 {
     if (index >= tables->strings.count)
-        return diag_error(tables->place, "string %" PRIu64 " is missing" DAMAGED, index);
+        return diag_error(tables->place, "string %" PRIu64 " is missing" MISSING, index);
     *string = tables->strings.at[index];
     return true;
 }
@@ -45,7 +57,7 @@ uint32_t pprof_tables_need(const struct pprof_tables *tables, const struct pprof
 {
     uint32_t index = pprof_tables_find(tables, table, id);
     if (index == NO_ID)
-        diag_print_error(tables->place, "%s %" PRIu64 " is missing" DAMAGED, table->noun, id);
+        diag_print_error(tables->place, "%s %" PRIu64 " is missing" MISSING, table->noun, id);
     return index;
 }
 
@@ -57,10 +69,8 @@ static bool add_entry(struct pprof_tables *tables, struct pprof_table *table, st
     uint64_t id = numbers.of[ENTRY_ID];
     size_t fresh = table->messages.count;
     if (idmap_add(&table->indexes, key_of(tables, id), fresh) != fresh)
-        return diag_error(tables->place,
-                          "there are two of %s %" PRIu64 "; profiles that were joined do not "
-                          "make one, so give the files apart",
-                          table->noun, id);
+        return diag_error(tables->place, "there are two of %s %" PRIu64 "; %s", table->noun, id,
+                          pprof_tables_blame(tables));
     VEC_PUSH(table->messages, message);
     return true;
 }
@@ -126,6 +136,8 @@ bool pprof_tables_read(struct pprof_tables *tables, struct span bytes, struct pl
     }
     if (profile.overrun)
         return pprof_tables_refuse(tables, bytes.data + start);
+    if (tables->types.count == 0)
+        return diag_error(place, "the profile has no sample types" MISSING);
     if (has_comments)
         read_comments(tables);
     return true;

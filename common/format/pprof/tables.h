@@ -28,12 +28,16 @@ struct pprof_tables {
     bool mixes_files; // a comment says so
 };
 
-// Fails, blaming `place`, on damage, on two profiles joined, and past the limit. The caller frees
-// the tables in any case.
+// Fails, blaming `place`, on damage, on two profiles joined, on one without sample types, and past
+// the limit. The caller frees the tables in any case.
 bool pprof_tables_read(struct pprof_tables *tables, struct span bytes, struct place place);
 
 // Says that the message at `at`, which points into the profile, is damaged. Always fails.
 bool pprof_tables_refuse(const struct pprof_tables *tables, const char *at);
+
+// The end of a message about parts of the profile that do not agree: the likely cause, and its
+// cure.
+const char *pprof_tables_blame(const struct pprof_tables *tables);
 
 // Reads a message that is part of the profile. Fails if it is damaged.
 bool pprof_tables_numbers(const struct pprof_tables *tables, struct span message,

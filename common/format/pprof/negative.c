@@ -1,0 +1,83 @@
+#include "format/pprof/negative.h"
+
+#define COMPARE "to see what has shrunk, give two whole profiles to collapsed-diff"
+
+// Leaves in `rest`, which has the event's unit, what the stacks were too small for.
+static bool subtract(struct event *event, struct event *rest)
+{
+    if (!event_match((struct event *[]){event, rest}, (const char *[]){NULL, NULL}))
+        return false;
+    for (size_t node = 0; node < rest->values.count; node++) {
+        uint64_t shared = MIN(event_value(event, node), rest->values.at[node]);
+        *event_slot(event, node) -= shared;
+        event->total -= shared;
+        rest->values.at[node] -= shared;
+        rest->total -= shared;
+    }
+    return true;
+}
+
+static bool report_left_out(struct stack_tree *tree, const struct event *rest)
+{
+    struct span name = buf_span(&rest->name);
+    if (rest->total == 0)
+        return true;
+    if (stack_tree_total(tree) == 0)
+        return diag_error(NOWHERE,
+                          "every stack's %.*s is negative or zero; pick another event with "
+                          "--event, or " COMPARE,
+                          SPAN_SHOW(name));
+    size_t stacks = 0;
+    for (size_t node = 0; node < rest->values.count; node++)
+        stacks += rest->values.at[node] > 0;
+    struct decimal size = {rest->total, -(int)rest->decimals};
+    tree->caveats.has[CAVEAT_INCOMPLETE] = true;
+    diag_warn_loss(NOWHERE,
+                   (struct loss){"left out # stack(s) with a sum of -#; " COMPARE, stacks,
+                                 decimal_approximate(size)},
+                   "some %.*s is negative, as in a profile of a change", SPAN_SHOW(name));
+    return true;
+}
+
+// `rests` has an event for each of the tree's.
+static void drop_further_events(struct stack_tree *tree, const struct event *rests)
+{
+    size_t kept = 1;
+    for (size_t i = 1; i < tree->events.count; i++) {
+        struct event *event = &tree->events.at[i];
+        if (rests[i].total == 0) {
+            tree->events.at[kept++] = *event;
+        } else {
+            diag_note("left out the event %.*s, which has negative stacks; --event picks it",
+                      SPAN_SHOW(buf_span(&event->name)));
+            event_free(event);
+        }
+    }
+    tree->events.count = kept;
+}
+
+bool pprof_negatives_subtract(const pprof_negatives *negatives, struct stack_tree *tree)
+{
+    if (negatives->count == 0)
+        return true;
+    size_t count = tree->events.count;
+    struct event *rests = mem_alloc(count, sizeof *rests);
+    for (size_t i = 0; i < count; i++)
+        rests[i] = event_copy_empty(&tree->events.at[i]);
+    bool ok = true;
+    for (size_t i = 0; ok && i < negatives->count; i++) {
+        struct pprof_negative value = negatives->at[i];
+        struct event *rest = &rests[value.event];
+        uint64_t factor = event_factor(rest, (struct unit){value.nanoseconds});
+        ok = event_add_decimal(rest, value.node, decimal_multiply(value.size, factor), NOWHERE);
+    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = subtract(&tree->events.at[i], &rests[i]);
+    ok = ok && report_left_out(tree, rests);
+    if (ok)
+        drop_further_events(tree, rests);
+    for (size_t i = 0; i < count; i++)
+        event_free(&rests[i]);
+    free(rests);
+    return ok;
+}
