@@ -2,6 +2,7 @@
 
 #include "base/io/json_scan.h"
 #include "base/mem.h"
+#include "format/pprof/legacy.h"
 
 #define FOLD_WITH "fold it with FlameGraph's "
 #define ARCHIVE                                                                                    \
@@ -12,16 +13,12 @@
     {                                                                                              \
         "VisualVM's .npss samples", "open them there and export a .nps snapshot"                   \
     }
-#define OLD_PPROF                                                                                  \
-    {                                                                                              \
-        "one of pprof's older formats",                                                            \
-            "run: go tool pprof -proto PROGRAM PROFILE | pprof2collapsed"                          \
-    }
 #define CHROME_TRACE                                                                               \
     {                                                                                              \
         "a Chrome trace", "record with node --cpu-prof, or open the trace in speedscope and "      \
                           "export it from there"                                                   \
     }
+#define PPROF_REPORT "a report of pprof's", "give the profile that it was made from"
 #define JFR_ADVICE "convert the recording with async-profiler's jfrconv -o collapsed"
 
 struct foreign_sign {
@@ -41,26 +38,38 @@ static const struct foreign_sign magics[] = {
     {SPAN_INIT("\3757zXZ"), ARCHIVE},
     {SPAN_INIT("BZh91AY"), ARCHIVE},
     {SPAN_INIT("\x1f\x8b"), ARCHIVE},
-    // gperftools begins with the words 0, 3, 0, of 64 bits or of 32.
-    {SPAN_INIT("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0"), OLD_PPROF},
-    {SPAN_INIT("\0\0\0\0\3\0\0\0\0"), OLD_PPROF},
+    {SPAN_INIT("gmon\1\0\0\0"), {"gprof's gmon.out", "record the program with cg-record"}},
+    {SPAN_INIT("heap_v2/"),
+     {"a heap profile of jemalloc's", "run: jeprof --collapsed PROGRAM PROFILE"}},
 };
 
 // How some line begins.
 static const struct foreign_sign openings[] = {
-    {SPAN_INIT("goroutine profile: total "), OLD_PPROF},
-    {SPAN_INIT("heap profile: "), OLD_PPROF},
-    {SPAN_INIT("--- mutex:"), OLD_PPROF},
-    {SPAN_INIT("--- contention:"), OLD_PPROF},
-    {SPAN_INIT("--- threadz "), OLD_PPROF},
     {SPAN_INIT("  startTime = "), {"the text of jfr print", JFR_ADVICE}},
     {SPAN_INIT("Flat profile:"), {"gprof's report", "record the program with cg-record"}},
+    {SPAN_INIT("index % time "), {"gprof's report", "record the program with cg-record"}},
     {SPAN_INIT("Analysis of sampling "),
      {"the report of macOS's sample", FOLD_WITH "stackcollapse-sample.awk"}},
     {SPAN_INIT("Full thread dump "), {"a JVM's thread dump", FOLD_WITH "stackcollapse-jstack.pl"}},
     {SPAN_INIT("JAVA PROFILE "), {"hprof's output"}},
     {SPAN_INIT("# Overhead "), {"the output of perf report", "give that of perf script"}},
     {SPAN_INIT("# Children "), {"the output of perf report", "give that of perf script"}},
+    {SPAN_INIT(" Performance counter stats for "),
+     {"the output of perf stat, which has no stacks",
+      "record with perf record -g, and run perf script"}},
+    {SPAN_INIT("# tracer: "), {"a trace of ftrace's", "record the events with perf record -g"}},
+    {SPAN_INIT("  vaddr_in_file: "),
+     {"the output of simpleperf report-sample", "give that of its report_sample.py"}},
+    {SPAN_INIT("Showing nodes accounting for "), {PPROF_REPORT}},
+    {SPAN_INIT("-----------+------------"), {PPROF_REPORT}},
+    {SPAN_INIT("PeriodType: "), {PPROF_REPORT}},
+};
+
+static const struct foreign_format by_legacy[] = {
+    [PPROF_LEGACY_NATIVE] = {"one of pprof's older formats",
+                             "run: go tool pprof -proto PROGRAM PROFILE | pprof2collapsed"},
+    [PPROF_LEGACY_JAVA] = {"one of pprof's older formats for Java",
+                           "run: go tool pprof -proto PROFILE | pprof2collapsed"},
 };
 
 // Of the outermost object.
@@ -99,6 +108,20 @@ static struct foreign_format match_tracer(struct span line, struct span next)
     return (struct foreign_format){0};
 }
 
+// "go 1.22 trace" opens a binary file, and "goroutine 7 [running]:" a stack that pprof cannot read.
+static struct foreign_format match_go(struct span line)
+{
+    if (span_skip(&line, "go 1.") && span_skip_while(&line, is_digit).size &&
+        span_starts(line, " trace"))
+        return (struct foreign_format){"an execution trace of Go's",
+                                       "run: go tool trace -pprof=sched TRACE | pprof2collapsed"};
+    if (span_skip(&line, "goroutine ") && span_skip_while(&line, is_digit).size &&
+        span_ends(line, "]:"))
+        return (struct foreign_format){"a dump of Go's goroutines",
+                                       "take the goroutine profile without debug=2"};
+    return (struct foreign_format){0};
+}
+
 struct foreign_format foreign_identify(struct span head)
 {
     struct foreign_format found = match(head, magics, COUNT_OF(magics));
@@ -109,6 +132,8 @@ struct foreign_format foreign_identify(struct span head)
     struct span events = input_strip_head(head);
     if (span_skip(&events, "[") && json_scan_find_value(events, "ph").size)
         return (struct foreign_format)CHROME_TRACE;
+    if (!found.description)
+        found = by_legacy[pprof_legacy_of_head(head)];
     if (!found.description && !span_contains(head, "\n") &&
         span_contains(input_strip_line(head), "\r") && span_index(head, '\0') == SPAN_NONE)
         return (struct foreign_format){INPUT_CR_LINES};
@@ -118,6 +143,10 @@ struct foreign_format foreign_identify(struct span head)
         found = match(line, openings, COUNT_OF(openings));
         if (!found.description)
             found = match_tracer(previous, line);
+        if (!found.description)
+            found = by_legacy[pprof_legacy_of_line(line, head)];
+        if (!found.description)
+            found = match_go(line);
     }
     return found;
 }

@@ -143,7 +143,8 @@ static bool is_header(struct span line, struct span rest)
 {
     (void)rest;
     line = span_trim(line);
-    return span_starts(line, "creator: ") ||
+    // pprof's threadz profiles have "creator:" before a list of addresses.
+    return (span_starts(line, "creator: ") && !span_starts(line, "creator: 0x")) ||
            (span_starts(line, "events:") && !span_contains(line, ";"));
 }
 
