@@ -90,5 +90,6 @@ bool stack_lines_keep(struct stack_tree *tree)
     free(unplaced);
     return any ||
            diag_error(NOWHERE, "no frame has a line; record native code with cg-record --lines, "
-                               "and if a converter made these stacks, give --lines to that too");
+                               "give --lines to any converter before this tool, or see "
+                               "collapsed-report(1) for the profilers that have lines");
 }
