@@ -31,7 +31,7 @@ bool jfr_events_count(struct jfr_events *events, struct span name, enum jfr_kind
         else if (*id == 0 || kind < events->tallies.at[choice->index].kind)
             choice->index = *id;
     }
-    events->tallies.at[*id].samples += samples;
+    events->tallies.at[*id].samples = add_saturating(events->tallies.at[*id].samples, samples);
     return true;
 }
 

@@ -39,6 +39,7 @@ static const struct {
     {"type", JFR_TYPE},
     {"name", JFR_NAME},
     {"descriptor", JFR_DESCRIPTOR},
+    {"hidden", JFR_HIDDEN},
     {"osName", JFR_OS_NAME},
     {"osThreadId", JFR_OS_ID},
     {"javaName", JFR_JAVA_NAME},

@@ -29,6 +29,7 @@ enum jfr_name {
     JFR_TYPE,
     JFR_NAME,
     JFR_DESCRIPTOR,
+    JFR_HIDDEN,
     // Of threads
     JFR_OS_NAME,
     JFR_OS_ID,

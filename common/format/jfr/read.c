@@ -172,14 +172,32 @@ static bool read_file(struct input *in, struct reading *reading)
     return ok && !in->failed;
 }
 
+static void advise_on_depth(const struct stack_tree *tree)
+{
+    uint64_t *totals = stack_tree_totals(tree), truncated = 0;
+    for (uint32_t node = 1; node < tree->nodes.count; node++)
+        if (tree->nodes.at[node].depth == 1 &&
+            span_is(stack_tree_label(tree, node), FRAME_TRUNCATED))
+            truncated += totals[node];
+    free(totals);
+    unsigned percent = whole_percent(truncated, stack_tree_total(tree));
+    if (percent > 0)
+        diag_note("%u%% of the cost is in stacks that were cut off, under " FRAME_TRUNCATED
+                  "; record with -XX:FlightRecorderOptions=stackdepth=2048, or give "
+                  "async-profiler a larger jstackdepth",
+                  percent);
+}
+
 static bool finish(struct reading *reading)
 {
     struct jfr_events *events = reading->state;
-    if (events->tallies.count)
-        return jfr_events_finish(events, reading->tree);
-    diag_flush();
-    return diag_error(NOWHERE, "the recording has no samples; record a longer run, with "
-                               "-XX:StartFlightRecording=settings=profile");
+    if (events->tallies.count == 0)
+        return diag_error(NOWHERE, "the recording has no samples; record a longer run, with "
+                                   "-XX:StartFlightRecording=settings=profile");
+    if (!jfr_events_finish(events, reading->tree))
+        return false;
+    advise_on_depth(reading->tree);
+    return true;
 }
 
 static void free_state(void *state)

@@ -80,17 +80,23 @@ static void find_wall_samples(struct jfr_samples *samples)
     buf_free(&state);
 }
 
-// Finds the event of each kind that has samples.
+// Finds the event of each kind, or NO_ID for one without samples.
 static bool count_samples(const struct jfr_samples *samples, struct jfr_events *events,
                           struct place place, uint32_t ids[JFR_KIND_COUNT])
 {
     uint64_t counts[JFR_KIND_COUNT] = {0};
-    for (size_t i = 0; i < samples->list.count; i++)
-        counts[samples->list.at[i].kind]++;
-    for (enum jfr_kind_id kind = 0; kind < JFR_KIND_COUNT; kind++)
-        if (counts[kind] && !jfr_events_count(events, jfr_settings_event(samples->settings, kind),
-                                              kind, counts[kind], place, &ids[kind]))
+    for (size_t i = 0; i < samples->list.count; i++) {
+        const struct jfr_sample *sample = &samples->list.at[i];
+        // One event of the wall clock may be a batch of samples.
+        uint64_t count = sample->kind == JFR_WALL ? sample->weight : 1;
+        counts[sample->kind] = add_saturating(counts[sample->kind], count);
+    }
+    for (enum jfr_kind_id kind = 0; kind < JFR_KIND_COUNT; kind++) {
+        struct span name = jfr_settings_event(samples->settings, kind);
+        ids[kind] = NO_ID;
+        if (counts[kind] && !jfr_events_count(events, name, kind, counts[kind], place, &ids[kind]))
             return false;
+    }
     return true;
 }
 
@@ -117,14 +123,14 @@ static wide_t weigh(const struct jfr_samples *samples, const struct jfr_sample *
 bool jfr_samples_add(struct jfr_samples *samples, const struct reading *reading,
                      struct jfr_events *events, struct place place)
 {
-    uint32_t ids[JFR_KIND_COUNT] = {0};
+    uint32_t ids[JFR_KIND_COUNT];
     find_wall_samples(samples);
     bool ok = count_samples(samples, events, place, ids);
     events->lost_cpu_time = add_saturating(events->lost_cpu_time, samples->lost_cpu_time);
     struct jfr_stacks stacks = {reading, samples->chunk, samples->settings->most_frames};
     for (size_t i = 0; ok && i < samples->list.count && samples->chunk->values.allowance; i++) {
         const struct jfr_sample *sample = &samples->list.at[i];
-        if (!jfr_events_want(events, ids[sample->kind]))
+        if (ids[sample->kind] == NO_ID || !jfr_events_want(events, ids[sample->kind]))
             continue;
         uint32_t node;
         struct unit unit;

@@ -14,6 +14,9 @@ enum { NODE_BYTES = 24 };
 
 // In the tables, for what has been looked for in vain.
 #define MISSING (NO_ID - 1)
+// For a method that the JVM hides, such as the one that it generates to call a lambda. Java's own
+// stack traces and `jfr print` leave those out too, and their names differ from run to run.
+#define HIDDEN (NO_ID - 2)
 
 // Replaces the contents of `text`. False if the pools lack it.
 static bool get_text(struct jfr_stacks *stacks, struct jfr_value value, struct buf *text)
@@ -26,8 +29,10 @@ static uint32_t read_method(struct jfr_stacks *stacks, struct jfr_value value)
 {
     struct jfr_values *values = &stacks->chunk->values;
     struct jfr_record method, class;
-    if (!jfr_read_constant(values, value, &method) ||
-        !get_text(stacks, method.of[JFR_NAME], &stacks->name))
+    jfr_read_constant(values, value, &method);
+    if (jfr_number(method.of[JFR_HIDDEN]))
+        return HIDDEN;
+    if (!get_text(stacks, method.of[JFR_NAME], &stacks->name))
         return MISSING;
     bool is_whole = jfr_read_constant(values, method.of[JFR_TYPE], &class);
     is_whole &= get_text(stacks, class.of[JFR_NAME], &stacks->class);
@@ -91,14 +96,16 @@ static uint32_t recall(struct jfr_stacks *stacks, struct id_table *table, struct
     return table->at[constant];
 }
 
-// NO_ID if the chunk is cut before its method.
+// HIDDEN, or MISSING if the chunk is cut before its method, or else a frame.
 static uint32_t frame_of(struct jfr_stacks *stacks, const struct jfr_record *frame)
 {
     struct frames *frames = &stacks->reading->tree->frames;
     struct frame_record record = {
         .function = recall(stacks, &stacks->functions, frame->of[JFR_METHOD], read_method)};
-    if (record.function == MISSING)
-        return stacks->chunk->is_cut ? NO_ID : frames_add_name(frames, span_of(FRAME_UNKNOWN));
+    if (record.function == MISSING && !stacks->chunk->is_cut)
+        return frames_add_name(frames, span_of(FRAME_UNKNOWN));
+    if (record.function == MISSING || record.function == HIDDEN)
+        return record.function;
     if (stacks->reading->options->lines) {
         // A line that is not known is -1, in 32 bits or in 64.
         uint64_t line = jfr_number(frame->of[JFR_LINE]);
@@ -135,7 +142,9 @@ static bool descend(struct jfr_stacks *stacks, struct jfr_value value, struct pl
     for (uint64_t i = 0; i < count; i++) {
         jfr_read_record(values, &items, trace.of[JFR_FRAMES].field->type, &record);
         uint32_t frame = frame_of(stacks, &record);
-        if (frame == NO_ID) {
+        if (frame == HIDDEN)
+            continue;
+        if (frame == MISSING) {
             *node = MISSING;
             return true;
         }
