@@ -10,6 +10,7 @@ import org.graalvm.visualvm.lib.jfluid.results.cpu.StackTraceSnapshotBuilder.Sam
 /**
  * VisualVM's own classes as a filter.
  * "show" prints the call tree of the snapshot on stdin, as the window names it, with self times.
+ * "classes" and "packages" print it grouped by those.
  * "hot" prints its hot spots, with hits. "write" writes a snapshot from made-up samples.
  */
 public class Snapshots {
@@ -72,6 +73,10 @@ public class Snapshots {
             write();
         } else if (arguments[0].equals("show")) {
             show(read().getRootNode(METHODS), "");
+        } else if (arguments[0].equals("classes")) {
+            show(read().getRootNode(CPUResultsSnapshot.CLASS_LEVEL_VIEW), "");
+        } else if (arguments[0].equals("packages")) {
+            show(read().getRootNode(CPUResultsSnapshot.PACKAGE_LEVEL_VIEW), "");
         } else {
             FlatProfileContainer hot = read().getFlatProfile(-1, METHODS);
             for (int row = 0; row < hot.getNRows(); row++)
