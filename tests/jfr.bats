@@ -217,7 +217,7 @@ EOF
 
 @test "an unfinished chunk is read up to its last flush" {
     jfr_shop | sed '1s/$/ state=3/' | assemble_jfr >in
-    warns "$(rows "$MAIN 1" "$TAX 2")" 'the recording was not finished; all after its last flush is missing' \
+    warns "$(rows "$MAIN 1" "$TAX 2")" 'the recording was not finished; read up to its last flush, and left out 11 bytes' \
         stacks < <(cat in && printf 'more events')
     warns "$(rows "$MAIN 2" "$TAX 4")" 'was not finished' stacks < <(cat in && jfr_shop | assemble_jfr)
     # async-profiler fills in the offsets at the end.

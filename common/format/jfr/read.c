@@ -148,7 +148,7 @@ static bool take_chunk(struct jfr_parser *parser, struct span head)
     if (header.is_unfinished && bytes.size == header.size) {
         bool is_last = !jfr_opens_chunk(input_peek(in, JFR_HEADER_SIZE));
         warn_not_whole(parser, &header,
-                       (struct loss){"all after its last flush is missing, with # byte(s) here",
+                       (struct loss){"read up to its last flush, and left out # byte(s)",
                                      is_last ? skip_rest(in) : 0});
     }
     return true;
