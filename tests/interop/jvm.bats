@@ -6,6 +6,9 @@ load pages
 
 JAR=/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid.jar
 
+# Allocations are sampled when a thread's buffer is full, and a small heap has small buffers.
+export JDK_JAVA_OPTIONS=-Xmx32m
+
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     javac -Xlint:all,-path -Werror -cp "$JAR" -d . "$DATA/programs/Shop.java" "$BATS_TEST_DIRNAME/Snapshots.java"
@@ -37,7 +40,7 @@ do_job() {
 }
 
 visualvm() {
-    java org.graalvm.visualvm.lib.jfluid.results.cpu.Snapshots "$1"
+    env -u JDK_JAVA_OPTIONS java org.graalvm.visualvm.lib.jfluid.results.cpu.Snapshots "$1"
 }
 
 # Drops all that is not ASCII, and sorts. `jfr print` garbles a letter past 16 bits.
