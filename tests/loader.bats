@@ -1,9 +1,10 @@
 #!/usr/bin/env bats
 # Every tool that reads stacks reads every format, and tells it by its content.
 load helpers
+load jfr
 
 TEXT_FORMATS=(callgrind fxprof v8 speedscope dhat massif tree rprof nimprof perf collapsed)
-FORMATS=(nps pprof webgrind "${TEXT_FORMATS[@]}")
+FORMATS=(nps jfr pprof webgrind "${TEXT_FORMATS[@]}")
 
 # A profile of each format, in a file of that name, and in NAME.stacks what its converter makes of it.
 setup_file() {
@@ -23,6 +24,8 @@ setup_file() {
     collapsed2nps -q collapsed >nps
     collapsed2pprof collapsed | gzip -d >pprof
     collapsed-filter callgrind >tree
+    jfr_shop | assemble_jfr >jfr
+    rows '# unit: 10 ms' '# event: cpu' 'shop.Shop.main 1' 'shop.Shop.main;shop.Shop.tax 2' >jfr.stacks
     rows 'events: Ir' fn=main '1 2' cfn=tax 'calls=1 1' '1 3' fn=tax '1 3' >small
     cg2collapsed small >webgrind.stacks
     cg2webgrind small >webgrind
@@ -113,7 +116,7 @@ names() {
     refuses 1 'name the one format with --format' prof2collapsed in
     warns 'a;b 1' 'in:2: left out a line' prof2collapsed --no-header --format collapsed in
     refuses 1 'this is not the output of perf script; it seems to be a callgrind profile' prof2collapsed --format perf callgrind
-    refuses 2 "--format takes one of nps, pprof, callgrind, webgrind, v8, speedscope, fxprof, dhat, massif, tree, baseline, rprof, nimprof, perf, collapsed; not 'x'" \
+    refuses 2 "--format takes one of nps, jfr, pprof, callgrind, webgrind, v8, speedscope, fxprof, dhat, massif, tree, baseline, rprof, nimprof, perf, collapsed; not 'x'" \
         prof2collapsed --format x
 }
 
@@ -182,7 +185,7 @@ names() {
         seq -f '    Shop.tax(int) line: %.0f' 300
         rows '  ]' '}' ''
     done >in
-    refuses 1 'it seems to be the text of jfr print; convert the recording with' collapsed-report in
+    refuses 1 'it seems to be the text of jfr print; give the .jfr file itself' collapsed-report in
     refuses 1 'it seems to be the text of jfr print' collapsed-report < <(sed $'s/$/\r/' in)
 }
 

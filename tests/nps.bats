@@ -159,6 +159,7 @@ each_through_a_snapshot() {
     translates each_through_a_snapshot <<'END'
 java/util/HashMap.get => java.util.HashMap.get
 com/acme/Cart$Line.total_[j] => com.acme.Cart$Line.total
+com.acme.Cart$$Lambda$1.0x7f12.run => com.acme.Cart$$Lambda$1/0x7f12.run
 net/http.Get => net/http.Get
 /srv/shop/Cart.php => /srv/shop/Cart.php
 END

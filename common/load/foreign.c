@@ -19,7 +19,7 @@
                           "export it from there"                                                   \
     }
 #define PPROF_REPORT "a report of pprof's", "give the profile that it was made from"
-#define JFR_ADVICE "convert the recording with async-profiler's jfrconv -o collapsed"
+#define JFR_ADVICE "give the .jfr file itself"
 
 struct foreign_sign {
     struct span text;
@@ -31,7 +31,6 @@ static const struct foreign_sign magics[] = {
     {SPAN_INIT("NPSS\2"), NPSS},
     {SPAN_INIT("\xdc\xdfJSLB"), {"a binary .jslb profile", "save it as JSON instead"}},
     {SPAN_INIT("PERFILE2"), {"a perf.data file", "run: perf script -i FILE | perf2collapsed"}},
-    {SPAN_INIT("FLR\0"), {"a JDK Flight Recorder file", JFR_ADVICE}},
     {SPAN_INIT("\177ELF"), {"a program, and not its profile", "record one with cg-record"}},
     {SPAN_INIT("PK\3\4"), ARCHIVE},
     {SPAN_INIT("\x28\xb5\x2f\xfd"), ARCHIVE},
@@ -77,7 +76,7 @@ static const char *const keys[] = {"traceEvents", "snapshot", "recording", "func
 static const struct foreign_format by_key[COUNT_OF(keys)] = {
     CHROME_TRACE,
     {"V8's heap snapshot, which has objects and not stacks", "record with node --heap-prof"},
-    {"the JSON of jfr print"},
+    {"the JSON of jfr print", JFR_ADVICE},
     {"the JSON of a report"}};
 
 static struct foreign_format match(struct span text, const struct foreign_sign *signs, size_t count)

@@ -7,6 +7,7 @@
 #include "format/collapsed/read.h"
 #include "format/dhat/read.h"
 #include "format/fxprof/read.h"
+#include "format/jfr/read.h"
 #include "format/massif/read.h"
 #include "format/nimprof/read.h"
 #include "format/nps/read.h"
@@ -20,6 +21,7 @@
 
 const struct format *const formats[] = {
     &nps_format,        //
+    &jfr_format,        //
     &pprof_format,      //
     &callgrind_format,  //
     &webgrind_format,   //

@@ -42,6 +42,12 @@ record_r() {
     repeated R-samples 17 | cat R-once.out - >R.out.tmp
 }
 
+record_java() {
+    java -XX:StartFlightRecording=settings=profile,filename=javac-once.jfr,jdk.ExecutionSample#period=1ms \
+        -XX:FlightRecorderOptions=stackdepth=2048 "$DATA/../bench/Compile.java" "$DATA/programs/Shop.java" >/dev/null
+    repeated javac-once.jfr 20 >javac.jfr.tmp
+}
+
 # lean-profile does all but the demangling, which is what is to be timed.
 record_samply() {
     mkdir -p undemangled
@@ -88,6 +94,7 @@ make_inputs() {
     once gcc.perf record_compiler
     once nim.cg record_nim
     once R.out record_r
+    once javac.jfr record_java
     once samply.json record_samply
     once tsc.cpuprofile record_tsc cpu 50
     once tsc.heapprofile record_tsc heap 512

@@ -166,6 +166,9 @@ wants() {
     piped "$(readme_line "a native program's memory") | collapsed-report --event allocated" | first_row | grep -F buffer
     valgrind -q --tool=dhat --dhat-out-file=dhat.out.1 ./prog
     wants 'the same from Valgrind' buffer 'leak.c:8 '
+    javac -d . "$DATA/programs/Shop.java"
+    java -XX:StartFlightRecording=filename=app.jfr shop.Shop 2000
+    wants Java shop.Shop.count ':1[3-6] +shop.Shop.count'
     collapsed2nps "$DATA/shop.folded" >snapshot.nps
     wants 'a JVM snapshot' tax
 }

@@ -28,3 +28,26 @@ void utf8_add_valid(struct buf *buf, struct span text)
     while (text.size)
         utf8_add(buf, utf8_next(&text));
 }
+
+// The ten bits of a surrogate whose second byte is in the sixteen from `second`, or -1.
+static int surrogate_bits(struct span text, unsigned second)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    if (text.size < 3 || bytes[0] != 0xed || (bytes[1] & 0xf0) != second)
+        return -1;
+    return (bytes[1] & 0x0f) << 6 | (bytes[2] & 0x3f);
+}
+
+void utf8_add_from_java(struct buf *buf, struct span text)
+{
+    while (text.size) {
+        int high = surrogate_bits(text, 0xa0);
+        int low = high < 0 ? -1 : surrogate_bits(span_from(text, 3), 0xb0);
+        if (low >= 0) {
+            utf8_add(buf, 0x10000 + (uint32_t)(high << 10 | low));
+            text = span_from(text, 6);
+        } else {
+            utf8_add(buf, span_skip(&text, "\xc0\x80") ? 0 : utf8_next(&text));
+        }
+    }
+}

@@ -23,4 +23,7 @@ void utf8_add(struct buf *buf, uint32_t code);
 // Adds `text` with UTF8_REPLACEMENT for each bad byte.
 void utf8_add_valid(struct buf *buf, struct span text);
 
+// The same for Java's modified UTF-8, which may have pairs of surrogates, and two bytes for NUL.
+void utf8_add_from_java(struct buf *buf, struct span text);
+
 #endif

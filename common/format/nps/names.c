@@ -55,28 +55,9 @@ void nps_add_string(struct buf *out, struct span text)
     binary_put_be(out->data + start - 2, out->size - start, 2);
 }
 
-// The ten bits of a surrogate whose second byte is in the sixteen from `second`, or -1.
-static int surrogate_bits(struct span text, unsigned second)
-{
-    const unsigned char *bytes = (const unsigned char *)text.data;
-    if (text.size < 3 || bytes[0] != 0xed || (bytes[1] & 0xf0) != second)
-        return -1;
-    return (bytes[1] & 0x0f) << 6 | (bytes[2] & 0x3f);
-}
-
 void nps_read_string(struct cursor *cursor, struct buf *out)
 {
-    struct span text = cursor_bytes(cursor, cursor_be(cursor, 2));
-    while (text.size) {
-        int high = surrogate_bits(text, 0xa0);
-        int low = high < 0 ? -1 : surrogate_bits(span_from(text, 3), 0xb0);
-        if (low >= 0) {
-            utf8_add(out, 0x10000 + (uint32_t)(high << 10 | low));
-            text = span_from(text, 6);
-        } else {
-            utf8_add(out, span_skip(&text, "\xc0\x80") ? 0 : utf8_next(&text));
-        }
-    }
+    utf8_add_from_java(out, cursor_bytes(cursor, cursor_be(cursor, 2)));
 }
 
 static bool is_in_class_name(char c)
@@ -152,6 +133,15 @@ static struct span find_jvm_package(struct span frame, bool has_descriptor)
     return is_class && has_method ? span_between(frame.data, word.data) : none;
 }
 
+// The "shop." of "shop.Cart$$Lambda.0x7f12", whose last dot is no package's; or nothing.
+static struct span find_dotted_package(struct span class)
+{
+    struct span outer = span_head(class, MIN(span_index(class, '$'), class.size));
+    size_t dot = span_last_index(outer, '.');
+    bool is_generated = span_contains(span_from(class, outer.size), ".0x");
+    return span_head(class, is_generated && dot != SPAN_NONE ? dot + 1 : 0);
+}
+
 // VisualVM shows a slash in a class as a dot, but takes the package to end at the last true dot.
 static void add_class(struct buf *out, struct span name, struct span package)
 {
@@ -161,7 +151,7 @@ static void add_class(struct buf *out, struct span name, struct span package)
     for (size_t i = start; package.size && i < out->size; i++) {
         if (i < end && out->data[i] == '/')
             out->data[i] = '.';
-        else if (out->data[i] == '.')
+        else if (i >= end && out->data[i] == '.')
             out->data[i] = '/';
     }
 }
@@ -177,8 +167,9 @@ void nps_add_method(struct buf *out, struct span frame)
         signature = span_from(method, open);
         method = span_head(method, open);
     }
-    add_class(out, split == SPAN_NONE ? frame : span_head(frame, split),
-              find_jvm_package(frame, signature.size > 0));
+    struct span class = split == SPAN_NONE ? frame : span_head(frame, split);
+    struct span package = find_jvm_package(frame, signature.size > 0);
+    add_class(out, class, package.size ? package : find_dotted_package(class));
     nps_add_string(out, method);
     size_t start = out->size + 2;
     nps_add_string(out, signature);
