@@ -7,6 +7,7 @@ struct sources {
     struct cli_words folders;
     time_t profile_time;
     struct source_file file;
+    size_t wanted, missing;
 };
 
 static struct span read_source(void *context, struct span path)
@@ -14,6 +15,8 @@ static struct span read_source(void *context, struct span path)
     struct sources *sources = context;
     struct source_file *file = &sources->file;
     source_file_load(file, path, sources->folders);
+    sources->wanted++;
+    sources->missing += file->fault && file->is_missing;
     if (file->fault && !file->is_missing)
         diag_note("left out %s: %s", buf_string(&file->path), file->fault);
     else if (!file->fault && sources->profile_time && file->changed > sources->profile_time)
@@ -51,6 +54,12 @@ int main(int argc, char **argv)
     meaning_add(&notes, tree.events.at, &tree.headers);
     struct fxprof_options fxprof = {buf_span(&notes), {with_source ? read_source : NULL, &sources}};
     ok = ok && fxprof_write(&tree, &fxprof, &out);
+    if (ok && with_source && sources.wanted == 0)
+        diag_note("the profile names no source file");
+    else if (sources.missing)
+        diag_note(
+            "cannot find %zu of the %zu source files; --source-dir finds files that have moved",
+            sources.missing, sources.wanted);
     buf_free(&notes);
     source_file_free(&sources.file);
     free(sources.folders.at);

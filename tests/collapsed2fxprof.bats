@@ -100,11 +100,28 @@ THREADS=$(rows '[clerk tid=7];main;tax 1' '[packer tid=8];main;tax 20' '[packer 
     echo 'tax <- "é"' >moved/tax.R
     rows 'main (gone.R:1);tax (/old/tax.R:1) 1' >in
     gives '[null,null]' query .shared.sources.content in
-    gives '[null,"tax <- \"é\"\n"]' query .shared.sources.content --source --source-dir moved in
-    touch -d 2001-01-01 in
-    warns '[null,"tax <- \"é\"\n"]' 'moved/tax.R is newer than the profile' query .shared.sources.content -S -D moved in
+    warns '[null,"tax <- \"é\"\n"]' 'cannot find 1 of the 2 source files' query .shared.sources.content --source --source-dir moved in
+    echo 'tax (/old/tax.R:1) 1' >old
+    touch -d 2001-01-01 old
+    warns '["tax <- \"é\"\n"]' 'moved/tax.R is newer than the profile' query .shared.sources.content -S -D moved old
+    warns '[]' 'names no source file' query .shared.sources.content --source <<<'main 1'
     warns '[null]' 'left out moved' query .shared.sources.content --source <<<'main (moved:1) 1'
     refuses 2 'goes with --source' collapsed2fxprof --source-dir moved in
+}
+
+@test "--source finds a Java method's file by its class" {
+    mkdir shop
+    echo 'class Cart {}' >shop/Cart.java
+    gives '["class Cart {}\n"]' query .shared.sources.content --source <<<'shop.Cart.tax (:1) 1'
+    gives '[]' query .shared.sources.content <<<'shop.Cart.tax (:1) 1'
+}
+
+@test "where a function starts does not pass for the line of its cost, here or for pprof" {
+    for writer in collapsed2fxprof collapsed2pprof; do
+        $writer "$DATA/shop.heapprofile" >out
+        refuses 1 'no frame has a line' collapsed-report --lines out
+    done
+    gives '[[0],true]' query '.shared | [(.frameTable.line | unique), (.funcTable.lineNumber | max > 0)]' "$DATA/shop.heapprofile"
 }
 
 @test "the title and the information panel have the caveats" {

@@ -63,6 +63,8 @@ shop::main::{closure#0}|shop::main::{closure#1}|shop::main::{closure#?}
 main.main.func1.gowrap2|main.main.func2.gowrap1|main.main.func?.gowrap?
 main.tax.deferwrap1|main.tax.deferwrap2|main.tax.deferwrap?
 App\{closure:/w/a.php:3-5}|App\{closure:/ci/a.php:4-6}|App\{closure:a.php}
+process 41:"python a.py"|process 577:"python a.py"|process ?:"python a.py"
+(anonymous script 81)|(anonymous script 83)|(anonymous script ?)
 {anonymous-class:/w/a.php:3-5}->go|{anonymous-class:/ci/a.php:4-6}->go|{anonymous-class:a.php}->go
 py::Cart.run:/w/a.py|py::Cart.run:/ci/a.py|py::Cart.run:a.py
 END

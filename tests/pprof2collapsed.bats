@@ -163,6 +163,16 @@ in_main() {
     refuses 1 "every stack's cpu is negative or zero" pprof2collapsed < <(profile "$(in_main 3 -30)")
 }
 
+@test "a fall on one line offsets a rise on another, in every tool that does not show lines" {
+    at_line() { message 4 "$(numbers 1 "$1")" "$(message 4 "$(numbers 1 1 2 "$1")")" && message 2 "$(numbers 1 "$1" 2 1 2 "$2")"; }
+    profile "$(in_main 1 -8)" "$(at_line 21 30)" "$(at_line 22 10)" >in
+    for tool in cat collapsed-filter collapsed2pprof collapsed2fxprof; do
+        gives 'main 32' piped "$tool in | prof2collapsed --no-header"
+    done
+    gives "$(rows 'main (shop.go:21) 24' 'main (shop.go:22) 8')" piped 'collapsed-filter in | prof2collapsed --no-header --lines'
+    warns "$(rows 'main (shop.go:21) 30' 'main (shop.go:22) 10')" 'a sum of -8' stacks --lines in
+}
+
 @test "a further event with a negative stack is listed, but not passed on" {
     profile "$SAMPLE" "$(in_main -1 5)" >in
     gives "$(rows cpu samples)" prof2collapsed --list-events in

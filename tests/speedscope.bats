@@ -171,3 +171,9 @@ converts() {
         refuses 1 'this is JSON, but not a profile in a known format' stacks <<<"$json"
     done
 }
+
+@test "older dotnet-trace writes the end as a string, and the manual's filter hides its last frames" {
+    file_of "$(evented microseconds '"3"' O0@0 O1@1 C1@3 C0@3)" | sed 's/"b"/"CPU_TIME"/' >in
+    gives "$(rows 'a 1' 'a;CPU_TIME 2')" stacks in
+    gives 'a 3' piped 'collapsed-filter --hide _TIME$ in | prof2collapsed --no-header'
+}

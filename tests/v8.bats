@@ -207,3 +207,12 @@ END
     refuses 1 'this is JSON, but not a profile in a known format' stacks <<<'{"nodes":[{"id":1}],"edges":[]}'
     refuses 1 "this is not a profile of V8's; it seems to be speedscope's JSON" stacks --format v8 "$DATA/shop.speedscope"
 }
+
+@test "the top-level code of a heap's modules stays apart, and takes its URL from another function" {
+    jq -nc '{head: {callFrame: {functionName: "(root)", scriptId: "0"}, children: [
+        {selfSize: 1, callFrame: {functionName: "", scriptId: "80", url: "", lineNumber: -1}},
+        {selfSize: 2, callFrame: {functionName: "", scriptId: 81, url: "", lineNumber: -1}},
+        {selfSize: 4, callFrame: {functionName: "", scriptId: "82", url: "", lineNumber: -1}},
+        {selfSize: 8, callFrame: {functionName: "tax", scriptId: "82", url: "file:///a.js", lineNumber: 3}}]}}' >in
+    gives "$(rows '(anonymous a.js) 4' '(anonymous script 80) 1' '(anonymous script 81) 2' 'tax 8')" stacks in
+}

@@ -125,6 +125,7 @@ static void parse_options(struct report_job *job, struct cli_command command, in
     // A table of functions shows the line of each call.
     job->load.read.lines =
         job->outline.lines || (!job->as_tree && report_needs_links(&job->report));
+    job->load.read.by_label = job->outline.lines;
     job->load.lines_of_calls = !job->outline.lines;
     job->load.read.calls = !job->as_tree && !job->outline.lines;
 }

@@ -30,6 +30,7 @@ struct read_options {
     bool modules;          // nimprof: name frames as "find [system]"
     bool by_samples;       // perf: count samples, and not their periods
     bool marked;           // perf: end kernel frames in _[k], and JIT frames in _[j]
+    bool by_label;         // pprof: the lines or threads are shown, so subtract from each apart
     bool plain_names;      // R: "_" for ".", and "gc" for "<GC>"
     bool microseconds;     // R: for times, in place of the interval
 };

@@ -125,6 +125,7 @@ static const struct name_part parts[] = {
     {NAME_VARYING, "[perf-", skip_number, ".map]", "[perf.map]"},
     {NAME_VARYING, " pid=", skip_number, "", "", .prefix = "["},
     {NAME_VARYING, " tid=", skip_number, "", "", .prefix = "["},
+    {NAME_VARYING, "process ", skip_number, ":\"", "process ?:\"", PART_AT_START},
     {NAME_VARYING, "[tid=", skip_number, "", "[tid=?", PART_AT_START},
     {NAME_VARYING, "-", skip_thread_ids, "", "", .prefix = "["},
     {NAME_VARYING, "#", skip_thread_ids, "", "", .prefix = "["},
@@ -192,6 +193,7 @@ static const struct name_part parts[] = {
     {NAME_ORDINAL, ".deferwrap", skip_number, "", ".deferwrap?"},
     // V8's anonymous functions, which we name by their places
     {NAME_ORDINAL, ":", skip_position, ")", ":?)", PART_AT_END, "(anonymous "},
+    {NAME_VARYING, "(anonymous script ", skip_number, ")", "(anonymous script ?)", PART_AT_START},
 };
 
 _Static_assert(COUNT_OF(parts) <= 64, "a set of rows has 64 bits");

@@ -121,7 +121,7 @@ static struct fxprof_position start_of(struct fxprof_nodes *n, const json_t *fun
 }
 
 // The frame `id` at the line of a row of the frame table. Code from a JIT compiler often has none,
-// and then stands at its function's first line.
+// and then stands at its function's first line. One that we wrote without a line stays so.
 static uint32_t add_position(struct fxprof_nodes *n, uint32_t id, const json_t *func,
                              const json_t *row)
 {
@@ -137,7 +137,7 @@ static uint32_t add_position(struct fxprof_nodes *n, uint32_t id, const json_t *
     // A line of compiled code says nothing of the file that its function was mapped to.
     if (!json_is_number(original) && json_is_number(follow(n->func_original, func)))
         own.line = 0;
-    record.line = own.line ? own.line : start.line;
+    record.line = own.line || n->is_ours ? own.line : start.line;
     record.inlined = number_in(follow(n->inline_depth, row)) > 0 ||
                      fxprof_has_flag(n->flags.values, json_index(row), FXPROF_FRAME_INLINED);
     if (record.line)

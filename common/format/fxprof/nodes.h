@@ -16,13 +16,14 @@ struct fxprof_known_row {
     struct fxprof_node node;
 };
 
-// Serves the threads of one document. It starts as {tree, lines}.
+// Serves the threads of one document. It starts as {tree, lines, is_ours}.
 //
 // Threads may share their tables, and many rows may share one string, so each row and each string
 // is worked out once. `owners` numbers the sets of tables by their addresses.
 struct fxprof_nodes {
     struct stack_tree *tree;
-    bool lines; // frames get their positions
+    bool lines;   // frames get their positions
+    bool is_ours; // we wrote the profile
 
     struct fxprof_column prefix, prefix_offset, frame, func, name, location;
     struct fxprof_column file, resource, resource_name;

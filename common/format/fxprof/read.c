@@ -79,7 +79,7 @@ static uint32_t add_root(struct fxprof_collapser *c, const struct fxprof_thread 
                          struct span name)
 {
     struct span stem = name;
-    if (c->weights.header && span_chop_while(&stem, is_digit).size &&
+    if (c->nodes.is_ours && span_chop_while(&stem, is_digit).size &&
         span_chop(&stem, FXPROF_TID_SUFFIX))
         name = stem;
     return stack_tree_thread(c->tree, name, tid_of(c, thread), span_of(""));
@@ -159,8 +159,8 @@ static bool add_profile(struct fxprof_collapser *c)
     struct fxprof_threads threads = fxprof_threads_pick(
         fxprof_profile(&c->document), c->options->only, &state->thread_names, c->place);
     state->matched |= threads.picked.count > 0;
-    c->nodes = (struct fxprof_nodes){c->tree, c->options->lines};
     fxprof_weights_enter(&c->weights, fxprof_profile(&c->document));
+    c->nodes = (struct fxprof_nodes){c->tree, c->options->lines, c->weights.header != NULL};
     bool ok = true;
     for (size_t i = 0; ok && i < threads.picked.count; i++)
         ok = add_thread(c, &threads.picked.at[i]);

@@ -171,12 +171,11 @@ static void write_string(const char *key, struct span text, struct output *out)
 // The viewer groups threads by their pid. Our processes have names such as "shop pid=4242".
 static void write_process(const struct fxprof_track *track, struct output *out)
 {
-    struct span process = track->thread.object, name = process;
+    struct span process = track->is_added ? track->thread.name : track->thread.object;
+    struct span name = process;
     struct span pid = span_chop_while(&name, is_digit);
     if (!pid.size || !span_chop(&name, " pid="))
         pid = name = process;
-    if (track->is_added)
-        pid = name = track->thread.name;
     write_string("processName", name.size ? name : span_of("threads"), out);
     write_string("pid", pid.size ? pid : span_of(FXPROF_NO_ID), out);
 }
@@ -219,7 +218,7 @@ bool fxprof_write(struct stack_tree *tree, const struct fxprof_options *options,
         return false;
     stack_reduce(
         tree, (struct stack_limit){"the Firefox Profiler", MOST_NODES, .merges_by_function = true});
-    struct fxprof_writer w = {tree, {&tree->frames}};
+    struct fxprof_writer w = {tree, {&tree->frames, options->sources}};
     add_stacks(&w);
     find_namesakes(&w);
     add_sum(&w);
@@ -234,7 +233,7 @@ bool fxprof_write(struct stack_tree *tree, const struct fxprof_options *options,
         free(w.tracks.at[i].samples.at);
     }
     buf_add_string(&out->buf, "],\n\"shared\":");
-    fxprof_shared_write(&w.shared, options->sources, out);
+    fxprof_shared_write(&w.shared, out);
     buf_add_string(&out->buf, "}\n");
     free(w.tracks.at);
     fxprof_shared_free(&w.shared);

@@ -30,6 +30,16 @@ static uint32_t line_or_null(uint64_t line)
     return line && line < NO_ID ? (uint32_t)line : NO_ID;
 }
 
+// A JVM's profile has lines and no files, so the source view has to go by the class.
+static uint32_t add_java_file(struct fxprof_shared *s, struct span method)
+{
+    struct buf path = {0};
+    name_add_java_file(&path, method);
+    uint32_t source = add_path(s, &s->files, buf_span(&path));
+    buf_free(&path);
+    return source;
+}
+
 // A function that names no file is in that of its first position.
 static uint32_t add_func(struct fxprof_shared *s, uint32_t frame, struct function function,
                          uint32_t position_source)
@@ -55,9 +65,11 @@ static uint32_t add_frame(struct fxprof_shared *s, uint32_t id)
         return row;
     struct frame frame = frames_get(s->model, id);
     uint32_t source = add_path(s, &s->files, frame.file);
-    // For line 0 of a file, the viewer would take a null to be the function's first line.
-    uint32_t line = source != NO_ID && frame.line == 0 ? 0 : line_or_null(frame.line);
     uint32_t func = add_func(s, id, frame.function, source);
+    if (s->func.source.at[func] == NO_ID && frame.line && s->sources.read)
+        s->func.source.at[func] = add_java_file(s, frame.function.name);
+    // The viewer would take a null for the function's first line.
+    uint32_t line = frame.line ? line_or_null(frame.line) : 0;
     bool is_elsewhere = source != NO_ID && source != s->func.source.at[func];
     VEC_PUSH(s->frame.func, func);
     VEC_PUSH(s->frame.line, is_elsewhere ? NO_ID : line);
@@ -176,8 +188,7 @@ static void write_locations(const struct fxprof_shared *s, struct output *out)
     buf_add_char(&out->buf, '}');
 }
 
-static void write_sources(const struct fxprof_shared *s, struct fxprof_sources sources,
-                          struct output *out)
+static void write_sources(const struct fxprof_shared *s, struct output *out)
 {
     size_t count = s->files.ids.count;
     buf_printf(&out->buf, ",\n\"sources\":{\"length\":%zu", count);
@@ -189,7 +200,8 @@ static void write_sources(const struct fxprof_shared *s, struct fxprof_sources s
     buf_add_string(&out->buf, ",\"content\":[");
     for (size_t i = 0; i < count; i++) {
         struct span path = intern_get(&s->strings, s->files.ids.at[i]);
-        struct span text = sources.read ? sources.read(sources.context, path) : span_of("");
+        struct span text =
+            s->sources.read ? s->sources.read(s->sources.context, path) : span_of("");
         json_write_new(text.size ? json_from_span(text) : json_null(), out);
         buf_add_char(&out->buf, ',');
     }
@@ -197,8 +209,7 @@ static void write_sources(const struct fxprof_shared *s, struct fxprof_sources s
     buf_add_char(&out->buf, '}');
 }
 
-void fxprof_shared_write(const struct fxprof_shared *s, struct fxprof_sources sources,
-                         struct output *out)
+void fxprof_shared_write(const struct fxprof_shared *s, struct output *out)
 {
     buf_add_string(&out->buf, "{\"stringArray\":[");
     for (uint32_t i = 0; i < intern_count(&s->strings); i++) {
@@ -211,7 +222,7 @@ void fxprof_shared_write(const struct fxprof_shared *s, struct fxprof_sources so
     write_funcs(s, out);
     write_resources(s, out);
     write_locations(s, out);
-    write_sources(s, sources, out);
+    write_sources(s, out);
     buf_add_string(&out->buf, ",\n\"nativeSymbols\":{\"length\":0,\"libIndex\":[],\"address\":[],"
                               "\"name\":[],\"functionSize\":[]}}");
 }

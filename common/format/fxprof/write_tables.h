@@ -18,9 +18,10 @@ struct fxprof_rows {
     struct id_table rows;      // by id
 };
 
-// It starts as {frames}.
+// It starts as {frames, sources}.
 struct fxprof_shared {
     const struct frames *model;
+    struct fxprof_sources sources;
 
     struct intern strings;
     struct fxprof_rows files, objects;    // of `strings`
@@ -45,8 +46,7 @@ struct fxprof_shared {
 uint32_t fxprof_shared_stack(struct fxprof_shared *shared, uint32_t caller, uint32_t frame);
 
 // Writes the value of the profile's key "shared".
-void fxprof_shared_write(const struct fxprof_shared *shared, struct fxprof_sources sources,
-                         struct output *out);
+void fxprof_shared_write(const struct fxprof_shared *shared, struct output *out);
 
 void fxprof_shared_free(struct fxprof_shared *shared);
 

@@ -14,9 +14,12 @@ struct pprof_negative {
 // It starts zeroed, and its owner frees `at`.
 typedef VEC(struct pprof_negative) pprof_negatives;
 
-// Subtracts each from its stack. A stack that the first event leaves negative gets 0, with a
-// warning, and the tree is marked as incomplete. Any other event with such a stack is dropped, with
-// a note. Fails if that leaves no weight, and past the limit on a total.
-bool pprof_negatives_subtract(const pprof_negatives *negatives, struct stack_tree *tree);
+// Subtracts each from its stack. Unless `by_label`, what is left is then subtracted from the stacks
+// that differ only in lines and threads, so that the total is the same with and without those. A
+// stack that the first event leaves negative gets 0, with a warning, and the tree is marked as
+// incomplete. Any other event with such a stack is dropped, with a note. Fails if that leaves no
+// weight, and past the limit on a total.
+bool pprof_negatives_subtract(const pprof_negatives *negatives, bool by_label,
+                              struct stack_tree *tree);
 
 #endif

@@ -259,7 +259,7 @@ static bool list_events(struct input *in, struct intern *names)
 static bool finish(struct reading *reading)
 {
     const struct pprof_state *state = reading->state;
-    if (!pprof_negatives_subtract(&state->negatives, reading->tree))
+    if (!pprof_negatives_subtract(&state->negatives, reading->options->by_label, reading->tree))
         return false;
     if (state->mixes_files)
         stack_shape_merge_files(reading->tree);

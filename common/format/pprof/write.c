@@ -59,14 +59,16 @@ static uint32_t location_id(struct pprof_writer *w, uint32_t frame)
     if (id_table_get(&w->locations, frame) != NO_ID)
         return w->locations.at[frame];
     struct frame parts = frames_get(&w->tree->frames, frame);
+    // Where the function starts is not where its cost is, so such a location has no line.
+    uint64_t start = parts.line;
     if (!parts.labelled && !frame_has_position(parts) && name_is_known_path(parts.function.file)) {
         parts.file = parts.function.file;
-        parts.line = parts.function.line;
+        start = parts.function.line;
     }
     id_table_set(&w->locations, frame, ++w->location_count);
     wire_add_number(&w->message, ENTRY_ID, w->location_count);
     wire_add_number(&w->message, LOCATION_MAPPING, 1);
-    wire_add_number(&w->part, LINE_FUNCTION, function_id(w, frame, parts.file, parts.line));
+    wire_add_number(&w->part, LINE_FUNCTION, function_id(w, frame, parts.file, start));
     wire_add_number(&w->part, LINE_NUMBER, parts.line);
     wire_add_message(&w->message, LOCATION_LINE, &w->part);
     wire_add_message(&w->out->buf, PROFILE_LOCATION, &w->message);

@@ -104,6 +104,8 @@ static void read_profile(struct speedscope_parser *p)
                 read_either(json, "evented", "sampled", "\"evented\" or \"sampled\"");
         else if (key == NAME || key == UNIT)
             *(key == NAME ? &profile.name : &profile.unit) = read_string(p);
+        else if (key == END && json->token == TOKEN_STRING)
+            json_read_skip(json); // older dotnet-trace, which closes every frame before the end
         else if (key == END)
             profile.end = json_read_fixed(json);
         else if (key == SAMPLES)

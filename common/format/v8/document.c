@@ -23,10 +23,11 @@ struct v8_parser {
 };
 
 // Those of a call frame come first.
-enum { NAME, URL, LINE, COLUMN, ID, CALL_FRAME, HITS, BYTES, CHILDREN, TICKS, PARENT };
+enum { NAME, SCRIPT, URL, LINE, COLUMN, ID, CALL_FRAME, HITS, BYTES, CHILDREN, TICKS, PARENT };
 
 #define FRAME_KEYS                                                                                 \
-    SPAN_INIT("functionName"), SPAN_INIT("url"), SPAN_INIT("lineNumber"), SPAN_INIT("columnNumber")
+    SPAN_INIT("functionName"), SPAN_INIT("scriptId"), SPAN_INIT("url"), SPAN_INIT("lineNumber"),   \
+        SPAN_INIT("columnNumber")
 
 static const struct span frame_keys[] = {FRAME_KEYS, {0}};
 static const struct span node_keys[] = {FRAME_KEYS,
@@ -46,12 +47,25 @@ static uint32_t read_position(struct json_reader *json, uint32_t first)
     return number == NO_ID ? 0 : number + 1 - first;
 }
 
+// Node writes it as a string, and Chrome at times as a number.
+static uint32_t read_script(struct json_reader *json)
+{
+    uint64_t id = 0;
+    if (json->token == TOKEN_STRING)
+        span_to_number(json_read_string(json), &id);
+    else
+        id = json_read_index(json);
+    return id < NO_ID ? (uint32_t)id : 0;
+}
+
 static void read_frame_member(struct v8_parser *p, size_t key, struct v8_function *function,
                               uint32_t first)
 {
     if (key == NAME || key == URL)
         *(key == NAME ? &function->name : &function->url) =
             intern_add(&p->document->strings, json_read_string(p->json));
+    else if (key == SCRIPT)
+        function->script = read_script(p->json);
     else
         *(key == LINE ? &function->line : &function->column) = read_position(p->json, first);
 }

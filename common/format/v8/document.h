@@ -20,6 +20,7 @@
 struct v8_function {
     uint32_t name, url;    // among the document's strings
     uint32_t line, column; // where it begins, from 1; 0 for native code
+    uint32_t script;       // its id, or 0
 };
 
 struct v8_node {

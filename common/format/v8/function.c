@@ -30,6 +30,8 @@ static struct span name_anonymous(struct span file, struct v8_function function,
     buf_set(name, span_of("(anonymous"));
     if (file.size || function.line)
         buf_printf(name, " %.*s", SPAN_SHOW(file));
+    else if (function.script)
+        buf_printf(name, " script %" PRIu32, function.script);
     if (function.line)
         buf_printf(name, ":%" PRIu32, function.line);
     if (function.line && function.column)
@@ -38,18 +40,33 @@ static struct span name_anonymous(struct span file, struct v8_function function,
     return buf_span(name);
 }
 
+// A heap profile gives a module's top-level code no URL, though other functions there may have it.
+static struct idmap find_urls(const struct v8_document *document)
+{
+    struct idmap urls = {0};
+    for (size_t i = 0; i < document->nodes.count; i++) {
+        struct v8_function function = document->nodes.at[i].function;
+        if (function.script && function.url)
+            idmap_add(&urls, (struct idmap_key){0, function.script}, function.url);
+    }
+    return urls;
+}
+
 uint32_t *v8_function_frames(const struct v8_document *document, struct frames *frames)
 {
     uint32_t *by_node = mem_alloc(document->nodes.count, sizeof *by_node);
     struct intern known = {0};
     struct id_table by_known = {0};
+    struct idmap urls = find_urls(document);
     struct buf path = {0}, anonymous = {0};
     for (size_t i = 0; i < document->nodes.count; i++) {
         struct v8_function own = document->nodes.at[i].function;
         uint32_t id = intern_add(&known, (struct span){(const char *)&own, sizeof own});
         if (id_table_get(&by_known, id) == NO_ID) {
+            uint32_t url = own.url ? own.url : idmap_find(&urls, (struct idmap_key){0, own.script});
             struct span name = intern_get(&document->strings, own.name);
-            struct span file = file_of(intern_get(&document->strings, own.url), &path);
+            struct span file =
+                file_of(intern_get(&document->strings, url == NO_ID ? 0 : url), &path);
             struct function function = {name.size ? name : name_anonymous(file, own, &anonymous),
                                         file, .number = (uint64_t)own.line << 32 | own.column,
                                         own.line};
@@ -58,6 +75,7 @@ uint32_t *v8_function_frames(const struct v8_document *document, struct frames *
         by_node[i] = by_known.at[id];
     }
     intern_free(&known);
+    idmap_free(&urls);
     free(by_known.at);
     buf_free(&path);
     buf_free(&anonymous);

@@ -1,6 +1,7 @@
 #include "stacks/transform/reduce.h"
 
 #include "stacks/rewrite.h"
+#include "stacks/transform/shape.h"
 
 // The least total is found to within this part of itself.
 enum { PRECISION = 8 };
@@ -98,22 +99,13 @@ static void apply(struct stack_tree *tree, struct reduction *r)
 // Gives each node that has a total the sum of all with the same functions in their stacks.
 static void merge_totals(const struct stack_tree *tree, uint64_t *totals)
 {
-    uint32_t *merged = mem_alloc(tree->nodes.count, sizeof *merged), count = 1;
+    uint32_t *merged = stack_shape_number_by_function(tree);
     uint64_t *sums = mem_alloc(tree->nodes.count, sizeof *sums);
-    struct idmap ids = {0};
-    for (uint32_t id = 1; id < tree->nodes.count; id++) {
-        struct stack_node node = tree->nodes.at[id];
-        if (node.depth && !stack_tree_is_thread(tree, id, STACK_THREADS_TID)) {
-            struct idmap_key key = {merged[node.parent], tree->frames.list.at[node.frame].function};
-            merged[id] = idmap_add(&ids, key, count);
-            count += merged[id] == count;
-        }
-        if (merged[id] || node.parent == STACK_ROOT)
+    for (uint32_t id = 1; id < tree->nodes.count; id++)
+        if (merged[id] || tree->nodes.at[id].parent == STACK_ROOT)
             sums[merged[id]] += totals[id];
-    }
     for (uint32_t id = 1; id < tree->nodes.count; id++)
         totals[id] = totals[id] ? sums[merged[id]] : 0;
-    idmap_free(&ids);
     free(sums);
     free(merged);
 }

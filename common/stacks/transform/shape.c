@@ -163,6 +163,22 @@ void stack_shape_merge_files(struct stack_tree *tree)
     free(merged.at);
 }
 
+uint32_t *stack_shape_number_by_function(const struct stack_tree *tree)
+{
+    uint32_t *numbers = mem_alloc(tree->nodes.count, sizeof *numbers);
+    struct idmap known = {0};
+    for (uint32_t id = 1; id < tree->nodes.count; id++) {
+        struct stack_node node = tree->nodes.at[id];
+        if (node.depth && !stack_tree_is_thread(tree, id, STACK_THREADS_TID)) {
+            struct idmap_key key = {numbers[node.parent],
+                                    tree->frames.list.at[node.frame].function};
+            numbers[id] = idmap_add(&known, key, id);
+        }
+    }
+    idmap_free(&known);
+    return numbers;
+}
+
 uint32_t *stack_shape_shown_nodes(struct stack_tree *tree, struct stack_tree *shown)
 {
     uint32_t *nodes = mem_alloc(tree->nodes.count, sizeof *nodes);

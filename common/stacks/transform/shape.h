@@ -37,6 +37,10 @@ void stack_shape_merge_files(struct stack_tree *tree);
 // positions kept. `shown` is an empty tree, and gets just those nodes. The caller frees the array.
 uint32_t *stack_shape_shown_nodes(struct stack_tree *tree, struct stack_tree *shown);
 
+// For each node, a number that it shares with those whose stacks differ only in threads and
+// positions. It is less than the count of nodes, and 0 for a thread. The caller frees the array.
+uint32_t *stack_shape_number_by_function(const struct stack_tree *tree);
+
 // Shortens the stacks of more than `most` frames, which is at least 3, to both their ends with
 // "[...]" between. A thread does not count. Returns how many they were.
 uint64_t stack_shape_shorten(struct stack_tree *tree, uint64_t most, enum stack_threads threads);
