@@ -12,7 +12,7 @@
 #include "stacks/transform/reduce.h"
 #include "stacks/walk.h"
 
-// The viewer takes about ten seconds and a gigabyte to load a tree of this size.
+// The viewer takes about ten seconds and a gigabyte to load four million.
 #define MOST_NODES 5000000
 
 struct fxprof_sample {
