@@ -199,7 +199,9 @@ names() {
 }
 
 @test "a program is not taken for a profile by the strings that it holds" {
-    refuses 1 'it seems to be a program' collapsed-report "$(command -v collapsed-report)"
+    # Some builds hold gzip's first bytes by chance, which would add a note.
+    LC_ALL=C tr -d '\037' <"$(command -v collapsed-report)" >program
+    refuses 1 'it seems to be a program' collapsed-report program
 }
 
 @test "cg-report finds a callgrind profile after any amount of output, and the others say how to" {
