@@ -168,7 +168,7 @@ wants() {
     wants 'the same from Valgrind' buffer 'leak.c:8 '
     javac -d . "$DATA/programs/Shop.java"
     java -XX:StartFlightRecording=filename=app.jfr shop.Shop 2000
-    wants Java shop.Shop.count ':1[3-6] +shop.Shop.count'
+    wants Java, shop.Shop.count ':1[3-6] +shop.Shop.count'
     collapsed2nps "$DATA/shop.folded" >snapshot.nps
     wants 'a JVM snapshot' tax
 }
