@@ -116,6 +116,11 @@ process() {
     done
 }
 
+@test "so they do where the fork takes just as long in both" {
+    gives "$(rows '{main} 4' '{main};buy 7' '{main};load 50' '{main};php::pcntl_fork 2' '{main};sell 7')" \
+        stacks -q < <(echo "$XDEBUG" && process 1 buy && process 1 sell)
+}
+
 @test "processes that wrote into each other's lines are refused, with the cure" {
     parent=$(process 1 buy)
     refuses 1 'pcntl_fork wrote into each other' cg2collapsed <<<"$XDEBUG"$'\n'"${parent:0:75}$(process 3 sell)"$'\n'"${parent:75}"

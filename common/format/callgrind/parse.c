@@ -69,7 +69,7 @@ static void read_summary(struct callgrind_parser *parser, struct span numbers)
     run->part.ended =
         run->origin.creator == CREATOR_XDEBUG || run->origin.creator == CREATOR_CACHEGRIND;
     // Xdebug 2 has it inside the last record, before the cost.
-    run->part.closed |= intern_count(&run->forks.lines) && run->record.node != NO_ID;
+    run->part.closed |= run->forks.has_forked && run->record.node != NO_ID;
     parser->in_body = !run->part.closed;
 }
 

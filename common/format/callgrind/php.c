@@ -19,9 +19,13 @@ uint32_t php_internal_file(const struct call_graph *graph)
 
 void php_note_fork(struct php_forks *forks, struct span line)
 {
-    uint32_t count = intern_count(&forks->lines);
-    if (intern_add(&forks->lines, input_strip_line(line)) == count)
+    line = input_strip_line(line);
+    if (intern_find(&forks->lines, line) == NO_ID)
         forks->repeating = false;
+    if (forks->last.size)
+        intern_add(&forks->lines, buf_span(&forks->last));
+    buf_set(&forks->last, line);
+    forks->has_forked = true;
 }
 
 // The longest record, which is {main}, took as long as all that ran meanwhile. What the other

@@ -10,7 +10,8 @@
 //     load  pcntl_fork 9   parent  {main}, calls load, pcntl_fork, parent   summary:
 //
 // Each process times the fork for itself. So a later one's own records begin at the first fork
-// whose cost line is new, and its calls from before that have been counted.
+// whose cost line is new, and its calls from before that have been counted. A process's last fork
+// is in no other's buffer, so a later line that equals it does so by chance, and is new too.
 #ifndef FORMAT_CALLGRIND_PHP_H
 #define FORMAT_CALLGRIND_PHP_H
 
@@ -29,10 +30,12 @@ enum php_name {
 
 // It starts zeroed.
 struct php_forks {
-    struct intern lines; // the cost lines of the forks so far
-    bool later;          // this process is not the file's first
-    bool repeating;      // and has not come to its own records
-    uint64_t shared;     // self cost that may be from before a fork, over the later processes
+    struct intern lines; // the cost lines of the forks so far, but for the last of each process
+    struct buf last;     // of this process
+    bool has_forked;
+    bool later;      // this process is not the file's first
+    bool repeating;  // and has not come to its own records
+    uint64_t shared; // self cost that may be from before a fork, over the later processes
 };
 
 // For a graph that has no names yet. With small ids, one comparison tells them from all others.

@@ -39,6 +39,7 @@ void callgrind_run_fork(struct callgrind_run *run)
     run->part.has_summary = run->part.ended = run->part.closed = false;
     run->damage = (struct callgrind_damage){run->damage.line_number};
     run->forks.later = run->forks.repeating = true;
+    run->forks.last.size = 0;
 }
 
 void callgrind_run_close(struct callgrind_run *run)
@@ -50,6 +51,7 @@ void callgrind_run_close(struct callgrind_run *run)
     free(run->record.calls.at);
     free(run->fibers.calls.at);
     intern_free(&run->forks.lines);
+    buf_free(&run->forks.last);
     xtree_free(&run->xtree);
     buf_free(&run->events);
     buf_free(&run->events_without_choice);

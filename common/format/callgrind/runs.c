@@ -30,7 +30,7 @@ static bool check_unmixed(const struct callgrind_runs *runs)
     struct place place = {runs->in->place.file, 0};
     bool garbled = damage->bad_lines.count || damage->unknown_ids.count || damage->disorder.count ||
                    damage->extra_ends.count || (run->forks.repeating && run->part.ended);
-    if (garbled && intern_count(&run->forks.lines))
+    if (garbled && run->forks.has_forked)
         return diag_error(place,
                           "the processes of a pcntl_fork wrote into each other's lines; have "
                           "the parent wait for each child before it goes on, or profile "
