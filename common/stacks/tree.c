@@ -122,6 +122,13 @@ bool stack_tree_add(struct stack_tree *tree, size_t event, uint32_t node, uint64
            event_add(&tree->events.at[event], node, value, place);
 }
 
+bool stack_tree_add_decimal(struct stack_tree *tree, uint32_t node, struct decimal value,
+                            struct place place)
+{
+    return stack_tree_check_depth(tree->nodes.at[node].depth, place) &&
+           event_add_decimal(tree->events.at, node, value, place);
+}
+
 uint32_t *stack_tree_include(struct stack_tree *tree, const struct stack_tree *other)
 {
     uint32_t *frames = mem_alloc(frames_count(&other->frames), sizeof *frames);

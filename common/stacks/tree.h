@@ -83,6 +83,10 @@ static inline uint64_t stack_tree_total(const struct stack_tree *tree)
 bool stack_tree_add(struct stack_tree *tree, size_t event, uint32_t node, uint64_t value,
                     struct place place);
 
+// The same for the first event, and a value in whole units that may have decimals.
+bool stack_tree_add_decimal(struct stack_tree *tree, uint32_t node, struct decimal value,
+                            struct place place);
+
 static inline void stack_tree_add_calls(struct stack_tree *tree, uint32_t node, uint64_t calls)
 {
     uint64_t *sum = event_slot(&tree->calls, node);

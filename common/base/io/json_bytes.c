@@ -131,12 +131,6 @@ bool json_bytes_decode(struct span token, struct buf *scratch, struct span *byte
     return is_paired;
 }
 
-struct span json_bytes_unquote(struct span token, struct buf *scratch)
-{
-    struct span bytes;
-    return json_bytes_decode(token, scratch, &bytes) ? bytes : span_of("");
-}
-
 void json_bytes_quote(struct buf *out, struct span bytes)
 {
     struct buf hidden = {0};

@@ -20,9 +20,6 @@ struct span json_bytes_of(const json_t *string, struct buf *scratch);
 // into `scratch`. Half a surrogate pair becomes U+FFFD; says whether there was none.
 bool json_bytes_decode(struct span token, struct buf *scratch, struct span *bytes);
 
-// The same bytes, but empty for half a surrogate pair, which jansson refuses.
-struct span json_bytes_unquote(struct span token, struct buf *scratch);
-
 // Adds any bytes as a JSON string, with its quotes.
 void json_bytes_quote(struct buf *out, struct span bytes);
 

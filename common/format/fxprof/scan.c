@@ -80,10 +80,10 @@ static void visit_string(struct scan_walker *w)
     scan->addresses += name_is_address(text);
     if (!scan->options.rewrite)
         return;
-    // One that jansson refuses, for half a surrogate pair, is no symbol and stays as it is.
+    // One with half a surrogate pair is no symbol and stays as it is.
     bool escaped = span_contains(text, "\\");
-    if (escaped)
-        text = json_bytes_unquote(token, &w->decoded);
+    if (escaped && !json_bytes_decode(token, &w->decoded, &text))
+        return;
     w->name.size = 0;
     if (scan->options.rewrite(scan->options.context, text, &w->name)) {
         struct span name = buf_span(&w->name);

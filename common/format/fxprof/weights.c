@@ -45,12 +45,6 @@ double fxprof_weight(const struct fxprof_weights *w, const json_t *cell)
     return (json_is_number(cell) ? json_number_value(cell) : 1) * w->scale;
 }
 
-static bool add_decimal(struct fxprof_weights *w, uint32_t node, struct decimal value)
-{
-    return stack_tree_check_depth(w->tree->nodes.at[node].depth, w->place) &&
-           event_add_decimal(w->tree->events.at, node, value, w->place);
-}
-
 // The decimal that we wrote, as far as a double has held its digits.
 static struct decimal decimal_of(double weight)
 {
@@ -73,10 +67,10 @@ bool fxprof_weights_add_sum(struct fxprof_weights *w, uint32_t node, double sum)
     if (!(exact < 0x1p64))
         return diag_error(w->place, SUM_TOO_LARGE);
     if (w->header)
-        return add_decimal(w, node, decimal_of(sum));
+        return stack_tree_add_decimal(w->tree, node, decimal_of(sum), w->place);
     uint64_t whole = exact < 0.5 ? 0 : (uint64_t)(exact + 0.5);
     w->carry = exact - (double)whole;
-    return add_decimal(w, node, (struct decimal){whole});
+    return stack_tree_add_decimal(w->tree, node, (struct decimal){whole}, w->place);
 }
 
 // Integers stay clear of doubles, which would lose their last digits.
@@ -86,6 +80,6 @@ bool fxprof_weights_add(struct fxprof_weights *w, uint32_t node, const json_t *c
     uint64_t whole = (uint64_t)json_integer_value(cell);
     if (json_is_integer(cell) && w->scale == 1 &&
         (digits.size ? span_to_number(digits, &whole) : json_integer_value(cell) >= 0))
-        return add_decimal(w, node, (struct decimal){whole});
+        return stack_tree_add_decimal(w->tree, node, (struct decimal){whole}, w->place);
     return fxprof_weights_add_sum(w, node, fxprof_weight(w, cell));
 }

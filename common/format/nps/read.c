@@ -139,8 +139,7 @@ static bool read_node(struct nps_snapshot *s, const struct nps_thread *thread,
     if (is_thread)
         stack = stack_tree_child(tree, stack, thread->own);
     struct decimal self = {selves[s->cpu_clock], s->meaning.exponent};
-    return stack_tree_check_depth(tree->nodes.at[stack].depth, s->place) &&
-           event_add_decimal(tree->events.at, stack, decimal_multiply(self, 1), s->place) &&
+    return stack_tree_add_decimal(tree, stack, decimal_multiply(self, 1), s->place) &&
            (!s->has_other_clock ||
             event_add(&tree->events.at[1], stack, selves[!s->cpu_clock], s->place));
 }
