@@ -52,7 +52,8 @@ $(BUILD)/obj/%.o: %.c Makefile
 
 # The flame graph's style and script, as bytes for C. main.js says how its modules become one script.
 FLAME = common/view/flame
-FLAME_SCRIPTS = $(filter-out %/main.js,$(sort $(wildcard $(FLAME)/script/*.js))) $(FLAME)/script/main.js
+FLAME_SCRIPTS = $(FLAME)/script/tree.js \
+	$(filter-out %/tree.js %/main.js,$(sort $(wildcard $(FLAME)/script/*.js))) $(FLAME)/script/main.js
 EMBEDDED = $(BUILD)/gen/flame_style.inc $(BUILD)/gen/flame_script.inc
 
 $(BUILD)/gen/flame_style.inc: $(FLAME)/style.css

@@ -43,9 +43,10 @@ static bool show(struct job *job, struct load_profile profiles[2], struct output
     struct difference *difference = &job->difference;
     if (job->stacks) {
         struct stack_tree *trees[] = {&profiles[0].tree, &profiles[1].tree};
-        difference_label_stacks(difference, trees);
-        return collapsed_write_differential(trees, difference_scaler(difference), &job->collapsed,
-                                            out);
+        if (!difference_merge_stacks(difference, trees))
+            return false;
+        collapsed_write_differential(trees[DIFFERENCE_NEW], &job->collapsed, out);
+        return true;
     }
     difference_drop_under(difference, MAX(job->gate.least_change, job->markdown));
     if (job->report.json)

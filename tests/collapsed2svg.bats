@@ -35,11 +35,13 @@ hues() {
     gives '10.00 69 380.00 18' piped "$(declare -f boxes); boxes --width 400 stacks | sed 1q"
 }
 
-@test "costs are exact, in a unit that can be read" {
-    gives "$(rows 'all (12,340 ns, 100.00%)' 'a (12,340 ns, 100.00%)')" titles < <(rows '# unit: 10ns' 'a 1234')
+@test "counts are exact, and times and bytes are scaled" {
+    gives "$(rows 'all (12.34 us, 100.00%)' 'a (12.34 us, 100.00%)')" titles < <(rows '# unit: 10ns' 'a 1234')
     gives "$(rows 'all (1,000.25 Ir, 100.00%)' 'a (1,000.25 Ir, 100.00%)' 'b (999.5 Ir, 99.93%)')" \
         titles -u Ir < <(rows 'a 0.75' 'a;b 999.5')
-    titles -u 20ms <<<'a 18446744073709551615' | grep -Fx 'a (368,934,881,474,191,032,300 ms, 100.00%)'
+    titles -u ns <<<'a 83123456789' | grep -Fx 'a (83.12 s, 100.00%)'
+    titles -u bytes <<<'a 804792264' | grep -Fx 'a (767.51 MiB, 100.00%)'
+    titles <<<'a 18446744073709551615' | grep -Fx 'a (18,446,744,073,709,551,615 units, 100.00%)'
 }
 
 @test "every frame of 0.5% is drawn, at any width and depth" {
@@ -64,17 +66,22 @@ hues() {
 
 @test "a long name keeps the end that sets it apart" {
     gives 'Shop.Cart.total (cart.R:12)' label 'Shop.Cart.total (cart.R:12)' 27
-    gives 'Shop.Cart.total …rt.R:12)' label 'Shop.Cart.total (cart.R:12)' 25
-    gives 'Shop.Cart.total…' label 'Shop.Cart.total (cart.R:12)' 18
+    gives 'Shop.Cart.total:12' label 'Shop.Cart.total (cart.R:12)' 25
+    gives 'Shop.Cart.total…' label 'Shop.Cart.total (cart.R:12)' 17
     gives '…total' label 'Shop.Cart.total (cart.R:12)' 6
     gives '…total' label 'Shop.Cart.total (cart.R:12)' 7
     gives '' label 'Shop.Cart.total (cart.R:12)' 3
     gives '…::find' label 'std::map<int, int>::find<char>(int (*)()) const' 7
+    gives 'std::map&lt;…&gt;::find&lt;…&gt;(…) const' label 'std::map<int, int>::find<char>(int (*)()) const' 30
+    gives '…putVal' label 'java.util.HashMap.putVal(int, Object, Object, boolean, boolean)' 7
+    gives '…put' label 'java/util/HashMap.put(ILjava/lang/Object)V' 4
+    gives '…Meta.Basic' label '[module_init] Lean.Meta.Basic' 11
+    gives '…in tax' label 'block in tax' 7
     gives '…operator[]' label 'Shop::Cart::operator[](int)' 11
     gives '…foldl' label 'List.foldl [boxed] spec at Shop.total (shop)' 6
     gives '…write' label 'do_sock_write.isra.10' 6
     gives '…drop' label 'core::ptr::drop::h0123456789abcdef' 5
-    gives '…計算' label '価格.合計を計算' 5
+    gives '…計算' label '価格.合計を計算' 6
 }
 
 @test "a module has one hue, whatever else the profile holds" {
@@ -114,7 +121,6 @@ hues() {
     awk 'BEGIN { for (i = 1; i <= 30000; i++) printf "main;%x%040d %d\n", i * 7919 % 65521, i, i }' >stacks
     warns '' 'of 30001 frames' piped 'collapsed2svg --budget 1 stacks >cut.svg'
     (($(wc -c <cut.svg) <= 1000000 && $(wc -c <cut.svg) > 900000))
-    grep -aq 'left out]$' cut.svg
     gives "$(frame_titles <cut.svg)" titles stacks
     warns '' 'over the budget' piped 'collapsed2svg --budget 1 >/dev/null' <<<"$(repeat 'f;' 20000)g 1"
 }
@@ -131,15 +137,35 @@ hues() {
     gives "$(rows 'more c2' 'more c3' 'less c1' gone same new)" classes pairs
 }
 
+@test "only a function that one side lacks is new or gone; a path that one side lacks is marked apart" {
+    rows 'a;moved 500 0' 'b;moved 0 400' 'a 9 9' 'b 9 9' 'b;a 0 1' >pairs
+    gives "$(rows 'less c3' removed 'more c3' added)" piped "$(declare -f classes); classes pairs | sed 4q"
+    titles pairs | grep -Fx 'moved (400 units, 95.47%) before: 0 units; +400 units, path added'
+    gives 0 piped "$(declare -f classes); { echo '# caveat: estimated'; cat pairs; } | classes -q | grep -c 'added\\|removed' || true"
+}
+
+@test "what sampling could explain is not marked or coloured" {
+    rows 'a;f 30 0' 'b;f 0 30' 'a 100 130' 'b 100 70' 'c;g 0 20' 'd 1000 2000' 'e;g 0 400' >pairs
+    { echo '# caveat: sampled at a grain of 10, so inclusive costs are approximate' && cat pairs; } >sampled
+    gives "$(rows 'more c3' new new same same same same same new)" classes -q sampled
+    titles -q sampled | grep -Fx 'f (30 units, 1.13%) before: 0 units; +30 units, within sampling error'
+    # A profiler's own samples, of 4 ms each.
+    { echo '# unit: ms' && seq -f 'f%.0f 40 44' 20 && rows 'rare 0 8' 'slow 0 400' 'seldom 4 0'; } >samples
+    gives "$(rows new same)" piped "$(declare -f classes); classes samples | uniq"
+}
+
 @test "a differential is read as collapsed-diff writes it, and as people pass it on" {
     rows '# unit: 1.5us' 'a;step_2 2' 'a 4' >old
     rows '# unit: ms' 'a;step_2 0.006' 'a 0.001' >new
     collapsed-diff --stacks old new >pairs
-    expected=$(rows '7,000 ns, 100.00%) before: 9,000' '7,000 ns, 100.00%) before: 9,000' '6,000 ns, 85.71%) before: 3,000')
-    gives "$expected" piped "collapsed2svg pairs | frame_titles | sed 's/.*(//; s/ ns;.*//'"
+    expected=$(rows '7.00 us, 100.00%) before: 9.00' '7.00 us, 100.00%) before: 9.00' '6.00 us, 85.71%) before: 3.00')
+    gives "$expected" piped "collapsed2svg pairs | frame_titles | sed 's/.*(//; s/ us;.*//'"
+    gives "$(titles pairs)" titles --before old new
+    gives "$(titles pairs)" titles --before old <new
+    refuses 2 'only one of the two profiles' collapsed2svg --before - <new
     gives "$(titles pairs)" titles < <(tr ' ' '\t' <pairs | sed 's/^#.*/# unit: 500ns/; s/$/\r/')
-    titles < <(rows '# unit: ms' 'a 1 2' '# unit: us' 'b 3 4') | grep -F 'all (2,004 us, 100.00%) before: 1,003 us'
-    titles pairs pairs | grep -F 'all (14,000 ns, 100.00%) before: 18,000 ns'
+    titles < <(rows '# unit: ms' 'a 1 2' '# unit: us' 'b 3 4') | grep -F 'all (2.00 ms, 100.00%) before: 1.00 ms'
+    titles pairs pairs | grep -F 'all (14.00 us, 100.00%) before: 18.00 us'
     titles < <(rows 'step 2 5 6' 'step 1 7' ' 1 1' 'a; 2 3') | cut -d '(' -f 1 >names
     same "$(rows 'all ' 'step ' 'step 2 ' 'a ' '[unknown] ')" "$(<names)"
     gives 'only (0 units, 0.00%) before: 3 units; gone' piped 'collapsed2svg | frame_titles | sed -n 2p' <<<'only 3 0'

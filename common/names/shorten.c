@@ -134,17 +134,17 @@ static bool read_part(struct name_reader *reader, struct part *part)
 
 static bool is_at_tags(struct span rest)
 {
-    return span_starts(rest, "[") || span_starts(rest, "spec at ") ||
+    return span_starts(rest, "[") || span_starts(rest, "spec at ") || span_starts(rest, ".") ||
            (span_starts(rest, "(") && !span_starts(rest, "(anonymous namespace)"));
 }
 
-// The qualified name: the last word that has parameters, less those, or else the first word.
-// `tags` gets what follows that word.
+// The qualified name: the last word that has parameters, less those. If none has any, it is all the
+// words before the tags, as in "block in tax". `tags` gets what follows it.
 static struct span find_qualified(struct span name, struct span *tags)
 {
     struct name_reader reader = name_reader_of(name);
     struct span found = {name.data}, word = found;
-    bool is_chosen = true;
+    bool is_chosen = true, has_parameters = false;
     *tags = span_of("");
     for (struct part part; read_part(&reader, &part);) {
         // The body of "f() const::{lambda()#1}" is still part of the name.
@@ -154,14 +154,15 @@ static struct span find_qualified(struct span name, struct span *tags)
             if (is_at_tags(reader.rest))
                 break;
             word = span_head(reader.rest, 0);
-            is_chosen = false;
+            is_chosen = !has_parameters;
             continue;
         }
+        has_parameters |= part.kind == PART_PARAMETERS;
         is_chosen |= part.kind == PART_PARAMETERS;
         if (part.kind != PART_PARAMETERS)
             word = span_between(word.data, reader.rest.data);
         if (is_chosen) {
-            found = word;
+            found = has_parameters ? word : span_between(name.data, reader.rest.data);
             *tags = span_of("");
         }
         // A JVM's descriptor ends in the return type, as in "put(II)Ljava/lang/Object".

@@ -131,14 +131,24 @@ void unit_add(struct buf *out, struct unit unit)
         unit_add_duration(out, unit.nanoseconds);
 }
 
+// In whole numbers, so that the flame graph's script can round to the same digits.
 static void add_time(struct buf *out, uint64_t cost, struct unit_scale scale)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
-    double time = (double)cost * (double)scale.nanoseconds / (double)power_of_ten(scale.decimals);
-    size_t unit = 0;
-    for (; time >= 999.995 && unit + 1 < COUNT_OF(units); unit++)
-        time /= 1000;
-    buf_printf(out, "%.*f %s", unit ? 2 : 0, time, units[unit]);
+    wide_t time = (wide_t)cost * scale.nanoseconds, one = power_of_ten(scale.decimals);
+    if (time < 1000 * one - one / 2) {
+        buf_printf(out, "%u ns", (unsigned)((time + one / 2) / one));
+        return;
+    }
+    size_t unit = 1;
+    wide_t step = one * 10, hundredths;
+    while ((hundredths = time / step + (time % step >= step / 2)) >= 100000 &&
+           unit + 1 < COUNT_OF(units)) {
+        unit++;
+        step *= 1000;
+    }
+    wide_t whole = hundredths / 100;
+    buf_printf(out, "%.0f.%02u %s", (double)whole, (unsigned)(hundredths % 100), units[unit]);
 }
 
 void unit_add_amount(struct buf *out, uint64_t cost, struct unit_scale scale)

@@ -4,10 +4,6 @@
 #include "summary/from_stacks.h"
 #include "summary/namesakes.h"
 
-// A sampled cost is a count of grains, so its variance is at most about the cost times the grain.
-// Of Lean's 21,000 functions, in budgets from 2 to 100 MB, none was off by 3 standard deviations.
-#define SAMPLING_DEVIATIONS 4.0
-
 // The variance that sampling gives to each unit of a cost, over both sides.
 struct sampling_error {
     double self, inclusive;
@@ -163,7 +159,7 @@ static uint32_t label_frame(void *context, struct frames *frames, uint32_t id)
     return function < l->summed ? frames_add_name(frames, l->labels[l->matches[function]]) : id;
 }
 
-void difference_label_stacks(struct difference *difference, struct stack_tree *const trees[2])
+static void label_stacks(struct difference *difference, struct stack_tree *const trees[2])
 {
     struct span *labels = mem_alloc(difference->functions.count, sizeof *labels);
     for (size_t i = 0; i < difference->functions.count; i++)
@@ -175,6 +171,35 @@ void difference_label_stacks(struct difference *difference, struct stack_tree *c
         stack_shape_replace(trees[side], label_frame, &l);
     }
     free(labels);
+}
+
+bool difference_merge_stacks(struct difference *difference, struct stack_tree *const trees[2])
+{
+    label_stacks(difference, trees);
+    struct stack_tree *old = trees[DIFFERENCE_OLD], *both = trees[DIFFERENCE_NEW];
+    struct event *after = both->events.at;
+    // difference_make has given the same warnings.
+    diag_mute(true);
+    bool match =
+        event_match((struct event *[]){old->events.at, after}, (const char *[]){"OLD", "NEW"});
+    diag_mute(false);
+    if (!match)
+        return false;
+    struct scaler scaler = difference_scaler(difference);
+    after->total = (uint64_t)scaler_once(&scaler, after->total);
+    both->caveats.grain = (uint64_t)scaler_once(&scaler, both->caveats.grain) +
+                          (both->caveats.grain && difference->options.scaled);
+    for (size_t node = 0; node < after->values.count; node++)
+        after->values.at[node] = scaler_next(&scaler, after->values.at[node]);
+    uint32_t *images = stack_tree_include(both, old);
+    VEC_PUSH(both->events, event_copy_empty(old->events.at));
+    for (size_t node = 1; node < old->nodes.count; node++)
+        *event_slot(&both->events.at[1], images[node]) += stack_tree_self(old, node);
+    both->events.at[1].total = stack_tree_total(old);
+    free(images);
+    both->is_differential = true;
+    caveats_merge(&both->caveats, &old->caveats);
+    return true;
 }
 
 void difference_drop_under(struct difference *difference, uint64_t least)

@@ -4,7 +4,7 @@
 // opening takes over 20 s.
 'use strict';
 const { pathToFileURL } = require('node:url');
-const { launch, painted } = require('../interop/browser/chromium.js');
+const { launch, painted } = require('../interop/browser/launch.js');
 
 // Scrolls to that frame, and returns its middle. Of equals, it takes the one nearest the root.
 function findTarget() {

@@ -1,15 +1,28 @@
 #!/usr/bin/env bats
-# collapsed2svg's files in Chromium. The tests themselves are in browser/.
+# collapsed2svg's files in Chromium and in Firefox. The tests themselves are in browser/.
 load ../helpers
 
+# in_browser BROWSER FILE
+in_browser() {
+    FLAME_BROWSER=$1 node "$BATS_TEST_DIRNAME/browser/$2"
+}
+
 @test "a flame graph's figures and widths are those of its input" {
-    node "$BATS_TEST_DIRNAME/browser/numbers.js"
+    in_browser chromium numbers.js
+}
+
+@test "its functions, lines and calls have the costs that collapsed-report gives them" {
+    in_browser chromium functions.js
 }
 
 @test "a flame graph answers to keys, its URL and the window" {
-    node "$BATS_TEST_DIRNAME/browser/controls.js"
+    in_browser chromium controls.js
 }
 
 @test "a flame graph can be read, with its script and without" {
-    node "$BATS_TEST_DIRNAME/browser/looks.js"
+    in_browser chromium looks.js
+}
+
+@test "its figures, functions and controls are the same in Firefox" {
+    for file in numbers.js functions.js controls.js; do in_browser firefox-esr $file; done
 }

@@ -437,7 +437,7 @@ static void check_questions(struct span input, const struct format *format)
     stack_tree_free(&trees[1]);
 }
 
-void check_flame(const struct stack_tree *tree, size_t choice)
+void check_flame(struct stack_tree *tree, size_t choice)
 {
     struct flame_options options = {.width = FLAME_LEAST_WIDTH, .budget = choice % 2 << 20};
     struct output out = {0};

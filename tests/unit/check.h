@@ -71,7 +71,7 @@ void check_tree_form(struct stack_tree *tree);
 
 // Its flame graph has no markup from the input, and no character that XML does not allow. `choice`
 // varies the options.
-void check_flame(const struct stack_tree *tree, size_t choice);
+void check_flame(struct stack_tree *tree, size_t choice);
 
 // The input, which is a profile with weight, has lines that add up to its total, or none.
 void check_lines(struct span input, const struct format *format);

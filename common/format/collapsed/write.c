@@ -122,27 +122,14 @@ bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *op
     return true;
 }
 
-bool collapsed_write_differential(struct stack_tree *const trees[2], struct scaler scaler,
-                                  const struct collapsed_options *options, struct output *out)
+void collapsed_write_differential(struct stack_tree *tree, const struct collapsed_options *options,
+                                  struct output *out)
 {
-    struct stack_tree *old = trees[0], *both = trees[1];
-    struct event *after = both->events.at;
-    diag_mute(true);
-    bool match =
-        event_match((struct event *[]){old->events.at, after}, (const char *[]){"OLD", "NEW"});
-    diag_mute(false);
-    if (!match)
-        return false;
-    for (size_t node = 0; node < after->values.count; node++)
-        after->values.at[node] = scaler_next(&scaler, after->values.at[node]);
-    uint32_t *images = stack_tree_include(both, old);
-    VEC_PUSH(both->events, event_copy_empty(old->events.at));
-    for (size_t node = 1; node < old->nodes.count; node++)
-        *event_slot(&both->events.at[1], images[node]) += stack_tree_self(old, node);
-    free(images);
-    both->is_differential = true;
-    caveats_merge(&both->caveats, &old->caveats);
-    add_header(both, &both->caveats, make_labels(both, options), &out->buf);
-    add_stacks(both, out);
-    return true;
+    enum { LARGE_TEXT = 1000000000 };
+    struct collapsed_header header = make_labels(tree, options);
+    if (!stack_budget_fits(tree, LARGE_TEXT))
+        diag_note("these stacks take more than 1 GB as text; collapsed2svg --before OLD NEW draws "
+                  "the same flame graph without the text, and much faster");
+    add_header(tree, &tree->caveats, header, &out->buf);
+    add_stacks(tree, out);
 }

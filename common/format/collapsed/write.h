@@ -32,9 +32,9 @@ struct collapsed_options {
 bool collapsed_write(struct stack_tree *tree, const struct collapsed_options *options,
                      struct output *out);
 
-// Writes each stack of either tree with its weights in both, of which the second is scaled. Both
-// trees are changed, and only fit to be freed. Fails as event_match does, whose warning it drops.
-bool collapsed_write_differential(struct stack_tree *const trees[2], struct scaler scaler,
-                                  const struct collapsed_options *options, struct output *out);
+// Writes a differential tree as lines of "stack OLD NEW". Options have no budget here, so a note
+// says if the text is very large.
+void collapsed_write_differential(struct stack_tree *tree, const struct collapsed_options *options,
+                                  struct output *out);
 
 #endif

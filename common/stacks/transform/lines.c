@@ -6,9 +6,8 @@
 #include "stacks/transform/trim.h"
 
 // The frame is labelled as ours are, so that a pattern can still name its line.
-static uint32_t read_position(void *unused, struct frames *frames, uint32_t id)
+uint32_t stack_lines_read_position(struct frames *frames, uint32_t id)
 {
-    (void)unused;
     struct frame frame;
     if (!frames->list.at[id].labelled || !label_parse_foreign(frames_label(frames, id), &frame))
         return id;
@@ -16,8 +15,13 @@ static uint32_t read_position(void *unused, struct frames *frames, uint32_t id)
     return frames_add(frames, frame);
 }
 
-// Whether the frame is another function's, on the line of a caller's frame.
-static bool is_nested(const struct frames *frames, uint32_t id, uint32_t caller)
+static uint32_t read_position(void *unused, struct frames *frames, uint32_t id)
+{
+    (void)unused;
+    return stack_lines_read_position(frames, id);
+}
+
+bool stack_lines_is_nested(const struct frames *frames, uint32_t id, uint32_t caller)
 {
     struct frame_record inner = frames->list.at[id], outer = frames->list.at[caller];
     return inner.file && inner.line && inner.file == outer.file && inner.line == outer.line &&
@@ -44,7 +48,8 @@ static void merge_nested(struct stack_tree *tree)
     for (size_t id = 1; id < tree->nodes.count; id++) {
         struct stack_node node = tree->nodes.at[id];
         uint32_t caller = placed[node.parent];
-        any |= nested[id] = caller != NO_ID && is_nested(&tree->frames, node.frame, caller);
+        any |= nested[id] =
+            caller != NO_ID && stack_lines_is_nested(&tree->frames, node.frame, caller);
         bool keeps = !nested[id] && frame_has_position(frames_get(&tree->frames, node.frame));
         placed[id] = keeps ? node.frame : caller;
     }

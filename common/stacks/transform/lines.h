@@ -4,6 +4,13 @@
 
 #include "stacks/tree.h"
 
+// The labelled frame with the position that another profiler has put into this frame's label, or
+// else the frame itself. It may be added to the table.
+uint32_t stack_lines_read_position(struct frames *frames, uint32_t id);
+
+// Whether a frame is another function's, on the line of its caller's frame.
+bool stack_lines_is_nested(const struct frames *frames, uint32_t id, uint32_t caller);
+
 // Gives frames the positions that other profilers have put into their labels, which change. Then a
 // frame that is on the same line as its caller, as a closure or one of R's lazy arguments is, loses
 // its position, so that the line has one row. That is left out if the stacks are not exact.

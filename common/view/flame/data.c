@@ -1,37 +1,12 @@
 #include "view/flame/data.h"
 
-#include "base/table/rank.h"
 #include "base/text/xml.h"
+#include "view/flame/change.h"
 
 // The flags and the digits, as data.h describes them.
+enum { HAS_FUNCTION = 1, HAS_LINE = 2, WIDE = 4, HAS_PLACE = 8, PRESENCE = 16 };
 enum { RISES = 1, HAS_SELF = 2, FOLDED = 4, FLAG_BITS = 3 };
 enum { DIGIT_BITS = 5, BASE = 1 << DIGIT_BITS, MORE_FOLLOW = BASE, ZERO = '?' };
-
-// The count of frames that fit is found to within this part of itself, by trying some of so many
-// cut-offs.
-enum { COUNT_PRECISION = 32, MOST_CUTOFFS = 1 << 16 };
-
-struct data_name {
-    struct span text;
-    uint32_t id;
-};
-
-struct data_self {
-    struct flame_cost cost;
-    uint64_t width;
-};
-
-struct data_writer {
-    struct buf *out;
-    const struct flame *flame;
-    size_t start;            // of the data in `out`
-    struct data_name *names; // in the order of their lines
-    bool *major;             // by frame
-    struct rank cutoff;      // the minor frames that rank before it are kept
-    uint32_t *lines;         // by name; 0 if no frame that is kept has it
-    uint32_t *last_callees;  // by line
-    VEC(uint32_t) path;      // 0, and the lines from the root to the frame before
-};
 
 static inline void add_number(struct buf *out, uint64_t number)
 {
@@ -42,183 +17,176 @@ static inline void add_number(struct buf *out, uint64_t number)
     out->size = (size_t)(next - out->data);
 }
 
-// Of the bytes of a name from `start` up to `end`.
-static size_t utf16_size(const struct flame_name *name, size_t start, size_t end)
+static inline void add_cost(struct buf *out, const struct flame *flame, struct flame_cost cost)
 {
-    if (name->is_ascii)
-        return end - start;
-    size_t units = 0;
-    for (size_t i = start; i < end; i++) {
-        unsigned char byte = (unsigned char)name->text.data[i];
-        units += byte >= 0xf0 ? 2 : (byte & 0xc0) != 0x80;
-    }
-    return units;
+    if (flame->differential)
+        add_number(out, cost.before);
+    add_number(out, cost.after);
 }
 
-static void add_name(struct buf *out, struct flame_name name, struct span previous)
+static void add_sums(struct buf *out, const struct flame *flame, struct flame_sums sums)
 {
-    size_t shared = span_shared_prefix(name.text, previous);
-    while (shared < name.text.size && (name.text.data[shared] & 0xc0) == 0x80)
+    add_cost(out, flame, sums.self);
+    add_cost(out, flame, sums.inclusive);
+}
+
+// Adds how many characters `text` shares with the start of `other`, and returns its rest.
+static struct span add_shared(struct buf *out, struct span text, struct span other, bool is_ascii)
+{
+    size_t shared = span_shared_prefix(text, other);
+    while (shared < text.size && (text.data[shared] & 0xc0) == 0x80)
         shared--;
-    add_number(out, utf16_size(&name, 0, shared));
-    add_number(out, name.hue * FLAME_SHADES + name.shade);
-    add_number(out, utf16_size(&name, name.text.size - name.tail, name.text.size));
-    add_number(out, utf16_size(&name, name.text.size - name.position, name.text.size));
-    xml_add_escaped(out, span_from(name.text, shared));
+    size_t units = is_ascii ? shared : 0;
+    for (size_t i = 0; !is_ascii && i < shared; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
+        units += byte >= 0xf0 ? 2 : (byte & 0xc0) != 0x80;
+    }
+    add_number(out, units);
+    return span_from(text, shared);
+}
+
+static void add_labels(struct buf *out, const struct flame *flame, const struct flame_name *name,
+                       struct buf *labels)
+{
+    labels->size = 0;
+    flame_name_add_labels(labels, &flame->names, name);
+    struct span rest = {buf_string(labels), labels->size};
+    for (span_skip(&rest, "\t"); rest.size;) {
+        buf_add_char(out, '\t');
+        xml_add_escaped(out, add_shared(out, span_split(&rest, '\t'), name->text, name->is_ascii));
+    }
+}
+
+static void add_name(struct buf *out, const struct flame_selection *selection, uint32_t id,
+                     struct span previous)
+{
+    const struct flame *flame = selection->flame;
+    const struct flame_name *name = &flame->names.list.at[id];
+    uint32_t line = flame->line_of_name[id];
+    struct span rest = add_shared(out, name->text, previous, name->is_ascii);
+    add_number(out, (unsigned)name->hue * FLAME_SHADES + name->shade);
+    add_number(out, (name->function != id ? HAS_FUNCTION : 0U) | (line != NO_ID ? HAS_LINE : 0U) |
+                        (name->is_wide ? WIDE : 0U) | (name->has_namesake ? HAS_PLACE : 0U) |
+                        (unsigned)flame_presence(flame, id) * PRESENCE);
+    if (name->function != id)
+        add_number(out, selection->lines[name->function]);
+    else
+        add_sums(out, flame, flame->functions[id]);
+    if (line != NO_ID)
+        add_sums(out, flame, flame->lines[line]);
+    xml_add_escaped(out, rest);
+    if (name->has_namesake) {
+        buf_add_char(out, '\t');
+        xml_add_text(out, flame_name_place(&flame->names, name));
+    }
+}
+
+static void add_calls(struct buf *out, const struct flame_selection *selection, size_t most)
+{
+    uint32_t last_caller = 0;
+    for (size_t i = 0; i < selection->calls.count && out->size <= most; i++) {
+        struct flame_call call = selection->calls.at[i];
+        uint32_t caller = selection->lines[call.caller], callee = selection->lines[call.callee];
+        if (!caller || !callee || flame_cost_greater(call.cost) < selection->least_call)
+            continue;
+        add_number(out, caller == last_caller ? 0 : caller);
+        add_number(out, callee);
+        add_cost(out, selection->flame, call.cost);
+        last_caller = caller;
+    }
     buf_add_char(out, '\n');
 }
 
-// The caller of a frame that is kept is kept too.
-static inline bool is_kept(const struct data_writer *w, uint32_t frame)
+void flame_add_functions(struct buf *out, const struct flame_selection *selection, size_t most)
 {
-    uint64_t width = w->flame->frames[frame].width;
-    return width > w->cutoff.weight || (width == w->cutoff.weight && frame < w->cutoff.id) ||
-           w->major[frame];
-}
-
-// The first frame after `frame` that is kept, or the count of all.
-static inline uint32_t next_kept(const struct data_writer *w, uint32_t frame)
-{
-    for (frame++; frame < w->flame->count && !is_kept(w, frame);)
-        frame = w->flame->frames[frame].end;
-    return frame;
-}
-
-// Marks the names in use, and then turns each mark into the number of its line.
-static void add_names(struct data_writer *w)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < w->flame->count; i = next_kept(w, i), kept++)
-        w->lines[w->flame->frames[i].name] = true;
-    w->lines[FLAME_NAME_LEFT_OUT] = kept < w->flame->count;
     struct span previous = span_of("");
-    uint32_t line = 0;
-    for (size_t i = 0; i < w->flame->names.list.count; i++) {
-        struct data_name name = w->names[i];
-        if (w->lines[name.id]) {
-            w->lines[name.id] = ++line;
-            add_name(w->out, w->flame->names.list.at[name.id], previous);
-            previous = name.text;
-        }
+    struct buf labels = {0};
+    for (size_t i = 0; i < selection->names.count && out->size <= most; i++) {
+        uint32_t id = selection->names.at[i];
+        const struct flame_name *name = &selection->flame->names.list.at[id];
+        add_name(out, selection, id, previous);
+        add_labels(out, selection->flame, name, &labels);
+        buf_add_char(out, '\n');
+        previous = name->text;
     }
+    buf_free(&labels);
+    add_calls(out, selection, most);
 }
 
-static void add_frame(struct data_writer *w, uint32_t name, uint32_t depth, bool folded,
+struct data_self {
+    struct flame_cost cost;
+    uint64_t width;
+};
+
+struct frame_writer {
+    struct buf *out;
+    const struct flame_selection *selection;
+    uint32_t *last_callees; // by line
+    VEC(uint32_t) path;     // 0, and the lines from the root to the frame before
+};
+
+static inline bool is_kept(const struct flame_selection *s, uint32_t index)
+{
+    if (!s->major || s->major[index])
+        return true;
+    const struct flame_frame *frame = &s->flame->frames[index];
+    return rank_compare(&(struct rank){frame->width, index}, &s->cutoff) < 0 &&
+           s->lines[frame->name];
+}
+
+// The first frame after `index` that is kept, or the count of all.
+static inline uint32_t next_kept(const struct flame_selection *s, uint32_t index)
+{
+    for (index++; index < s->flame->count && !is_kept(s, index);)
+        index = s->flame->frames[index].end;
+    return index;
+}
+
+static void add_frame(struct frame_writer *w, uint32_t name, uint32_t depth, bool folded,
                       struct data_self self)
 {
-    uint64_t line = w->lines[name], rise = w->path.count - 1 - depth;
+    const struct flame *flame = w->selection->flame;
+    uint64_t line = w->selection->lines[name], rise = w->path.count - 1 - depth;
     w->path.count -= rise;
     uint32_t *last_callee = &w->last_callees[VEC_LAST(w->path)];
     unsigned flags = (rise ? RISES : 0) | (self.width ? HAS_SELF : 0) | (folded ? FOLDED : 0);
     add_number(w->out, (line == *last_callee ? 0 : line << FLAG_BITS) | flags);
     if (rise)
         add_number(w->out, rise);
-    if (self.width && w->flame->differential) {
-        add_number(w->out, self.cost.before);
-        add_number(w->out, self.cost.after);
-        self.width -= MAX(self.cost.before, self.cost.after);
-    }
-    if (flags & HAS_SELF)
-        add_number(w->out, self.width);
+    if (self.width)
+        add_cost(w->out, flame, self.cost);
+    if (self.width && flame->differential)
+        add_number(w->out, self.width - flame_cost_greater(self.cost));
     *last_callee = (uint32_t)line;
     VEC_PUSH(w->path, (uint32_t)line);
 }
 
-// Gives up once the data is larger than `room`.
-static struct flame_cut add_frames(struct data_writer *w, size_t room)
+struct flame_cut flame_add_frames(struct buf *out, const struct flame_selection *selection,
+                                  size_t most)
 {
-    const struct flame_frame *frames = w->flame->frames;
-    struct flame_cut cut = {.frames = w->flame->count};
-    for (uint32_t i = 0; i < w->flame->count && w->out->size - w->start <= room;
-         i = next_kept(w, i)) {
+    const struct flame *flame = selection->flame;
+    const struct flame_frame *frames = flame->frames;
+    struct frame_writer w = {out, selection,
+                             mem_alloc(selection->names.count + 1, sizeof *w.last_callees)};
+    VEC_PUSH(w.path, 0);
+    struct flame_cut cut = {.frames = flame->count};
+    for (uint32_t i = 0; i < flame->count && out->size <= most; i = next_kept(selection, i)) {
         cut.frames--;
-        struct data_self self = {flame_total(w->flame, i), frames[i].width}, left_out = {0};
+        struct data_self self = {flame_total(flame, i), frames[i].width}, left_out = {0};
         for (uint32_t callee = i + 1; callee < frames[i].end; callee = frames[callee].end) {
-            struct flame_cost total = flame_total(w->flame, callee);
-            self.cost.before -= total.before;
-            self.cost.after -= total.after;
+            flame_cost_subtract(&self.cost, flame_total(flame, callee));
             self.width -= frames[callee].width;
-            if (!is_kept(w, callee)) {
-                flame_cost_add(&left_out.cost, total);
+            if (!is_kept(selection, callee)) {
+                flame_cost_add(&left_out.cost, flame_total(flame, callee));
                 left_out.width += frames[callee].width;
             }
         }
         cut.width += left_out.width;
-        add_frame(w, frames[i].name, frames[i].depth, frames[i].folded, self);
+        add_frame(&w, frames[i].name, frames[i].depth, frames[i].folded, self);
         if (left_out.width)
-            add_frame(w, FLAME_NAME_LEFT_OUT, frames[i].depth + 1U, false, left_out);
+            add_frame(&w, FLAME_NAME_LEFT_OUT, frames[i].depth + 1U, false, left_out);
     }
-    return cut;
-}
-
-// Writes the data, in place of any that was written before.
-static struct flame_cut add_kept(struct data_writer w, size_t room)
-{
-    w.out->size = w.start;
-    w.lines = mem_alloc(w.flame->names.list.count, sizeof *w.lines);
-    w.last_callees = mem_alloc(w.flame->names.list.count + 1, sizeof *w.last_callees);
-    VEC_PUSH(w.path, 0);
-    add_names(&w);
-    struct flame_cut cut = add_frames(&w, room);
-    free(w.lines);
     free(w.last_callees);
     free(w.path.at);
-    return cut;
-}
-
-static int compare_names(const void *left, const void *right)
-{
-    const struct data_name *a = left, *b = right;
-    int order = span_compare(a->text, b->text);
-    return order ? order : compare_numbers(a->id, b->id);
-}
-
-static bool fits(struct data_writer w, size_t room)
-{
-    add_kept(w, room);
-    return w.out->size - w.start <= room;
-}
-
-// Keeps the widest of the minor frames, and searches by halves for how many.
-static struct flame_cut cut_to_fit(struct data_writer w, size_t room)
-{
-    VEC(struct rank) cutoffs = {0};
-    VEC_PUSH(cutoffs, (struct rank){UINT64_MAX, 0});
-    for (uint32_t i = 0; i < w.flame->count; i++)
-        if (!(w.major[i] = flame_is_major(w.flame, i)) &&
-            i % (w.flame->count / MOST_CUTOFFS + 1) == 0)
-            VEC_PUSH(cutoffs, (struct rank){w.flame->frames[i].width, i});
-    mem_sort(cutoffs.at, cutoffs.count, sizeof *cutoffs.at, rank_compare);
-    size_t fitting = 0, too_many = cutoffs.count;
-    while (too_many > fitting + 1 + fitting / COUNT_PRECISION) {
-        size_t middle = fitting + (too_many - fitting) / 2;
-        w.cutoff = cutoffs.at[middle];
-        *(fits(w, room) ? &fitting : &too_many) = middle;
-    }
-    w.cutoff = cutoffs.at[fitting];
-    free(cutoffs.at);
-    return add_kept(w, SIZE_MAX);
-}
-
-struct flame_cut flame_add_data(struct buf *out, const struct flame *flame, size_t room)
-{
-    uint32_t name_count = (uint32_t)flame->names.list.count;
-    struct data_writer w = {out,
-                            flame,
-                            out->size,
-                            mem_alloc(name_count, sizeof *w.names),
-                            mem_alloc(flame->count, sizeof *w.major),
-                            {0, UINT32_MAX}};
-    for (uint32_t id = 0; id < name_count; id++)
-        w.names[id] = (struct data_name){flame->names.list.at[id].text, id};
-    struct flame_cut cut = {0};
-    if (!fits(w, room)) {
-        // Sorted names share more. On Lean that saves a quarter of the file, for a tenth more time.
-        mem_sort(w.names, name_count, sizeof *w.names, compare_names);
-        if (!fits(w, room))
-            cut = cut_to_fit(w, room);
-    }
-    free(w.names);
-    free(w.major);
     return cut;
 }

@@ -2,6 +2,8 @@
 
 #include "stacks/walk.h"
 #include "summary/landmark.h"
+#include "view/flame/change.h"
+#include "view/flame/costs.h"
 #include "view/meaning.h"
 
 enum { MAJOR_SHARE = SHARE_PERCENT / 2 };
@@ -64,19 +66,25 @@ static void list_frames(struct flame *flame, const struct stack_tree *tree)
     free(widths);
 }
 
-struct flame flame_make(const struct stack_tree *tree)
+struct flame flame_make(struct stack_tree *tree)
 {
     const struct event *event = tree->events.at;
     struct flame flame = {
         .names = flame_names_make(&tree->frames),
         .differential = tree->is_differential,
-        .unit = unit_as_multiple(unit_is_known(event->unit) ? event->unit : unit_named("units")),
-        .decimals = event->decimals,
+        .scale = event_scale(event),
+        .unit = unit_is_known(event->unit) ? event->unit.name : span_of("units"),
     };
+    if (flame.scale.nanoseconds || flame.scale.is_bytes)
+        flame.unit = span_of("");
     meaning_add(&flame.notes, event, &tree->headers);
     meaning_add_peak(&flame.notes, event, &tree->headers, event_scale(event), "");
     caveats_describe(&flame.notes, &tree->caveats, "");
     list_frames(&flame, tree);
+    flame_sum_functions(&flame);
+    flame_sum_lines(&flame, &tree->frames, &tree->caveats);
+    if (flame.differential)
+        flame_measure_noise(&flame, tree);
     return flame;
 }
 
@@ -84,6 +92,9 @@ void flame_free(struct flame *flame)
 {
     free(flame->frames);
     free(flame->totals);
+    free(flame->functions);
+    free(flame->lines);
+    free(flame->line_of_name);
     buf_free(&flame->notes);
     flame_names_free(&flame->names);
 }
@@ -97,20 +108,4 @@ bool flame_is_major(const struct flame *flame, uint32_t index)
 {
     return has_major_share(flame->frames[index].width, flame->frames[0].width) ||
            has_major_share(flame_total(flame, index).after, flame_total(flame, 0).after);
-}
-
-const char *flame_change_class(struct flame_cost cost)
-{
-    static const unsigned steps[] = {FLAME_CHANGE_STEPS};
-    static const char *const more[] = {"more c0", "more c1", "more c2", "more c3"};
-    static const char *const less[] = {"less c0", "less c1", "less c2", "less c3"};
-    uint64_t most = MAX(cost.before, cost.after), change = flame_cost_change(cost);
-    if (change == 0)
-        return "same";
-    if (change == most)
-        return cost.after ? "new" : "gone";
-    size_t strength = 0;
-    while (strength < COUNT_OF(steps) && (wide_t)change * 100 >= (wide_t)most * steps[strength])
-        strength++;
-    return cost.after > cost.before ? more[strength] : less[strength];
 }

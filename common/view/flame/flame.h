@@ -18,6 +18,17 @@ struct flame_cost {
     uint64_t before, after;
 };
 
+struct flame_sums {
+    struct flame_cost self, inclusive;
+};
+
+// What may differ between two profiles of the same work; see change.h.
+struct flame_noise {
+    double bound; // a change is uncertain up to the square root of this times the greater cost
+    uint64_t least_path; // a path that is on one side only is marked from this cost on
+    bool has_exact_self;
+};
+
 struct flame_frame {
     uint64_t width;
     uint32_t name;       // in `names`
@@ -32,27 +43,24 @@ struct flame {
     struct flame_cost *totals; // of those, in a differential
     uint32_t count;
     struct flame_names names;
+    struct flame_sums *functions; // by the name of a function; see costs.h
+    struct flame_sums *lines;
+    uint32_t *line_of_name; // an index in those, or NO_ID
     bool differential;
-    struct unit_multiple unit; // with a name in any case
-    unsigned decimals;
+    struct flame_noise noise;
+    struct unit_scale scale;
+    struct span unit; // what follows a count; empty for times and bytes
     struct buf notes; // lines that say what the costs count, and their caveats
 };
 
-// The tree has weight, and must outlive the result. That is for flame_free to free.
-struct flame flame_make(const struct stack_tree *tree);
+// The tree has weight, and must outlive the result, which flame_free frees. It may gain frames.
+struct flame flame_make(struct stack_tree *tree);
 
 void flame_free(struct flame *flame);
 
 // Whether a frame has at least 0.5% of the width or of the cost, and so must always be drawn. Its
 // caller then has too.
 bool flame_is_major(const struct flame *flame, uint32_t index);
-
-// The percentages of the greater cost at which a change counts as stronger.
-#define FLAME_CHANGE_STEPS 2, 10, 33
-
-// The classes that the style has for a frame's change, as a literal: "same", "new", "gone", or
-// "more" or "less" with a strength, as in "more c3".
-const char *flame_change_class(struct flame_cost cost);
 
 // The cost of a frame with all that it calls.
 static inline struct flame_cost flame_total(const struct flame *flame, uint32_t index)
@@ -61,10 +69,15 @@ static inline struct flame_cost flame_total(const struct flame *flame, uint32_t 
                          : (struct flame_cost){0, flame->frames[index].width};
 }
 
+static inline uint64_t flame_cost_greater(struct flame_cost cost)
+{
+    return MAX(cost.before, cost.after);
+}
+
 // In either direction.
 static inline uint64_t flame_cost_change(struct flame_cost cost)
 {
-    return MAX(cost.before, cost.after) - MIN(cost.before, cost.after);
+    return flame_cost_greater(cost) - MIN(cost.before, cost.after);
 }
 
 // The sum is of parts of one profile, and so cannot wrap.
@@ -72,6 +85,12 @@ static inline void flame_cost_add(struct flame_cost *sum, struct flame_cost more
 {
     sum->before += more.before;
     sum->after += more.after;
+}
+
+static inline void flame_cost_subtract(struct flame_cost *sum, struct flame_cost less)
+{
+    sum->before -= less.before;
+    sum->after -= less.after;
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "view/flame/fold.h"
 
 #include "summary/landmark.h"
+#include "view/flame/change.h"
 
 enum {
     // Two screens, which take less to scroll than to unfold.
@@ -28,8 +29,8 @@ static bool is_short(const struct flame *flame)
 // A band has one colour, so it must not hide where that changes.
 static bool changes_alike(const struct flame *flame, uint32_t a, uint32_t b)
 {
-    return !flame->differential || strcmp(flame_change_class(flame_total(flame, a)),
-                                          flame_change_class(flame_total(flame, b))) == 0;
+    return !flame->differential ||
+           strcmp(flame_change_class(flame, a), flame_change_class(flame, b)) == 0;
 }
 
 // The widest callee comes next in the array, so a chain is a run of it.

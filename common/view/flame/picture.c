@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text/xml.h"
+#include "view/flame/change.h"
 #include "view/flame/text.h"
 
 // In pixels.
@@ -53,8 +54,8 @@ void flame_add_measures(struct buf *out)
 {
     buf_printf(out,
                " data-margin=\"%d\" data-row=\"%d\" data-baseline=\"%d\" data-inset=\"%d\""
-               " data-narrowest=\"%d\" data-cell=\"%g\" data-shades=\"%d\" data-steps=\"%d %d %d\"",
-               MARGIN, ROW, BASELINE, INSET, NARROWEST, CELL, FLAME_SHADES, FLAME_CHANGE_STEPS);
+               " data-narrowest=\"%d\" data-cell=\"%g\" data-shades=\"%d\"",
+               MARGIN, ROW, BASELINE, INSET, NARROWEST, CELL, FLAME_SHADES);
 }
 
 static double pixels(const struct picture *p, uint64_t cost)
@@ -91,18 +92,18 @@ static void add_frame(struct picture *p, uint32_t index, struct picture_box box)
     struct buf *out = p->out;
     buf_printf(out, "<g class=\"%s", is_folded(p, index) ? "strip " : "");
     if (p->flame->differential)
-        buf_add_string(out, flame_change_class(flame_total(p->flame, index)));
+        buf_add_string(out, flame_change_class(p->flame, index));
     else
-        buf_printf(out, "h%" PRIu32 " s%" PRIu32, name.hue, name.shade);
+        buf_printf(out, "h%d s%d", name.hue, name.shade);
     buf_add_string(out, "\"><title>");
     xml_add_escaped(out, name.text);
     buf_add_char(out, ' ');
-    flame_add_figures(out, p->flame, flame_total(p->flame, index));
+    flame_add_figures(out, p->flame, index);
     buf_add_string(out, "</title>");
     add_rect(p, box);
     if (!is_folded(p, index) && cells_in(p, box)) {
         open_text(out, p, box);
-        flame_add_label(out, name, cells_in(p, box));
+        flame_add_label(out, p->flame, p->flame->frames[index].name, cells_in(p, box));
         buf_add_string(out, "</text>");
     }
     buf_add_string(out, "</g>\n");
@@ -179,29 +180,57 @@ static void add_frames(struct picture *p, uint64_t top)
     free(path.at);
 }
 
+struct legend_key {
+    const char *class, *text;
+};
+
+// Adds one of the legend's parts at `x`, and returns its width. The list ends without a class.
+static double add_keys(struct buf *out, const struct legend_key *keys, double left, uint64_t top)
+{
+    struct buf inside = {0};
+    double x = 1;
+    for (; keys->class; keys++) {
+        buf_printf(&inside,
+                   "<g class=\"%s\"><rect x=\"%g\" y=\"2\" width=\"%d\" height=\"%d\"/></g>",
+                   keys->class, x, SWATCH, SWATCH);
+        x += (double)SWATCH;
+        if (*keys->text) {
+            buf_printf(&inside, "<text x=\"%g\" y=\"%d\">%s</text>", x + (double)INSET, BASELINE,
+                       keys->text);
+            x += CELL * (double)strlen(keys->text) + (double)SWATCH;
+        }
+    }
+    buf_printf(out,
+               "<svg class=\"legend frames\" x=\"%g\" y=\"%" PRIu64
+               "\" width=\"%g\" height=\"%d\">%s</svg>\n",
+               left, top, x, ROW, buf_string(&inside));
+    buf_free(&inside);
+    return x;
+}
+
 // Returns its bottom.
 static uint64_t add_legend(struct picture *p, uint64_t top)
 {
-    static const struct {
-        const char *class, *text;
-    } keys[] = {{"gone", "gone"},    {"less c3", ""},     {"less c2", ""},
-                {"less c1", "less"}, {"same", "same"},    {"more c1", ""},
-                {"more c2", ""},     {"more c3", "more"}, {"new", "new"}};
-    buf_printf(p->out, "<g id=\"legend\" class=\"frames\" transform=\"translate(%d %" PRIu64 ")\">",
-               MARGIN, top);
-    double x = 1;
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        buf_printf(p->out,
-                   "<g class=\"%s\"><rect x=\"%g\" y=\"2\" width=\"%d\" height=\"%d\"/></g>",
-                   keys[i].class, x, SWATCH, SWATCH);
-        x += (double)SWATCH;
-        if (*keys[i].text) {
-            buf_printf(p->out, "<text x=\"%g\" y=\"%d\">%s</text>", x + (double)INSET, BASELINE,
-                       keys[i].text);
-            x += CELL * (double)strlen(keys[i].text) + (double)SWATCH;
+    enum { MOST_KEYS = 8, WIDEST_PART = 270 };
+    static const struct legend_key parts[][MOST_KEYS] = {
+        {{"less c3", ""},
+         {"less c2", ""},
+         {"less c1", "less"},
+         {"same", "same"},
+         {"more c1", ""},
+         {"more c2", ""},
+         {"more c3", "more"}},
+        {{"gone", "function gone"}, {"new", "function new"}},
+        {{"removed", "path removed"}, {"added", "path added"}},
+    };
+    double x = MARGIN;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (x + WIDEST_PART > (double)p->options.width) {
+            x = MARGIN;
+            top += ROW;
         }
+        x += add_keys(p->out, parts[i], x, top);
     }
-    buf_add_string(p->out, "</g>\n");
     return top + ROW;
 }
 
@@ -240,7 +269,7 @@ static uint64_t add_heading(struct picture *p)
     flame_add_amount(out, p->flame, total.after);
     if (p->flame->differential) {
         buf_add_string(out, " (");
-        flame_add_change(out, p->flame, total);
+        flame_add_change(out, p->flame, 0);
         buf_add_char(out, ')');
     }
     buf_add_string(out, "</text>\n");

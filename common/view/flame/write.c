@@ -3,7 +3,8 @@
 #include <inttypes.h>
 
 #include "base/text/xml.h"
-#include "view/flame/data.h"
+#include "view/flame/budget.h"
+#include "view/flame/change.h"
 #include "view/flame/fold.h"
 #include "view/flame/picture.h"
 
@@ -15,7 +16,8 @@ static const unsigned char script[] = {
 #include <flame_script.inc>
 };
 
-#define AFTER_DATA "</metadata>\n"
+// The second element has the least cost of a function that is sure to be in the data.
+#define AFTER_DATA "</metadata>\n<desc id=\"least\">%" PRIu64 "</desc>\n"
 #define END "</svg>\n"
 
 // The picture may take a quarter of the budget, and gains nothing from more than this. Frames that
@@ -49,28 +51,38 @@ static void add_script(struct buf *out)
     buf_add_string(out, "})();\n]]></script>\n");
 }
 
+static void note_losses(const struct flame *flame, struct flame_losses losses)
+{
+    if (losses.cut.frames)
+        diag_note(
+            "to keep the file small, %" PRIu32 " of %" PRIu32 " frames, with %.3g%% of the cost, "
+            "are merged into [left out] frames%s; the costs of the functions in the file are not "
+            "affected, and a larger --budget keeps more",
+            losses.cut.frames, flame->count - 1,
+            100 * (double)losses.cut.width / (double)flame->frames->width,
+            losses.least_function ? ", and the cheapest functions and calls are left out" : "");
+}
+
 static void add_data(struct buf *out, const struct flame *flame,
                      const struct flame_options *options)
 {
     buf_add_string(out, "<metadata data-unit=\"");
-    xml_add_text(out, flame->unit.of);
-    buf_printf(out, "\" data-multiple=\"%" PRIu64 "\" data-decimals=\"%u\"%s", flame->unit.count,
-               flame->decimals, options->unfolded ? " data-unfolded=\"\"" : "");
+    xml_add_text(out, flame->unit);
+    buf_printf(out, "\" data-nanoseconds=\"%" PRIu64 "\" data-decimals=\"%u\"%s%s",
+               flame->scale.nanoseconds, flame->scale.decimals,
+               flame->scale.is_bytes ? " data-bytes=\"\"" : "",
+               options->unfolded ? " data-unfolded=\"\"" : "");
     flame_add_measures(out);
+    flame_add_change_rules(out, flame);
     buf_add_char(out, '>');
-    size_t taken = out->size + strlen(AFTER_DATA END);
-    struct flame_cut cut =
+    size_t taken = out->size + sizeof AFTER_DATA END "18446744073709551615";
+    struct flame_losses losses =
         flame_add_data(out, flame, options->budget - MIN(taken, options->budget));
-    if (cut.frames)
-        diag_note(
-            "to keep the file small, %" PRIu32 " of %" PRIu32 " frames, with %.3g%% of the cost, "
-            "are drawn as [left out]; their callers keep their totals, and --budget allows more",
-            cut.frames, flame->count - 1, 100 * (double)cut.width / (double)flame->frames->width);
-    buf_add_string(out, AFTER_DATA);
+    note_losses(flame, losses);
+    buf_printf(out, AFTER_DATA, losses.least_function);
 }
 
-bool flame_write(const struct stack_tree *tree, const struct flame_options *options,
-                 struct output *out)
+bool flame_write(struct stack_tree *tree, const struct flame_options *options, struct output *out)
 {
     if (!stack_tree_check_weight(tree))
         return false;
@@ -95,8 +107,9 @@ bool flame_write(const struct stack_tree *tree, const struct flame_options *opti
         add_data(&out->buf, &flame, options);
     buf_add_string(&out->buf, END);
     if (out->buf.size > options->budget)
-        diag_note("the file has %.1f MB, over the budget, since every frame of 0.5%% is drawn; "
-                  "collapsed-filter --fold-recursion makes stacks shorter",
+        diag_note("the file takes %.1f MB, which is over the budget, because every frame with at "
+                  "least 0.5%% of the cost is drawn; "
+                  "to shorten the stacks, use collapsed-filter --fold-recursion",
                   (double)out->buf.size / 1e6);
     flame_free(&flame);
     return true;

@@ -25,7 +25,6 @@ enum { FLAME_LEAST_WIDTH = 400 };
 
 // The tree has no threads' roots. Notes what the budget has cut. Fails as
 // stack_tree_check_weight does.
-bool flame_write(const struct stack_tree *tree, const struct flame_options *options,
-                 struct output *out);
+bool flame_write(struct stack_tree *tree, const struct flame_options *options, struct output *out);
 
 #endif

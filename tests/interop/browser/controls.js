@@ -1,7 +1,7 @@
 // Keys, the URL, the window, and graphs that are deeper than it.
 'use strict';
 const assert = require('node:assert/strict');
-const { painted } = require('./chromium.js');
+const { painted } = require('./launch.js');
 const { tangle } = require('./count.js');
 const { draw, inBrowser, save } = require('./harness.js');
 
@@ -21,7 +21,7 @@ async function seen(graph) {
 inBrowser('the keys do all that the mouse does', async open => {
     const graph = await open(draw(SHOP));
     await graph.press('ArrowDown', 'ArrowDown', 'ArrowRight');
-    assert.match(await graph.text('#status'), /^sellTotal: 30 units/);
+    assert.match(await graph.text('#status'), /^sellInclusive: 30 units/);
     await graph.press('ArrowLeft', 'ArrowDown', 'ArrowRight', 'ArrowUp', 'Enter');
     assert.equal(await widest(graph), 'main;buy');
     await graph.press('/', 't', 'a', 'x', 'Enter');
@@ -32,7 +32,7 @@ inBrowser('the keys do all that the mouse does', async open => {
     assert.equal(await widest(graph), 'main;buy;tax');
     await graph.press('Escape');
     assert.equal(await widest(graph), 'main');
-    assert.match(await graph.text('#found'), /^Matched: 80 units/);
+    assert.match(await graph.text('#found'), /^1 function in the whole profile: inclusive 80 units/);
     await graph.press('Escape');
     assert.match(await graph.text('#found'), /^Click/);
     assert.equal(await graph.page.isVisible('#help'), false);
@@ -47,6 +47,67 @@ inBrowser('the keys do all that the mouse does', async open => {
     assert.equal(await widest(graph), 'main;sell;tax');
 });
 
+inBrowser('matches are counted, and Next and Previous go on from the one that is shown', async open => {
+    const graph = await open(draw('a;tax 40\nb;tax 30\nc;tax;tax 20\nd;tax 10\n'));
+    const at = async () => `${await widest(graph)} ${await graph.text('#position')}`;
+    await graph.search(' tax ');
+    assert.equal(await at(), 'all 0 of 4');
+    await graph.press('Enter', 'Enter', 'Enter');
+    assert.equal(await at(), 'c;tax;tax 3 of 4');
+    await graph.back();
+    assert.equal(await at(), 'b;tax 2 of 4');
+    await graph.page.click('#next');
+    assert.equal(await at(), 'c;tax;tax 3 of 4');
+    await graph.press('N', 'N', '/', 'Shift+Enter');
+    assert.equal(await at(), 'd;tax 4 of 4');
+    await graph.page.click('#reset');
+    await graph.press('i');
+    await graph.search('^[bd]');
+    await graph.press('Enter', 'Enter');
+    assert.equal(await at(), 'tax;d 2 of 2');
+});
+
+inBrowser('a search says why it shows nothing', async open => {
+    const graph = await open(draw('main;went 5 0\nmain;f(x) 5 5\n'));
+    assert.equal(await graph.search('zebra'), 'No match');
+    assert.match(await graph.search('zebra('), /not a valid regular expression: unterminated/i);
+    assert.match(await graph.search('f('), /^1 function/);
+    await graph.page.click('#after');
+    assert.match(await graph.search('went'), /This view has no frame that matches$/);
+});
+
+inBrowser('the arrows move in the graph after any control, and the figures follow the mouse out', async open => {
+    const graph = await open(draw('main;a 5 9\nmain;b 5 1\n'));
+    await graph.page.focus('#before');
+    await graph.press('Enter', 'ArrowDown');
+    assert.equal(await graph.text('#name'), 'main');
+    assert.match(await graph.url(), /widths=before/);
+    assert.match(await graph.hover('main;a'), /^a/);
+    await graph.page.mouse.move(300, 5);
+    assert.equal(await graph.text('#name'), 'all');
+});
+
+inBrowser('the figures never cover the frame that the keys are on', async open => {
+    const pairs = `${Array.from({ length: 30 }, (_, i) => `${'long.'.repeat(20)}f${i}`).join(';')} 1000000 3000000`;
+    const graph = await open(draw(pairs), { viewport: { width: 500, height: 700 } });
+    for (let row = 0; row < 30; row++) {
+        await graph.press('ArrowDown');
+        const [frame, figures] = await graph.page.$$eval('#pointer, #status > div',
+            elements => elements.map(it => it.getBoundingClientRect().toJSON()));
+        assert.ok(frame.bottom <= figures.top, `row ${row}`);
+    }
+});
+
+inBrowser('the theme lasts through Back and a reload', async open => {
+    const graph = await open(draw(SHOP, '--theme', 'light'));
+    await graph.click('main;buy');
+    await graph.press('t');
+    await graph.back();
+    assert.equal(await widest(graph), 'main');
+    await graph.page.reload();
+    assert.equal(await graph.page.$eval('svg', it => getComputedStyle(it).colorScheme), 'dark');
+});
+
 inBrowser('the URL keeps the view, and Back undoes a zoom', async open => {
     const graph = await open(draw(tangle(400)));
     await graph.press('i');
@@ -54,7 +115,7 @@ inBrowser('the URL keeps the view, and Back undoes a zoom', async open => {
     await graph.click('parse;parse');
     await graph.search('[]= &#%|tax');
     assert.deepEqual(await seen(await open(await graph.url())), await seen(graph));
-    await graph.page.goBack();
+    await graph.back();
     assert.deepEqual(await seen(graph), before);
 });
 
@@ -128,13 +189,13 @@ inBrowser('the last row in sight takes a click, and Back returns to it', async o
     await graph.page.mouse.click(100, 645);
     assert.equal((await graph.url()).match(/zoom=([^&]*)/)?.[1], name);
     assert.ok(await top() > 180);
-    await graph.page.goBack();
+    await graph.back();
     assert.equal(await top(), 180);
 });
 
 inBrowser('an <object> keeps the size of the picture, and works', async open => {
     const url = draw(tangle(40)), { page } = await open(save(`<object data="${url}"></object>`, 'html'));
-    await page.frames()[1].click('#invert');
+    await page.frames()[1].$eval('#invert', it => it.click());
     assert.match(await page.frames()[1].textContent('#found'), /^Inverted/);
     assert.equal(await page.$eval('object', it => it.clientWidth), 1200);
 });

@@ -23,12 +23,12 @@ exports.paths = (stacks, prefix = []) => {
 };
 
 // Random calls among a few functions, so that most stacks recurse. The same on every run.
-exports.tangle = count => {
+exports.tangle = (count, depth = 7) => {
     const names = ['parse', 'parseTerm', 'Shop.tax', 'syntax', 'alloc (mem.c:7)', 'alloc (mem.c:9)', '[]='];
     let state = 1;
     const below = bound => (state = state * 48271 % 2147483647) % bound;
     return Array.from({ length: count }, () => {
-        const frames = Array.from({ length: 1 + below(7) }, () => names[below(1 + below(names.length))]);
+        const frames = Array.from({ length: 1 + below(depth) }, () => names[below(1 + below(names.length))]);
         return `main;${frames.join(';')} ${1 + below(10 ** below(6))}\n`;
     }).join('');
 };

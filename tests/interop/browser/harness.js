@@ -6,7 +6,7 @@ const { writeFileSync } = require('node:fs');
 const { resolve } = require('node:path');
 const { after, before, test } = require('node:test');
 const { pathToFileURL } = require('node:url');
-const { launch, painted } = require('./chromium.js');
+const { launch, painted } = require('./launch.js');
 
 let browser, files = 0;
 before(async () => { browser = await launch(); });
@@ -17,6 +17,10 @@ function save(content, extension) {
     const path = resolve(`${++files}.${extension}`);
     writeFileSync(path, content);
     return pathToFileURL(path).href;
+}
+
+function report(input, ...options) {
+    return JSON.parse(execFileSync('collapsed-report', ['-q', '--json', ...options], { input, maxBuffer: 1e9 }));
 }
 
 function draw(input, ...options) {
@@ -82,6 +86,17 @@ class Graph {
         await this.page.mouse.up();
     }
 
+    async shiftClick(wanted) {
+        await this.page.keyboard.down('Shift');
+        await this.click(wanted);
+        await this.page.keyboard.up('Shift');
+    }
+
+    // The cells of the table of functions.
+    rows() {
+        return this.page.$$eval('#table tbody tr', rows => rows.map(row => [...row.cells].map(it => it.textContent)));
+    }
+
     async press(...keys) {
         for (const key of keys)
             await this.page.keyboard.press(key);
@@ -91,6 +106,14 @@ class Graph {
         await this.press('Control+f', 'Backspace');
         await this.page.keyboard.insertText(pattern);
         return this.text('#found');
+    }
+
+    // page.goBack() may wait for a load that Firefox does not report.
+    back() {
+        return this.page.evaluate(() => new Promise(done => {
+            window.addEventListener('popstate', () => done(), { once: true });
+            history.back();
+        }));
     }
 
     // page.url() lags behind the history.
@@ -125,4 +148,4 @@ function inBrowser(name, body) {
     });
 }
 
-module.exports = { draw, inBrowser, save };
+module.exports = { draw, inBrowser, report, save };

@@ -13,18 +13,22 @@ const NAMES = ['Shop.Cart.total (src/cart.R:12)', 'std::map<int, int>::find(int 
 const LABELS = NAMES.map(name =>
     [3, 5, 8, 11, 14, 19, 26, 33].map(width => `w${width};${name} ${width}.25\n`).join(''));
 const CHANGES = [0, 100, 300, 500, 700, 900, 995, 1000, 1001, 1100, 1400, 9000]
-    .reduce((text, after, i) => `${text}main;f${i} 1000 ${after}\n`, '# unit: 10ns\nmain;new 0 900\n');
+    .reduce((text, after, i) => `${text}main;f${i} 1000 ${after}\n`,
+        '# unit: 10ns\nmain;new 0 900\nf1 0 800\nmain;f1;f2 700 0\n');
+// On both sides of what sampling could explain.
+const SAMPLED = `# caveat: sampled at a grain of 10, so all costs are approximate\n${CHANGES}main;rare 0 300\n`;
 // Each on both sides of a change of unit, or of a digit.
-const SIZES = [[0, 1], [2, 1], [0, 2 ** 10], [0, 2 ** 49]].map(([decimals, factor]) =>
+const SIZES = [[0, 1], [2, 1], [0, 2 ** 10], [0, 2 ** 49], [0, 1, 'ns'], [2, 1, 'ns'], [0, 1000, 'ns'],
+    [0, 5, 'us'], [0, 10 ** 5, '20ms']].map(([decimals, factor, unit = 'bytes']) =>
     [999, 1000, 1023, 1024, 1029, 1030, 1152, 1535, 2047, 2048].reduce((text, size, i) =>
-        `${text}main;f${i} ${BigInt(size) * BigInt(factor) - 1n}${decimals ? '.25' : ''}\n`, '# unit: bytes\n'));
+        `${text}main;f${i} ${BigInt(size) * BigInt(factor) - 1n}${decimals ? '.25' : ''}\n`, `# unit: ${unit}\n`));
 
 async function named(graph) {
     return (await graph.frames()).filter(frame => frame.name && !frame.classes.includes('rest'));
 }
 
 inBrowser('the script draws what the picture does, and no label leaves its frame', async open => {
-    for (const input of [LEAN, CHANGES, ...LABELS, ...SIZES]) {
+    for (const input of [LEAN, CHANGES, SAMPLED, ...LABELS, ...SIZES]) {
         const url = draw(input), [still, live] = await Promise.all([open(url, STILL), open(url)].map(
             async graph => (await named(await graph)).filter(frame => frame.width > 6)));
         const essence = ({ title, label, path, paint, width }) => ({ title, label, path, paint, width });
@@ -100,7 +104,10 @@ inBrowser('hostile names, titles and units stay text', async open => {
     for (const name of names) {
         await graph.page.goto(`${url}#${new URLSearchParams({ zoom: name, search: name })}`);
         assert.equal(await graph.page.textContent('#name'), name);
-        assert.match(await graph.text('#found'), /^Matched: [12] .* exact names?$/);
+        assert.match(await graph.text('#found'), /^1 function in the whole profile: inclusive [12] /);
+        await graph.page.goto(`${url}#${new URLSearchParams({ function: name, search: name, table: 'self' })}`);
+        assert.equal(await graph.page.textContent('#name'), name);
+        assert.equal(await graph.page.getAttribute('#table tbody button', 'title'), name);
         assert.equal(await graph.page.locator('script, img').count(), 1);
     }
 });

@@ -47,49 +47,66 @@ inBrowser('an inversion is true, and can be zoomed', async open => {
     await check(graph, STACKS, []);
 });
 
+inBrowser('an inversion keeps the zoom, there and back', async open => {
+    const graph = await open(draw(TEXT)), inside = STACKS.filter(it => it.frames[1] === 'parse');
+    await graph.click('main;parse');
+    await graph.press('i');
+    assert.match(await graph.text('#found'), /^Inverted, within parse:/);
+    const costs = paths(inverted(inside)), [root, ...frames] = await graph.frames();
+    assert.equal(root.cost, String(sum(inside)));
+    assert.ok(frames.length > 20);
+    for (const { path, cost } of frames.filter(frame => !frame.classes.includes('rest')))
+        assert.equal(cost, String(costs.get(path)), path);
+    await graph.press('i');
+    await check(graph, STACKS, ['main', 'parse']);
+});
+
 inBrowser('a search counts each stack once, in any case and in any view', async open => {
     const graph = await open(draw(TEXT));
     for (const [pattern, picks, names] of [
-        ['PARSE', /^parse$/, '1 exact name'], ['pars', /^parse/, '2 names'], ['TAX', /tax/, '2 names'],
-        ['alloc', /^alloc/, '2 exact names'], ['c:9', /9/, '1 name'], ['^s.*x$', /tax/, '2 names'],
-        ['loc$', /^alloc/, '2 names'], ['[]=', /=/, '1 exact name'], ['(mem', /mem/, '2 names'],
-        ['all', /^alloc/, '2 names'],
+        ['PARSE', /^parse$/, '1 function'], ['pars', /^parse/, '2 functions'], ['TAX', /tax/, '2 functions'],
+        ['alloc', /^alloc/, '1 function'], ['c:9', /9/, '1 line'], ['^s.*x$', /tax/, '2 functions'],
+        ['loc$', /^alloc/, '1 function'], ['[]=', /=/, '1 function'], ['(mem', /mem/, '1 function'],
+        ['all', /^alloc/, '1 function'],
     ]) {
         const cost = sum(STACKS.filter(stack => stack.frames.some(name => picks.test(name))));
-        assert.equal(await graph.search(pattern), `Matched: ${share(cost)} · ${names}`);
+        assert.equal((await graph.search(pattern)).split(';')[0],
+            `${names} in the whole profile: inclusive ${share(cost)}`);
         for (const frame of (await graph.frames()).filter(it => it.classes.includes('frame')))
             assert.equal(frame.classes.includes('hit'), picks.test(frame.name), frame.name);
     }
-    assert.equal(await graph.search('nothing('), 'No match');
 
     const found = await graph.search('syntax'), inside = STACKS.filter(it => it.frames[1] === 'parse');
     const part = sum(inside.filter(stack => stack.frames.includes('syntax')));
     await graph.click('main;parse');
-    assert.ok((await graph.text('#found')).includes(`${share(part, sum(inside)).split(' ')[2]} of the zoom`));
+    const inZoom = `${found} · In the zoom: ${share(part, sum(inside))} of it`;
+    assert.equal(await graph.text('#found'), inZoom);
     await graph.press('i');
-    assert.equal(await graph.text('#found'), found);
+    assert.equal(await graph.text('#found'), inZoom);
 });
 
-inBrowser('hovering gives self and total, here and anywhere', async open => {
+inBrowser('hovering gives self and inclusive cost, here and in all stacks', async open => {
     const graph = await open(draw('main;f 10\nmain;f;f 20\nmain;f;f;g 30\nmain;g;f 40\n'));
-    const anywhere = 'Total anywhere: 100 units, 100.00% Self anywhere: 70 units, 70.00%';
-    assert.equal(await graph.hover('main;f;f'), `fTotal: 50 units, 50.00% Self: 20 units, 20.00% ${anywhere}`);
+    assert.equal(await graph.hover('main;f;f'), 'fInclusive: 50 units, 50.00% Self: 20 units, 20.00% ' +
+        'This function in all stacks: inclusive 100 units, 100.00%; self 70 units, 70.00%');
     await graph.press('i');
-    assert.equal(await graph.hover('f;g'),
-        'gOn this path: 40 units, 40.00% Total anywhere: 70 units, 70.00% Self anywhere: 30 units, 30.00%');
+    assert.equal(await graph.hover('f;g'), 'gSelf cost through this caller: 40 units, 40.00% ' +
+        'This function in all stacks: inclusive 70 units, 70.00%; self 30 units, 30.00%');
 });
 
-inBrowser('a name has one cost anywhere, whatever its line', async open => {
-    const graph = await open(draw('f (a.R:1) 30\nf (a.R:2) 30\ng [a] 40\n'));
-    assert.match(await graph.hover('f (a.R:1)'), /Self: 30 units.*Self anywhere: 60 units/);
-    assert.match(await graph.search('[a]'), /^Matched: 100 units.*write \\\[ for the text alone$/);
-    assert.match(await graph.search('\\[a]'), /^Matched: 40 units.*1 name$/);
+inBrowser('a function has one cost, whatever its line, and brackets may be text', async open => {
+    const graph = await open(draw('f (a.R:1) 30\nf (a.R:2) 30\ng [a] 30\nbar 10\n'));
+    assert.match(await graph.hover('f (a.R:1)'), /Self: 30 units.*This function in all stacks: .*self 60 units/);
+    assert.match(await graph.search('[a]'), /^3 functions .* 100 units.*Write \\\[ to match only the text$/);
+    assert.match(await graph.search('\\[a]'), /^1 function .* inclusive 30 units/);
 });
 
-inBrowser('bytes are rounded, a small change shows, and the page says what is counted', async open => {
+inBrowser('times and bytes are scaled, a small change shows, and the page says what is counted', async open => {
     const graph = await open(draw('# unit: bytes\n# event: leaked\nmain;f 3145728 3145744\n'));
-    assert.match(await graph.hover('main;f'), /Total: 3.00 MiB before, 3.00 MiB after \(\+16 B, \+0.00%\)/);
+    assert.match(await graph.hover('main;f'), /Inclusive: 3.00 MiB before, 3.00 MiB after \(\+16 B, \+0.00%\)/);
     assert.equal(await graph.text('#bar .caveat'), 'leaked: bytes still allocated at exit, reachable or not');
+    const timed = await open(draw('# unit: ns\nmain;f 83123456789\nmain 4500\n'));
+    assert.match(await timed.hover('main'), /Inclusive: 83.12 s, 100.00% Self: 4.50 us/);
 });
 
 inBrowser('costs near 2^64 are exact', async open => {
@@ -138,10 +155,9 @@ inBrowser('data that is cut keeps every total, and shows where', async open => {
         assert.ok(beneath.some(frame => frame.name === '[left out]'));
         assert.match(await graph.hover(path), /Self: 0 units/);
     }
-    assert.match(await graph.hover('main;g0'), /Total anywhere, at least/);
     assert.match(await graph.hover('main;g0;[left out]'), /--budget keeps more/);
-    assert.match(await graph.search(name(39999)), /^Matched: 40,000 units.* may hold more$/);
-    assert.match(await graph.search(name(1)), /^No match.* may hold more$/);
+    assert.match(await graph.search(name(39999)), /^1 function .* inclusive 40,000 units/);
+    assert.match(await graph.search(name(1)), /^No match; functions under [\d,]+ units may be left out$/);
 });
 
 const PAIRS = 'main;grew 100 300\nmain;shrank;x 400 100\nmain;shrank;y 0 50\nmain;same 100 100\nmain;went 150 0\n';
@@ -154,20 +170,37 @@ inBrowser('a differential is coloured by inclusive change, and shows what came a
     assert.deepEqual(await seen(),
         ['grew more 300', 'same same 100', 'shrank less 450', 'went gone 150', 'x less 400', 'y new 50']);
     assert.match(await graph.hover('main;shrank'),
-        /Total: 400 units before, 150 units after \(-250 units, -62.50%\) Self: 0 units/);
+        /Inclusive: 400 units before, 150 units after \(-250 units, -62.50%\) Self: 0 units/);
     assert.match(await graph.search('went'), /150 units before, 0 units after \(gone\)/);
     await graph.press('Escape');
     const [gone, fresh, plain] = await Promise.all(['went', 'shrank;y', 'grew'].map(it => graph.frame(`main;${it}`)));
     assert.notEqual(fresh.paint.stroke, plain.paint.stroke);
-    assert.notEqual(fresh.paint.strokeDasharray, gone.paint.strokeDasharray);
+    assert.equal(fresh.paint.stroke, gone.paint.stroke);
+    assert.notEqual(fresh.paint.stroke, await graph.page.$eval('#pointer', it => getComputedStyle(it).stroke));
 
-    await graph.page.selectOption('#widths', 'before');
+    await graph.page.click('#before');
     assert.deepEqual(await seen(),
         ['grew more 133', 'same same 133', 'shrank less 533', 'went gone 200', 'x less 533']);
-    await graph.page.selectOption('#widths', 'after');
+    await graph.page.click('#after');
     await graph.press('i');
     assert.deepEqual((await graph.frames()).slice(1, 5).map(({ name, cost }) => `${name} ${cost}`).sort(),
         ['grew 300', 'same 100', 'x 100', 'y 50']);
+});
+
+inBrowser('a function that has moved is neither new nor gone, in any view', async open => {
+    const graph = await open(draw('main;a;moved 50 0\nmain;b;moved 0 50\nmain;a 10 10\nmain;b 0 10\nmain;c;b 10 10\n' +
+        'main;c;fresh 0 5\nmain;c 0 20\n'));
+    const marked = async () => (await graph.frames())
+        .flatMap(({ path, classes }) =>
+            classes.filter(it => /new|gone|added|removed/.test(it)).map(it => `${path} ${it}`));
+    assert.deepEqual((await marked()).sort(),
+        ['main;a;moved removed', 'main;b added', 'main;b;moved added', 'main;c;fresh new']);
+    const [added, fresh] = await Promise.all(['main;b;moved', 'main;c;fresh'].map(path => graph.frame(path)));
+    assert.notEqual(added.paint.strokeDasharray, fresh.paint.strokeDasharray);
+    assert.match(await graph.hover('main;b;moved'), /\(\+50 units, path added\)/);
+    assert.doesNotMatch(await graph.hover('main;c'), /new|gone|path/);
+    await graph.press('i');
+    assert.deepEqual(await marked(), ['fresh new']);
 });
 
 inBrowser('a differential that is cut keeps its widths', async open => {

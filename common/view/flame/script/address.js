@@ -1,22 +1,26 @@
 // The state of the page, as it stands in the URL:
 //
 //     #zoom=Shop.tax&at=120.7&search=alloc&invert=1
+//     #function=Shop.tax&table=self
 //
-// `at` has a stack that passes through the frame, its depth, and, if neighbours share the zoom, how
-// many they are. Where it is missing, or is from another profile, the name alone decides.
-
-import { Search } from './search.js';
-
-/** @import { Frame, Tree } from './tree.js' */
+// `at` has a node of the frame, its depth, and, if neighbours share the zoom, how many they are. Where
+// it is missing, or is from another profile, the name alone decides.
 
 /**
  * @typedef {object} State
  * @property {string} [zoom]
  * @property {string} [at]
- * @property {string} [search]
+ * @property {string} [callers] the zoom is among the callers of `function`
+ * @property {string} [within] the zoom of the forward view, while another view is shown
+ * @property {string} [withinAt]
  * @property {string} [invert]
+ * @property {string} [function] whose callers and callees are shown
+ * @property {string} [namesake] how many functions of that name come before it
+ * @property {string} [table] the column by which the table is sorted, if it is shown
+ * @property {string} [search]
  * @property {string} [unfold]
  * @property {string} [widths]
+ * @property {string} [theme]
  */
 
 /** @returns {State} */
@@ -32,35 +36,10 @@ export function writeAddress(state, scrolled) {
     const hash = `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
     if (hash === (location.hash || '#'))
         return;
-    if (scrolled !== undefined)
+    if (scrolled === undefined) {
+        history.replaceState(history.state, '', hash);
+    } else {
         history.replaceState(scrolled, '');
-    history[scrolled === undefined ? 'replaceState' : 'pushState'](null, '', hash);
-}
-
-/**
- * @param {Tree} tree
- * @param {Frame[]} focus
- * @returns {State}
- */
-export function stateOfFocus(tree, focus) {
-    const [{ name, stacks, depth }] = focus;
-    if (depth === 0)
-        return { zoom: '', at: '' };
-    const at = `${stacks[0]}.${depth}${focus.length > 1 ? `.${focus.length}` : ''}`;
-    return { zoom: tree.profile.names[name].text, at };
-}
-
-/**
- * @param {Tree} tree
- * @param {State} state
- * @returns {Frame[]}
- */
-export function focusOfState(tree, { zoom, at = '' }) {
-    if (!zoom)
-        return [tree.root];
-    const [stack, depth, count] = at.split('.').map(Number), frame = tree.find(stack, depth);
-    if (!frame?.parent || tree.profile.names[frame.name].text !== zoom)
-        return [new Search(tree.profile, zoom).matches(tree, [tree.root]).next().value ?? tree.root];
-    const neighbours = tree.childrenOf(frame.parent), first = neighbours.indexOf(frame);
-    return neighbours.slice(first, first + (count > 1 ? count : 1));
+        history.pushState(null, '', hash);
+    }
 }

@@ -2,22 +2,19 @@
 
 import { svg } from './dom.js';
 import { counted, label } from './text.js';
-import { costOfBox, nameOfBox } from './words.js';
 
 /** @import { Box } from './layout.js' */
-/** @import { Cost, Profile } from './profile.js' */
 /** @import { Search } from './search.js' */
-/** @import { Figures } from './text.js' */
+/** @import { Words } from './words.js' */
 
 export class Brush {
     /**
-     * @param {Profile} profile
-     * @param {Figures} figures
+     * @param {Words} words
      * @param {DOMStringMap} measures
      */
-    constructor(profile, figures, measures) {
-        this.profile = profile;
-        this.figures = figures;
+    constructor(words, measures) {
+        this.profile = words.profile;
+        this.words = words;
         this.margin = Number(measures.margin);
         this.row = Number(measures.row);
         this.baseline = Number(measures.baseline);
@@ -25,19 +22,6 @@ export class Brush {
         this.narrowest = Number(measures.narrowest);
         this.cell = Number(measures.cell);
         this.shades = Number(measures.shades);
-        this.steps = String(measures.steps).split(' ').map(BigInt);
-    }
-
-    /**
-     * @param {Cost} cost
-     * @returns {string}
-     */
-    changeClass({ before, after }) {
-        if (before === after || !before || !after)
-            return before === after ? 'same' : after ? 'new' : 'gone';
-        const [most, change] = after > before ? [after, after - before] : [before, before - after];
-        const strength = this.steps.filter(step => change * 100n >= most * step).length;
-        return `${after > before ? 'more' : 'less'} c${strength}`;
     }
 
     /**
@@ -46,15 +30,16 @@ export class Brush {
      * @returns {string}
      */
     classOf({ kind, frames }, search) {
-        const [{ name, total, parent }] = frames, { colour } = this.profile.names[name];
-        const isAside = search?.count && !frames.some(frame => search.touches(frame));
+        const [{ tree, name, parent }] = frames, { colour } = this.profile.names[name];
+        const isAside = search?.own.length && !frames.some(frame => search.touches(frame));
         if (kind === 'rest')
-            return search?.count && !isAside && !search.covers(parent) ? 'rest holds' : 'rest';
+            return search?.own.length && !isAside && !search.covers(parent) ? 'rest holds' : 'rest';
         if (isAside)
             return `${kind} aside`;
-        const paint = this.profile.differential ? this.changeClass(total)
+        const paint = this.profile.differential ? this.words.judge.classOf(frames[0])
             : `h${Math.floor(colour / this.shades)} s${colour % this.shades}`;
-        return `${kind} ${paint}${search?.picked[name] ? ' hit' : ''}`;
+        const isMiddle = tree.kind === 'callees' && !parent;
+        return `${kind} ${paint}${search?.picked[name] ? ' hit' : ''}${isMiddle ? ' middle' : ''}`;
     }
 
     /**
@@ -78,6 +63,17 @@ export class Brush {
     }
 
     /**
+     * @param {number} row
+     * @param {number} width
+     * @returns {string} a path of two arrows in the margins, which point at that row
+     */
+    arrows(row, width) {
+        const y = (row + 0.5) * this.row, size = this.margin / 2;
+        return `M${this.margin - 1} ${y}l${-size - 2} ${size}v${-2 * size}z` +
+            `M${this.margin + width + 1} ${y}l${size + 2} ${size}v${-2 * size}z`;
+    }
+
+    /**
      * @param {Box} box
      * @param {Search | null} search
      * @returns {SVGGElement}
@@ -85,7 +81,7 @@ export class Brush {
     draw(box, search) {
         const x = this.margin + box.x, y = box.row * this.row, text = this.labelOf(box);
         const element = svg('g', { class: this.classOf(box, search) },
-            svg('title', {}, this.figures.title(nameOfBox(this.profile, box), costOfBox(box))),
+            svg('title', {}, this.words.titleOf(box)),
             svg('rect', { x: x.toFixed(2), y, width: box.width.toFixed(2), height: this.row }));
         if (text)
             element.append(svg('text', { x: (x + this.inset).toFixed(2), y: y + this.baseline }, text));

@@ -1,20 +1,12 @@
 // The part of the page that scrolls. It draws only the rows in sight, a tile of them at a time.
 
 import { html, svg } from './dom.js';
-import { layOut } from './layout.js';
+import { layOut, stackLayouts } from './layout.js';
 
 /** @import { Brush } from './brush.js' */
 /** @import { Box, Layout } from './layout.js' */
-/** @import { Search } from './search.js' */
+/** @import { Scene } from './scene.js' */
 /** @import { Frame, Tree } from './tree.js' */
-
-/**
- * @typedef {object} Scene
- * @property {Tree} tree
- * @property {Frame[]} focus
- * @property {Search | null} search
- * @property {boolean} unfolded
- */
 
 const TILE_ROWS = 12;
 // Only this many boxes of a tile get an element each, and all that are wide enough for a label.
@@ -23,6 +15,8 @@ const CROWD = 240, LABEL_PIXELS = 35;
 const CALLERS_IN_SIGHT = 5;
 // The rows that are laid out beyond those in sight. More follow as scrolling comes near them.
 const ROWS_AHEAD = 60;
+// The rows of a function's callers. A zoom on one of the last goes further.
+const CALLER_ROWS = 40;
 
 /**
  * @param {Tree} tree
@@ -66,26 +60,44 @@ export class Canvas {
         return Math.ceil(this.element.clientHeight / this.brush.row);
     }
 
+    /** @returns {number} in pixels, between the margins */
+    graphWidth() {
+        return Math.max(this.width - 2 * this.brush.margin, 100);
+    }
+
     /** @param {number} reach the rows beneath the callers that must be there */
     arrange(reach) {
-        const { tree, focus, search, unfolded } = this.scene, open = runFrom(tree, focus[0]);
+        const { trees: [tree, callers], search, unfolded } = this.scene;
+        /** @type {(own: Tree) => Frame[]} */
+        const focusIn = own => (this.scene.focus[0].tree === own ? this.scene.focus : [own.root]);
+        const focus = focusIn(tree), open = runFrom(tree, focus[0]);
         /** @type {(frame: Frame) => boolean} */
         const folds = frame =>
             frame.folded && !unfolded && !open.has(frame) && !search?.picked[frame.name];
         this.width = this.element.clientWidth;
-        const width = Math.max(this.width - 2 * this.brush.margin, 100);
-        const view = { tree, focus, width, narrowest: this.brush.narrowest, folds };
+        const view = { tree, focus, width: this.graphWidth(), narrowest: this.brush.narrowest, folds };
         // Nothing beneath the focus is folded if all of it is in sight anyway.
         this.layout = layOut({ ...view, folds: frame => frame.depth < focus[0].depth && folds(frame) },
             Math.max(this.rowsInSight() - CALLERS_IN_SIGHT, 1));
         if (!this.layout.isWhole)
             this.layout = layOut(view, reach + ROWS_AHEAD);
+        const above = callers && layOut({ ...view, tree: callers, focus: focusIn(callers) }, CALLER_ROWS);
+        if (above)
+            this.layout = stackLayouts(this.layout, above);
         this.sheet.setAttribute('height', String((this.layout.rows.length + 1) * this.brush.row));
     }
 
     /** @returns {number} the rows from the focus to the top of what is in sight, or less if that is the root */
     scrolled() {
         return this.element.scrollTop ? this.element.scrollTop / this.brush.row - this.layout.focusRow : -Infinity;
+    }
+
+    /** @returns {number} how many rows above a new focus are to be in sight */
+    rowsAbove() {
+        const [{ tree, parent }] = this.scene.focus, rows = this.rowsInSight();
+        if (tree.kind === 'callers' && parent)
+            return Math.max(rows - 2 * CALLERS_IN_SIGHT, 0);
+        return this.scene.trees.length > 1 && !parent ? Math.floor(rows / 2) - 1 : CALLERS_IN_SIGHT;
     }
 
     /**
@@ -95,14 +107,15 @@ export class Canvas {
     show(scene, scrolled) {
         const hasMoved = scene.focus[0] !== this.scene.focus[0] ||
             scene.focus.length !== this.scene.focus.length || this.layout.rows.length === 0;
-        scrolled ??= hasMoved ? -CALLERS_IN_SIGHT : this.scrolled();
+        const before = this.scrolled();
         this.scene = scene;
+        scrolled ??= hasMoved ? -this.rowsAbove() : before;
         this.frames.replaceChildren();
         this.tiles.clear();
         this.arrange(Math.max(scrolled, 0) + this.rowsInSight());
-        const row = this.layout.focusRow, width = this.layout.rows[0][0].width;
+        const row = this.layout.focusRow, width = this.graphWidth();
         this.element.scrollTop = Math.max(row + scrolled, 0) * this.brush.row;
-        this.marks.focus.setAttribute('d', row ? this.brush.outline({ x: 0, row, width }) : '');
+        this.marks.focus.setAttribute('d', row || scene.trees.length > 1 ? this.brush.arrows(row, width) : '');
         this.point(undefined);
         this.paint();
     }
@@ -172,8 +185,13 @@ export class Canvas {
         const to = down === 0 ? row[row.findIndex(box => box.x === from.x) + right]
             : row.find(box => box.x + box.width > from.x + 1 && box.x + 1 < from.x + from.width);
         this.point(to ?? from);
-        const y = (to ?? from).row * this.brush.row;
-        const lowest = y + 3 * this.brush.row - this.element.clientHeight;
+    }
+
+    /** @param {number} covered the pixels at the bottom that cannot be seen */
+    revealPointer(covered) {
+        this.sheet.style.marginBottom = `${covered}px`;
+        const y = (this.pointer?.row ?? 0) * this.brush.row;
+        const lowest = y + 2 * this.brush.row + covered - this.element.clientHeight;
         this.element.scrollTop = Math.min(Math.max(this.element.scrollTop, lowest), y);
         this.paint();
     }

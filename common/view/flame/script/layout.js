@@ -130,3 +130,15 @@ export function layOut(view, mostRows) {
     }
     return { rows, focusRow, isWhole: row.length === 0 };
 }
+
+/**
+ * Puts a function's callers above it. Their first row is the function, which the callees have too.
+ * @param {Layout} callees
+ * @param {Layout} callers
+ * @returns {Layout}
+ */
+export function stackLayouts(callees, callers) {
+    const above = callers.rows.slice(1).reverse();
+    const rows = [...above, ...callees.rows].map((boxes, row) => boxes.map(box => ({ ...box, row })));
+    return { rows, focusRow: above.length + callees.focusRow - callers.focusRow, isWhole: callees.isWhole };
+}

@@ -1,18 +1,23 @@
-// The controls above the graph and the line of figures beneath it, which never scroll away.
+// The controls above the graph and the figures beneath it, which never scroll away.
 
 import { html, svg } from './dom.js';
 
 const HELP = [
-    ['Click', 'Zoom, also into folded or narrow frames'],
+    ['Click', 'Zoom to a frame, or into folded or narrow frames'],
+    ['Shift-click, c', 'Show the callers and callees of a frame\'s function'],
+    ['f', 'Show or hide the table of functions'],
     ['Arrows', 'Move from frame to frame; Enter zooms'],
-    ['Esc', 'Reset the zoom, and then the search'],
-    ['/ or Ctrl-F', 'Search for text or a regular expression'],
-    ['n', 'Zoom to the next match; so does Enter in the search'],
-    ['i', 'Invert: start from where the cost is spent'],
+    ['Esc', 'Undo the zoom, then the function, then the search'],
+    ['/, Ctrl-F', 'Search for text or a regular expression'],
+    ['n, Enter', 'Zoom to the next match'],
+    ['N, Shift-Enter', 'Zoom to the previous match'],
+    ['i', 'Invert: start from the functions that have self cost'],
     ['u', 'Unfold long chains of calls'],
     ['t', 'Switch between light and dark'],
-    ['Back', 'Undo a zoom; the URL keeps the view'],
+    ['Back', 'Return to the previous view; the URL holds the view'],
 ];
+
+const THEMES = ['auto', 'light', 'dark'];
 
 /**
  * @param {string} text
@@ -25,45 +30,55 @@ function button(text, hint) {
 
 export class Page {
     /**
-     * @param {string} title
-     * @param {Element | null} legend of a differential
-     * @param {string[]} caveats
+     * Takes the title, the caveats and the legend from the picture.
+     * @param {HTMLElement} table
      * @param {HTMLElement} graph
      */
-    constructor(title, legend, caveats, graph) {
+    constructor(table, graph) {
+        const { title } = document;
+        this.theme = THEMES.find(theme => document.documentElement.classList.contains(theme));
         this.search = html('input', {
             id: 'search', type: 'search', placeholder: 'Search (press /)', 'aria-label': 'Search',
             spellcheck: 'false', autocomplete: 'off',
         });
         this.buttons = {
+            previous: button('Previous', 'Zoom to the previous match (N)'),
             next: button('Next', 'Zoom to the next match (n)'),
-            reset: button('Reset', 'Reset the zoom and the search (Esc)'),
-            invert: button('Invert', 'Start from where the cost is spent (i)'),
+            both: button('Both', 'Make each stack as wide as the greater of its two costs'),
+            before: button('Before', 'Make each stack as wide as its cost before'),
+            after: button('After', 'Make each stack as wide as its cost after'),
+            reset: button('Reset', 'Return to the whole graph'),
+            functions: button('Functions', 'Show the table of functions (f)'),
+            callers: button('Callers', 'Show the callers and callees of the function that is zoomed to (c)'),
+            invert: button('Invert', 'Start from the functions that have self cost (i)'),
             unfold: button('Unfold', 'Give every frame of a long chain a row (u)'),
             theme: button('Theme', 'Switch between light and dark (t)'),
             keys: button('Keys', 'Show the keys (?)'),
         };
-        this.widths = html('select', { id: 'widths', 'aria-label': 'Widths' },
-            html('option', { value: 'both' }, 'Widths: the greater'),
-            html('option', { value: 'after' }, 'Widths: after'),
-            html('option', { value: 'before' }, 'Widths: before'));
+        this.position = html('span', { id: 'position' });
         this.found = html('span', { id: 'found', role: 'status' });
         this.help = html('div', { id: 'help', hidden: '' },
             ...HELP.map(([key, text]) => html('div', {}, html('kbd', {}, key), text)));
         this.name = html('div', { id: 'name' });
         this.figures = html('div', { id: 'figures' });
+        this.status = html('div', {}, this.name, this.figures);
+        this.middle = html('div', { id: 'middle' }, table, graph);
 
-        const { next, ...others } = this.buttons;
-        const second = html('div', { id: 'second' }, html('div', {}, this.search, next), this.found);
-        legend?.removeAttribute('transform');
-        if (legend)
-            second.append(html('div', {}, svg('svg', { width: 350, height: 18 }, legend), this.widths));
-        const bar = html('div', { id: 'bar' },
-            html('h1', { title }, title), html('div', {}, ...Object.values(others)), second,
-            ...caveats.map(text => html('div', { class: 'caveat' }, text)));
+        const { previous, next, both, before, after, ...others } = this.buttons;
+        const legend = [...document.querySelectorAll('.legend')], caveats = [...document.querySelectorAll('.caveat')];
+        const widths = html('div', {}, 'Widths:', both, before, after);
+        const bar = html('div', { id: 'bar' }, html('h1', { title }, title), html('div', {}, ...Object.values(others)),
+            html('div', { class: 'line' }, html('div', {}, this.search, previous, next, this.position), this.found),
+            ...legend.length ? [html('div', { class: 'line' }, ...legend, widths)] : [],
+            ...caveats.map(it => html('div', { class: 'caveat' }, it.textContent)));
         this.element = svg('foreignObject', { width: '100%', height: '100%' },
-            html('div', { id: 'page' }, bar, this.help, graph,
-                html('div', { id: 'status' }, html('div', {}, this.name, this.figures))));
+            html('div', { id: 'page' }, bar, this.help, this.middle, html('div', { id: 'status' }, this.status)));
+    }
+
+    /** @param {Partial<Record<keyof Page['buttons'], boolean>>} pressed */
+    press(pressed) {
+        for (const [id, isPressed] of Object.entries(pressed))
+            this.buttons[/** @type {keyof Page['buttons']} */ (id)].setAttribute('aria-pressed', String(isPressed));
     }
 
     /**
@@ -75,8 +90,25 @@ export class Page {
         this.figures.replaceChildren(...phrases.map(phrase => html('span', {}, `${phrase} `)));
     }
 
+    /** @returns {number} how many pixels of the graph the figures lie over */
+    covered() {
+        return Math.max(this.middle.getBoundingClientRect().bottom - this.status.getBoundingClientRect().top, 0);
+    }
+
+    /** @param {string | undefined} wanted or else the one that the file was written with */
+    showTheme(wanted) {
+        const shown = THEMES.find(theme => theme === wanted) ?? this.theme;
+        for (const theme of THEMES)
+            document.documentElement.classList.toggle(theme, theme === shown);
+    }
+
+    /** @returns {boolean} */
+    isDark() {
+        return getComputedStyle(document.documentElement).colorScheme === 'dark';
+    }
+
     toggleHelp() {
         this.help.hidden = !this.help.hidden;
-        this.buttons.keys.setAttribute('aria-pressed', String(!this.help.hidden));
+        this.press({ keys: !this.help.hidden });
     }
 }

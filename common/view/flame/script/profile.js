@@ -1,96 +1,78 @@
-// Reads the text that ../data.h describes.
+// The names and the tree that the file holds, and the cost of any part of that tree.
 
-/**
- * @typedef {object} Name
- * @property {string} text
- * @property {number} colour hue x shades + shade
- * @property {number} tail the size of the end that is the first to go when room is short
- * @property {string} bare less its source position
- */
+import { LEFT_OUT, LOW_BITS, Reader, readCalls, readNames } from './data.js';
 
-/**
- * @typedef {object} Cost
- * @property {bigint} before 0 unless the profile is a differential
- * @property {bigint} after
- * @property {bigint} both the greater of the two, stack by stack
- */
-
-/** @type {Cost} */
-export const NO_COST = { before: 0n, after: 0n, both: 0n };
-
-export const LEFT_OUT = '[left out]';
+/** @import { Call, Cost, Sums } from './data.js' */
 
 const RISES = 1, HAS_SELF = 2, FOLDED = 4, FLAG_BITS = 3;
 
-class Reader {
-    /** @param {string} text */
-    constructor(text) {
-        this.text = text;
-        this.at = 0;
+// For each node, the sum of a cost over the nodes before it. It is kept in two parts, which are exact
+// in floating point.
+class PrefixSums {
+    /** @param {number} size */
+    constructor(size) {
+        this.low = new Float64Array(size + 1);
+        this.high = new Float64Array(size + 1);
     }
 
-    /** @returns {number} five bits, plus 32 if more follow */
-    digit() {
-        return this.text.charCodeAt(this.at++) - 63;
+    /**
+     * @param {number} node
+     * @param {{low: number, high: number}} self
+     */
+    set(node, { low, high }) {
+        this.low[node + 1] = this.low[node] + low;
+        this.high[node + 1] = this.high[node] + high;
     }
 
-    /** @returns {number} */
-    number() {
-        const digit = this.digit();
-        return digit < 32 ? digit : digit - 32 + 32 * this.number();
-    }
-
-    /** @returns {bigint} */
-    cost() {
-        const digit = this.digit();
-        return digit < 32 ? BigInt(digit) : BigInt(digit - 32) + 32n * this.cost();
+    /**
+     * @param {Int32Array} nodes in rising order
+     * @param {Int32Array | null} ends by node, to add what is beneath them, each once; or null
+     * @returns {bigint}
+     */
+    sum(nodes, ends) {
+        let low = 0, high = 0, end = 0;
+        for (let i = 0; i < nodes.length; i++) {
+            const node = nodes[i];
+            if (node >= end) {
+                end = ends ? ends[node] : node + 1;
+                low += this.low[end] - this.low[node];
+                high += this.high[end] - this.high[node];
+            }
+        }
+        return high ? (BigInt(high) << LOW_BITS) + BigInt(low) : BigInt(low);
     }
 }
 
 /**
- * @param {string[]} lines
- * @returns {Name[]}
- */
-function readNames(lines) {
-    let text = '';
-    return lines.map(line => {
-        const reader = new Reader(line);
-        const shared = reader.number(), colour = reader.number();
-        const tail = reader.number(), position = reader.number();
-        text = text.slice(0, shared) + line.slice(reader.at);
-        return { text, colour, tail, bare: text.slice(0, text.length - position) };
-    });
-}
-
-/**
- * A node is a frame of the data: 0 stands for all, and each comes before its callees. A stack is a
- * node with self cost, counted in the same order, so the stacks through a node are a range.
+ * A node is a frame of the data: 0 stands for all, and each comes before its callees. So a node and
+ * all that is beneath it are a range.
  */
 export class Profile {
     /**
      * @param {string} text
      * @param {boolean} differential
+     * @param {bigint} least cost of the functions and calls that are sure to be in the text
      */
-    constructor(text, differential) {
+    constructor(text, differential, least) {
         const lines = text.split('\n'), nodes = lines.pop() ?? '';
         this.differential = differential;
-        this.names = readNames(lines);
-        this.isCut = this.names.some(name => name.text === LEFT_OUT);
+        this.least = least;
+        this.calls = lines.pop() ?? '';
+        this.names = readNames(lines, differential);
+        this.functionOf = Int32Array.from(this.names, name => name.function);
 
         // By node, which takes a character at least.
         this.name = new Int32Array(nodes.length);
         this.caller = new Int32Array(nodes.length);
         this.end = new Int32Array(nodes.length);
         this.folded = new Uint8Array(nodes.length);
-        this.firstStack = new Int32Array(nodes.length + 1);
-
-        /** @type {number[]} the node of each stack */
-        this.leaves = [];
-        /** @type {Cost[]} by stack, the cost of all those before it */
-        this.sums = [NO_COST];
-        this.readNodes(new Reader(nodes));
-        this.stacks = Int32Array.from(this.leaves.keys());
-        this.total = this.sums[this.leaves.length];
+        this.hasSelf = new Uint8Array(nodes.length);
+        const sides = differential ? nodes.length : 0;
+        this.sums = { before: new PrefixSums(sides), after: new PrefixSums(nodes.length), both: new PrefixSums(sides) };
+        this.readNodes(new Reader(nodes, differential));
+        this.nodes = new Int32Array(this.end[0]).map((_, node) => node);
+        this.isCut = this.name.subarray(0, this.end[0]).includes(LEFT_OUT);
+        this.total = this.costOf(this.only(0), true);
     }
 
     /** @param {Reader} reader */
@@ -108,9 +90,8 @@ export class Profile {
             this.name[node] = lastCallees[callerLine] - 1;
             this.caller[node] = caller;
             this.folded[node] = head & FOLDED;
-            if (head & HAS_SELF)
-                this.readStack(node, reader);
-            this.firstStack[node + 1] = this.leaves.length;
+            this.hasSelf[node] = head & HAS_SELF;
+            this.readSelf(node, reader);
         }
         for (; caller >= 0; caller = this.caller[caller])
             this.end[caller] = node;
@@ -120,69 +101,62 @@ export class Profile {
      * @param {number} node
      * @param {Reader} reader
      */
-    readStack(node, reader) {
-        const before = this.differential ? reader.cost() : 0n, after = reader.cost();
-        const sum = this.sums[this.leaves.length];
-        this.leaves.push(node);
-        this.sums.push({
-            before: sum.before + before,
-            after: sum.after + after,
-            both: sum.both + (before > after ? before : after) + (this.differential ? reader.cost() : 0n),
-        });
+    readSelf(node, reader) {
+        const read = () => {
+            if (!this.hasSelf[node])
+                return { low: 0, high: 0 };
+            reader.wide();
+            return { low: reader.low, high: reader.high };
+        };
+        if (!this.differential) {
+            this.sums.after.set(node, read());
+            return;
+        }
+        const before = read(), after = read(), more = read();
+        const greater = (before.high - after.high || before.low - after.low) > 0 ? before : after;
+        this.sums.before.set(node, before);
+        this.sums.after.set(node, after);
+        this.sums.both.set(node, { low: greater.low + more.low, high: greater.high + more.high });
     }
 
     /**
      * @param {number} node
-     * @returns {Int32Array} the stacks that pass through it
+     * @returns {Int32Array} a list of just that node
      */
-    stacksThrough(node) {
-        return this.stacks.subarray(this.firstStack[node], this.firstStack[this.end[node]]);
+    only(node) {
+        return this.nodes.subarray(node, node + 1);
     }
 
     /**
-     * @param {Int32Array} stacks in rising order
+     * @param {Int32Array} nodes in rising order
+     * @param {boolean} isInclusive whether to add what is beneath them, each stack once
      * @returns {Cost}
      */
-    costOf(stacks) {
-        let before = 0n, after = 0n, both = 0n;
-        for (let i = 0; i < stacks.length;) {
-            const first = i++;
-            if (stacks[stacks.length - 1] - stacks[first] === stacks.length - 1 - first)
-                i = stacks.length;
-            while (stacks[i] === stacks[i - 1] + 1)
-                i++;
-            const from = this.sums[stacks[first]], to = this.sums[stacks[i - 1] + 1];
-            before += to.before - from.before;
-            after += to.after - from.after;
-            both += to.both - from.both;
-        }
-        return { before, after, both };
+    costOf(nodes, isInclusive) {
+        const ends = isInclusive ? this.end : null, after = this.sums.after.sum(nodes, ends);
+        if (!this.differential)
+            return { before: 0n, after, both: after };
+        return { before: this.sums.before.sum(nodes, ends), after, both: this.sums.both.sum(nodes, ends) };
     }
 
     /**
-     * @param {(name: number) => boolean} picks
-     * @returns {Int32Array} the stacks that have such a name, each once
+     * @param {number} name
+     * @returns {Sums} those of its function
      */
-    stacksWith(picks) {
-        const found = new Int32Array(this.stacks.length);
-        let count = 0;
-        for (let node = 1; node < this.end[0];) {
-            if (picks(this.name[node])) {
-                for (let stack = this.firstStack[node]; stack < this.firstStack[this.end[node]];)
-                    found[count++] = stack++;
-                node = this.end[node];
-            } else {
-                node++;
-            }
-        }
-        return found.subarray(0, count);
+    sumsOf(name) {
+        return /** @type {Sums} */ (this.names[this.functionOf[name]].sums);
     }
 
     /**
-     * @param {(name: number) => boolean} picks
-     * @returns {Int32Array} the stacks that end in such a name
+     * @param {number} name of a function
+     * @returns {Call[]} those to and from it; none unless the tree is cut
      */
-    stacksEndingIn(picks) {
-        return this.stacks.filter(stack => picks(this.name[this.leaves[stack]]));
+    callsOf(name) {
+        return readCalls(new Reader(this.calls, this.differential), name);
+    }
+
+    /** @returns {number[]} the names of all functions */
+    functions() {
+        return [...this.names.keys()].filter(name => name > LEFT_OUT && this.functionOf[name] === name);
     }
 }

@@ -1,37 +1,43 @@
-// Which names a pattern picks, and where they are.
+// Which names a pattern picks, and what their stacks cost.
 
-/** @import { Name, Profile } from './profile.js' */
-/** @import { Frame, Tree } from './tree.js' */
+import { LEFT_OUT, makeCost } from './data.js';
 
-/**
- * @param {string} pattern
- * @returns {RegExp | null}
- */
-function compile(pattern) {
-    try {
-        return new RegExp(pattern, 'i');
-    } catch {
-        return null;
-    }
-}
+/** @import { Cost, Name, Sums } from './data.js' */
+/** @import { Profile } from './profile.js' */
+/** @import { Frame } from './tree.js' */
+
+// What may follow a whole name, as in name_is.
+const TAGS = /^ (\[|spec at |\(|\.)/;
 
 /**
- * The rule of names/pattern.h, in any letter case.
+ * The rule of names/pattern.h, in any letter case. A name that is spelled just so comes before those
+ * that differ in case or tags, so that each function can be picked alone.
  * @param {Name[]} names
  * @param {string} pattern
- * @returns {{picked: boolean[], isWhole: boolean, asText: number}}
+ * @returns {{picked: boolean[], asText: number, error: string}}
  */
 function pick(names, pattern) {
-    const lower = pattern.toLowerCase(), expression = compile(pattern);
-    /** @type {(text: string) => boolean} */
-    const equals = text => text.length === pattern.length && text.toLowerCase() === lower;
-    const whole = names.map(({ text, bare }) => equals(text) || equals(bare));
-    if (whole.includes(true))
-        return { picked: whole, isWhole: true, asText: 0 };
-    const holding = names.map(({ text }) => text.toLowerCase().includes(lower));
-    const picked = names.map(({ text, bare }, i) => holding[i] ||
-        (expression !== null && (expression.test(text) || (bare !== text && expression.test(bare)))));
-    return { picked, isWhole: false, asText: holding.filter(Boolean).length };
+    const lower = pattern.toLowerCase(), texts = names.map(({ text }) => text.toLowerCase());
+    /** @type {((text: string, index: number) => boolean)[]} */
+    const wholes = [
+        (_, index) => names[index].text === pattern,
+        text => text === lower,
+        text => text.startsWith(lower) && TAGS.test(text.slice(lower.length)),
+    ];
+    /** @type {(test: (text: string, index: number) => boolean) => boolean[]} */
+    const where = test => texts.map((text, index) => index > 0 && test(text, index));
+    for (const whole of wholes) {
+        const picked = where(whole);
+        if (picked.includes(true))
+            return { picked, asText: 0, error: '' };
+    }
+    const holding = where(text => text.includes(lower)), asText = holding.filter(Boolean).length;
+    try {
+        const expression = new RegExp(pattern, 'i');
+        return { picked: where((_, index) => holding[index] || expression.test(names[index].text)), asText, error: '' };
+    } catch (error) {
+        return { picked: holding, asText, error: String(error).replace(/.*: /s, '') };
+    }
 }
 
 export class Search {
@@ -40,30 +46,63 @@ export class Search {
      * @param {string} pattern
      */
     constructor(profile, pattern) {
-        // The name of the frame that stands for all is no function's.
-        const own = profile.name[0];
-        const { picked, isWhole, asText } = pick(profile.names.filter((_, i) => i !== own), pattern);
-        picked.splice(own, 0, false);
+        const { names, functionOf, nodes } = profile, { picked, asText, error } = pick(names, pattern);
         this.profile = profile;
         this.pattern = pattern;
-        this.picked = picked;
-        this.isWhole = isWhole;
-        this.count = picked.filter(Boolean).length;
+        // Why it is no regular expression.
+        this.error = error;
         // Tags such as [boxed] are classes of characters too, which match nearly all.
-        this.strays = pattern.includes('[') && asText > 0 && this.count > asText;
-        const stacks = profile.stacksWith(name => picked[name]);
-        this.cost = profile.costOf(stacks);
-        this.marks = new Uint8Array(profile.stacks.length);
-        for (const stack of stacks)
-            this.marks[stack] = 1;
+        this.strays = pattern.includes('[') && asText > 0 && picked.filter(Boolean).length > asText;
+        this.picked = picked.map((isPicked, name) => isPicked || picked[functionOf[name]]);
+        // The functions that match, and the lines that match without theirs.
+        this.own = [...names.keys()]
+            .filter(name => picked[name] && (functionOf[name] === name || !picked[functionOf[name]]));
+        this.functions = new Set(this.own.map(name => functionOf[name]));
+
+        /** @type {number[]} the matches that are beneath no other */
+        this.outermost = [];
+        // By node, how many of the nodes before it are matches or beneath one.
+        this.counts = new Int32Array(nodes.length + 1);
+        for (let node = 0, end = 0; node < nodes.length; node++) {
+            if (node >= end && this.picked[profile.name[node]]) {
+                this.outermost.push(node);
+                end = profile.end[node];
+            }
+            this.counts[node + 1] = this.counts[node] + Number(node < end);
+        }
+    }
+
+    /**
+     * @param {number} name
+     * @returns {Sums | null} those of the function, or else of the line
+     */
+    sumsOf(name) {
+        const { sums, line } = this.profile.names[name];
+        return name === LEFT_OUT ? null : sums ?? line;
+    }
+
+    /** @returns {Sums | null} if just one function or line matches */
+    sums() {
+        return this.own.length === 1 ? this.sumsOf(this.own[0]) : null;
+    }
+
+    /** @returns {Cost} of the stacks that have a match; where the tree is cut, the least that it can be */
+    cost() {
+        let { before, after } = this.profile.costOf(Int32Array.from(this.outermost), true);
+        for (const { inclusive } of this.own.flatMap(name => this.sumsOf(name) ?? [])) {
+            before = inclusive.before > before ? inclusive.before : before;
+            after = inclusive.after > after ? inclusive.after : after;
+        }
+        return makeCost(before, after);
     }
 
     /**
      * @param {Frame} frame
-     * @returns {boolean} whether some stack through it has a match
+     * @returns {boolean} whether it is a match, or some stack through it has one
      */
-    touches(frame) {
-        return frame.stacks.some(stack => this.marks[stack] === 1);
+    touches({ tree, name, nodes }) {
+        const { end } = this.profile, { counts } = this, { isInclusive } = tree;
+        return this.picked[name] || nodes.some(node => counts[isInclusive ? end[node] : node + 1] > counts[node]);
     }
 
     /**
@@ -77,32 +116,15 @@ export class Search {
     }
 
     /**
-     * @param {Frame[]} frames none beneath another
-     * @returns {import('./profile.js').Cost} of their stacks that have a match
+     * @param {Frame[]} frames
+     * @returns {Cost} of their stacks that have a match
      */
     costIn(frames) {
-        const stacks = frames.flatMap(frame => [...frame.stacks.filter(stack => this.marks[stack])]);
-        return this.profile.costOf(new Int32Array(stacks).sort());
-    }
-
-    /**
-     * @param {Tree} tree
-     * @param {Frame[]} within neighbours
-     * @returns {Generator<Frame, undefined>} the matches that lie beneath no other, widest first
-     */
-    *matches(tree, within) {
-        const waiting = [...within].reverse(); // the widest last
-        for (let frame; (frame = waiting.pop());) {
-            if (this.picked[frame.name]) {
-                yield frame;
-                continue;
-            }
-            for (const child of tree.childrenOf(frame).filter(it => this.touches(it)).reverse()) {
-                let at = waiting.length;
-                while (at > 0 && waiting[at - 1].weight > child.weight)
-                    at--;
-                waiting.splice(at, 0, child);
-            }
-        }
+        const { profile, counts } = this, inside = new Uint8Array(profile.nodes.length);
+        for (const { tree, nodes } of frames)
+            for (const node of nodes)
+                if (!inside[node])
+                    inside.fill(1, node, tree.isInclusive ? profile.end[node] : node + 1);
+        return profile.costOf(profile.nodes.filter(node => inside[node] && counts[node + 1] > counts[node]), false);
     }
 }

@@ -1,59 +1,24 @@
-// The words and figures on the graph. ../text.c writes the same for the picture.
+// The labels and figures on the graph. ../text.c writes the same for the picture.
 
-/** @import { Cost, Name } from './profile.js' */
+/** @import { Change } from './change.js' */
+/** @import { Cost, Name } from './data.js' */
 
-const LEAST_CELLS = 4, LEAST_TAIL = 8;
-const SIZES = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB'];
-
-/**
- * @param {string} character
- * @returns {number}
- */
-function cellsOfOne(character) {
-    return character < '\u0900' || (character >= '\u1d00' && character < '\u2300') ? 1 : 2;
-}
-
-/**
- * @param {string} text
- * @returns {number}
- */
-function cellsOf(text) {
-    let cells = 0;
-    for (const character of text)
-        cells += cellsOfOne(character);
-    return cells;
-}
-
-/**
- * @param {string} text
- * @param {number} cells
- * @returns {string} an ellipsis, and as much of the end of the text as fits with it
- */
-function endOf(text, cells) {
-    let needed = cellsOf(text), start = 0;
-    for (const character of text) {
-        if (needed < cells)
-            break;
-        needed -= cellsOfOne(character);
-        start += character.length;
-    }
-    return `…${text.slice(text[start] === '.' ? start + 1 : start)}`;
-}
+const LEAST_CHARACTERS = 3;
+const SIZES = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB'], TIMES = ['ns', 'us', 'ms', 's'];
 
 /**
  * @param {Name} name
  * @param {number} cells of a monospaced font
- * @returns {string} as much as fits, with the end that sets it apart
+ * @returns {string} the first of its labels that fits, or else the end of the last
  */
-export function label({ text, tail }, cells) {
-    if (cellsOf(text) <= cells)
-        return text;
-    const core = text.slice(0, text.length - tail), spare = cells - cellsOf(core);
-    if (spare < 0)
-        return cells < LEAST_CELLS ? '' : endOf(core, cells);
-    if (text[core.length] === ' ' && spare >= LEAST_TAIL)
-        return `${core} ${endOf(text.slice(core.length), spare - 1)}`;
-    return spare ? `${core}…` : core;
+export function label({ labels, isWide }, cells) {
+    const room = isWide ? Math.floor(cells / 2) : cells;
+    const last = [...labels[labels.length - 1]], fitting = labels.findIndex(it => [...it].length <= room);
+    if (fitting >= 0)
+        return labels[fitting] + (fitting > 0 && fitting === labels.length - 1 && last.length < room ? '…' : '');
+    if (room < LEAST_CHARACTERS || cells <= LEAST_CHARACTERS)
+        return '';
+    return `…${last.slice(1 - room).join('').replace(/^\./, '')}`;
 }
 
 /**
@@ -80,13 +45,26 @@ function inFull(number, decimals) {
 /**
  * @param {bigint} bytes in units of 10^-decimals
  * @param {number} decimals
- * @returns {string} as unit_add_amount writes it
+ * @returns {string} as amount_add writes it
  */
 function sizeOf(bytes, decimals) {
     for (let size = 0, one = 10n ** BigInt(decimals); ; size++, one *= 1024n) {
         const hundredths = (bytes * 100n + one / 2n) / one;
         if (hundredths / 100n < 1024n)
-            return `${size ? grouped(hundredths, 2) : inFull(bytes, decimals)} ${SIZES[size]}`.replace(',', '');
+            return `${size ? grouped(hundredths, 2) : inFull(bytes, decimals)} ${SIZES[size]}`;
+    }
+}
+
+/**
+ * @param {bigint} nanoseconds in units of 10^-decimals
+ * @param {number} decimals
+ * @returns {string} as amount_add writes it
+ */
+function timeOf(nanoseconds, decimals) {
+    for (let unit = 0, one = 10n ** BigInt(decimals); ; unit++, one *= 1000n) {
+        const steps = unit ? 100n : 1n, rounded = (nanoseconds * steps + one / 2n) / one;
+        if (rounded < 1000n * steps || unit === TIMES.length - 1)
+            return `${grouped(rounded, unit ? 2 : 0)} ${TIMES[unit]}`;
     }
 }
 
@@ -111,13 +89,24 @@ export function counted(count, noun) {
 export class Figures {
     /**
      * @param {import('./profile.js').Profile} profile
-     * @param {DOMStringMap} unit
+     * @param {DOMStringMap} scale
      */
-    constructor(profile, { unit = '', multiple = '1', decimals = '0' }) {
+    constructor(profile, { unit = '', nanoseconds = '0', decimals = '0', bytes }) {
         this.profile = profile;
         this.unit = unit;
-        this.multiple = BigInt(multiple);
+        this.nanoseconds = BigInt(nanoseconds);
         this.decimals = Number(decimals);
+        this.isBytes = bytes !== undefined;
+    }
+
+    /**
+     * @param {bigint} cost
+     * @returns {string} a time or a size, or a count without its unit
+     */
+    number(cost) {
+        if (this.nanoseconds)
+            return timeOf(cost * this.nanoseconds, this.decimals);
+        return (this.isBytes ? sizeOf : inFull)(cost, this.decimals);
     }
 
     /**
@@ -125,9 +114,7 @@ export class Figures {
      * @returns {string}
      */
     amount(cost) {
-        if (this.unit === 'bytes')
-            return sizeOf(cost, this.decimals);
-        return `${inFull(cost * this.multiple, this.decimals)} ${this.unit}`;
+        return this.unit ? `${this.number(cost)} ${this.unit}` : this.number(cost);
     }
 
     /**
@@ -140,38 +127,43 @@ export class Figures {
 
     /**
      * @param {Cost} cost
+     * @param {Change} kind
      * @returns {string}
      */
-    change({ before, after }) {
-        if (before === after)
-            return 'no change';
-        if (!before || !after)
-            return after ? 'new' : 'gone';
+    change({ before, after }, kind) {
+        if (kind === 'same' || kind === 'new' || kind === 'gone')
+            return kind === 'same' ? 'no change' : kind;
         const sign = after > before ? '+' : '-', change = after > before ? after - before : before - after;
-        return `${sign}${this.amount(change)}, ${sign}${percent(change, before)}`;
+        const words = {
+            changed: before ? `, ${sign}${percent(change, before)}` : '',
+            uncertain: ', within sampling error', added: ', path added', removed: ', path removed',
+        };
+        return `${sign}${this.amount(change)}${words[kind]}`;
     }
 
     /**
      * @param {string} name
      * @param {Cost} cost
+     * @param {Change} kind
      * @returns {string}
      */
-    title(name, cost) {
+    title(name, cost, kind) {
         const title = `${name} (${this.share(cost)})`;
         if (!this.profile.differential)
             return title;
-        return `${title}\nbefore: ${this.amount(cost.before)}; ${this.change(cost)}`;
+        return `${title}\nbefore: ${this.amount(cost.before)}; ${this.change(cost, kind)}`;
     }
 
     /**
      * @param {Cost} cost
+     * @param {Change} kind
      * @returns {string} all that there is to say of it, on one line
      */
-    line(cost) {
+    line(cost, kind) {
         if (!this.profile.differential)
             return this.share(cost);
-        if (cost.before === cost.after)
+        if (kind === 'same')
             return `${this.share(cost)} (no change)`;
-        return `${this.amount(cost.before)} before, ${this.amount(cost.after)} after (${this.change(cost)})`;
+        return `${this.amount(cost.before)} before, ${this.amount(cost.after)} after (${this.change(cost, kind)})`;
     }
 }

@@ -1,53 +1,94 @@
-// The frames of one view of the profile, from the roots or inverted. Each is made when it is first
+// The frames of one view of the profile: from the roots, or inverted. Each is made when it is first
 // asked for, so a click costs what it shows and not what the profile holds.
 
-import { NO_COST } from './profile.js';
+import { ALL } from './data.js';
 
-/** @import { Cost, Profile } from './profile.js' */
+/** @import { Cost } from './data.js' */
+/** @import { Profile } from './profile.js' */
 
 /**
  * @typedef {object} Frame
+ * @property {Tree} tree
  * @property {number} name
  * @property {Frame | null} parent
  * @property {number} depth
- * @property {Int32Array} stacks that pass through it, in rising order
+ * @property {Int32Array} nodes of the profile whose cost it has, in rising order
+ * @property {Int32Array | null} reached among callers: for each of those, the node that this frame is
  * @property {Cost} total
  * @property {number} weight what its width stands for
  * @property {boolean} folded
- * @property {number} node of the profile; in an inverted tree, of its first stack
- * @property {Int32Array | null} nodes in an inverted tree, that of each stack, until it has children
  * @property {Frame[] | null} children
  */
 
+/** @typedef {Pick<Frame, 'name' | 'nodes' | 'reached'> & {total?: Cost}} Branch what a frame is made from */
+
+/**
+ * @param {Int32Array} nodes
+ * @param {(node: number) => number} nameOf
+ * @returns {Map<number, number[]>} indexes in the array by name, less those of node 0
+ */
+export function groupByName(nodes, nameOf) {
+    /** @type {Map<number, number[]>} */
+    const groups = new Map();
+    for (let i = 0; i < nodes.length; i++)
+        if (nodes[i] > 0 && !groups.get(nameOf(nodes[i]))?.push(i))
+            groups.set(nameOf(nodes[i]), [i]);
+    return groups;
+}
+
+/**
+ * @param {Int32Array} array
+ * @param {number[]} indexes
+ * @returns {Int32Array}
+ */
+export function gather(array, indexes) {
+    const items = new Int32Array(indexes.length);
+    for (let i = 0; i < items.length; i++)
+        items[i] = array[indexes[i]];
+    return items;
+}
+
+// The tree as the file has it. The other views extend this.
 export class Tree {
     /**
      * @param {Profile} profile
-     * @param {boolean} inverted
      * @param {keyof Cost} measure which cost the widths show
+     * @param {Branch} root
      */
-    constructor(profile, inverted, measure) {
+    constructor(profile, measure, root = { name: ALL, nodes: profile.only(0), reached: null }) {
         this.profile = profile;
-        this.inverted = inverted;
         this.measure = measure;
-        this.root = this.makeFrame(null, 0, profile.stacks, null);
+        this.root = this.makeFrame(null, root);
+    }
+
+    /** @returns {'forward' | 'inverted' | 'callers' | 'callees'} */
+    get kind() {
+        return 'forward';
+    }
+
+    /** @returns {boolean} whether a frame has the cost beneath its nodes too */
+    get isInclusive() {
+        return this.kind !== 'inverted';
+    }
+
+    /**
+     * @param {number} node
+     * @returns {number} the name under which it is merged
+     */
+    nameOf(node) {
+        return this.profile.name[node];
     }
 
     /**
      * @param {Frame | null} parent
-     * @param {number} node
-     * @param {Int32Array} stacks
-     * @param {Int32Array | null} nodes
+     * @param {Branch} branch
      * @returns {Frame}
      */
-    makeFrame(parent, node, stacks, nodes) {
-        const isAlone = parent !== null && stacks.length === parent.stacks.length;
-        const total = isAlone ? parent.total : this.profile.costOf(stacks);
+    makeFrame(parent, { name, nodes, reached, total = this.profile.costOf(nodes, this.isInclusive) }) {
         return {
-            name: this.profile.name[node], parent, depth: parent ? parent.depth + 1 : 0,
-            stacks: isAlone ? parent.stacks : stacks, total,
-            weight: isAlone ? parent.weight : Number(total[this.measure]),
-            folded: !this.inverted && this.profile.folded[node] !== 0,
-            node, nodes, children: null,
+            tree: this, name, parent, depth: parent ? parent.depth + 1 : 0, nodes, reached, total,
+            weight: Number(total[this.measure]), children: null,
+            folded: this.kind === 'forward' && this.profile.folded[nodes[0]] !== 0,
         };
     }
 
@@ -56,9 +97,7 @@ export class Tree {
      * @returns {Frame[]} the widest first
      */
     childrenOf(frame) {
-        frame.children ??= (this.inverted ? this.callersOf(frame) : this.calleesOf(frame))
-            .filter(child => child.weight > 0)
-            .sort((a, b) => b.weight - a.weight);
+        frame.children ??= this.makeChildren(frame).filter(it => it.weight > 0).sort((a, b) => b.weight - a.weight);
         return frame.children;
     }
 
@@ -66,56 +105,96 @@ export class Tree {
      * @param {Frame} frame
      * @returns {Frame[]}
      */
-    calleesOf(frame) {
+    makeChildren(frame) {
+        const { profile } = this;
+        return this.calleesOf(frame).map(node =>
+            this.makeFrame(frame, { name: profile.name[node], nodes: profile.only(node), reached: null }));
+    }
+
+    /**
+     * @param {Frame} frame
+     * @returns {number[]} the nodes that its nodes call
+     */
+    calleesOf({ nodes }) {
         const { end } = this.profile, callees = [];
-        for (let node = frame.node + 1; node < end[frame.node]; node = end[node])
-            callees.push(this.makeFrame(frame, node, this.profile.stacksThrough(node), null));
+        for (const caller of nodes)
+            for (let node = caller + 1; node < end[caller]; node = end[node])
+                callees.push(node);
         return callees;
     }
 
     /**
      * @param {Frame} frame
-     * @returns {Frame[]} for the root, the frames in which stacks end
+     * @returns {Branch[]} its callers; or its own nodes by name, if it has not reached any
      */
     callersOf(frame) {
-        const { name, caller, leaves } = this.profile, { stacks } = frame;
-        const nodes = frame.nodes ?? Int32Array.from(leaves);
-        if (frame.nodes)
-            nodes.forEach((node, i) => { nodes[i] = caller[node]; });
-        frame.nodes = null;
-        if (nodes[0] > 0 && nodes.every(node => node > 0 && name[node] === name[nodes[0]]))
-            return [this.makeFrame(frame, nodes[0], stacks, nodes)];
-
-        /** @type {Map<number, number[]>} indexes in the arrays, by name */
-        const groups = new Map();
-        nodes.forEach((node, i) => {
-            if (node > 0 && !groups.get(name[node])?.push(i))
-                groups.set(name[node], [i]);
-        });
-        return Array.from(groups.values(), group => this.makeFrame(
-            frame, nodes[group[0]], new Int32Array(group.map(i => stacks[i])),
-            new Int32Array(group.map(i => nodes[i]))));
+        const { caller } = this.profile, { nodes } = frame;
+        const reached = frame.reached?.map(node => caller[node]) ?? nodes, first = this.nameOf(reached[0]);
+        if (reached.length && reached.every(node => node > 0 && this.nameOf(node) === first))
+            return [{ name: first, nodes, reached }];
+        return Array.from(groupByName(reached, node => this.nameOf(node)),
+            ([name, group]) => ({ name, nodes: gather(nodes, group), reached: gather(reached, group) }));
     }
 
     /**
-     * @param {Frame} frame of a tree that is not inverted
-     * @returns {Cost}
+     * @param {number} node
+     * @param {number} count
+     * @returns {number[]} the names of that node and of its callers, up to so many
      */
-    selfOf(frame) {
-        const hasSelf = this.profile.leaves[frame.stacks[0]] === frame.node;
-        return hasSelf ? this.profile.costOf(frame.stacks.subarray(0, 1)) : NO_COST;
+    namesFrom(node, count) {
+        const names = [];
+        for (; node > 0 && names.length < count; node = this.profile.caller[node])
+            names.push(this.nameOf(node));
+        return names;
     }
 
     /**
-     * @param {number} stack
+     * @param {number} node
      * @param {number} depth
-     * @returns {Frame | undefined} the one at that depth that the stack passes through
+     * @returns {number[]} the names that lead to the frame at that depth which has that node
      */
-    find(stack, depth) {
+    pathTo(node, depth) {
+        return this.namesFrom(node, depth).reverse();
+    }
+
+    /**
+     * @param {number} node
+     * @param {number} depth
+     * @returns {Frame | undefined} the one that pathTo leads to
+     */
+    find(node, depth) {
         /** @type {Frame | undefined} */
         let frame = this.root;
-        while (frame && frame.depth < depth)
-            frame = this.childrenOf(frame).find(child => child.stacks.includes(stack));
+        for (const name of this.pathTo(node, depth))
+            frame = frame && this.childrenOf(frame).find(child => child.name === name);
         return frame;
+    }
+}
+
+// The frames in which stacks end, with their callers beneath.
+export class InvertedTree extends Tree {
+    /** @param {Frame[]} within neighbours in the forward tree, whose stacks these are */
+    constructor(within) {
+        const { profile, measure } = within[0].tree, inside = new Uint8Array(profile.nodes.length);
+        for (const { nodes: [node] } of within)
+            inside.fill(1, node, profile.end[node]);
+        const nodes = profile.nodes.filter(node => inside[node] && profile.hasSelf[node]);
+        super(profile, measure, { name: within.length > 1 ? ALL : within[0].name, nodes, reached: null });
+    }
+
+    /** @returns {'inverted'} */
+    get kind() {
+        return 'inverted';
+    }
+
+    /** @type {Tree['makeChildren']} */
+    makeChildren(frame) {
+        return this.callersOf(frame).map(branch =>
+            this.makeFrame(frame, branch.nodes === frame.nodes ? { ...branch, total: frame.total } : branch));
+    }
+
+    /** @type {Tree['pathTo']} */
+    pathTo(node, depth) {
+        return this.namesFrom(node, depth);
     }
 }

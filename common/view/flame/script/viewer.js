@@ -1,19 +1,23 @@
 // What the user can do. Each action changes the state, and all that is shown follows from that.
 
-import { focusOfState, readAddress, stateOfFocus, writeAddress } from './address.js';
+import { readAddress, writeAddress } from './address.js';
 import { Brush } from './brush.js';
 import { Canvas } from './canvas.js';
+import { Judge } from './change.js';
+import { LEFT_OUT } from './data.js';
+import { currentMatch } from './matches.js';
 import { Page } from './page.js';
-import { Search } from './search.js';
+import { SceneMaker, stateOfFocus, stateOfFunction } from './scene.js';
+import { Table } from './table.js';
 import { Figures } from './text.js';
-import { Tree } from './tree.js';
-import { describeBox, describeSearch, describeView, nameOfBox } from './words.js';
+import { Words } from './words.js';
 
 /** @import { State } from './address.js' */
-/** @import { Scene } from './canvas.js' */
 /** @import { Box } from './layout.js' */
 /** @import { Profile } from './profile.js' */
-/** @import { Frame } from './tree.js' */
+/** @import { Shown } from './words.js' */
+
+const NO_ZOOM = { zoom: '', at: '', callers: '' };
 
 export class Viewer {
     /**
@@ -22,34 +26,19 @@ export class Viewer {
      */
     constructor(profile, settings) {
         this.profile = profile;
-        this.startsUnfolded = 'unfolded' in settings;
-        this.figures = new Figures(profile, settings);
+        this.words = new Words(new Figures(profile, settings), new Judge(settings));
+        this.scenes = new SceneMaker(profile, 'unfolded' in settings);
         this.state = readAddress();
-        const tree = new Tree(profile, false, 'both');
-        /** @type {Scene} */
-        this.scene = { tree, focus: [tree.root], search: null, unfolded: false };
-        /** @type {Iterator<Frame, undefined> | undefined} */
-        this.matches = undefined;
-        this.canvas = new Canvas(this.scene, new Brush(profile, this.figures, settings));
-        const caveats = Array.from(document.querySelectorAll('.caveat'), it => it.textContent);
-        this.page = new Page(document.title, document.getElementById('legend'), caveats, this.canvas.element);
-        this.page.buttons.unfold.hidden = !profile.folded.some(Boolean);
+        this.scene = this.scenes.make({});
+        this.canvas = new Canvas(this.scene, new Brush(this.words, settings));
+        this.table = new Table(this.words, column => this.sort(column), name => this.showFunction(name));
+        this.page = new Page(this.table.element, this.canvas.element);
+        this.page.buttons.unfold.hidden = !profile.folded.subarray(0, profile.nodes.length).some(Boolean);
     }
 
-    /** @returns {Scene} what the state asks for, with all that can stay from the last one */
-    makeScene() {
-        const { invert, widths, search: pattern, unfold } = this.state, { profile } = this;
-        let { tree, search } = this.scene;
-        const isSide = profile.differential && (widths === 'before' || widths === 'after');
-        const measure = isSide && profile.total[widths] ? widths : 'both';
-        if (tree.inverted !== (invert === '1') || tree.measure !== measure)
-            tree = new Tree(profile, invert === '1', measure);
-        if (search?.pattern !== pattern)
-            search = pattern ? new Search(profile, pattern) : null;
-        if (tree !== this.scene.tree || search !== this.scene.search)
-            this.matches = undefined;
-        const unfolded = unfold ? unfold === '1' : this.startsUnfolded;
-        return { tree, search, focus: focusOfState(tree, this.state), unfolded };
+    /** @returns {boolean} whether one function's callers and callees are shown */
+    get isSandwich() {
+        return this.scene.trees.length > 1;
     }
 
     /**
@@ -58,20 +47,29 @@ export class Viewer {
      */
     show(state, scrolled) {
         this.state = state;
-        const { tree, search, focus, unfolded } = this.scene = this.makeScene();
-        const { page } = this, { buttons } = page;
+        const { trees: [tree], search } = this.scene = this.scenes.make(state), { page, words } = this;
+        page.showTheme(state.theme);
         if (page.search.value !== (state.search ?? ''))
             page.search.value = state.search ?? '';
-        page.found.textContent = search ? describeSearch(search, this.figures, focus)
-            : describeView(tree, focus[0].parent ? undefined : state.zoom);
-        page.widths.value = tree.measure;
-        buttons.next.disabled = !search?.count;
-        buttons.reset.disabled = !search && !focus[0].parent;
-        buttons.unfold.disabled = tree.inverted;
-        buttons.invert.setAttribute('aria-pressed', String(tree.inverted));
-        buttons.unfold.setAttribute('aria-pressed', String(unfolded));
+        page.found.textContent = search ? words.ofSearch(search, this.scene) : words.ofView(this.scene);
+        page.position.textContent = words.ofPosition(this.scene);
+        this.table.show(state.table, search, this.isSandwich ? tree.root.name : -1);
+        this.showButtons();
         this.describe(undefined);
         this.canvas.show(this.scene, scrolled);
+    }
+
+    showButtons() {
+        const { trees: [tree], search, matches, focus, unfolded } = this.scene, { buttons } = this.page;
+        buttons.next.disabled = buttons.previous.disabled = !matches?.count;
+        buttons.reset.disabled = !search && !focus[0].parent && tree.kind === 'forward';
+        buttons.unfold.disabled = tree.kind !== 'forward';
+        buttons.callers.disabled = !this.isSandwich && focus[0].name <= LEFT_OUT;
+        this.page.press({
+            functions: Boolean(this.state.table), callers: this.isSandwich, invert: tree.kind === 'inverted',
+            unfold: unfolded, both: tree.measure === 'both', before: tree.measure === 'before',
+            after: tree.measure === 'after',
+        });
     }
 
     /**
@@ -84,56 +82,106 @@ export class Viewer {
         writeAddress(this.state, isStep ? scrolled : undefined);
     }
 
-    /** @param {Pick<Box, 'kind' | 'frames'> | undefined} box or else the focus */
+    // Follows Back and Forward, which leave the theme as it is.
+    restore() {
+        this.show({ ...readAddress(), theme: this.state.theme }, history.state);
+        writeAddress(this.state, undefined);
+    }
+
+    /** @param {Shown | undefined} box or else the focus */
     describe(box) {
-        const { tree, focus } = this.scene;
+        const { focus } = this.scene;
         box ??= { kind: 'rest', frames: focus };
-        this.page.showStatus(nameOfBox(this.profile, box), describeBox(tree, this.figures, box, focus));
+        this.page.showStatus(this.words.nameOf(box), this.words.ofBox(box, focus));
     }
 
     /** @param {Box | undefined} box */
     zoom(box) {
-        this.matches = undefined;
         if (box)
-            this.change(stateOfFocus(this.scene.tree, box.kind === 'rest' ? box.frames : [box.frames[0]]));
+            this.change(stateOfFocus(box.kind === 'rest' ? box.frames : [box.frames[0]]));
     }
 
-    // Goes through the matches beneath the zoom, if there are any, and then through all.
-    nextMatch() {
-        const { tree, search, focus } = this.scene;
-        let match = this.matches?.next().value;
-        if (search && !match) {
-            const isBeneath = !search.covers(focus[0]) && focus.some(frame => search.touches(frame));
-            this.matches = search.matches(tree, isBeneath ? focus : [tree.root]);
-            match = this.matches.next().value;
-            if (match === focus[0])
-                match = this.matches.next().value;
-        }
-        if (match)
-            this.change(stateOfFocus(tree, [match]));
+    /**
+     * Changes the view. The forward view's zoom is kept while another is shown.
+     * @param {State} view
+     */
+    switchTo(view) {
+        const { zoom, at, within, withinAt } = this.state, wasForward = this.scene.trees[0].kind === 'forward';
+        const next = { ...this.state, ...view }, isForward = !next.function && !next.invert;
+        const kept = wasForward ? { within: zoom, withinAt: at } : { within, withinAt };
+        const restored = { zoom: kept.within, at: kept.withinAt, within: '', withinAt: '' };
+        this.change({ ...view, ...NO_ZOOM, ...isForward ? restored : kept });
     }
 
-    /** @param {boolean} isWhole or else the zoom alone, if there is one */
-    reset(isWhole) {
-        this.matches = undefined;
-        const keepsSearch = !isWhole && this.scene.focus[0].parent;
-        this.change({ zoom: '', at: '', search: keepsSearch ? this.state.search : '' });
+    /** @param {number} name of a function, or of one of its lines */
+    showFunction(name) {
+        if (name > LEFT_OUT)
+            this.switchTo(stateOfFunction(this.profile, this.profile.functionOf[name]));
+    }
+
+    /** @param {Shown | undefined} box whose function to show; or else the zoom's, or none if that is shown */
+    toggleCallers(box) {
+        const { focus, trees: [tree] } = this.scene, [{ name }] = box?.frames ?? focus;
+        if (this.isSandwich && name === tree.root.name && !focus[0].parent)
+            this.switchTo({ function: '', namesake: '' });
+        else
+            this.showFunction(name);
     }
 
     invert() {
-        this.change({ zoom: '', at: '', invert: this.scene.tree.inverted ? '' : '1' });
+        this.switchTo({ function: '', namesake: '', invert: this.scene.trees[0].kind === 'inverted' ? '' : '1' });
     }
 
-    /** @param {string} widths */
+    /** @param {1 | -1} step to the next match or to the one before. The first is beneath the zoom, if any is. */
+    stepMatch(step) {
+        const { matches, focus } = this.scene;
+        if (!matches?.count)
+            return;
+        const current = currentMatch(matches, focus);
+        const index = current >= 0 ? current + step : step > 0 ? Math.max(matches.indexWithin(focus), 0) : -1;
+        const match = matches.at(index < 0 ? matches.count - 1 : index) ?? matches.at(0);
+        if (match)
+            this.change(stateOfFocus([match]));
+    }
+
+    reset() {
+        this.change({ ...NO_ZOOM, within: '', withinAt: '', function: '', namesake: '', invert: '', search: '' });
+    }
+
+    // Undoes the zoom, or else the choice of a function, or else the search.
+    stepOut() {
+        const { focus, within } = this.scene;
+        if (focus[0].parent)
+            this.change(NO_ZOOM);
+        else if (this.isSandwich)
+            this.toggleCallers(undefined);
+        else
+            this.change(within[0].parent ? { within: '', withinAt: '' } : { ...NO_ZOOM, search: '' });
+    }
+
+    toggleTable() {
+        this.change({ table: this.state.table ? '' : 'self' }, false);
+    }
+
+    /** @param {string} column */
+    sort(column) {
+        this.change({ table: this.state.table === column ? `-${column}` : column }, false);
+    }
+
+    /** @param {'both' | 'before' | 'after'} widths */
     measure(widths) {
-        const { before, after } = this.scene.focus[0].total;
-        const vanishes = (widths === 'before' && !before) || (widths === 'after' && !after);
-        this.change(vanishes ? { widths, zoom: '', at: '' } : { widths });
+        const zoom = this.scene.focus[0].total[widths] ? {} : NO_ZOOM;
+        const within = this.scene.within[0].total[widths] ? {} : { within: '', withinAt: '' };
+        this.change({ widths: widths === 'both' ? '' : widths, ...zoom, ...within });
     }
 
     unfold() {
         const unfolded = !this.scene.unfolded;
-        this.change({ unfold: unfolded === this.startsUnfolded ? '' : String(Number(unfolded)) }, false);
+        this.change({ unfold: unfolded === this.scenes.startsUnfolded ? '' : String(Number(unfolded)) }, false);
+    }
+
+    switchTheme() {
+        this.change({ theme: this.page.isDark() ? 'light' : 'dark' }, false);
     }
 
     /**
@@ -141,8 +189,10 @@ export class Viewer {
      * @param {number} right
      */
     move(down, right) {
+        this.canvas.element.focus();
         this.canvas.movePointer(down, right);
         this.describe(this.canvas.pointer);
+        this.canvas.revealPointer(this.page.covered());
     }
 
     /** @param {Box | undefined} box */

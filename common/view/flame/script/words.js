@@ -1,112 +1,226 @@
-// What the page says of a box and of a search.
+// What the page says of a box, a search and a view.
 
-import { LEFT_OUT } from './profile.js';
+import { LEFT_OUT, addCosts } from './data.js';
+import { currentMatch } from './matches.js';
 import { counted, percent } from './text.js';
 
+/** @import { Change, Judge } from './change.js' */
+/** @import { Cost, Name, Sums } from './data.js' */
 /** @import { Box } from './layout.js' */
-/** @import { Cost, Profile } from './profile.js' */
+/** @import { Scene } from './scene.js' */
 /** @import { Search } from './search.js' */
 /** @import { Figures } from './text.js' */
-/** @import { Frame, Tree } from './tree.js' */
+/** @import { Frame } from './tree.js' */
+
+/** @typedef {Pick<Box, 'kind' | 'frames'>} Shown */
 
 /**
  * @param {Frame[]} frames
  * @returns {Cost}
  */
 function totalOf(frames) {
-    return frames.map(frame => frame.total).reduce((a, b) => (
-        { before: a.before + b.before, after: a.after + b.after, both: a.both + b.both }));
+    return frames.map(frame => frame.total).reduce(addCosts);
 }
 
-/**
- * @param {Pick<Box, 'kind' | 'frames'>} box
- * @returns {Cost}
- */
-export function costOfBox({ kind, frames }) {
-    return kind === 'rest' ? totalOf(frames) : frames[0].total;
-}
+export class Words {
+    /**
+     * @param {Figures} figures
+     * @param {Judge} judge
+     */
+    constructor(figures, judge) {
+        this.profile = figures.profile;
+        this.figures = figures;
+        this.judge = judge;
+    }
 
-/**
- * @param {Profile} profile
- * @param {Pick<Box, 'kind' | 'frames'>} box
- * @returns {string}
- */
-export function nameOfBox({ names }, { kind, frames }) {
-    const first = names[frames[0].name].text, last = names[frames[frames.length - 1].name].text;
-    if (frames.length === 1)
-        return first;
-    if (kind === 'rest')
-        return `${counted(frames.length, 'narrow frame')}, of which the widest is ${first}`;
-    return `${counted(frames.length, 'folded frame')}, from ${first} to ${last}`;
-}
+    /**
+     * @param {Shown} box
+     * @returns {[Cost, Change]}
+     */
+    costOf({ kind, frames }) {
+        if (kind !== 'rest' || frames.length === 1)
+            return [frames[0].total, this.judge.ofFrame(frames[0])];
+        const cost = totalOf(frames);
+        return [cost, this.judge.ofCost(cost)];
+    }
 
-/**
- * @param {Tree} tree
- * @param {Figures} figures
- * @param {Frame} frame
- * @returns {string[]} the costs of its name in all stacks, at any line
- */
-function everywhere({ profile }, figures, { name }) {
-    const same = profile.names.map(({ bare }) => bare === profile.names[name].bare);
-    const where = profile.isCut ? 'anywhere, at least' : 'anywhere';
-    return [
-        `Total ${where}: ${figures.line(profile.costOf(profile.stacksWith(it => same[it])))}`,
-        `Self ${where}: ${figures.line(profile.costOf(profile.stacksEndingIn(it => same[it])))}`,
-    ];
-}
+    /**
+     * @param {Shown} box
+     * @returns {string}
+     */
+    nameOf({ kind, frames }) {
+        const { names } = this.profile, first = names[frames[0].name].text;
+        const last = names[frames[frames.length - 1].name].text;
+        if (frames.length === 1)
+            return first;
+        if (kind === 'rest')
+            return `${counted(frames.length, 'narrow frame')}, of which the widest is ${first}`;
+        return `${counted(frames.length, 'folded frame')}, from ${first} to ${last}`;
+    }
 
-/**
- * @param {Tree} tree
- * @param {Figures} figures
- * @param {Pick<Box, 'kind' | 'frames'>} box
- * @param {Frame[]} focus
- * @returns {string[]} phrases
- */
-export function describeBox(tree, figures, box, focus) {
-    const [frame] = box.frames, cost = costOfBox(box);
-    const isOne = box.frames.length === 1 && frame.parent !== null;
-    const phrases = [`${tree.inverted && isOne ? 'On this path' : 'Total'}: ${figures.line(cost)}`];
-    if (isOne && !tree.inverted)
-        phrases.push(`Self: ${figures.line(tree.selfOf(frame))}`);
-    if (focus[0].parent && frame.depth >= focus[0].depth && !tree.profile.differential)
-        phrases.push(`${percent(cost.after, totalOf(focus).after)} of the zoom`);
-    if (isOne && tree.profile.names[frame.name].text === LEFT_OUT)
-        phrases.push('Frames that the file had no room for; collapsed2svg --budget keeps more');
-    else if (isOne)
-        phrases.push(...everywhere(tree, figures, frame));
-    return phrases;
-}
+    /**
+     * @param {Shown} box
+     * @returns {string} as the picture has it
+     */
+    titleOf(box) {
+        return this.figures.title(this.nameOf(box), ...this.costOf(box));
+    }
 
-/**
- * @param {Search} search
- * @param {Figures} figures
- * @param {Frame[]} focus
- * @returns {string}
- */
-export function describeSearch(search, figures, focus) {
-    const { profile } = search;
-    const parts = [search.count ? `Matched: ${figures.line(search.cost)}` : 'No match'];
-    if (search.count && focus[0].parent && !profile.differential)
-        parts.push(`${percent(search.costIn(focus).after, totalOf(focus).after)} of the zoom`);
-    if (search.count)
-        parts.push(counted(search.count, search.isWhole ? 'exact name' : 'name'));
-    if (search.strays)
-        parts.push('write \\[ for the text alone');
-    if (profile.isCut)
-        parts.push(`${LEFT_OUT} frames may hold more`);
-    return parts.join(' · ');
-}
+    /**
+     * @param {Name} name
+     * @param {Sums} sums
+     * @returns {string}
+     */
+    ofSums(name, { inclusive, self }) {
+        const { figures, judge } = this;
+        return `inclusive ${figures.line(inclusive, judge.ofCost(inclusive, name.presence))}; ` +
+            `self ${figures.line(self, judge.ofSelf(name, self))}`;
+    }
 
-/**
- * @param {Tree} tree
- * @param {string | undefined} missing a name that the URL asks for in vain
- * @returns {string}
- */
-export function describeView({ inverted, profile }, missing) {
-    if (missing)
-        return `There is no ${missing} here to zoom to.`;
-    if (!inverted)
-        return 'Click a frame to zoom. Callees are beneath their callers.';
-    const caveat = profile.isCut ? ` Each may have more in ${LEFT_OUT}.` : '';
-    return `Inverted: frames by self cost, with their callers beneath.${caveat}`;
+    /**
+     * @param {Frame} frame
+     * @returns {string[]} the costs of its line and its function in all stacks
+     */
+    inAllStacks(frame) {
+        const { names, functionOf } = this.profile, name = names[frame.name];
+        const { place } = names[functionOf[frame.name]], sums = this.profile.sumsOf(frame.name);
+        if (frame.name === LEFT_OUT)
+            return ['These frames did not fit into the file. A larger collapsed2svg --budget keeps more.'];
+        return [
+            ...name.line ? [`This line in all stacks: ${this.ofSums(name, name.line)}`] : [],
+            `This function${place && ` (${place})`} in all stacks: ${this.ofSums(name, sums)}`,
+        ];
+    }
+
+    /**
+     * @param {Shown} box
+     * @returns {string} what its cost is that of
+     */
+    meaningOf({ frames: [{ tree, depth }, ...others] }) {
+        if (tree.kind === 'forward' || depth === 0)
+            return 'Inclusive';
+        const least = tree.profile.isCut && (depth > 1 || tree.kind === 'inverted') ? ', at least' : '';
+        if (tree.kind === 'inverted')
+            return `${depth > 1 ? 'Self cost through this caller' : 'Self'}${least}`;
+        if (depth > 1 || others.length)
+            return `On this path${least}`;
+        return tree.kind === 'callers' ? 'In calls from this caller' : 'In calls to this callee';
+    }
+
+    /**
+     * @param {Shown} box
+     * @param {Frame[]} focus
+     * @returns {string[]} phrases
+     */
+    ofBox(box, focus) {
+        const { profile, figures } = this, [frame] = box.frames, { tree } = frame, [cost, change] = this.costOf(box);
+        const isSandwich = tree.kind === 'callers' || tree.kind === 'callees';
+        if (isSandwich && !frame.parent)
+            return this.inAllStacks(frame);
+        const isOne = box.frames.length === 1 && frame.parent !== null;
+        const phrases = [`${this.meaningOf(box)}: ${figures.line(cost, change)}`];
+        if (isOne && tree.kind === 'forward') {
+            const self = profile.costOf(frame.nodes, false);
+            phrases.push(`Self: ${figures.line(self, this.judge.ofCost(self))}`);
+        }
+        if (!profile.differential && isSandwich)
+            phrases.push(`${percent(cost.after, tree.root.total.after)} of the function in the middle`);
+        else if (!profile.differential && focus[0].parent && frame.depth >= focus[0].depth)
+            phrases.push(`${percent(cost.after, totalOf(focus).after)} of the zoom`);
+        return isOne ? [...phrases, ...this.inAllStacks(frame)] : phrases;
+    }
+
+    /**
+     * @param {Search} search
+     * @returns {string}
+     */
+    ofNoMatch({ error }) {
+        const { least } = this.profile;
+        if (error)
+            return `No name has this text, and it is not a valid regular expression: ${error}`;
+        return least ? `No match; functions under ${this.figures.amount(least)} may be left out` : 'No match';
+    }
+
+    /**
+     * @param {Search} search
+     * @returns {string}
+     */
+    ofWholeProfile(search) {
+        const sums = search.sums(), cost = search.cost();
+        if (sums)
+            return this.ofSums(this.profile.names[search.own[0]], sums);
+        return `inclusive ${this.profile.isCut ? 'at least ' : ''}${this.figures.line(cost, this.judge.ofCost(cost))}`;
+    }
+
+    /**
+     * @param {Search} search
+     * @param {Scene} scene
+     * @returns {string} nothing unless there is a zoom
+     */
+    ofZoom(search, { focus, within }) {
+        const zoom = focus[0].parent ? focus : focus[0].tree.kind === 'inverted' ? within : [];
+        if (!zoom[0]?.parent || !['forward', 'inverted'].includes(zoom[0].tree.kind))
+            return '';
+        const { profile, figures } = this, cost = search.costIn(zoom);
+        const least = profile.isCut && !search.covers(zoom[0]) ? 'at least ' : '';
+        return `In the zoom: ${least}${profile.differential ? figures.line(cost, this.judge.ofCost(cost))
+            : `${figures.amount(cost.after)}, ${percent(cost.after, totalOf(zoom).after)} of it`}`;
+    }
+
+    /**
+     * @param {Scene} scene
+     * @returns {string} where the zoom is among the matches
+     */
+    ofPosition({ search, matches, focus }) {
+        if (!search?.own.length || !matches)
+            return '';
+        const index = currentMatch(matches, focus), count = matches.count.toLocaleString('en');
+        return `${index < 0 ? '0' : (index + 1).toLocaleString('en')} of ${count}${matches.isWhole ? '' : '+'}`;
+    }
+
+    /**
+     * @param {Search} search
+     * @param {Scene} scene
+     * @returns {string}
+     */
+    ofSearch(search, scene) {
+        if (!search.own.length)
+            return this.ofNoMatch(search);
+        const functions = counted(search.functions.size, 'function');
+        const isLine = search.own.length === 1 && !search.functions.has(search.own[0]);
+        const parts = [`${isLine ? '1 line' : functions} in the whole profile: ${this.ofWholeProfile(search)}`];
+        parts.push(this.ofZoom(search, scene));
+        if (!search.outermost.length)
+            parts.push('All its frames are left out of the graph; choose it under Functions');
+        else if (!scene.matches?.at(0))
+            parts.push('This view has no frame that matches');
+        if (scene.trees.length > 1)
+            parts.push(this.ofView(scene));
+        if (search.strays)
+            parts.push('Write \\[ to match only the text');
+        return parts.filter(Boolean).join(' · ');
+    }
+
+    /**
+     * @param {Scene} scene
+     * @returns {string}
+     */
+    ofView({ trees, within, missing }) {
+        const { profile } = this, [{ kind }] = trees;
+        if (missing)
+            return `This view has no ${missing}.`;
+        if (kind === 'forward')
+            return 'Click a frame to zoom, or Shift-click it for its callers and callees.';
+        if (kind === 'inverted') {
+            const scope = within[0].parent ? `, within ${this.nameOf({ kind: 'rest', frames: within })}` : '';
+            const caveat = profile.isCut ? ' Each may have more in [left out].' : '';
+            return `Inverted${scope}: frames by self cost, with their callers beneath.${caveat}`;
+        }
+        const overlaps = trees.some(tree => tree.childrenOf(tree.root).reduce(
+            (sum, child) => sum + child.total.after, 0n) > tree.root.total.after);
+        return ['One function over all its stacks, with its callers above and its callees below.',
+            overlaps && 'It is recursive, so they add up to more than 100%.',
+            profile.least && `Calls under ${this.figures.amount(profile.least)} may be left out.`,
+        ].filter(Boolean).join(' ');
+    }
 }
