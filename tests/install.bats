@@ -37,6 +37,20 @@ runs_the_main_pipe() {
     (($(nps2collapsed x.nps | total) > 0))
 }
 
+# shows_the_demo CHECKOUT: ./log has the report and the source, and lists each file that the demo left.
+shows_the_demo() {
+    local demo=$1/build/demo
+    same "$(cd "$1" && rows build/demo/*.* | sort)" "$(sed '1,/wrote these files/d' log | grep -o 'build/demo/[^ ]*' | sort)"
+    grep -E ' tax$' log
+    grep -E ' tax$' "$demo/report.txt"
+    grep -F 'sink += i;' log
+    grep -F 'sink += i;' "$demo/source.txt"
+    frame_titles <"$demo/shop.svg" | grep -E '^tax '
+    nps2collapsed "$demo/shop.nps" | grep ';main;buy;tax '
+    frame_titles <"$demo/lean.svg" | grep -F 'Shop.tally (shop) ('
+    nps2collapsed "$demo/lean.nps" | grep -F ';Shop.tally (shop) '
+}
+
 @test "the archive builds, installs under DESTDIR and PREFIX, runs, and uninstalls" {
     unpack
     where=(DESTDIR="$PWD/my stage" PREFIX=/opt/pp)
@@ -45,7 +59,7 @@ runs_the_main_pipe() {
     for folder in bin share/man/man1 share/bash-completion/completions; do
         same "$(tools)" "$(basename -s .1 "$pp/$folder"/* | sort)"
     done
-    [[ -f $pp/share/man/man7/profpipe.7 && -f $pp/share/man/man5/profpipe-collapsed.5 ]]
+    same "$(basename -a "$ROOT"/man/*.[57] | sort)" "$(basename -a "$pp"/share/man/man[57]/* | sort)"
     [[ -f $pp/share/zsh/site-functions/_profpipe && -f $pp/share/profpipe/Declarations.lean ]]
     cmp "$pp/share/doc/profpipe/CHANGELOG.md" "$ROOT/man/CHANGELOG.md"
     grep -x "## $("$pp/bin/cg-report" -V | sed 's/.* //')" "$ROOT/man/CHANGELOG.md"
@@ -71,7 +85,9 @@ runs_the_main_pipe() {
     same "$(tools | grep -vx cg-record)" "$(ls usr/bin)"
     same '' "$(grep -rl cg-record usr/share/bash-completion usr/share/zsh; find usr -name 'cg-record*')"
     runs_the_main_pipe "$PWD/usr/bin"
-    make -s -C profpipe demo CFLAGS=-O0 PKG_CONFIG=false | grep -F '$ valgrind'
+    make -s -C profpipe demo CFLAGS=-O0 PKG_CONFIG=false >log
+    grep -F '$ valgrind' log
+    shows_the_demo profpipe
 
     # What deps installs is found by the same make.
     printf '#!/bin/sh\ntouch "%s/installed"\n' "$PWD" >profpipe/scripts/deps
@@ -101,12 +117,9 @@ runs_the_main_pipe() {
 @test "a clone runs the README's demo, installs, and writes only under build/" {
     cp -a "$BATS_FILE_TMPDIR"/{log,usr} .
     ln -s "$CLONE" clone
-    grep -F '$ cg-record -- ' log
-    grep -F 'Shop.tally (shop)' log
+    grep -F '$ cg-record ' log
     run -1 grep installing log
-    nps2collapsed clone/build/demo/live.nps | grep ';main;buy;tax '
-    grep -F 'The flame graph is build/demo/lean.svg' log
-    frame_titles <clone/build/demo/lean.svg | grep -F 'Shop.tally (shop) ('
+    shows_the_demo clone
     same '!! build/' "$(git -C clone status --porcelain --ignored)"
     mv "$CLONE" away
     runs_the_main_pipe "$PWD/usr/bin"
