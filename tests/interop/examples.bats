@@ -59,6 +59,8 @@ furnish() {
     PATH=$PWD/stand-ins:$PATH
     if [[ $1 == perf2collapsed.1 ]]; then
         build_long_shop prog
+    elif [[ $1 == profpipe-formats.7 ]]; then
+        "${CC:-cc}" -gdwarf-4 -o prog "$DATA/programs/memory/leak.c"
     else
         PATH=$ROOT/tests/mocks:$PATH
         build_shop prog
@@ -66,6 +68,7 @@ furnish() {
     printf '#!/bin/sh\n./prog && exec sleep 60\n' >server
     chmod +x server
     cp -R "$DATA"/programs/* "$DATA/Rprof.out" "$DATA/shop.perf" .
+    ln -s "$ROOT/tests" tests
     cp "$DATA/shop.cg" callgrind.out.1
     cp "$DATA/shop.cg" callgrind.out.2
     cp "$DATA/shop.xdebug" cachegrind.out.1
@@ -98,9 +101,15 @@ finds() {
     same "$(basename -a README.md "$ROOT"/man/*.[157] | sort)" "$(sed -n 's/^    finds \([^ ]*\).*/\1/p' "$BATS_TEST_FILENAME" | sort)"
 }
 
+@test "the README's examples work, and its first pipe prints what it shows" {
+    finds README.md 'x.nps: tax' 'x.nps: tax'
+}
+
 @test "the examples work, and find what is slow" {
-    finds profpipe.7 'x.nps: tax' 'x.nps: tax' 'prog.nps: tax' 'x.svg: fib' 'x.folded: fib' \
-        'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'tree.*1: fib' 'tree.*2: fib' 'all.nps: fib'
+    finds profpipe.7 'x.svg: tax' 'x.nps: tax' 'x.json: tax' 'x.folded: tax' \
+        'slow.cg: percentpercentpercent_*' 'callgrind.out.slow: %%% ?slow?' 'estimate.svg: tax' 'prog.nps: tax' \
+        'tree.*1: fib' 'tree.*2: fib' 'all.nps: fib'
+    finds profpipe-formats.7 'leaked.svg: accept*' 'peak.svg: buffer*'
     finds profpipe-baseline.5
     finds profpipe-collapsed.5
     finds profpipe-tree.5
@@ -132,10 +141,6 @@ finds() {
 
 @test "the examples that run Lean work, and find what is slow" {
     needs_lean
-    finds README.md 'a.svg: ?*' 'x.nps: credit' 'x.nps: tax'
-    frame_titles <a.svg >titles
-    grep -F Lean.Elab.Tactic.Omega.evalOmega titles
-    run -1 grep -E 'apply/|lean_dec_ref' titles
     finds fxprof2collapsed.1 'trace.json: Kernel: *?slow*' 'x.nps: Kernel: *?slow*'
     finds lean-demangle.1 'tally.cg: l_*Shop_tax*' 'tally.folded: *Shop.tax*'
     finds lean-profile.1 'profile.json.gz: Shop.total' 'check.json.gz: Shop.total'

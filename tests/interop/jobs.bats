@@ -1,10 +1,40 @@
 #!/usr/bin/env bats
-# The recipes of profpipe(7) that answer a question, and the README's table, as typed, on programs
+# The recipes of profpipe(7) that answer a question, and the README's tables, as typed, on programs
 # whose answer is known.
 load ../helpers
 load jobs
 load pages
 load producers
+
+@test "every recipe that is marked as a job is run by some test" {
+    sed -n 's/^\.\\" job: //p' "$ROOT/man/profpipe.7" | sort >marked
+    grep -ohE '(do_job|recipe) (profpipe.7 )?[a-z+-]+|profpipe.7" [a-z]+' "$BATS_TEST_DIRNAME"/*.bats |
+        sed 's/.* //' | sort -u >used
+    [[ -s marked ]]
+    same '' "$(comm -23 marked used)"
+}
+
+@test "C: the hot function, its callers, its line and its source" {
+    build_shop prog
+    do_job functions shop.c
+    first_row <answer | grep -E ' tax$'
+    do_job callers shop.c
+    same 'buy sell restock counter' "$(sed '1,/ caller$/d; s/.* //' answer | xargs)"
+    do_job lines shop.c
+    first_row <answer | grep -E ' shop.c:1[01] +tax$'
+    do_job source shop.c
+    grep -m 1 -E '[0-9] +> ' answer | grep -E 'i < rounds|sink \+= i'
+}
+
+@test "C: the first row is the function that a change has made slower" {
+    build_shop prog
+    do_job before shop.c
+    sed 's/fib(20)/fib(22)/' shop.c >worse.c
+    "${CC:-cc}" -gdwarf-4 -pthread -o prog worse.c
+    do_job after shop.c
+    sed -n '/ function$/{n; p; q}' answer | grep -E '\+16[0-9.]+% +fib$'
+    frame_titles <diff.svg | grep -E '^fib .*\+'
+}
 
 @test "R: the first row is the line that grows a data frame" {
     do_job r grow.R
@@ -78,11 +108,20 @@ load producers
         (($(wc -l <$tree) <= 23 && $(LC_ALL=C.UTF-8 wc -L <$tree) <= 80))
         run -1 grep -E 'apply/|boxed|malloc' $tree
     done
+    collapsed2svg stacks | frame_titles >titles
+    grep -F Lean.Elab.Tactic.Omega.evalOmega titles
+    run -1 grep -E 'apply/|lean_dec_ref' titles
 }
 
 @test "C: the first row is the line that leaks, and not the one that allocates most" {
     do_job leak memory/leak.c
     first_row <answer | grep -E '^ *432 B .* leak.c:16 +accept$'
+}
+
+@test "C: the first row is the function that allocates most" {
+    cc -o prog "$DATA/programs/memory/leak.c"
+    do_job allocated memory/leak.c
+    first_row <answer | grep -E ' buffer$'
 }
 
 @test "Nim: the first row is the line that makes the peak" {
@@ -124,75 +163,154 @@ load producers
     grep 'verdict: fail.* buffer' answer
 }
 
-# readme_line ROW: the command in the row of the README's table that begins so.
+# readme_rows HEADING: the rows of the table under this heading of the README.
+readme_rows() {
+    sed -n "/^## $1\$/,/^## /p" "$ROOT/README.md" | sed -n '/^|---/,/^$/p' | grep '^| '
+}
+
+# readme_line ROW [COLUMN]: the code in a column, by default the second, of the one row of the README's
+# two tables that begins so.
 readme_line() {
-    # shellcheck disable=SC2016 # the backticks are the README's
-    grep -F "| $1" "$ROOT/README.md" | sed -n '1{s/.* | `\(.*\)` |$/\1/; s/\\|/|/g; p}' | grep .
+    { readme_rows 'Record a profile' && readme_rows 'Ask a question'; } |
+        awk -F '`? [|] `?|` [|]$' -v row="| $1" -v column="${2:-2}" \
+            'index($0, row) == 1 { print $column; rows++ } END { exit rows != 1 }'
 }
 
-# wants HAVE HOT_FUNCTION [HOT_LINE]: tries each row of "I want" after one of "I have".
+# records ROW: runs a row of the first table, and sets PROFILE to the file that the row names.
+records() {
+    command=$(readme_line "$1")
+    piped "$command"
+    PROFILE=$(readme_line "$1" 3)
+}
+
+# asks ROW: runs a row of the second table on $PROFILE. NAME is $NAME, and OLD is a file.
+asks() {
+    command=$(readme_line "$1") || return
+    command=${command/NAME/\"\$NAME\"}
+    piped "${command/PROFILE/$PROFILE}"
+}
+
+# wants HOT_FUNCTION [HOT_LINE]: asks $PROFILE each question that is not about memory.
 wants() {
-    piped "$(readme_line "$1")" >profile
-    piped "cat profile | $(readme_line 'the hot functions')" | first_row | grep -F "$2"
-    [[ -z ${3:-} ]] || piped "cat profile | $(readme_line 'the hot lines')" | first_row | grep -E "$3"
-    piped "cat profile | $(readme_line 'a flame graph')"
-    frame_titles <x.svg | grep -F "$2"
-    piped "cat profile | $(readme_line VisualVM)"
-    nps2collapsed x.nps | grep -F "$2"
-    piped "cat profile | $(readme_line 'the Firefox Profiler')"
-    fxprof2collapsed x.json | grep -F "$2"
-    piped "cat profile | $(readme_line 'text for grep')"
-    grep -F "$2" x.folded
-    piped "cat profile | $(readme_line 'a baseline')"
-    piped "cat profile | $(readme_line 'a CI gate')"
-    run -3 piped "collapsed-filter profile profile | $(readme_line 'a CI gate')"
+    asks 'The hot functions' | first_row | grep -F "$1"
+    NAME=$1 asks 'The callers' >answer
+    first_row <answer | grep -F "$1"
+    grep -E ' calle[re]s?$' answer
+    if [[ -n ${2:-} ]]; then
+        asks 'The hot lines' | first_row | grep -E "$2"
+        asks 'The source' | grep -E '[0-9] +> '
+    fi
+    asks 'A flame graph'
+    frame_titles <x.svg | grep -F "$1"
+    asks 'The profile in VisualVM'
+    nps2collapsed x.nps | grep -F "$1"
+    asks 'The profile in the Firefox Profiler'
+    fxprof2collapsed x.json | grep -F "$1"
+    asks 'The stacks as text'
+    grep -F "$1" x.folded
+    asks 'A CI gate, step 1'
+    asks 'A CI gate, step 2'
+    piped "collapsed-filter $PROFILE >OLD; collapsed-filter OLD OLD >twice"
+    PROFILE=twice asks 'What has changed' | grep -F "$1" | grep -F '+100'
+    PROFILE=twice run -3 asks 'A CI gate, step 2'
 }
 
-@test "the README's table leads from each profiler to each answer" {
+@test "every row of the README's two tables is tested here" {
+    tested=$(grep -oE "(records|asks) '[^']+'" "$BATS_TEST_FILENAME" | cut -d "'" -f 2 | sed 's/^/| /')
+    for heading in 'Record a profile' 'Ask a question'; do
+        readme_rows "$heading" >table
+        run -1 grep -vF "$tested" table
+    done
+}
+
+@test "the README's tables lead from cg-record to each answer" {
     build_shop prog
-    wants 'Lean, Nim, C' tax
-    wants 'C, C++, Rust' tax 'shop.c:1[01] '
+    records 'Lean, Nim, C'
+    wants tax
+    records 'Native code with debug'
+    wants tax 'shop.c:1[01] '
     nim c -d:release --hints:off --nimcache:cache -o:prog "$DATA/programs/slow.nim"
-    wants 'Lean, Nim' '%%% [slow]'
-    # Only operators that R compiles to bytecode: %% would be a frame, with about half of the samples.
-    rows 'tax <- function(sum = 0) {' 'for (i in 1:5e7) sum <- sum + i / 7' '}' 'tax()' >tax.R
-    Rscript -e 'Rprof(line.profiling=TRUE); source("tax.R", keep.source=TRUE); Rprof(NULL)'
-    wants R, tax 'tax.R:2 '
-    xdebug cachegrind.out.1 "$DATA/programs/twice.php"
-    wants PHP total 'twice.php:3 '
-    go run "$DATA/programs/shop.go" >cpu.pprof
-    wants Go main.tax 'shop.go:1[4-6] '
-    cc -g -o prog "$DATA/programs/memory/leak.c"
-    piped "$(readme_line "a native program's memory") | collapsed-report --event allocated" | first_row | grep -F buffer
-    valgrind -q --tool=dhat --dhat-out-file=dhat.out.1 ./prog
-    wants 'the same from Valgrind' buffer 'leak.c:8 '
-    javac -d . "$DATA/programs/Shop.java"
-    java -XX:StartFlightRecording=filename=app.jfr shop.Shop 2000
-    wants Java, shop.Shop.count ':1[3-6] +shop.Shop.count'
-    collapsed2nps "$DATA/shop.folded" >snapshot.nps
-    wants 'a JVM snapshot' tax
+    records 'Lean, Nim, C'
+    wants '%%% [slow]'
 }
 
-@test "so it does from perf" {
+@test "they lead to the answers about memory" {
+    cc -g -o prog "$DATA/programs/memory/leak.c"
+    records 'The memory of native code'
+    asks 'Who allocates' | first_row | grep -E ' buffer$'
+    asks 'Who holds' | first_row | grep -E ' buffer$'
+    asks 'Who leaks' | first_row | grep -E ' accept$'
+}
+
+@test "they lead to each answer from the files of DHAT and VisualVM" {
+    cp "$DATA/programs/memory/leak.c" .
+    cc -g -o prog leak.c
+    valgrind -q --tool=dhat --dhat-out-file=dhat.out ./prog
+    PROFILE=dhat.out wants buffer 'leak.c:8 '
+    collapsed2nps "$DATA/shop.folded" >snapshot.nps
+    PROFILE=snapshot.nps wants tax
+}
+
+@test "they lead to each answer from R" {
+    # Only operators that R compiles to bytecode: %% would be a frame, with about half of the samples.
+    rows 'tax <- function(sum = 0) {' 'for (i in 1:5e7) sum <- sum + i / 7' '}' 'tax()' >app.R
+    records 'R |'
+    wants tax 'app.R:2 '
+}
+
+@test "they lead to each answer from PHP" {
+    cp "$DATA/programs/twice.php" app.php
+    records 'PHP'
+    wants total 'app.php:3 '
+}
+
+@test "they lead to each answer from Go" {
+    echo 'module shop' >go.mod
+    rows 'package shop' 'import "testing"' 'var sum int' '//go:noinline' 'func tax() {' \
+        'for i := 0; i < 3e8; i++ { sum += i % 7 }' '}' 'func TestTax(*testing.T) { tax() }' >shop_test.go
+    records 'Go |'
+    wants shop.tax 'shop_test.go:6 '
+}
+
+@test "they lead to each answer from Java" {
+    mkdir shop
+    sed 's/: 1000)/: 2000)/' "$DATA/programs/Shop.java" >shop/Shop.java
+    javac shop/Shop.java
+    jar -cfe app.jar shop.Shop shop
+    records 'Java |'
+    wants shop.Shop.count ':1[3-6] +shop.Shop.count'
+}
+
+@test "they lead to each answer from perf" {
     needs_perf
     build_long_shop prog
-    perf record -q -e cpu-clock -F 200 -g ./prog
-    wants 'the same at full speed' tax 'long.c:1[01] '
+    records 'Native code at full speed'
+    wants tax 'long.c:1[01] '
 }
 
-@test "and from Node" {
-    node --cpu-prof "$DATA/programs/sampled/orders.js"
-    wants JavaScript customers 'orders.js:7 '
+@test "they lead to each answer from Node" {
+    cp "$DATA/programs/sampled/orders.js" app.js
+    records 'JavaScript'
+    wants customers 'app.js:7 '
 }
 
-@test "and from py-spy" {
+@test "they lead to each answer from py-spy" {
     needs_py_spy
-    py-spy record -f speedscope -o spy.json -- python3 "$DATA/programs/sampled/orders.py"
-    wants Python customers 'orders.py:8 '
+    cp "$DATA/programs/sampled/orders.py" app.py
+    records 'Python'
+    wants customers 'app.py:8 '
 }
 
-@test "and from Lean" {
+@test "they lead to each answer from a Lean program" {
     needs_lean
     build_lean prog
-    wants Lean Shop.
+    records 'Lean, Nim, C'
+    wants Shop.
+}
+
+@test "they lead to each answer from the declarations of a Lean file" {
+    needs_lean
+    cp "$DATA/programs/Ledger.lean" App.lean
+    records 'The declarations'
+    wants Kernel 'App.lean:9 '
 }
