@@ -8,9 +8,9 @@ int main(int argc, char **argv)
     struct collapsed_options collapsed = {.budget = UNFOLD_USUAL_BUDGET};
     bool list_events = false;
     const struct cli_option options[] = {
-        {'e', "event", "NAME", "count this event (default: the first with a cost)",
+        {'e', "event", "NAME", "use this event (default: the first that has a cost)",
          .text = &load.read.event},
-        {'l', "list-events", NULL, "print the events, and no stacks", .flag = &list_events},
+        {'l', "list-events", NULL, "list the profile's events and exit", .flag = &list_events},
         CONVERT_LABEL_OPTIONS(collapsed.labels),
         COLLAPSED_BUDGET_OPTION(collapsed, "100"),
         COLLAPSED_HEADER_OPTIONS(collapsed),
@@ -18,9 +18,8 @@ int main(int argc, char **argv)
     };
     const struct cli_command command = {
         "cg2collapsed", "[file ...]",
-        "Turn callgrind profiles (cg-record, Valgrind, Xdebug, ...) into collapsed stacks.",
-        "valgrind --tool=callgrind --callgrind-out-file=/dev/stdout ./prog | cg2collapsed",
-        options};
+        "Convert callgrind profiles (cg-record, Valgrind, Xdebug) to collapsed stacks.",
+        "cg2collapsed callgrind.out.1 > profile.folded", options};
     struct cli_words files = cli_parse(&command, argc, argv);
     return list_events ? command_list_events(files, &load)
                        : command_convert(files, load, &collapsed);

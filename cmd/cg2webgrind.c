@@ -9,15 +9,18 @@ int main(int argc, char **argv)
     struct cli_words proxies = {0};
     int format = 0;
     const struct cli_option options[] = {
-        {'e', "event", "NAME", "count this event (default: the first with a cost)",
+        {'e', "event", "NAME", "use this event (default: the first that has a cost)",
          .text = &load.read.event},
-        {'F', "format", "7|5", "the file's version (default 7, today's webgrind)",
+        // Scripts rely on the abbreviation --format.
+        {'F', "format-version", "7|5", "write this version of webgrind's format (default: 7)",
          .choice = &format},
-        {'p', "proxy", "NAME", "look through this function; may be repeated", .list = &proxies},
+        {'p', "proxy", "NAME", "link NAME's callers to its callees; may be repeated",
+         .list = &proxies},
         {0},
     };
     const struct cli_command command = {
-        "cg2webgrind", "[file ...]", "Turn callgrind profiles into webgrind's preprocessed file.",
+        "cg2webgrind", "[file ...]",
+        "Convert callgrind profiles to the preprocessed file that webgrind reads.",
         "cg2webgrind --proxy php::call_user_func cachegrind.out.1 > out.webgrind", options};
     struct cli_words files = cli_parse(&command, argc, argv);
 

@@ -18,9 +18,9 @@ static struct span read_source(void *context, struct span path)
     sources->wanted++;
     sources->missing += file->fault && file->is_missing;
     if (file->fault && !file->is_missing)
-        diag_note("left out %s: %s", buf_string(&file->path), file->fault);
+        diag_note("left out the source file %s: %s", buf_string(&file->path), file->fault);
     else if (!file->fault && sources->profile_time && file->changed > sources->profile_time)
-        diag_note("%s is newer than the profile, so its lines may have moved",
+        diag_note("%s is newer than the profile, so its line numbers may not match",
                   buf_string(&file->path));
     return file->fault ? span_of("") : buf_span(&file->text);
 }
@@ -31,20 +31,20 @@ int main(int argc, char **argv)
     struct sources sources = {0};
     bool with_source = false, gzip = false;
     const struct cli_option options[] = {
-        {'S', "source", NULL, "include the source files, for the source view",
+        {0, "source", NULL, "embed the source files, for the viewer's source view",
          .flag = &with_source},
-        {'D', "source-dir", "DIR", "look for source files here too; may be repeated",
+        {'D', "source-dir", "DIR", "also look for source files in DIR; may be repeated",
          .list = &sources.folders},
-        {'z', "gzip", NULL, "write gzip, for a file that ends in .gz", .flag = &gzip},
+        {'z', "gzip", NULL, "compress the output; give the file a .gz name", .flag = &gzip},
         {0},
     };
     const struct cli_command command = {
         "collapsed2fxprof", "[file ...]",
-        "Turn profiles of any format into a profile for the Firefox Profiler.",
+        "Convert profiles of any supported format for the Firefox Profiler.",
         "collapsed2fxprof callgrind.out.1 > profile.json", options};
     struct cli_words files = command_parse(command, &load, false, argc, argv);
     if (sources.folders.count && !with_source)
-        diag_exit(EXIT_USAGE, "--source-dir goes with --source");
+        diag_exit(EXIT_USAGE, "--source-dir needs --source");
     sources.profile_time = source_profile_time(files);
 
     struct stack_tree tree = stack_tree_make();
@@ -55,10 +55,10 @@ int main(int argc, char **argv)
     struct fxprof_options fxprof = {buf_span(&notes), {with_source ? read_source : NULL, &sources}};
     ok = ok && fxprof_write(&tree, &fxprof, &out);
     if (ok && with_source && sources.wanted == 0)
-        diag_note("the profile names no source file");
+        diag_note("the profile names no source files, so --source has nothing to embed");
     else if (sources.missing)
         diag_note(
-            "cannot find %zu of the %zu source files; --source-dir finds files that have moved",
+            "cannot find %zu of the %zu source files; if they have moved, give --source-dir DIR",
             sources.missing, sources.wanted);
     buf_free(&notes);
     source_file_free(&sources.file);

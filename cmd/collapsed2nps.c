@@ -9,15 +9,16 @@ int main(int argc, char **argv)
     struct load_options load = {0};
     int threads = STACK_THREADS_TID;
     const struct cli_option options[] = {
-        {'t', "threads", "tid|first|none", "the first frames that are threads (default: tid)",
+        {'t', "threads", "tid|first|none", "which root frames become threads (default: tid)",
          .choice = &threads},
-        {'d', "max-depth", "N", "shorten stacks to N frames (default 2000)",
+        {'d', "max-depth", "N", "shorten deeper stacks to N frames (default: 2000)",
          .number = &nps.max_depth, .least = 3, .most = LIMIT_DEPTH},
         {0},
     };
-    const struct cli_command command = {"collapsed2nps", "[file ...]",
-                                        "Turn profiles of any format into a snapshot for VisualVM.",
-                                        "collapsed2nps cachegrind.out.1 > x.nps", options};
+    const struct cli_command command = {
+        "collapsed2nps", "[file ...]",
+        "Convert profiles of any supported format to a VisualVM snapshot.",
+        "collapsed2nps cachegrind.out.1 > profile.nps", options};
     struct cli_words files = command_parse(command, &load, true, argc, argv);
     nps.threads = (enum stack_threads)threads;
     load.read.threads = nps.threads != STACK_THREADS_NONE;

@@ -7,12 +7,14 @@ int main(int argc, char **argv)
     struct pprof_options pprof = {0};
     struct load_options load = {.read = {.threads = true, .lines = true}};
     const struct cli_option options[] = {
-        {'T', "type", "NAME", "what a weight measures (default: its event)", .text = &pprof.type},
+        {'T', "type", "NAME", "name the sample type (default: the event's name)",
+         .text = &pprof.type},
         {0},
     };
-    const struct cli_command command = {"collapsed2pprof", "[file ...]",
-                                        "Turn profiles of any format into a profile for pprof.",
-                                        "collapsed2pprof Rprof.out > R.pb.gz", options};
+    const struct cli_command command = {
+        "collapsed2pprof", "[file ...]",
+        "Convert profiles of any supported format to pprof's format.",
+        "collapsed2pprof Rprof.out > R.pb.gz", options};
     struct cli_words files = command_parse(command, &load, false, argc, argv);
     pprof.type_from_unit = !unit_is_known(load.read.unit);
 

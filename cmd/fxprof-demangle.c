@@ -35,20 +35,22 @@ int main(int argc, char **argv)
     int language = BOTH;
     bool gzip = false;
     const struct cli_option options[] = {
-        {'l', "language", "both|lean|nim", "whose names to rewrite (default: both)",
+        {'l', "language", "both|lean|nim", "demangle only this language's names (default: both)",
          .choice = &language},
-        {'r', "raw", NULL, "Lean: keep every part that the compiler added",
+        {'r', "raw", NULL, "Lean: keep the name parts that the compiler added",
          .flag = &lean.options.raw},
-        {'k', "keep-index", NULL, "Lean: tell λ0 from λ1", .flag = &lean.options.keep_index},
-        {0, "keep-ids", NULL, "Nim: tell overloads apart, as in add#131", .flag = &nim.keep_ids},
-        {'z', "gzip", NULL, "write gzip (default: if the input is)", .flag = &gzip},
-        {0, "no-gzip", NULL, "write plain JSON", .flag = &job.plain},
+        {'k', "keep-index", NULL, "Lean: keep the numbers of lambdas, as in λ0 and λ1",
+         .flag = &lean.options.keep_index},
+        {0, "keep-ids", NULL, "Nim: keep the ids that tell overloads apart (add#131)",
+         .flag = &nim.keep_ids},
+        {'z', "gzip", NULL, "compress the output (default: if the input is gzip)", .flag = &gzip},
+        {0, "no-gzip", NULL, "do not compress the output", .flag = &job.plain},
         {0},
     };
     const struct cli_command command = {
         "fxprof-demangle",
         "[file]",
-        "Make the Lean and Nim names in a Firefox Profiler profile readable.",
+        "Demangle the Lean and Nim function names in a Firefox Profiler profile.",
         "fxprof-demangle profile.json.gz > readable.json.gz",
         options,
         .one_operand = true};

@@ -8,15 +8,16 @@ int main(int argc, char **argv)
     const char *answer = NULL;
     bool query = false, gzip = false;
     const struct cli_option options[] = {
-        {'Q', "query", NULL, "print the request for samply's symbol server", .flag = &query},
-        {'s', "symbols", "ANSWER", "apply the server's answer, from this file", .text = &answer},
-        {'z', "gzip", NULL, "write gzip", .flag = &gzip},
+        {'Q', "query", NULL, "print the request to send to samply's symbol server", .flag = &query},
+        {'s', "symbols", "ANSWER", "add the names from the server's reply, a JSON file",
+         .text = &answer},
+        {'z', "gzip", NULL, "compress the output", .flag = &gzip},
         {0},
     };
     const struct cli_command command = {
         "fxprof-symbolicate",
         "[file]",
-        "Give a raw samply profile its names, in two steps: --query, then --symbols.",
+        "Add function names to a raw samply profile: first --query, then --symbols.",
         "fxprof-symbolicate --symbols answer.json raw.json.gz > named.json",
         options,
         .one_operand = true};

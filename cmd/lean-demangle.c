@@ -7,14 +7,16 @@ int main(int argc, char **argv)
     struct lean_demangler lean = {0};
     bool mangle = false;
     const struct cli_option options[] = {
-        {'r', "raw", NULL, "keep every part that the compiler added", .flag = &lean.options.raw},
-        {'k', "keep-index", NULL, "tell λ0 from λ1", .flag = &lean.options.keep_index},
-        {'m', "mangle", NULL, "turn raw names, one a line, into symbols", .flag = &mangle},
+        {'r', "raw", NULL, "keep the name parts that the compiler added",
+         .flag = &lean.options.raw},
+        {'k', "keep-index", NULL, "keep the numbers of lambdas, as in λ0 and λ1",
+         .flag = &lean.options.keep_index},
+        {'m', "mangle", NULL, "do the reverse: turn each raw name into a symbol", .flag = &mangle},
         {0},
     };
     const struct cli_command command = {
         "lean-demangle", "[name ...]",
-        "Make Lean 4 symbols readable, in the names given or in any text on stdin.",
+        "Demangle Lean 4 symbols, given as arguments or found in any text on stdin.",
         "nm .lake/build/bin/prog | lean-demangle", options};
     struct cli_words names = cli_parse(&command, argc, argv);
 

@@ -6,12 +6,13 @@ int main(int argc, char **argv)
 {
     struct nim_demangler nim = {0};
     const struct cli_option options[] = {
-        {'k', "keep-ids", NULL, "tell overloads apart, as in add#131", .flag = &nim.keep_ids},
+        {'k', "keep-ids", NULL, "keep the ids that tell overloads apart (add#131)",
+         .flag = &nim.keep_ids},
         {0},
     };
     const struct cli_command command = {
         "nim-demangle", "[name ...]",
-        "Make Nim symbols readable, in the names given or in any text on stdin.",
+        "Demangle Nim symbols, given as arguments or found in any text on stdin.",
         "nim-demangle < callgrind.out.1 > callgrind.out.readable", options};
     struct cli_words names = cli_parse(&command, argc, argv);
 

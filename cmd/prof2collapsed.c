@@ -13,8 +13,8 @@ int main(int argc, char **argv)
     };
     const struct cli_command command = {
         "prof2collapsed", "[file ...]",
-        "Turn profiles of any format into collapsed stacks, with readable names.",
-        "prof2collapsed callgrind.out.1 | grep tax", options};
+        "Convert any supported profile to collapsed stacks, with demangled names.",
+        "prof2collapsed callgrind.out.1 > profile.folded", options};
     struct cli_words files = command_parse(command, &load, false, argc, argv);
     return command_convert(files, load, &collapsed);
 }

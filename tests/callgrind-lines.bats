@@ -46,11 +46,11 @@ native() {
 }
 
 @test "--only keeps all of such a function, directly and through text" {
-    gives 'main (b.h:7) 9' piped "cg2collapsed -L | collapsed-filter -o a.c | grep b.h" \
+    gives 'main (b.h:7) 9' piped "cg2collapsed -L | collapsed-filter --only a.c | grep b.h" \
         < <(rows 'events: Ir' fl=a.c fn=main '1 1' fi=b.h '7 9')
     # Nim may begin a function with a line of another file.
     gives "$(rows 'top /lib/iterators.nim:7 9' 'top /src/app.nim:2 3' 'top /lib/system.nim:1 1')" \
-        piped 'collapsed-filter -o app.nim | by_line' \
+        piped 'collapsed-filter --only app.nim | by_line' \
         < <(rows 'events: Ir' fl=/lib/system.nim fn=top '1 1' fi=/src/app.nim '2 3' fi=/lib/iterators.nim '7 9')
 }
 
@@ -107,6 +107,6 @@ native() {
 }
 
 @test "a profile without any line gets a note" {
-    warns 'main (???:0);tax (???:0) 6' '--lines finds no lines; compile the program with -g' stacks --lines \
+    warns 'main (???:0);tax (???:0) 6' 'the profile has no lines, so --lines has no effect; compile the program with -g' stacks --lines \
         < <(rows 'creator: callgrind-3.19.0' 'events: Ir' fl=??? fn=main cfn=tax 'calls=1 0' '0 6' fn=tax '0 6')
 }

@@ -40,9 +40,9 @@ XDEBUG=$'creator: xdebug 3.2.0\ncmd: /srv/a.php\nevents: Time'
 }
 
 @test "a callee is not taken for a record that is already paid for, or that only costs the same" {
-    warns "$(rows 'main;tax 6' 'main;tax2 9')" 'that comes to 9,' stacks \
+    warns "$(rows 'main;tax 6' 'main;tax2 9')" 'this adds 9,' stacks \
         < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6' cfn=tax2 'calls=1 1' '1 9' fn=tax '1 6')
-    warns "$(rows 'main;tax 6' 'sell 6')" 'that comes to 6,' stacks \
+    warns "$(rows 'main;tax 6' 'sell 6')" 'this adds 6,' stacks \
         < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6' fn=sell '1 6')
 }
 
@@ -123,9 +123,9 @@ process() {
 
 @test "processes that wrote into each other's lines are refused, with the cure" {
     parent=$(process 1 buy)
-    refuses 1 'pcntl_fork wrote into each other' cg2collapsed <<<"$XDEBUG"$'\n'"${parent:0:75}$(process 3 sell)"$'\n'"${parent:75}"
+    refuses 1 'pcntl_fork wrote to the file at the same time and garbled it' cg2collapsed <<<"$XDEBUG"$'\n'"${parent:0:75}$(process 3 sell)"$'\n'"${parent:75}"
     sed 's/^pid: .*/pid: 9/' "$DATA/shop.cg" >child
-    refuses 1 "as after a fork; give each a file, by %p" cg2collapsed \
+    refuses 1 'perhaps after a fork; to give each its own file, put %p' cg2collapsed \
         < <(head -c 300 "$DATA/shop.cg" && cat child && tail -c +301 "$DATA/shop.cg")
 }
 
@@ -136,7 +136,7 @@ forked() {
 }
 
 @test "Callgrind's files of both sides of a fork get a warning" {
-    warns 114 'a cost of up to 56 counts more than once' piped 'cg2collapsed | total' < <(forked 7 5 1 && forked 8 7 1)
+    warns 114 'a cost of up to 56 is counted more than once' piped 'cg2collapsed | total' < <(forked 7 5 1 && forked 8 7 1)
     gives 114 piped 'cg2collapsed | total' < <(forked 7 5 0 && forked 8 7 0)
     gives 112 piped 'cg2collapsed | total' < <(forked 7 5 1 && forked 8 5 1)
 }

@@ -145,9 +145,9 @@ has_ended() {
     said "process $(<pid) (sh -c (exec >/dev/null 2>&1 3>&-; read -r _ <gate) & echo \$! >pid) is still running"
     gives 'incomplete status=0' outcome
     run -1 --separate-stderr cg-record --strict -o profile sh -c 'exec 2>/dev/null; read -r _ <gate & kill -KILL $!; wait'
-    said 'is left out: it was ended by SIGKILL'
+    said 'is not in the profile: it was killed by SIGKILL'
     gives 'incomplete status=0' outcome
-    VALGRIND_OPTS='--trace-children-skip=*/true' warns '' 'executed a program that is left out: Valgrind skipped it' \
+    VALGRIND_OPTS='--trace-children-skip=*/true' warns '' 'executed a program that was not recorded: Valgrind skipped it' \
         cg-record -o skipped env true
     gives 'incomplete status=0' outcome skipped
     (($(cg2collapsed --strict profile | total) > 10000))
@@ -155,16 +155,16 @@ has_ended() {
 
 @test "what cannot be run gets one message, and spares the output file" {
     echo precious >profile
-    refuses 127 'cg-record: absent: no such command' cg-record -o profile absent
+    refuses 127 'cg-record: absent: command not found' cg-record -o profile absent
     refuses 126 './profile: Permission denied' cg-record -o profile ./profile
     refuses 126 'profile: Permission denied' env PATH="$PWD:$PATH" cg-record -o profile profile
     refuses 126 '/: Is a directory' cg-record -o profile /
-    refuses 1 'there is no valgrind on PATH' env PATH=/absent "$BUILD/bin/cg-record" -o profile /bin/true
+    refuses 1 'cannot find valgrind on PATH' env PATH=/absent "$BUILD/bin/cg-record" -o profile /bin/true
     cp "$BUILD/bin/cg-record" .
     refuses 1 'libexec/profpipe: cannot find the Valgrind tool' ./cg-record -o profile true
-    refuses 1 'cannot make a temporary file' env TMPDIR=absent cg-record -o profile true
+    refuses 1 'cannot create a temporary file' env TMPDIR=absent cg-record -o profile true
     same precious "$(<profile)"
-    refuses 2 'give a command' cg-record
+    refuses 2 'no command to record' cg-record
     refuses 1 'absent/x: cannot open' cg-record -o absent/x touch ran
     run -2 script -qec 'cg-record touch ran' /dev/null </dev/null
     [[ $output == *'stdout is a terminal'* && ! -e ran ]]
@@ -172,7 +172,7 @@ has_ended() {
 
 @test "a profile that cannot be made, saved or written is an error" {
     run -1 env VALGRIND_OPTS=--nonsense cg-record true
-    [[ ${lines[-1]} == *'there is no profile: Valgrind failed'* ]]
+    [[ ${lines[-1]} == *'no profile was recorded: Valgrind failed'* ]]
     refuses 1 'could not save its profile: File too large' piped "trap '' XFSZ; ulimit -f 4; cg-record true"
     refuses 1 'cannot write the output: No space left' cg-record -o /dev/full true
     mkfifo pipe

@@ -62,7 +62,7 @@ valgrind_file() {
 }
 
 @test "a header without costs is named" {
-    refuses 1 'a callgrind header, but no events: line with costs' cg2collapsed < <(valgrind_file 'events: Ir')
+    refuses 1 'a callgrind header, but no events: line followed by costs' cg2collapsed < <(valgrind_file 'events: Ir')
 }
 
 @test "--event takes a name, another case, or a unique prefix" {
@@ -73,13 +73,13 @@ valgrind_file() {
 
 @test "the default event is the first that is not all zero" {
     rows 'events: Dr Dw Ir' fn=a '1 0 2 3' >in
-    warns "$(rows '# unit: Dw' '# event: Dw' 'a 2')" 'took Dw, since every cost of the events before it is zero' cg2collapsed in
+    warns "$(rows '# unit: Dw' '# event: Dw' 'a 2')" 'using the event Dw, the first that has any cost' cg2collapsed in
     refuses 1 'every cost in the profile is zero' cg2collapsed -e Dr in
 }
 
 @test "a wrong or ambiguous event lists the right ones" {
-    refuses 1 "matches 'Bc'; choose with --event from: Ir Dr" cg2collapsed -e Bc "$DATA/shop.cg"
-    refuses 1 'from: Dr Dw' cg2collapsed -e D < <(rows 'events: Dr Dw' fn=a '1 2 3')
+    refuses 1 "matches 'Bc'; use --event to choose one of: Ir Dr" cg2collapsed -e Bc "$DATA/shop.cg"
+    refuses 1 'one of: Dr Dw' cg2collapsed -e D < <(rows 'events: Dr Dw' fn=a '1 2 3')
 }
 
 @test "--list-events names those of every file once" {
@@ -131,7 +131,7 @@ valgrind_file() {
 }
 
 @test "another process has ids of its own, whatever the number of its part" {
-    warns "$(rows '[unknown] 7' 'work 5')" 'id (1) is never defined' stacks \
+    warns "$(rows '[unknown] 7' 'work 5')" 'id (1) is used but never defined' stacks \
         < <(valgrind_file 'events: Ir' 'fn=(1) work' '1 5' 'pid: 2' 'part: 2' 'events: Ir' 'fn=(1)' '1 7')
 }
 
@@ -185,7 +185,7 @@ valgrind_file() {
 @test "only the first thousand events can be chosen" {
     rows "events: $(seq -s ' ' -f e%.0f 1001)" fn=a "$(seq -s ' ' 0 1001)" >in
     gives 'a 1000' stacks -e e1000 in
-    refuses 1 'past the limit of 1000 events' cg2collapsed -e e1001 in
+    refuses 1 'beyond the limit of 1000 events' cg2collapsed -e e1001 in
 }
 
 @test "among several files, an empty or idle one is skipped" {
@@ -201,12 +201,12 @@ valgrind_file() {
 }
 
 @test "an id never defined is [unknown], and a callee without a record keeps its cost" {
-    warns "$(rows 'main 1' 'main;[unknown] 6')" 'stdin:4: id (99999999999) is never defined' \
+    warns "$(rows 'main 1' 'main;[unknown] 6')" 'stdin:4: the name id (99999999999) is used but never defined' \
         stacks < <(rows 'events: t' fn=main '1 1' 'cfn=(99999999999)' 'calls=1 1' '1 6')
 }
 
 @test "cost that a callee without a record gets is announced, and not given if a namesake has it" {
-    warns 'main;tax 6' 'get the cost of their calls; that comes to 6,' stacks < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6')
+    warns 'main;tax 6' 'were given the cost of the calls to them; this adds 6,' stacks < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6')
     gives "$(rows 'main;tax 6' 'tax 1')" stacks < <(rows 'events: t' fn=main cfn=tax 'calls=1 1' '1 6' fl=a fn=tax '1 6' fl=b fn=tax '1 1')
 }
 
@@ -225,9 +225,9 @@ valgrind_file() {
 }
 
 @test "negative costs and bad lines are counted, not repeated" {
-    warns 'a 4' 'stdin:4: a negative cost, -9; counted 2 such costs as 0' \
+    warns 'a 4' 'stdin:4: found a negative cost, -9; treated 2 such costs as 0' \
         stacks < <(rows 'events: t' fn=a '1 4' '2 -9' '3 -1')
-    warns 'a 7' 'stdin:4: not a line of a callgrind profile; left out 2 such lines' \
+    warns 'a 7' 'stdin:4: this line is not valid in a callgrind profile; left out 2 such lines' \
         stacks < <(rows 'events: t' fn=a '1 4' '2 1x' oops '3 3')
 }
 
@@ -238,13 +238,13 @@ valgrind_file() {
 
 @test "totals that disagree give a warning, which --strict makes fatal" {
     sed 's/^totals: 100/totals: 90/' "$DATA/shop.cg" >in
-    warns "$SHOP" 'totals: says 90, but the costs add up to 100' stacks in
-    refuses 1 'totals: says 90' cg2collapsed --strict in
+    warns "$SHOP" 'totals: line says 90, but the costs add up to 100' stacks in
+    refuses 1 'totals: line says 90' cg2collapsed --strict in
 }
 
 @test "a cut-off Valgrind file keeps its whole lines, and invents no cost for the rest" {
     sed '/^20 2$/q' "$DATA/shop.cg" | cat - <(printf '21 77') >in
-    warns "$(rows 'main 5' 'main;buy 2')" 'cut off; kept a cost of 7' stacks in
+    warns "$(rows 'main 5' 'main;buy 2')" 'cut off; kept the complete records, with a cost of 7' stacks in
 }
 
 @test "a file that ends in the header of its next part is cut off" {
@@ -273,7 +273,7 @@ valgrind_file() {
     } >unix
     sed 's/$/\r/' unix >windows
     for file in unix windows; do
-        warns "$(rows 'main 5' 'main;tax 90000')" "$file:240005: not a line" stacks "$file"
+        warns "$(rows 'main 5' 'main;tax 90000')" "$file:240005: this line is not valid" stacks "$file"
     done
 }
 
@@ -301,15 +301,15 @@ valgrind_file() {
 }
 
 @test "Xdebug's records out of order fall back on the graph" {
-    warns "$(rows 'main 1' 'main;tax 6')" 'not in the order of returns' stacks \
+    warns "$(rows 'main 1' 'main;tax 6')" 'not listed in the order in which they returned' stacks \
         < <(rows 'creator: xdebug 3' 'events: Time' fn=main '1 1' cfn=tax 'calls=1 0 0' '1 6' fn=tax '1 6' 'summary: 7')
 }
 
 @test "much cost in cycles is noted as a guess, with the way to true stacks" {
     rows 'events: t' fn=main cfn=a 'calls=1 1' '1 10' fn=a '1 6' cfn=b 'calls=1 1' '1 6' \
         fn=b '1 4' cfn=a 'calls=1 1' '1 2' >in
-    warns "$(rows 'a 6' 'b 4')" 'cycles of calls, where the order of frames is a guess' piped 'stacks in | self_costs'
-    said 'cg-record records the true stacks'
+    warns "$(rows 'a 6' 'b 4')" 'recursive calls, where the stacks are estimated' piped 'stacks in | self_costs'
+    said 'to get true stacks for native code, record with cg-record'
     run -1 grep -e --separate <(cg2collapsed in 2>&1)
 }
 
@@ -320,7 +320,7 @@ valgrind_file() {
             fn=route cfn=debit 'calls=1 1' '1 50' cfn=credit 'calls=1 1' "1 $((50 + $1))" \
             fn=debit '1 50' fn=credit "1 $((50 + $1))"
     }
-    warns 103 'the order of frames is a guess; self costs are exact, and for native code cg-record' \
+    warns 103 'are estimated; self costs are exact; to get true stacks for native code, record with cg-record' \
         piped 'cg2collapsed | total' < <(routed 3)
     gives 102 piped 'cg2collapsed | total' < <(routed 2)
 }
@@ -343,13 +343,13 @@ recording() {
 }
 
 @test "a recording of cg-record that is cut off says so" {
-    warns "$(rows 'buy 1' 'buy;route;debit 30')" 'kept a cost of 31 in whole records' stacks < <(recording | head -n 21)
+    warns "$(rows 'buy 1' 'buy;route;debit 30')" 'kept the complete records, with a cost of 31;' stacks < <(recording | head -n 21)
 }
 
 @test "--budget bounds the output of a long chain, and keeps every self cost" {
     awk 'BEGIN { print "events: t"; for (i = 0; i < 5000; i++) {
         print "fn=f" i "\n1 2"; if (i < 4999) print "cfn=f" i + 1 "\ncalls=1 1\n1 " 2 * (4999 - i) } }' >in
-    warns '' 'innermost 3 frames, and so has a false root' piped 'cg2collapsed --budget 1.5 in >out'
+    warns '' 'innermost 3 frames, so their roots are wrong' piped 'cg2collapsed --budget 1.5 in >out'
     (($(wc -c <out) <= 1500000 && $(wc -c <out) > 1400000))
     grep -x '# caveat: sampled at a grain of [0-9]*, so inclusive costs are approximate' out
     same "$(seq -f 'f%.0f 2' 0 4999 | LC_ALL=C sort)" "$(grep -v '^# ' out | self_costs)"
@@ -357,7 +357,7 @@ recording() {
 
 @test "a budget too small for a line for each function is still kept" {
     awk -v long="$(repeat x 500)" 'BEGIN { print "events: t"; while (i++ < 4000) print "fn=f" i long "\n1 " i }' >in
-    warns '' 'are folded into [other]' piped 'cg2collapsed --budget 1 in >out'
+    warns '' 'were merged into [other]' piped 'cg2collapsed --budget 1 in >out'
     (($(wc -c <out) <= 1000000))
     grep -x '# caveat: sampled at a grain of [0-9]*, so all costs are approximate' out
     same 8002000 "$(total <out)"

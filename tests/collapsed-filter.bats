@@ -120,7 +120,7 @@ without_runtime() {
 @test "a wrong pattern or share is named" {
     for option in keep drop from until hide strip; do
         refuses 1 "no frame matches 'rent'; collapsed-report --top 0" collapsed-filter "--$option" rent < <(shop)
-        refuses 2 "--$option takes a pattern, and this one is empty" collapsed-filter "--$option" '' < <(shop)
+        refuses 2 "--$option needs a pattern that is not empty" collapsed-filter "--$option" '' < <(shop)
     done
     refuses 1 "'tax(', which is no valid expression" collapsed-filter --keep 'tax(' < <(shop)
     refuses 2 "--strip takes an extended regular expression, not '(a'" collapsed-filter --strip '(a' </dev/null
@@ -132,7 +132,7 @@ without_runtime() {
     gives 'b;c 1' filtered --from b --hide a <<<'a;b;a;c 1'
     gives 'c;b 1' filtered --from b --invert <<<'a;b;c 1'
     gives 'b;a 1' filtered --invert --from b <<<'a;b;c 1'
-    refuses 1 "no frame matches 'a'; an option sees only what those before it leave" filtered --from b --strip a <<<'a;b 1'
+    refuses 1 "no frame matches 'a'; options apply in order, so an earlier one may have removed it" filtered --from b --strip a <<<'a;b 1'
 }
 
 @test "--strip cuts every match, anchors once, and merges" {
@@ -204,7 +204,7 @@ END
     gives 'f;evaluate;g 1' filtered -X r <<<'f;base::try;tryCatch;tryCatchList;doTryCatch;evaluate;do.call;g 1'
     gives 'source (a.R:9);f (a.R:4);rbind 1' filtered -X r <<<'source;eval;eval (a.R:9);f (a.R:2);tryCatch;doTryCatch (a.R:4);rbind 1'
     gives '[hidden] (a.R:9);f 1' filtered -X r <<<'eval (a.R:9);f 1'
-    warns 'f 1' '--hide-runtime r finds no frame to hide' collapsed-filter -X r <<<'f 1'
+    warns 'f 1' '--hide-runtime r found no frames to hide' collapsed-filter -X r <<<'f 1'
 }
 
 @test "every name that the manual lists under a runtime is hidden" {

@@ -78,7 +78,7 @@ THREADS=$(rows '[clerk tid=7];main;tax 1' '[packer tid=8];main;tax 20' '[packer 
     collapsed2fxprof --unit 10ns <<<'a 1' >fine
     gives "$(rows '# unit: 10 ns' 'a 200001')" fxprof2collapsed coarse fine coarse
     collapsed2fxprof --unit Ir <<<'a 1' >instructions
-    refuses 1 'do not add up' fxprof2collapsed instructions "$DATA/fxprof/v70.json"
+    refuses 1 'cannot add different kinds of cost' fxprof2collapsed instructions "$DATA/fxprof/v70.json"
 }
 
 @test "a function has one row for all its lines, and namesakes in two files have two" {
@@ -103,10 +103,10 @@ THREADS=$(rows '[clerk tid=7];main;tax 1' '[packer tid=8];main;tax 20' '[packer 
     warns '[null,"tax <- \"é\"\n"]' 'cannot find 1 of the 2 source files' query .shared.sources.content --source --source-dir moved in
     echo 'tax (/old/tax.R:1) 1' >old
     touch -d 2001-01-01 old
-    warns '["tax <- \"é\"\n"]' 'moved/tax.R is newer than the profile' query .shared.sources.content -S -D moved old
+    warns '["tax <- \"é\"\n"]' 'moved/tax.R is newer than the profile' query .shared.sources.content --source -D moved old
     warns '[]' 'names no source file' query .shared.sources.content --source <<<'main 1'
-    warns '[null]' 'left out moved' query .shared.sources.content --source <<<'main (moved:1) 1'
-    refuses 2 'goes with --source' collapsed2fxprof --source-dir moved in
+    warns '[null]' 'left out the source file moved' query .shared.sources.content --source <<<'main (moved:1) 1'
+    refuses 2 '--source-dir needs --source' collapsed2fxprof --source-dir moved in
 }
 
 @test "--source finds a Java method's file by its class" {
@@ -119,7 +119,7 @@ THREADS=$(rows '[clerk tid=7];main;tax 1' '[packer tid=8];main;tax 20' '[packer 
 @test "where a function starts does not pass for the line of its cost, here or for pprof" {
     for writer in collapsed2fxprof collapsed2pprof; do
         $writer "$DATA/shop.heapprofile" >out
-        refuses 1 'no frame has a line' collapsed-report --lines out
+        refuses 1 'the profile has no line numbers' collapsed-report --lines out
     done
     gives '[[0],true]' query '.shared | [(.frameTable.line | unique), (.funcTable.lineNumber | max > 0)]' "$DATA/shop.heapprofile"
 }

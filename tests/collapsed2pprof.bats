@@ -52,7 +52,7 @@ values() {
 
 @test "times too fine or too long for pprof are rounded, and stay times" {
     warns 'samples/nanoseconds 300000000' 'rounded to whole nanoseconds' values -u s <<<'a 0.30000000000000004'
-    warns 'samples/nanoseconds 3 2' 'the total is kept' values -u ns < <(rows 'a 2.5' 'b 2.5')
+    warns 'samples/nanoseconds 3 2' 'the total is unchanged' values -u ns < <(rows 'a 2.5' 'b 2.5')
     gives 'samples/microseconds 10000000000000000' values -u ns <<<'a 1e19'
     warns 'samples/seconds 1000000000000000000' 'divided by 10^1' values -u s <<<'a 1e19'
     warns 'samples/nanoseconds 1' 'multiplied by 10^2' values -u ns <<<'a 0.01'

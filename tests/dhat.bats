@@ -64,7 +64,7 @@ recursion() {
 
 @test "a deep stack without a root is filed under [truncated], with the cure" {
     warns "[truncated]$(repeat ';fib' 11) 70" '100% of the cost is in stacks that seem cut off' stacks --strict < <(recursion 11)
-    said 'give valgrind --num-callers=100'
+    said 'run valgrind with --num-callers=100'
     gives "main$(repeat ';fib' 11) 70" stacks < <(recursion 11 '0x20: main (a.c:9)')
     gives "0x20 [libc.so.6]$(repeat ';fib' 11) 70" stacks < <(recursion 11 '0x20: ??? (in /lib/libc.so.6)')
     gives 'fib;fib;fib 70' stacks < <(recursion 3)
@@ -91,8 +91,8 @@ recursion() {
     for mode in ad-hoc rust-ad-hoc; do
         gives "$(rows units events)" prof2collapsed --list-events < <(profile $mode main)
     done
-    refuses 1 'weights of copied in bytes do not add up with those of allocated in bytes' stacks "$SHOP" in
-    refuses 1 "cannot tell what DHAT's mode 'cache' counts" stacks < <(profile cache main)
+    refuses 1 'copied in bytes here, but allocated in bytes earlier' stacks "$SHOP" in
+    refuses 1 "DHAT's mode 'cache' is not supported" stacks < <(profile cache main)
 }
 
 @test "several profiles add up, as files or joined, and a sum of peaks gets a note" {
@@ -100,7 +100,7 @@ recursion() {
     gives "$twice" stacks "$SHOP" "$SHOP"
     gives "$twice" stacks < <(cat "$SHOP" "$SHOP")
     warns "$(rows "$ADD 10000" 'main;buy;grow 256')" 'added up the peaks of 2 runs' stacks -e peak "$SHOP" "$SHOP"
-    refuses 1 'something else follows the profile' stacks < <(cat "$SHOP" "$DATA/shop.folded")
+    refuses 1 'there is extra data after the profile' stacks < <(cat "$SHOP" "$DATA/shop.folded")
 }
 
 @test "the order of keys and the layout change nothing" {
@@ -119,11 +119,11 @@ recursion() {
     done <<'END'
 .dhatFileVersion = 1|cannot read version 1 of DHAT's format
 del(.ftbl)|the profile has no "ftbl"
-del(.pps[1].gb)|a stack has no figure for peak
-.pps[0].fs[0] = 9|a stack has a frame that "ftbl" lacks
+del(.pps[1].gb)|a stack has no value for peak
+.pps[0].fs[0] = 9|a stack refers to a frame that is not in "ftbl"
 .pps[0].tb = -1|expected a whole number of at most 64 bits at offset
 .pps = {}|expected an array at offset
 .ftbl[1] = 1|expected a string at offset
 END
-    refuses 1 'the costs pass the limit of 2^64 - 1' stacks < <(sed 's/"tb":640/"tb":18446744073709551615/' "$SHOP")
+    refuses 1 'the costs exceed the limit of 2^64 - 1' stacks < <(sed 's/"tb":640/"tb":18446744073709551615/' "$SHOP")
 }

@@ -73,6 +73,62 @@ opening() {
     done
 }
 
+# options_of TOOL: one a line, as in "-e, --event=NAME" or "--mangled".
+options_of() {
+    "$1" --help | grep -E '^ +(-., )?--' | grep -oE '  (-., )?--[^ ]+' | sed 's/^ *//'
+}
+
+# Reads "KEY MEANING" lines, and prints each key that has several meanings, with all of them.
+clashes() {
+    LC_ALL=C sort -u | awk '{ meanings[$1] = meanings[$1] " " $2; count[$1]++ }
+        END { for (key in count) if (count[key] > 1) print key meanings[key] }' | LC_ALL=C sort
+}
+
+short_clashes() {
+    for name in $(tools); do options_of "$name"; done | sed -nE 's/^(-.), --([a-z-]+).*/\1 \2/p' | clashes
+}
+
+# These were released, so scripts may use them. A new option whose letter is taken gets none.
+@test "a short option means the same in every tool, except for the released clashes" {
+    same "$(
+        cat <<'END'
+-H header headers
+-T theme type
+-c counts cpu
+-d drop max-depth
+-f files from function
+-k keep keep-ids keep-index
+-l language limit lines list-events
+-m mangle mark min min-change modules
+-n max-nodes no-open top
+-o only-threads output
+-p percent plain-names processes proxy prune
+-r fold-recursion rate raw
+-s sort static strip symbols
+-t stacks threads title tree until
+-w weight width
+END
+    )" "$(short_clashes)"
+}
+
+@test "a long option takes the same kind of value in every tool, except for the released clash" {
+    for name in $(tools); do options_of "$name"; done |
+        sed -E 's/^-., //; s/=[a-z0-9]+\|.*/=CHOICE/; s/^[^=]*$/&=nothing/; s/=/ /' | clashes >found
+    same '--threads CHOICE nothing' "$(<found)"
+}
+
+@test "no example in --help uses a short option that differs between tools" {
+    letters=$(short_clashes | cut -c 2 | tr -d '\n')
+    for name in $(tools); do
+        run -1 grep -E " -[a-zA-Z]*[$letters]" < <("$name" --help | sed '1,/^example:/d')
+    done
+}
+
+@test "the released names of renamed options still work" {
+    cg2webgrind --format 5 "$DATA/shop.cg" | cmp - <(cg2webgrind --format-version 5 "$DATA/shop.cg")
+    refuses 1 'no thread matches --only-threads' fxprof2collapsed --only absent "$DATA/fxprof/v49.json"
+}
+
 @test "the README, the tour and the completions name every tool" {
     for name in $(tools); do
         grep -E "^\| (\*\*)?$name(\*\*)? \|" "$ROOT/README.md"
@@ -106,7 +162,7 @@ opening() {
     refuses 2 "not '1.5'" cg-report --top 1.5
     refuses 2 "not '5%'" cg2collapsed --budget 5%
     refuses 2 "from 1 to 100000, not '0.9'" cg2collapsed --budget 0.9
-    refuses 2 "--format takes 7|5, not '6'" cg2webgrind --format 6
+    refuses 2 "--format-version takes 7|5, not '6'" cg2webgrind --format-version 6
     refuses 2 'one profile at a time' fxprof-demangle a b
 }
 
@@ -128,7 +184,7 @@ opening() {
     refuses 1 'which rprof2collapsed and prof2collapsed read' pprof2collapsed "$DATA/Rprof.out"
     refuses 1 'which fxprof2collapsed and prof2collapsed read' rprof2collapsed "$DATA/fxprof/v49.json"
     refuses 1 'which nps2collapsed and prof2collapsed read' cg2webgrind < <(collapsed2nps -q "$DATA/shop.folded")
-    refuses 1 'the tree form, which prof2collapsed reads' cg2collapsed < <(collapsed-filter "$DATA/shop.xdebug")
+    refuses 1 "profpipe's tree format, which prof2collapsed reads" cg2collapsed < <(collapsed-filter "$DATA/shop.xdebug")
     refuses 1 'run: perf script -i FILE | perf2collapsed' fxprof2collapsed <<<PERFILE2
     refuses 1 'which prof2collapsed reads' cg2collapsed < <(cg2webgrind "$DATA/shop.cg")
 }
@@ -202,9 +258,9 @@ opening() {
     }
     seq -f 'f%.0f 1000' 30000 | LC_ALL=C sort >stacks
     cut_off 'g 10' <stacks >in
-    warns "$(<stacks)" 'in:30001: the gzip stream is cut off; left out 1 half line' collapsed-filter --no-header in
+    warns "$(<stacks)" 'in:30001: the gzip stream is cut off; left out 1 partial line' collapsed-filter --no-header in
     (rows 'events: t' && sed 's/\(.*\) /fn=\1\n1 /' stacks) | cut_off '2 10' >in
-    warns "$(<stacks)" 'kept a cost of 30000000 in whole records, and left out half a line' cg2collapsed --no-header in
+    warns "$(<stacks)" 'kept the complete records, with a cost of 30000000, and left out the partial last line' cg2collapsed --no-header in
     (rows sample.interval=1000 && sed 's/\(.*\) .*/"\1" /' stacks) | cut_off '"g" ' >in
     warns "$(<stacks)" 'left out 1 incomplete sample' rprof2collapsed --no-header -w time in
 }
@@ -223,10 +279,10 @@ opening() {
         prepare "$name"
         gzip -k -f sample
         run -1 --separate-stderr "${tool[@]}" < <(cat sample.gz sample)
-        said 'plain data follows gzip data; give the files apart, or join them with: gzip -dcf'
+        said 'plain data follows gzip data; pass the files separately, or join them with: gzip -dcf'
         case $name in
         nps* | pprof*) continue ;;
-        fxprof*) message='more follows the profile' ;;
+        fxprof*) message='there is extra data after the profile' ;;
         *) message='gzip data follows plain text, at offset' ;;
         esac
         for plain in "$(<sample)" "$(<sample)"$'\n'; do
@@ -255,7 +311,7 @@ opening() {
         "$name" "$DATA/shop.cg" >clean
         cat packed "$DATA/shop.cg" | "$name" --strict | cmp - clean
         echo hi | cat - packed packed "$DATA/shop.cg" | "$name" --strict 2>err | cmp - clean
-        same "$name: stdin: took the gzip data at offset 3 for the program's own output" "$(<err)"
+        same "$name: stdin: skipped the gzip data at offset 3, assuming it is the program's own output" "$(<err)"
     done
     gives "$(cg2collapsed "$DATA/shop.cg")" cg2collapsed < <(gzip </dev/null && cat "$DATA/shop.cg")
 }
@@ -265,7 +321,7 @@ opening() {
     for name in $(users_of format/collapsed/filter.h); do
         "$name" <in >out 2>err
         cmp in out
-        grep -F 'copied the gzip data at offset 6 unread' err
+        grep -F 'copied the gzip data at offset 6 without decompressing it' err
     done
 }
 
@@ -343,7 +399,7 @@ opening() {
     most=18446744073709551615
     gives "a $most" cg2collapsed --no-header < <(rows 'events: t' fn=a "1 $most")
     for name in $(readers_of callgrind) cg-report; do
-        refuses 1 'stdin:4: the costs pass the limit' "$name" < <(rows 'events: t' fn=a "1 $most" '1 1')
+        refuses 1 'stdin:4: the costs exceed the limit' "$name" < <(rows 'events: t' fn=a "1 $most" '1 1')
         refuses 1 limit "$name" < <(rows 'events: t' fn=a "1 ${most}0")
         refuses 1 limit "$name" < <(rows 'version: 1' 'events: t' fn=a "1 $most" 'version: 1' 'events: t' fn=a '1 1')
     done
@@ -405,7 +461,7 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
     refuses 2 "not '$shown'" cg2webgrind --format "$STEERING"
     refuses 1 "$shown" cg2collapsed -e absent < <(rows "events: $STEERING" fn=f '1 1')
     warns 'f 1' "ends in '$shown'" collapsed-filter --no-header < <(rows 'f 1' "$STEERING")
-    refuses 1 'b?c??ₙ do not add up' collapsed2pprof < <(rows '# unit: us' 'f 1' "# unit: $STEERING" 'f 1')
+    refuses 1 'b?c??ₙ here, but us earlier' collapsed2pprof < <(rows '# unit: us' 'f 1' "# unit: $STEERING" 'f 1')
 }
 
 @test "no control character from a profile is in a report, and JSON escapes them" {
@@ -431,7 +487,7 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
         1.8446744073709551616e19 184467440737095516160e-1 18446744073709551615.9 1e99999999999999999999; do
         for name in $(loaders); do
             prepare "$name"
-            refuses 1 'stdin:1: the costs pass the limit' "${tool[@]}" <<<"a $weight"
+            refuses 1 'stdin:1: the costs exceed the limit' "${tool[@]}" <<<"a $weight"
         done
     done
     for weight in 18446744073709551615 18446744073709551615.0 1.8446744073709551615e19; do
@@ -460,12 +516,12 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
 @test "the raw output of tracers is refused by name" {
     for name in $(loaders); do
         prepare "$name"
-        refuses 1 "DTrace's raw output; fold it with FlameGraph's stackcollapse.pl" "${tool[@]}" \
+        refuses 1 "DTrace's raw output; convert it with FlameGraph's stackcollapse.pl" "${tool[@]}" \
             < <(rows 'CPU     ID     FUNCTION:NAME' '  1  7     :END ' '' '    libc.so`read+0x15' '    shop`main+0x2f' '      12')
     done
     refuses 1 DTrace collapsed2nps < <(printf '%s\r\n' '    0x7f01' '      12' '  shop   3')
     refuses 1 DTrace collapsed2nps < <(rows '  shop  7' && seq -f '    shop`deep+0x%.0f' 900 && rows '    12')
     refuses 1 stackcollapse-bpftrace.pl collapsed2nps < <(rows 'Attaching 1 probe...' '@[' '    read+21' ', shop]: 12')
     gives 'shop`main+0x2f;f 3' collapsed-filter <<<'shop`main+0x2f;f 3'
-    refuses 1 'those are JSON' fxprof2collapsed < <(rows '// saved' '{"a": [' '    1,' '    0' ']}')
+    refuses 1 'expected JSON' fxprof2collapsed < <(rows '// saved' '{"a": [' '    1,' '    0' ']}')
 }

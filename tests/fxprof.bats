@@ -52,17 +52,17 @@ with_strings() {
 }
 
 @test "a profile of addresses names the cure" {
-    refuses 1 'holds only addresses; give it names first, with fxprof-symbolicate' \
+    refuses 1 'has only addresses; add names with fxprof-symbolicate' \
         fxprof-demangle --strict "$FX/raw-v49.json"
-    refuses 1 'holds only addresses' fxprof-demangle --strict < <(with_strings '"0x10","0x20","libc"')
+    refuses 1 'has only addresses' fxprof-demangle --strict < <(with_strings '"0x10","0x20","libc"')
 }
 
 @test "broken and cut-off JSON are refused with the offset" {
-    refuses 1 'broken JSON at offset 14' fxprof-demangle <<<'{"threads":[1,],"meta":{}}'
-    refuses 1 'broken JSON at offset 6' fxprof-demangle <<<'{"a":01,"meta":{}}'
-    refuses 1 'broken JSON at offset 7' fxprof-demangle <<<'{"a":[1},"meta":{}}'
+    refuses 1 'invalid JSON at offset 14' fxprof-demangle <<<'{"threads":[1,],"meta":{}}'
+    refuses 1 'invalid JSON at offset 6' fxprof-demangle <<<'{"a":01,"meta":{}}'
+    refuses 1 'invalid JSON at offset 7' fxprof-demangle <<<'{"a":[1},"meta":{}}'
     refuses 1 'cut off at offset 200' fxprof-demangle < <(head -c 200 "$FX/v49.json")
-    refuses 1 'more follows the profile' fxprof-demangle < <(cat "$FX/v49.json" "$FX/v49.json")
+    refuses 1 'there is extra data after the profile' fxprof-demangle < <(cat "$FX/v49.json" "$FX/v49.json")
     refuses 1 'limit of 2048 levels' fxprof-demangle <<<"{\"a\":$(repeat [ 3000)"
 }
 
@@ -99,7 +99,7 @@ with_strings() {
 @test "over several files, --only needs one match, and mixed units are refused" {
     jq '.threads |= .[1:] | .threads[0] |= (.name = "trace" | .samples.weightType = "tracing-ms")' "$FX/v70.json" >trace
     gives 'l_Shop_main;add__shop_u7 1000' stacks --only trace "$FX/v70.json" trace
-    refuses 1 'weigh different things (samples, tracing-ms)' fxprof2collapsed "$FX/v70.json" trace
+    refuses 1 'have different weight types (samples, tracing-ms)' fxprof2collapsed "$FX/v70.json" trace
 }
 
 @test "samples without a stack are counted" {
@@ -148,7 +148,7 @@ with_strings() {
 
 @test "--symbols names the frames, merges those of a function, and counts the rest" {
     for version in 49 70; do
-        warns '' 'addresses named: 3; left without a name: 1' \
+        warns '' 'addresses given a name: 3; left without a name: 1' \
             piped "fxprof-symbolicate --symbols $FX/answer.json $FX/raw-v$version.json >named"
         gives "$(rows 'l_Shop_main;0x10 1' 'l_Shop_main;l_Shop_total 2')" stacks named
         gives '[true,[0,1,1,3]]' jq -c '[.meta.symbolicated, (.shared // .threads[0]).frameTable.func]' named
@@ -167,8 +167,8 @@ with_strings() {
 
 @test "a wrong answer is refused" {
     refuses 1 'for another profile' fxprof-symbolicate -s <(sed 's/"0x/"0xf/' "$FX/answer.json") "$FX/raw-v49.json"
-    refuses 1 'the symbol server answered: busy' fxprof-symbolicate -s <(echo '{"error":"busy"}') "$FX/raw-v49.json"
-    refuses 1 "no symbol server's answer" fxprof-symbolicate -s "$FX/v49.json" "$FX/raw-v49.json"
+    refuses 1 'the symbol server returned an error: busy' fxprof-symbolicate -s <(echo '{"error":"busy"}') "$FX/raw-v49.json"
+    refuses 1 'not a reply from a symbol server' fxprof-symbolicate -s "$FX/v49.json" "$FX/raw-v49.json"
     refuses 2 'either --query or --symbols' fxprof-symbolicate "$FX/raw-v49.json"
 }
 
@@ -191,14 +191,14 @@ comparison() {
 
 @test "a comparison's difference on its own gives what grew, and a warning for what shrank" {
     comparison >in
-    warns 'l_Shop_main;l_Shop_total___boxed 5' 'counted a weight of -2 as 0' stacks --only 'Diff*' in
-    warns 'l_Shop_main;l_Shop_total___boxed 5' 'counted a weight of -2 as 0' stacks < <(jq '.threads |= .[2:]' in)
+    warns 'l_Shop_main;l_Shop_total___boxed 5' 'treated a total weight of -2 as 0' stacks --only 'Diff*' in
+    warns 'l_Shop_main;l_Shop_total___boxed 5' 'treated a total weight of -2 as 0' stacks < <(jq '.threads |= .[2:]' in)
 }
 
 @test "samply's threads for CPUs count only in place of the true ones" {
     jq '.threads |= (.[1] | [., . + {processName: "CPU", pid: "0", name: ("CPU", "CPU 0")}])' "$FX/v70.json" >in
-    warns '[worker tid=8];l_Shop_main;add__shop_u7 1' 'left out the CPU threads' stacks -t in
-    warns '[CPU 0 tid=8];l_Shop_main;add__shop_u7 1' 'left out the CPU threads' stacks -t --only 'CPU*' in
+    warns '[worker tid=8];l_Shop_main;add__shop_u7 1' 'left out the per-CPU tracks' stacks -t in
+    warns '[CPU 0 tid=8];l_Shop_main;add__shop_u7 1' 'left out the per-CPU tracks' stacks -t --only 'CPU*' in
 }
 
 @test "a profile that DevTools has wrapped is read by all three tools, and stays wrapped" {
@@ -209,13 +209,13 @@ comparison() {
     jq "$wrap" "$FX/raw-v49.json" >in
     gives "$(fxprof-symbolicate -q -s "$FX/answer.json" "$FX/raw-v49.json" | jq -c "$wrap")" \
         fxprof-symbolicate -q -s "$FX/answer.json" in
-    refuses 1 'holds only addresses' fxprof-demangle --strict < <(jq '.profile.threads[0].stringArray += [range(9) | "x"]' in)
+    refuses 1 'has only addresses' fxprof-demangle --strict < <(jq '.profile.threads[0].stringArray += [range(9) | "x"]' in)
 }
 
 @test "a null on the way to a name keeps its cost under [unknown]" {
     for entry in 'stackTable.frame[1] = '{null,-1} 'frameTable.func[1] = null' 'funcTable.name[1] = null' 'stringArray[1] = null'; do
         warns "$(rows 'l_Shop_main 1' 'l_Shop_main;[unknown] 3' 'l_Shop_main;add__shop_u7 2')" \
-            "thread 'main' has a null for a frame; kept a weight of 3 under [unknown]" \
+            "thread 'main' has a null frame; kept a weight of 3 under [unknown]" \
             stacks < <(jq ".shared.$entry" "$FX/v70.json")
     done
     for entry in 'stackTable.data[0] = [null]' 'frameTable.data[0] = [null]'; do
@@ -245,7 +245,7 @@ comparison() {
 @test "a library whose name is not UTF-8 is asked for, and found, with U+FFFD" {
     LC_ALL=C sed $'s/"debugName": "shop/&\xff/' "$FX/raw-v49.json" >in
     gives '"shop�"' piped 'fxprof-symbolicate --query in | iconv -f UTF-8 -t UTF-8 | jq .memoryMap[0][0]'
-    warns '' 'addresses named: 3' piped "sed 's/\"shop/&�/' $FX/answer.json | fxprof-symbolicate -s - in >named"
+    warns '' 'addresses given a name: 3' piped "sed 's/\"shop/&�/' $FX/answer.json | fxprof-symbolicate -s - in >named"
 }
 
 @test "Gecko's source index does not split a function, and other brackets stay" {
@@ -278,7 +278,7 @@ comparison() {
 }
 
 @test "a frame without an address gets no name from the first library" {
-    warns '' 'addresses named: 3; left without a name: 1' piped "fxprof-symbolicate --symbols $FX/answer.json $FX/raw-v75.json >named"
+    warns '' 'addresses given a name: 3; left without a name: 1' piped "fxprof-symbolicate --symbols $FX/answer.json $FX/raw-v75.json >named"
     gives "$(rows '0x7f00 1' 'l_Shop_main;0x10 1' 'l_Shop_main;l_Shop_total 2')" stacks named
 }
 

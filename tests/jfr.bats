@@ -103,7 +103,7 @@ EOF
 @test "events never add up: the preferred one is taken, wherever it is, and the others are named" {
     record 'event 33 1 4096' 'event 31 1 1 2' 'event 31 1 1 2' "event 20 0 31 'period '20~ms"
     jfr_shop | assemble_jfr >>in
-    warns "$SHOP" 'took cpu; --event picks another of: native (2 samples), alloc (1 sample)' prof2collapsed in
+    warns "$SHOP" 'using the event cpu; use --event to choose another: native (2 samples), alloc (1 sample)' prof2collapsed in
     gives "$(rows cpu native alloc)" prof2collapsed --list-events in
     shows '20 ms' native "$MAIN 2"
     for name in alloc jdk.ObjectAllocationSample ObjectAllocationSample; do gives "$TAX 4096" stacks -e $name in; done
@@ -188,7 +188,7 @@ EOF
 
 @test "what the JVM has lost is told, and makes the profile incomplete" {
     record 'event 30 1 1 1 1' 'event 22 300 300' 'event 22 200 500'
-    warns "$TAX 1" 'the JVM could not write all its events; it lost 500 bytes' stacks in
+    warns "$TAX 1" 'the JVM could not write all its events; lost 500 bytes' stacks in
     prof2collapsed -q in | grep incomplete
     record 'event 30 1 1 1 1' 'event 32 2 1000' 'event 23 3' 'event 23 4'
     warns "$MAIN 1000" 'the JVM lost 7 samples of cpu-time' stacks -e cpu-time in
@@ -200,7 +200,7 @@ EOF
     { jfr_shop && rows 'event 30 5 1 3 1' 'event 30 5 1 4 1' 'pools 1 15 1 3 0 1 3 7 1' \
         'pools 2 15 1 4 0 1 1 7 1  12 1 3 1 3 4 0'; } | assemble_jfr >whole
     head -c -3 whole >in
-    warns "$(rows "$MAIN 1" "$TAX 2")" 'the profile is cut off; left out the rest, and 2 samples' stacks in
+    warns "$(rows "$MAIN 1" "$TAX 2")" 'the profile is cut off; left out the rest, including the stacks of 2 samples' stacks in
     prof2collapsed -q in | grep incomplete
     refuses 1 'cut off' stacks --strict in
 }
@@ -222,7 +222,7 @@ EOF
     warns "$(rows "$MAIN 2" "$TAX 4")" 'was not finished' stacks < <(cat in && jfr_shop | assemble_jfr)
     # async-profiler fills in the offsets at the end.
     patch_bytes in 24 '\0\0\0\0\0\0\0\0'
-    refuses 1 'no sample can be read, since the recording was not finished; stop or dump it' stacks in
+    refuses 1 'cannot read any samples, because the recording was not finished; stop or dump the recording' stacks in
 }
 
 @test "a damaged chunk is left out whole, and the next is read" {
@@ -235,18 +235,18 @@ EOF
         $'type 60 Empty\ntype 61 Many all:60[]\nmetadata\npools 1 61 1 1 xffffffffffffffffff'; do
         record 'event 30 1 1 1 1' "$damage"
         warns "$(rows "$MAIN 1" "$TAX 2")" "damaged in the chunk at offset 0; left out $(wc -c <in) bytes" stacks < <(cat in good)
-        refuses 1 'no sample can be read, since the recording is damaged' stacks in
+        refuses 1 'cannot read any samples, because the recording is damaged' stacks in
     done
 }
 
 @test "a type that holds itself, and a chunk that is too large, pass limits" {
     record 'type 60 Circle next:60' metadata 'pools 1 60 1 1 1'
-    refuses 1 "a value's nesting passes the limit of 16" stacks in
+    refuses 1 'a value exceeds the limit of 16' stacks in
     jfr_shop | assemble_jfr >in
     patch_bytes in 8 '\1'
-    refuses 1 'a chunk passes the limit of 1024 MiB' stacks in
+    refuses 1 'a chunk exceeds the limit of 1024 MiB' stacks in
     record "$(printf 'event 33 1 xffffffffffffffff7f\n%.0s' 1 2 3)"
-    refuses 1 'the costs pass the limit' stacks in
+    refuses 1 'the costs exceed the limit' stacks in
 }
 
 @test "a string that refers to itself is empty" {
@@ -257,18 +257,18 @@ EOF
 @test "a long name that is used again and again passes a limit" {
     name="pools 2 10 1 5 '$(repeat n 30000) 12 1 3 1 5 4 0"
     record "$name" "pools 1 15 1 3 0 3000 $(repeat '3 1 1 ' 3000)" 'event 30 1 1 3 1'
-    refuses 1 'a stack passes the limit of 64 MiB' stacks in
+    refuses 1 'a stack exceeds the limit of 64 MiB' stacks in
     record "pools 1 7 1 9 '$(repeat n 60000)" "$(repeat 'event 20 0 30 x0209 x0209\n' 3000)"
-    refuses 1 'pass the limit of 256 times its size' stacks in
+    refuses 1 "recording's stacks expand past the limit of 256 times its size" stacks in
 }
 
 @test "a recording without samples, and Oracle's older format, are refused with advice" {
     record
     refuses 1 'the recording has no samples; record a longer run' stacks in
     patch_bytes in 4 '\0\0\0\11'
-    refuses 1 'the recording is of version 0.9, and only 1 and 2 are read' stacks in
+    refuses 1 'the recording has format version 0.9, but only versions 1 and 2 are supported' stacks in
 }
 
 @test "the JSON of jfr print is refused with advice" {
-    refuses 1 'the JSON of jfr print; give the .jfr file itself' stacks <<<'{"recording": {"events": []}}'
+    refuses 1 'the JSON of jfr print; pass the .jfr file itself' stacks <<<'{"recording": {"events": []}}'
 }

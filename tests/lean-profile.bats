@@ -95,7 +95,7 @@ recording() {
 
 @test "a failure keeps the old profile and the recording, and stops the server" {
     echo old >profile.json.gz
-    CURL=fails refuses 1 'gave no answer' lean-profile true
+    CURL=fails refuses 1 'did not reply' lean-profile true
     same old "$(<profile.json.gz)"
     kept_only raw.json
     cmp "$kept" "$DATA/fxprof/raw-v49.json"
@@ -150,27 +150,27 @@ stacks() {
 @test "--declarations writes merged stacks with their unit, and needs no samply" {
     touch 'my file.lean'
     gives "$(stacks ns time 0 'my file.lean')" lean-profile --declarations 'my file.lean'
-    gives "$(stacks heartbeats heartbeats 0 'my file.lean')" lean-profile -dq --heartbeats --strict 'my file.lean'
+    gives "$(stacks heartbeats heartbeats 0 'my file.lean')" lean-profile --declarations -q --heartbeats --strict 'my file.lean'
     same "$(rows "lean in $PWD:" "lean in $PWD: heartbeats quiet strict")" "$(<calls)"
     left_nothing_behind
 }
 
 @test "Lean's output goes to stderr, and its status is passed on, with a profile if there is one" {
     touch A.lean
-    LEAN=errors run -1 --separate-stderr lean-profile -d A.lean
+    LEAN=errors run -1 --separate-stderr lean-profile --declarations A.lean
     same "$(stacks ns time 1 A.lean)" "$output"
     said 'A.lean:3:0: error'
-    LEAN=crashes refuses 134 'Lean gave no profile of A.lean (status 134)' lean-profile -d A.lean
-    LEAN=exits refuses 1 'Lean gave no profile of A.lean (status 0)' lean-profile -d A.lean
+    LEAN=crashes refuses 134 'Lean produced no profile of A.lean (status 134)' lean-profile --declarations A.lean
+    LEAN=exits refuses 1 'Lean produced no profile of A.lean (status 0)' lean-profile --declarations A.lean
     left_nothing_behind
 }
 
 @test "a file in a project is checked from the nearest lakefile, unless Lake fails" {
     mkdir -p 'outer/my shop/Shop'
     touch outer/lakefile.lean 'outer/my shop/'{lakefile.toml,Shop/A.lean}
-    TMPDIR=tmp gives "$(stacks ns time 0 Shop/A.lean)" lean-profile -d 'outer/my shop/Shop/A.lean'
+    TMPDIR=tmp gives "$(stacks ns time 0 Shop/A.lean)" lean-profile --declarations 'outer/my shop/Shop/A.lean'
     same "$(rows 'lake --quiet setup-file' 'lake env lean' "lean in $PWD/outer/my shop: setup.json")" "$(<'outer/my shop/calls')"
-    LAKE=fails refuses 3 'no profile' lean-profile -d 'outer/my shop/Shop/A.lean'
+    LAKE=fails refuses 3 'no profile' lean-profile --declarations 'outer/my shop/Shop/A.lean'
     left_nothing_behind
 }
 
@@ -179,9 +179,9 @@ stacks() {
     mkdir -p 'else where/bin'
     cp "$BUILD"/bin/{lean-profile,prof2collapsed} 'else where/bin'
     ln -s 'else where/bin/lean-profile' link
-    refuses 1 'cannot find share/profpipe/Declarations.lean' ./link -d A.lean
+    refuses 1 'cannot find share/profpipe/Declarations.lean' ./link --declarations A.lean
     cp -R "$BUILD/share" 'else where'
-    gives "$(stacks ns time 0 A.lean)" env PATH="$PWD/bin:/usr/bin:/bin" ./link -d A.lean
+    gives "$(stacks ns time 0 A.lean)" env PATH="$PWD/bin:/usr/bin:/bin" ./link --declarations A.lean
 }
 
 @test "a missing program is named" {
@@ -195,9 +195,9 @@ stacks() {
     refuses 2 'no command' lean-profile -n
     refuses 2 '--rate takes a number' lean-profile --rate fast true
     refuses 2 'takes one Lean file' lean-profile --declarations A.lean B.lean
-    refuses 2 '-o does not go with --declarations' lean-profile -d -o out A.lean
+    refuses 2 '-o cannot be used with --declarations' lean-profile --declarations -o out A.lean
     refuses 2 '--heartbeats needs --declarations' lean-profile --heartbeats true
-    refuses 1 'cannot read the file A.lean' lean-profile -d A.lean
+    refuses 1 'cannot read the file A.lean' lean-profile --declarations A.lean
     refuses 2 'unknown option --fast' lean-profile --fast true
     gives "lean-profile $(cg-report -V | cut -d ' ' -f 2-)" lean-profile --version
 }

@@ -21,8 +21,8 @@ load helpers
 @test "unit: a snapshot has the right hits and times, and one whose offsets loop or point outside is refused" {
     run -0 "$BUILD/tests/unit/nps_test"
     same "$(rows 'child offsets loop or overlap' "a child's offset points outside the thread" \
-        'a node reaches outside its thread' "a node's method does not exist" \
-        'a node reaches outside its thread' "a thread's length is wrong")" \
+        'a node extends past the end of its thread' "a node's method does not exist" \
+        'a node extends past the end of its thread' "a thread's length is wrong")" \
         "$(sed -n 's/.*damaged snapshot: \(.*\), at offset [0-9].*/\1/p' <<<"$output")"
 }
 
@@ -33,7 +33,7 @@ load helpers
 @test "unit: any model comes back from the tree form, and no part of one passes for whole" {
     run -0 "$BUILD/tests/unit/tree_test"
     same "$(rows 'the tree is cut off before its first node' \
-        'this line of the tree is damaged, or one before it is missing; to change a tree, use collapsed-filter')" \
+        'this line of the tree is damaged, or an earlier line is missing; edit trees only with collapsed-filter')" \
         "$(cut -d ' ' -f 3- <<<"$output" | sort -u)"
 }
 

@@ -93,7 +93,7 @@ names() {
             cat $ahead "$format" | prof2collapsed | diff -u "$format.stacks" -
         done
     done
-    warns "$(<tree.stacks)" "took the 32 bytes before the profile for a program's own output" prof2collapsed < <(cat short tree)
+    warns "$(<tree.stacks)" "skipped the 32 bytes before the profile, assuming they are the program's own output" prof2collapsed < <(cat short tree)
 }
 
 @test "files of different formats add up if they are times, and else are both named" {
@@ -108,15 +108,15 @@ names() {
 }
 
 @test "two formats in one stream are refused" {
-    refuses 1 'amid collapsed stacks; give the files apart' prof2collapsed < <(cat collapsed rprof)
+    refuses 1 'not to collapsed stacks; pass the files separately' prof2collapsed < <(cat collapsed rprof)
 }
 
 @test "--format settles what is in doubt, and refuses another format" {
     rows 'a;b 1' 'sample.interval=1' >in
-    refuses 1 'name the one format with --format' prof2collapsed in
+    refuses 1 'choose one format with --format' prof2collapsed in
     warns 'a;b 1' 'in:2: left out a line' prof2collapsed --no-header --format collapsed in
     refuses 1 'this is not the output of perf script; it seems to be a callgrind profile' prof2collapsed --format perf callgrind
-    refuses 2 "--format takes one of nps, jfr, pprof, callgrind, webgrind, v8, speedscope, fxprof, dhat, massif, tree, baseline, rprof, nimprof, perf, collapsed; not 'x'" \
+    refuses 2 "--format takes one of nps, jfr, pprof, callgrind, webgrind, v8, speedscope, fxprof, dhat, massif, tree, baseline, rprof, nimprof, perf, collapsed, not 'x'" \
         prof2collapsed --format x
 }
 
@@ -130,12 +130,12 @@ names() {
     gives "$(cg2collapsed -e Memory callgrind)" prof2collapsed --event Memory callgrind
     gives "$(rprof2collapsed -w memory rprof)" prof2collapsed --event memory rprof
     gives "$(<perf.stacks)" prof2collapsed --event cpu-clock perf
-    refuses 1 "no single event matches 'Dw'; choose with --event from: Ir Dr" collapsed-report -e Dw "$DATA/shop.cg"
-    refuses 1 "no event 'Dw'; this profile has only one, samples" collapsed-report -e Dw nimprof
+    refuses 1 "no single event matches 'Dw'; use --event to choose one of: Ir Dr" collapsed-report -e Dw "$DATA/shop.cg"
+    refuses 1 "no event 'Dw'; this profile has only one event, samples" collapsed-report -e Dw nimprof
 }
 
 @test "the default event of a call graph is the first that is not all zero" {
-    warns "$(rows '# unit: Dr' '# event: Dr' 'a 2')" 'took Dr, since every cost of the events before it is zero' \
+    warns "$(rows '# unit: Dr' '# event: Dr' 'a 2')" 'using the event Dr, the first that has any cost' \
         prof2collapsed < <(rows 'events: Ir Dr Dw' fn=a '1 0 2 3')
 }
 
@@ -185,15 +185,15 @@ names() {
         seq -f '    Shop.tax(int) line: %.0f' 300
         rows '  ]' '}' ''
     done >in
-    refuses 1 'it seems to be the text of jfr print; give the .jfr file itself' collapsed-report in
+    refuses 1 'it seems to be the text of jfr print; pass the .jfr file itself' collapsed-report in
     refuses 1 'it seems to be the text of jfr print' collapsed-report < <(sed $'s/$/\r/' in)
 }
 
 @test "other JSON and binary data are refused as what they seem to be" {
     refuses 1 'it seems to be a Chrome trace' collapsed-report <<<'{"traceEvents": []}'
-    refuses 1 'it seems to be the JSON of a report' collapsed-report < <(collapsed-report --json collapsed)
+    refuses 1 'it seems to be a report in JSON' collapsed-report < <(collapsed-report --json collapsed)
     refuses 1 'this is JSON, but not a profile in a known format' collapsed-report < <(rows '{' '"interval": 1' '}')
-    refuses 1 'it seems to be a program, and not its profile' collapsed-report "$BASH"
+    refuses 1 'it seems to be an executable' collapsed-report "$BASH"
     refuses 1 'it seems to be an archive' collapsed-report < <(gzip <collapsed | gzip)
     refuses 1 'this is binary data, not a profile in a known format' collapsed-report < <(printf 'ab\0\0\1\2%.0s' {1..100})
 }
@@ -201,7 +201,7 @@ names() {
 @test "a program is not taken for a profile by the strings that it holds" {
     # Some builds hold gzip's first bytes by chance, which would add a note.
     LC_ALL=C tr -d '\037' <"$(command -v collapsed-report)" >program
-    refuses 1 'it seems to be a program' collapsed-report program
+    refuses 1 'it seems to be an executable' collapsed-report program
 }
 
 @test "cg-report finds a callgrind profile after any amount of output, and the others say how to" {
@@ -211,7 +211,7 @@ names() {
 }
 
 @test "a profile that is joined to one of another format is not dropped in silence" {
-    warns "$(cg-report "$DATA/shop.cg")" "took what seems to be a profile of R's" cg-report < <(cat "$DATA"/{Rprof.out,shop.cg})
+    warns "$(cg-report "$DATA/shop.cg")" 'skipped what seems to be an R profile' cg-report < <(cat "$DATA"/{Rprof.out,shop.cg})
     refuses 1 'something else follows the headers' cg-report < <(cg2webgrind "$DATA/shop.xdebug" && cat "$DATA/shop.xdebug")
 }
 

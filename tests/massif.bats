@@ -46,7 +46,7 @@ xtree() {
 }
 
 @test "a note names --threshold if much is below it" {
-    warns '[below threshold] 9' '100% of the cost is in places too small for Massif to list' \
+    warns '[below threshold] 9' '100% of the cost is in allocation sites too small for Massif to list' \
         stacks < <(header && snapshot peak 9 0 'n1: 9 (heap)' " n0: 9 in 200 places, all below massif's threshold (1.00%)")
     said --threshold=0
 }
@@ -63,9 +63,9 @@ xtree() {
 
 @test "a heap that grows past its marked peak until the end is taken at its largest" {
     gives 'b 900' stacks < <(header && held peak 5 a && held detailed 900 b)
-    warns 'a 5' 'the largest snapshot has no stacks; took 5 bytes for a peak of at least 900; give valgrind --detailed-freq=1' \
+    warns 'a 5' 'the largest snapshot has no stacks; used a snapshot of 5 bytes, although the peak is at least 900; run valgrind with --detailed-freq=1' \
         stacks < <(header && held peak 5 a && snapshot empty 900 0)
-    refuses 1 'no snapshot says where its memory was allocated; give valgrind --detailed-freq=1' stacks < <(header && snapshot empty 900 0)
+    refuses 1 'no snapshot has allocation stacks; run valgrind with --detailed-freq=1' stacks < <(header && snapshot empty 900 0)
 }
 
 @test "an empty heap has no stacks, and adds nothing to another" {
@@ -82,7 +82,7 @@ xtree() {
 @test "--pages-as-heap is another event than the heap's peak" {
     { header --pages-as-heap=yes && held peak 4096 mmap; } >pages
     gives "$(rows '# unit: bytes' '# event: peak_mapped' 'mmap 4096')" prof2collapsed -e peak pages
-    refuses 1 'weights of peak_mapped in bytes do not add up with those of peak in bytes' stacks "$SHOP" pages
+    refuses 1 'peak_mapped in bytes here, but peak in bytes earlier' stacks "$SHOP" pages
 }
 
 @test "the unit of time, and a command of several lines, change nothing" {
@@ -93,7 +93,7 @@ xtree() {
 
 @test "a stack without a root that is as deep as --depth is filed under [truncated]" {
     snapshot peak 9 0 'n1: 9 (heap)' ' n1: 9 0x1: tax (a.c:1)' '  n0: 9 0x2: buy (a.c:2)' >body
-    warns '[truncated];buy;tax 9' 'for whole stacks, give valgrind --depth=200' stacks < <(header --depth=2 && cat body)
+    warns '[truncated];buy;tax 9' 'for complete stacks, run valgrind with --depth=200' stacks < <(header --depth=2 && cat body)
     gives 'buy;tax 9' stacks < <(header && cat body)
 }
 
@@ -116,7 +116,7 @@ xtree() {
 
 @test "any other cut that shows is a warning, or an error before the first tree" {
     warns "$PEAK" 'the profile is cut off' stacks < <(sed '$d' "$SHOP")
-    warns 'main 64' '1 run may lack the snapshot that is wanted' stacks < <(sed 14q "$SHOP")
+    warns 'main 64' '1 run may be missing the snapshot needed' stacks < <(sed 14q "$SHOP")
     refuses 1 'is the file cut off or damaged?' stacks < <(sed 3q "$SHOP")
     gives "$PEAK" stacks < <(printf %s "$(<"$SHOP")")
 }
@@ -124,14 +124,14 @@ xtree() {
 @test "a bad line ends its snapshot" {
     for edit in 's/n0: 1990/n0: 2001/' 's/ n0: 1990/n0: 1990/' 's/n0: 1990/oops/'; do
         warns "$(rows '[truncated] 2000' '[truncated];tax 2000' 'main;buy;tax 5000')" \
-            'stdin:26: this line is out of place' stacks < <(sed "$edit" "$SHOP")
+            'stdin:26: unexpected line' stacks < <(sed "$edit" "$SHOP")
     done
 }
 
 @test "an xtree in Massif's form has an event in each snapshot" {
     { header xtree.produce_report && held detailed 0 a 'curB : in use, in Bytes' &&
         held detailed 90 b 'totB : all Bytes' && held detailed 2 c 'totBk : all Blocks'; } >in
-    warns "$(rows '# unit: bytes' '# event: totB' 'b 90')" 'took totB, since every cost' prof2collapsed in
+    warns "$(rows '# unit: bytes' '# event: totB' 'b 90')" 'using the event totB, the first that has any cost' prof2collapsed in
     gives "$(rows '# unit: totBk' '# event: totBk' 'c 2')" piped 'collapsed-filter -q in | prof2collapsed -e totBk'
 }
 
@@ -145,7 +145,7 @@ xtree() {
 
 @test "a leak file whose first event is all zero is not empty, and loses the allocator's frame" {
     rows 'a.c:main,a.c:buy,vg_replace_malloc.c:malloc 0 70 1 70' | xtree 'RB DB DBk iDB' '0 70 1 70' >in
-    warns "$(rows '# unit: bytes' '# event: DB' 'main;buy 70')" 'took DB, since every cost' prof2collapsed in
+    warns "$(rows '# unit: bytes' '# event: DB' 'main;buy 70')" 'using the event DB, the first that has any cost' prof2collapsed in
     gives "$(rows '# unit: bytes' '# event: iDB' 'main;buy 70')" piped 'collapsed-filter -q in | prof2collapsed -e iDB'
     gives "$(rows '# unit: DBk' '# event: DBk' 'main;buy 1')" prof2collapsed -e DBk in
 }

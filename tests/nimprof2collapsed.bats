@@ -46,7 +46,7 @@ profile() {
 }
 
 @test "the samples that nimprof does not list go to [other]" {
-    warns "$(rows '[other] 4' 'a;b 5')" '4 of 9 samples are in no entry' stacks --strict < <(echo "$TITLE" && entry 1 5/9 b a)
+    warns "$(rows '[other] 4' 'a;b 5')" '4 of 9 samples have no listed stack' stacks --strict < <(echo "$TITLE" && entry 1 5/9 b a)
 }
 
 @test "runs add up, in several files or joined, with or without their titles" {
@@ -58,7 +58,7 @@ profile() {
 
 @test "nimprof's gap is dropped where it hides nothing, and gets a note where it may" {
     gives "a;$(seq -s ';' -f f%.0f 16 -1 1) 2" stacks < <(entry 1 2/2 f{1..16} ... a)
-    warns "a;b;c;...;$(seq -s ';' -f f%.0f 16 -1 1) 2" 'stacks with 2 samples are too deep for nimprof' \
+    warns "a;b;c;...;$(seq -s ';' -f f%.0f 16 -1 1) 2" 'stacks that account for 2 samples are too deep for nimprof' \
         stacks < <(entry 1 2/2 f{1..16} ... c b a)
 }
 
@@ -82,7 +82,7 @@ profile() {
     for ((size = $(head -n 6 whole | wc -c); size < $(wc -c <whole) - 1; size++)); do
         warns "$(rows '[other] 7' 'shop;main;buy;tax 9')" 'cut off' stacks < <(head -c $size whole)
     done
-    warns "$(rows '[other] 3' 'shop;main;buy;tax 9' 'shop;main;sell;pack;tax 4')" 'in no entry' \
+    warns "$(rows '[other] 3' 'shop;main;buy;tax 9' 'shop;main;sell;pack;tax 4')" 'have no listed stack' \
         stacks --strict < <(head -c -1 whole)
 }
 
@@ -105,14 +105,14 @@ profile() {
 }
 
 @test "a thread whose only entry is the last is kept, with a note" {
-    warns "$(rows 'shop;buy 9' 'work;tax 4')" 'do not confirm the root' stacks --strict < <(profile 0 'shop;buy 9' 'work;tax 4')
-    warns "$(rows 'shop;work 9' 'work 4')" 'do not confirm the root' stacks --strict < <(profile 0 'shop;work 9' 'work 4')
+    warns "$(rows 'shop;buy 9' 'work;tax 4')" 'last stack has an unusual root' stacks --strict < <(profile 0 'shop;buy 9' 'work;tax 4')
+    warns "$(rows 'shop;work 9' 'work 4')" 'last stack has an unusual root' stacks --strict < <(profile 0 'shop;work 9' 'work 4')
     gives "$(rows 'shop;buy 9' 'work 5' 'work;tax 4')" stacks < <(profile 0 'shop;buy 9' 'work 5' 'work;tax 4')
 }
 
 @test "a file without entries is refused, with the cause" {
     refuses 1 'profile a longer run' nimprof2collapsed <<<"$TITLE"
-    refuses 1 'import nimprof, and build with --profiler:on' nimprof2collapsed <<<'writing profile_results.txt...'
+    refuses 1 'import nimprof and build with --profiler:on' nimprof2collapsed <<<'writing profile_results.txt...'
 }
 
 @test "counts past 64 bits are refused" {

@@ -39,7 +39,7 @@ there_and_back() {
 @test "the header gives the unit, and a note says so where one is assumed" {
     gives "$(rows '# unit: us' '# event: Time_(10ns)' 'a 7')" piped 'collapsed2nps | nps2collapsed' \
         < <(rows '# unit: 10 ns' '# event: Time_(10ns)' 'a 700')
-    warns 'a 7000' 'the stacks give no unit, so each weight is taken for 1 ms; --unit sets it' there_and_back <<<'a 7'
+    warns 'a 7000' 'the stacks have no unit, so a weight of 1 is shown as 1 ms; set the unit with --unit' there_and_back <<<'a 7'
 }
 
 @test "weights that are no time come back in their own unit, scaled or not, with their caveats" {
@@ -56,7 +56,7 @@ there_and_back() {
 }
 
 @test "bad lines are counted in one warning" {
-    warns 'a 3' "stdin:2: left out a line that ends in '-3', not in a weight such as 12 or 2.5 (and 1 more like it)" \
+    warns 'a 3' "stdin:2: left out a line that ends in '-3' instead of a weight such as 12 or 2.5 (and 1 more like it)" \
         there_and_back -u us < <(rows 'a 1' 'b -3' 'c 2,5' 'a 1' 'a 1')
 }
 
@@ -74,7 +74,7 @@ there_and_back() {
 }
 
 @test "stacks that rounding empties are noted" {
-    warns 'b 1' '67% of the cost is in stacks under a microsecond' there_and_back -u ns < <(rows 'a 400' 'b 400' 'c 400')
+    warns 'b 1' '67% of the cost is in stacks that took under a microsecond' there_and_back -u ns < <(rows 'a 400' 'b 400' 'c 400')
 }
 
 @test "decimals give way when the total needs their room" {
@@ -94,14 +94,14 @@ there_and_back() {
 
 @test "the lightest of too many methods fold into [other]" {
     (echo 'main;zz 9' && seq -f 'main;f%.0f 1' 70000) | there_and_back -u us >out 2>err
-    grep -F 'the lightest 4468' err
+    grep -F 'the cheapest 4468' err
     grep -Fx 'main;[other] 4468' out
     grep -Fx 'main;zz 9' out
     same 70009 "$(total <out)"
 }
 
 @test "a long name is cut at a character, and bad bytes are replaced" {
-    warns "$(repeat λ 32767) 1" 'cut to the format' there_and_back -u us <<<"$(repeat λ 40000) 1"
+    warns "$(repeat λ 32767) 1" "bytes to the format's limit" there_and_back -u us <<<"$(repeat λ 40000) 1"
     gives 'caf� x 1' there_and_back -u us < <(printf 'caf\351\0x 1\n')
 }
 
@@ -124,7 +124,7 @@ there_and_back() {
 }
 
 @test "--cpu needs a second clock" {
-    refuses 1 'one clock only' nps2collapsed --cpu < <(collapsed2nps <<<'a 1')
+    refuses 1 'has no CPU time' nps2collapsed --cpu < <(collapsed2nps <<<'a 1')
 }
 
 @test "a memory snapshot is refused by name" {
@@ -137,16 +137,16 @@ there_and_back() {
     collapsed2nps <<<'a 1' >x.nps
     refuses 1 'cut off, or a length is wrong, at offset 24' nps2collapsed < <(head -c 40 x.nps)
     patch_bytes x.nps 21 '\1'
-    refuses 1 'does not unpack to its stated size' nps2collapsed x.nps
+    refuses 1 'does not decompress to its stated size' nps2collapsed x.nps
     patch_bytes x.nps 20 '\177'
     refuses 1 limit nps2collapsed x.nps
 }
 
 @test "counts are scaled to the eight digits that VisualVM's hot spots show, and times get a note" {
-    warns 'a 99999999000' 'taken for 1 ms' piped 'collapsed2nps | stacks' <<<'a 99999999'
+    warns 'a 99999999000' 'shown as 1 ms' piped 'collapsed2nps | stacks' <<<'a 99999999'
     gives 'a 177090718000' piped 'collapsed2nps 2>err | stacks' <<<'a 177090718'
     grep -F 'times are divided by 10^1' err
-    warns 'a 177090718000' 'drag their columns wider' piped 'collapsed2nps -u ms | stacks' <<<'a 177090718'
+    warns 'a 177090718000' 'widen its columns to see them' piped 'collapsed2nps -u ms | stacks' <<<'a 177090718'
 }
 
 each_through_a_snapshot() {

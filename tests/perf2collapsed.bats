@@ -140,12 +140,12 @@ END
 
 @test "events never add up" {
     (sample 'shop 4711 1.1: 3 cycles:u:' a && sample 'shop 4711 1.2: 4 page-faults:' b && sample 'shop 4711 1.3: 5 cycles:' c) >in
-    warns 'shop;main;a 3' 'took cycles:u, and left out page-faults (1 sample), cycles (1 sample)' stacks --strict in
-    warns 'shop;main;b 4' 'took page-faults' stacks -e page in
-    warns 'shop;main;c 5' 'took cycles,' stacks -e cycles in
+    warns 'shop;main;a 3' 'using the event cycles:u, and ignoring page-faults (1 sample), cycles (1 sample)' stacks --strict in
+    warns 'shop;main;b 4' 'using the event page-faults' stacks -e page in
+    warns 'shop;main;c 5' 'using the event cycles,' stacks -e cycles in
     refuses 1 'cycles:u (1 sample), page-faults (1 sample), cycles (1 sample)' perf2collapsed -e absent in
     run -1 perf2collapsed --strict "$DATA/shop.perf" in
-    [[ $output == *'in: left out a file that has only other events'* ]]
+    [[ $output == *'in: left out this file, which has no samples of the selected event'* ]]
 }
 
 @test "one event on several kinds of core is one event" {
@@ -167,9 +167,9 @@ END
         sample "${CLOCK/cpu-clock/$event}"
     done >in
     gives "$(rows cycles:u cycles:k branches arm_dsu_0/cycles/u)" prof2collapsed --list-events in
-    warns 'shop;main 10' 'took cycles:u, and left out cycles:k (1 sample), branches (2 samples), arm_dsu_0' stacks in
-    warns 'shop;main 10' 'took branches,' stacks -e branch in
-    warns 'shop;main 5' 'took cpu_core/cycles/u, and left out cpu_atom/cycles/u' stacks -e cpu_core/cycles/u in
+    warns 'shop;main 10' 'using the event cycles:u, and ignoring cycles:k (1 sample), branches (2 samples), arm_dsu_0' stacks in
+    warns 'shop;main 10' 'using the event branches,' stacks -e branch in
+    warns 'shop;main 5' 'using the event cpu_core/cycles/u, and ignoring cpu_atom/cycles/u' stacks -e cpu_core/cycles/u in
 }
 
 # in_kernel HEADER COOKIE SYMBOL
@@ -194,7 +194,7 @@ in_kernel() {
 }
 
 @test "a sample whose deferred call chain never comes keeps its cost" {
-    warns "$(rows 'shop;main 5' 'shop;read 5')" "kept 1 sample with only the kernel's frames" stacks --strict \
+    warns "$(rows 'shop;main 5' 'shop;read 5')" 'kept 1 sample with only kernel frames' stacks --strict \
         < <(in_kernel "$CLOCK" 300000001 read && sample "$CLOCK")
 }
 
@@ -216,7 +216,7 @@ LOST=$'Warning:\nProcessed 598 events and lost 3 chunks!\n\nCheck IO/CPU overloa
     done <<END
 ${LOST//$'\n'/\\n}|perf could not keep up, and says 'Processed 598 events and lost 3 chunks!'
 Warning:\\nProcessed 3239 samples and lost 87.65%!\\n|the kernel dropped samples, and perf says 'Processed 3239 samples and lost 87.65%!'
-shop  4711    12.500000: PERF_RECORD_LOST lost 3\\nshop  4711 PERF_RECORD_LOST lost 4|it lost 7 events
+shop  4711    12.500000: PERF_RECORD_LOST lost 3\\nshop  4711 PERF_RECORD_LOST lost 4|lost 7 events
 0x2f8 [0x30]: failed to process type: 9 [Bad address]|perf left out part of the recording, and says '0x2f8
  instruction trace error type 1 time 12.5 cpu 0 pid 1 tid 1 ip 0 code 8: Lost trace data|perf left out part
 Warning:\\nSomething new.|samples may be missing, since perf warns 'Something new.'
@@ -247,7 +247,7 @@ END
 }
 
 @test "a frame that unknown text has broken never becomes a name" {
-    warns 'shop;main;a 10' 'stdin:7: other text has broken into a frame, as stderr does after 2>&1; left out 1 sample' \
+    warns 'shop;main;a 10' 'stdin:7: a frame is mixed with other text, perhaps from stderr after 2>&1; left out 1 sample' \
         stacks < <(sample "$CLOCK" a && sample "$CLOCK" tax | sed $'s/ ta/&oops\\\n/' && sample "$CLOCK" a)
 }
 
@@ -259,18 +259,18 @@ END
 @test "a later file may bring the event that fits best" {
     sample 'shop 4711 1.1: 3 cycles:u: ' >near
     sample 'shop 4711 1.2: 5 cycles: ' >exact
-    warns 'shop;main 5' 'took cycles, and left out cycles:u' stacks --strict -e cycles near exact
+    warns 'shop;main 5' 'using the event cycles, and ignoring cycles:u' stacks --strict -e cycles near exact
 }
 
 @test "samples with a period and samples without do not add up" {
-    refuses 1 'do not add up' perf2collapsed < <(sample "$CLOCK" && sample 'shop  4711    12.500000: cpu-clock: ')
+    refuses 1 'cannot add different kinds of cost' perf2collapsed < <(sample "$CLOCK" && sample 'shop  4711    12.500000: cpu-clock: ')
 }
 
 @test "stacks that seem cut off get a note on how to record them whole" {
     mapfile -t deep < <(seq -f 'f%.0f (/opt/shop)' 127)
     run -0 --separate-stderr stacks --strict < <(sample "$CLOCK" && echo "$CLOCK" && frames "${deep[@]}")
-    said "50% of the cost is in stacks that seem cut off at perf's limit"
-    warns "$(rows 'shop;main 5' 'shop;tax 5')" '50% of the cost is in stacks that seem cut off, as they reach neither main' \
+    said "50% of the cost is in stacks that seem cut off at perf's depth limit"
+    warns "$(rows 'shop;main 5' 'shop;tax 5')" '50% of the cost is in stacks that seem cut off, because they do not reach main' \
         stacks < <(sample "$CLOCK" && echo "$CLOCK" && frames 'tax (/opt/shop)')
     for root in 'start_thread (/lib/libc.so.6)' '[unknown] (/lib/libc.so.6)' 'kthread ([kernel.kallsyms])' \
         'runtime.goexit.abi0 (/opt/shop)' 'call<lean_run_main::{lambda()#1}> (/opt/shop)'; do
@@ -286,10 +286,10 @@ END
 
 @test "frames whose first line was removed join no whole stack" {
     for spacing in '' G; do
-        warns 'shop;main;a 5' 'left out a frame whose sample has no first line' stacks \
+        warns 'shop;main;a 5' 'left out a frame that has no sample header before it' stacks \
             < <((sample "$CLOCK" a && sample "$CLOCK" b | sed 1d) | sed "$spacing")
     done
-    warns 'shop;main;b;a 5' 'stdin:4: took the frames on both sides of a blank line for one sample' \
+    warns 'shop;main;b;a 5' 'stdin:4: treated the frames before and after a blank line as one sample' \
         stacks < <(sample "$CLOCK" a b | sed 2G)
 }
 
@@ -310,7 +310,7 @@ END
     warns 'shop;main;a 5' 'left out 1 incomplete sample' stacks < <(sample "$CLOCK" a && printf 'shop  4711    12.5')
     run -0 --separate-stderr stacks < <(sample "$CLOCK" a && sample 'Warning: lost 3 chunks!' b)
     same 'shop;main;a 5' "$output"
-    [[ $stderr == *'stdin:5: left out a line'*'left out a frame whose sample has no first line'* ]]
+    [[ $stderr == *'stdin:5: left out a line'*'left out a frame that has no sample header before it'* ]]
 }
 
 @test "a cut, a lost first line and a bad line each mark the profile as incomplete" {
@@ -333,14 +333,14 @@ END
             refuses 1 "$expected" $tool < <(printf '%b\n' "$text")
         done
     done <<'END'
-Flat profile:\n\ngranularity: each sample hit covers 2 byte(s) for 1.5: of 0.2 seconds\n                0.20    0.00       2/2           main [1]|gprof's report
-index % time    self  children    called     name\n                1 tax (shop.c:3 @ 401a2b)|gprof's report
+Flat profile:\n\ngranularity: each sample hit covers 2 byte(s) for 1.5: of 0.2 seconds\n                0.20    0.00       2/2           main [1]|a gprof report
+index % time    self  children    called     name\n                1 tax (shop.c:3 @ 401a2b)|a gprof report
 JAVA PROFILE 1.0.1, created today\n\nTRACE 300001:\n\tShop.tax(Shop.java:3)\nTRACE 300002: (thread=1)\nrank   self  accum|hprof's output
 Analysis of sampling shop (pid 1) every 1 millisecond\nCall graph:\n    30 Thread_1   DispatchQueue_1: main  (serial)\n              30 main  (in shop) + 20  [0x1014]|macOS's sample
 # tracer: nop\n            shop-4711    [001] d.h.    12.500000: sched_switch: prev_comm=shop|ftrace
             shop-4711  [001]    12.500000: sched_switch: prev_comm=shop|this is text, but
 sample:\n  event_type: cpu-clock\n  vaddr_in_file: 132b\n  symbol: tax|report_sample.py
-Showing nodes accounting for 1s\n     0     0%   100%      1s   100%  main.tax (inline)|a report of pprof's
+Showing nodes accounting for 1s\n     0     0%   100%      1s   100%  main.tax (inline)|a pprof report
 Step 10000 loss: high\nINFO 12.5: started|this is text, but
 0000000000401000 T main\n0000000000401040 T tax|this is text, but
 END

@@ -86,13 +86,13 @@ setup_file() {
     gives 'main;buy;tax 30' stacks -e cpu < <(profile "$SAMPLE" "$(numbers 14 1)")
     refuses 1 'samples, cpu' pprof2collapsed -e wall < <(profile "$SAMPLE")
     run -1 pprof2collapsed < <(profile "$(message 2 "$(numbers 1 1 2 3 2 0)")")
-    [[ $output == *'every cpu is zero; --event picks another of: samples'* ]]
+    [[ $output == *'every value of cpu is zero; use --event to choose another: samples'* ]]
 }
 
 @test "a note names the other types where one has the same unit, as in a heap profile" {
     STRINGS=('' alloc_space bytes inuse_space bytes main buy tax '' '')
     warns "$(rows '# unit: bytes' '# event: inuse_space' 'main;buy;tax 30')" \
-        'took inuse_space; --event picks another of: alloc_space' pprof2collapsed < <(profile "$SAMPLE")
+        'using the event inuse_space; use --event to choose another: alloc_space' pprof2collapsed < <(profile "$SAMPLE")
 }
 
 @test "allocated bytes and bytes in use are never added or compared" {
@@ -101,9 +101,9 @@ setup_file() {
     profile "$SAMPLE" "$(numbers 14 1)" >allocated
     gives 'main;buy;tax 60' stacks -q in_use allocated
     for file in in_use allocated; do pprof2collapsed -q $file >$file.txt; done
-    refuses 1 'do not add up' collapsed-report in_use.txt allocated.txt
+    refuses 1 'cannot add different kinds of cost' collapsed-report in_use.txt allocated.txt
     refuses 1 'cannot be added or compared' collapsed-report -q in_use allocated.txt
-    refuses 1 'do not add up' collapsed-report < <(cat in_use.txt allocated.txt)
+    refuses 1 'cannot add different kinds of cost' collapsed-report < <(cat in_use.txt allocated.txt)
     refuses 1 'cannot be added or compared' collapsed-diff in_use.txt allocated.txt
 }
 
@@ -112,8 +112,8 @@ setup_file() {
     STRINGS[4]=microseconds
     profile "$SAMPLE" "$(numbers 14 1)" >second
     gives 'main;buy;tax 30030' stacks first second
-    refuses 1 'do not add up' pprof2collapsed first - < <(collapsed2pprof -u bytes <<<'a 1')
-    refuses 1 'give the files apart' pprof2collapsed < <(cat first second)
+    refuses 1 'cannot add different kinds of cost' pprof2collapsed first - < <(collapsed2pprof -u bytes <<<'a 1')
+    refuses 1 'pass the files separately' pprof2collapsed < <(cat first second)
 }
 
 @test "labels do not split stacks, but for a thread's on request" {
@@ -157,7 +157,7 @@ in_main() {
 @test "a stack that stays negative is left out, with its sum" {
     profile "$SAMPLE" "$(in_main 1 5)" "$(in_main 1 -12)" >in
     warns "$(rows '# unit: ns' '# event: cpu' '# caveat: incomplete, so cost is missing' 'main;buy;tax 30')" \
-        'some cpu is negative, as in a profile of a change; left out 1 stack with a sum of -7;' pprof2collapsed in
+        'some values of cpu are negative, as in a delta profile; left out 1 stack with a sum of -7;' pprof2collapsed in
     gives "$(rows 'main 2' 'main;buy;tax 3')" stacks --strict -e samples in
     warns 'main;buy;tax 30' 'a sum of -9223372036854775808;' stacks < <(profile "$SAMPLE" "$(in_main 1 $((1 << 63)))")
     refuses 1 "every stack's cpu is negative or zero" pprof2collapsed < <(profile "$(in_main 3 -30)")
@@ -176,21 +176,21 @@ in_main() {
 @test "a further event with a negative stack is listed, but not passed on" {
     profile "$SAMPLE" "$(in_main -1 5)" >in
     gives "$(rows cpu samples)" prof2collapsed --list-events in
-    warns cpu 'left out the event samples, which has negative stacks' piped 'collapsed-filter in | prof2collapsed --list-events'
+    warns cpu 'left out the event samples, which has negative values' piped 'collapsed-filter in | prof2collapsed --list-events'
     gives 'main;buy;tax 2' piped 'collapsed-filter | prof2collapsed --no-header -e samples' < <(profile "$SAMPLE" "$(in_tax -1 5)")
 }
 
 @test "only profiles that were joined are said to be" {
-    refuses 1 'two of function 1; the profile is damaged' pprof2collapsed < <(profile "$SAMPLE" "$(message 5 "$(numbers 1 1)")")
-    refuses 1 '2 values for 3 sample types; profiles that were joined' pprof2collapsed \
+    refuses 1 'function 1 is defined twice; the profile is damaged' pprof2collapsed < <(profile "$SAMPLE" "$(message 5 "$(numbers 1 1)")")
+    refuses 1 '2 values for 3 sample types; pprof profiles cannot be concatenated' pprof2collapsed \
         < <(profile "$SAMPLE" && bytes "$(message 1 "$(numbers 1 1 2 2)")" "$(texts '' a b)")
 }
 
 @test "lengths that lie, and references to nothing, are refused" {
-    refuses 1 'does not fit its message' pprof2collapsed < <(profile 12 "$(varint $((1 << 62)))")
-    refuses 1 'does not fit its message' pprof2collapsed < <(profile "$(message 2 0a7f01)")
-    refuses 1 'does not fit its message' pprof2collapsed < <(profile "$(message 2 "$(message 1 8080)")")
-    refuses 1 'does not fit its message' pprof2collapsed < <(profile "$(message 2 08 ffffffffffffffffffff01)")
+    refuses 1 'runs past the end of its message' pprof2collapsed < <(profile 12 "$(varint $((1 << 62)))")
+    refuses 1 'runs past the end of its message' pprof2collapsed < <(profile "$(message 2 0a7f01)")
+    refuses 1 'runs past the end of its message' pprof2collapsed < <(profile "$(message 2 "$(message 1 8080)")")
+    refuses 1 'runs past the end of its message' pprof2collapsed < <(profile "$(message 2 08 ffffffffffffffffffff01)")
     refuses 1 'location 9 is missing' pprof2collapsed < <(profile "$(message 2 "$(numbers 1 9 2 3 2 30)")")
     refuses 1 'string 99 is missing' pprof2collapsed < <(profile "$SAMPLE" "$(numbers 14 99)")
     refuses 1 'a sample has 1 value for 2 sample types' pprof2collapsed < <(profile "$(message 2 "$(numbers 1 1 2 3)")")
@@ -210,7 +210,7 @@ in_main() {
     refuses 1 'limit of 1000000 frames' pprof2collapsed < <(profile "$location" "$(message 2 "$(message 1 "$(repeat 04 1001)")")")
     refuses 1 'limit of 256 times its size' pprof2collapsed \
         < <(profile "$location" "$(repeat "$(message 2 "$(message 1 "$(repeat 04 100)")" 10011001)" 200)")
-    refuses 1 'sample types pass the limit of 1000' pprof2collapsed < <(profile "$(repeat 0a020801 999)")
+    refuses 1 'sample types exceed the limit of 1000' pprof2collapsed < <(profile "$(repeat 0a020801 999)")
 }
 
 @test "pprof's older formats are refused with the command that converts them" {
@@ -253,6 +253,6 @@ END
 
 @test "a note says so if --lines or --threads finds nothing" {
     collapsed2pprof <<<'a 1' >bare
-    warns 'a 1' 'bare: --lines finds no lines' stacks --lines bare
-    warns 'a 1' "bare: --threads finds no threads; they are the labels 'thread' and 'tid'" stacks --threads bare
+    warns 'a 1' 'bare: the profile has no lines' stacks --lines bare
+    warns 'a 1' "bare: the profile has no threads, so --threads has no effect; threads are read from the sample labels 'thread' and 'tid'" stacks --threads bare
 }

@@ -59,7 +59,7 @@ weight_of() {
 }
 
 @test "a child has only its own blocks, and a note says what the sum of the peaks is" {
-    warns '' 'peak is a sum over processes or dumps, whose peaks came at different times: 977.83 KiB in all, and 977.54 KiB in the largest' \
+    warns '' 'peak is the sum of several processes or dumps, which peaked at different times: 977.83 KiB in total, and 977.54 KiB in the largest' \
         cg-record --strict --heap -o profile "$PROGRAM-shared" fork
     has_heap 'in_large 1 1000000 1000000 0' 'in_small 1 1000 1000 1000' 'in_calloc 1 300 300 300'
 }
@@ -67,7 +67,7 @@ weight_of() {
 @test "a failed exec counts nothing twice, and what an exec discards is no leak" {
     head -c 4 "$PROGRAM" >empty
     chmod +x empty
-    warns '' 'peak is a sum' cg-record --heap -o profile "$PROGRAM" exec
+    warns '' 'peak is the sum' cg-record --heap -o profile "$PROGRAM" exec
     has_heap 'in_small 1 1000 1000 1000' 'in_calloc 1 300 300 300'
     THEN=failures cg-record --heap -o profile "$PROGRAM" exec
     has_heap 'in_small 2 2000 2000 1000' 'in_calloc 2 600 600 0'
@@ -120,22 +120,22 @@ weight_of() {
 }
 
 @test "a note says when a program maps more memory by itself than its heap holds" {
-    warns '' 'also mapped 3.00 MiB by itself' cg-record --heap -o profile "$PROGRAM" mapping
+    warns '' 'also mapped 3.00 MiB directly' cg-record --heap -o profile "$PROGRAM" mapping
 }
 
 @test "asking a plain recording for the heap names the option" {
     cg-record -o profile "$PROGRAM" peak
-    refuses 1 'this recording has no heap; give cg-record --heap' collapsed-report --event peak profile
+    refuses 1 'this recording has no heap data; record it with cg-record --heap' collapsed-report --event peak profile
 }
 
 @test "without an allocator, a warning says so and the heap cannot be shown" {
     strip -o stripped "$PROGRAM"
-    warns '' 'no allocator was seen, so the profile says nothing about memory' cg-record --heap -o profile ./stripped peak
-    refuses 1 'the heap was not recorded, since no allocator was seen' collapsed-report --event leaked profile
+    warns '' 'no known allocator was called, so the profile has no heap data;' cg-record --heap -o profile ./stripped peak
+    refuses 1 'the heap was not recorded, because the program called no known allocator' collapsed-report --event leaked profile
     collapsed-filter --strict profile >tree
     collapsed-report --strict tree
     refuses 1 'the events are: Ir' collapsed-report --event leaked tree
-    warns '' 'no allocator was seen in 1 of the programs, so they have no heap in the profile; the first is ./stripped peak' \
+    warns '' 'no known allocator was called in 1 of the programs, so they have no heap data; the first is ./stripped peak' \
         cg-record --heap -o profile env ./stripped peak
 }
 

@@ -19,7 +19,7 @@ setup_file() {
 }
 
 @test "without --paused the counting is on until the first stop, and a note says so" {
-    warns '' 'give --paused to count only its region' cg-record --strict -o profile "$PROGRAM" start
+    warns '' 'to count only the marked region, use --paused' cg-record --strict -o profile "$PROGRAM" start
     has_stacks 'main;in_start;in_begin 3' 'main;in_start;in_setup 8' 'main;in_start;in_work 6'
 }
 
@@ -47,13 +47,13 @@ setup_file() {
 }
 
 @test "the stacks of a pause do not use up --max-nodes" {
-    warns '' 'is under [folded]' cg-record --max-nodes 100 -o profile "$PROGRAM"
+    warns '' 'is shown under [folded]' cg-record --max-nodes 100 -o profile "$PROGRAM"
     gives '' cg-record --strict --paused --max-nodes 100 -o profile "$PROGRAM" thicket
     has_stacks 'main;in_thicket;in_begin 1' 'main;in_thicket;in_start;in_begin 3' 'main;in_thicket;in_start;in_work 6'
 }
 
 @test "a paused command that never starts the counting is an error" {
-    refuses 1 'counting was paused, and the command never started it' cg-record --paused "$PROGRAM"
+    refuses 1 'counting started paused, and the command never turned it' cg-record --paused "$PROGRAM"
     VALGRIND_OPTS='--trace-children-skip=*/true' run -1 cg-record --paused env true
-    [[ ${lines[-2]} == *'Valgrind skipped it'* && ${lines[-1]} == *'no process has saved one' ]]
+    [[ ${lines[-2]} == *'Valgrind skipped it'* && ${lines[-1]} == *'no process saved its data' ]]
 }

@@ -45,14 +45,14 @@ needs_root() {
     needs_root
     "${CC:-cc}" -static -o inside -x c - <<<'int puts(const char *); int main(void) { puts("ran"); }'
     chmod a+rx . inside
-    warns ran 'after changing its user or its root folder, it could not reach Valgrind' \
+    warns ran 'after changing its user or root directory, the process could not access Valgrind' \
         cg-record -o profile "$PROGRAM" chroot /inside
     has_stacks 'main 1' 'main;in_chroot;in_worker 2'
 
     # setpriv keeps root's capabilities until its exec.
     mkdir -m 700 private
     cp -R --parents -t private "$BUILD/bin/cg-record" "$BUILD/libexec"
-    warns ran 'could not reach Valgrind' "private$BUILD/bin/cg-record" -o profile setpriv --reuid 65534 echo ran
+    warns ran 'could not access Valgrind' "private$BUILD/bin/cg-record" -o profile setpriv --reuid 65534 echo ran
 }
 
 @test "six hundred threads at once" {
@@ -61,7 +61,7 @@ needs_root() {
 
 @test "past the limit of threads, the profile so far is kept, with one message" {
     VALGRIND_OPTS=--max-threads=12 run -1 --separate-stderr cg-record -o profile "$PROGRAM" crowd
-    said 'passed the limit of 10 threads'
+    said 'exceeded the limit of 10 threads'
     cg2collapsed --strict profile | spins | grep -x 'main;in_crowd 3'
     gives 'incomplete status=1' outcome
 }

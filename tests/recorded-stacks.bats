@@ -136,7 +136,7 @@ below_main() {
 @test "past --max-nodes, the total and every self cost stay the same" {
     build_scenes calls.c p -static
     cg-record ./p pointers | cg2collapsed --no-header | self_costs >expected
-    warns '' 'is under [folded]' cg-record --max-nodes 20 -o profile ./p pointers
+    warns '' 'is shown under [folded]' cg-record --max-nodes 20 -o profile ./p pointers
     gives 'sampled status=0' outcome
     cg2collapsed --strict --no-header profile >stacks
     grep '^\[folded\];spin_for ' stacks

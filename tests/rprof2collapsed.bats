@@ -116,7 +116,7 @@ glues() {
     for ((size = 1; size < ${#2}; size++)); do
         # What ends between two frames, or in a figure, can pass for the start of the next line.
         [[ $3 != [\"1]* || ${2:0:size} != *[\ 0-9#] ]] || continue
-        warns "$4" 'lines run into each other' stacks "${@:5}" < <(rows "$1" "${2:0:size}$3")
+        warns "$4" 'lines are garbled' stacks "${@:5}" < <(rows "$1" "${2:0:size}$3")
     done
 }
 
@@ -124,11 +124,11 @@ glues() {
     glues $HEADER '"tax" "buy" ' '"label" "sell" ' 'sell;label 1'
     glues $HEADER ':10:20:30:0:"tax" "buy" ' ':11:21:31:0:"label" "sell" ' 'sell;label 1'
     glues $HEADER ':10:20:30:0:"tax" ' ':11:21:31:0:' '[top level] 1'
-    warns 'sell (a.R:7) 1' 'left out 1 piece' stacks -l < <(rows $HEADER '#File 1: a.R' '"bu1#7 "sell" ')
-    warns 'sell (b.R:7) 1' 'left out 1 piece' stacks -l < <(rows $HEADER '"bu#File 2: b.R' '2#7 "sell" ')
+    warns 'sell (a.R:7) 1' 'left out 1 partial line' stacks -l < <(rows $HEADER '#File 1: a.R' '"bu1#7 "sell" ')
+    warns 'sell (b.R:7) 1' 'left out 1 partial line' stacks -l < <(rows $HEADER '"bu#File 2: b.R' '2#7 "sell" ')
     for half in '"ta' '"tax"' '"tax" ' '"tax" "'; do
-        warns 'sell 16' 'left out 1 piece' stacks <<<"8 :${half}16 :\"sell\" "
-        warns 'sell 1' 'left out 1 piece' stacks -w samples <<<"8 :${half}new page:\"sell\" "
+        warns 'sell 16' 'left out 1 partial line' stacks <<<"8 :${half}16 :\"sell\" "
+        warns 'sell 1' 'left out 1 partial line' stacks -w samples <<<"8 :${half}new page:\"sell\" "
     done
 }
 
@@ -189,12 +189,12 @@ glues() {
 }
 
 @test "--lines on a run without lines says what it takes, once" {
-    warns 'f 2' 'line.profiling=TRUE), and code that was read by source(file, keep.source=TRUE)' \
+    warns 'f 2' 'source(file, keep.source=TRUE) and record with Rprof(line.profiling=TRUE)' \
         stacks --strict -l < <(rows "line profiling: $HEADER" '"f" ' $HEADER '"f" ')
 }
 
 @test "samples and bytes in one file are not added up" {
-    refuses 1 'memory in bytes do not add up with those of time in 5ms' rprof2collapsed < <(cat "$DATA"/Rprof{,mem}.out)
+    refuses 1 'memory in bytes here, but time in 5ms earlier' rprof2collapsed < <(cat "$DATA"/Rprof{,mem}.out)
     gives "$(stacks -q -w memory "$DATA"/Rprof{,mem}.out)" stacks -q -w memory < <(cat "$DATA"/Rprof{,mem}.out)
 }
 
@@ -206,12 +206,12 @@ glues() {
     warns "$(rows '[top level] 64' 'buy;numeric 1000')" 'no size for 1 new page' stacks "$DATA/Rprofmem.out"
     gives "$(rows '[top level] 1' 'buy;numeric 2' 'sell;paste 1')" stacks -w samples "$DATA/Rprofmem.out"
     gives "$(rows '[top level] 8' 'f 16')" stacks <<<'8 :16 :"f" '
-    refuses 1 'records no time' rprof2collapsed -w time "$DATA/Rprofmem.out"
+    refuses 1 'does not record time' rprof2collapsed -w time "$DATA/Rprofmem.out"
 }
 
 @test "among several files, one without samples gives a warning, and one of another kind an error" {
     warns 'a 1' 'no samples' stacks <(echo $HEADER) <(rows $HEADER '"a" ')
-    refuses 1 'memory in bytes do not add up with those of time in 5ms' rprof2collapsed "$DATA/Rprof.out" <(echo '8 :"f" ')
+    refuses 1 'memory in bytes here, but time in 5ms earlier' rprof2collapsed "$DATA/Rprof.out" <(echo '8 :"f" ')
 }
 
 @test "more distinct lines than the cache holds" {

@@ -90,14 +90,14 @@ converts() {
 
 @test "times, bytes and plain weights are three events, which never add up" {
     file_of "$(sampled none '[2]' 0)" "$(sampled bytes '[0]' 64)" "$(sampled seconds '[1]' 3)" >both
-    warns "$(rows '# unit: bytes' '# event: bytes' 'a 64')" 'left out the profiles that count time; for those, give --event time' prof2collapsed both
+    warns "$(rows '# unit: bytes' '# event: bytes' 'a 64')" 'left out the profiles that count time; to see them, use --event time' prof2collapsed both
     gives 'b 3' stacks -e time both
     gives 'b 3' stacks -e time < <(collapsed-filter both)
     gives "$(rows bytes weight time)" collapsed-report --list-events both
     refuses 1 "no event 'Ir'; the events are: weight, bytes, time" stacks -e Ir both
     file_of "$(sampled none '[0]' 1)" >plain
-    refuses 1 'weights of weight do not add up with those of time in us' stacks "$SHOP" plain
-    refuses 1 "speedscope's format has no unit 'cycles'" converts "$(sampled cycles '[0]' 1)"
+    refuses 1 'weight here, but time in us earlier' stacks "$SHOP" plain
+    refuses 1 "'cycles' is not a unit of speedscope's format" converts "$(sampled cycles '[0]' 1)"
 }
 
 @test "several files add up, in one stream too, and with other formats" {
@@ -107,7 +107,7 @@ converts() {
         gives 1052500 piped "cat $order | prof2collapsed --no-header | total"
     done
     gives 60500 piped "prof2collapsed --no-header $SHOP $DATA/shop.cpuprofile | total"
-    refuses 1 'something else follows the profile' stacks < <(cat "$SHOP" "$DATA/shop.cpuprofile")
+    refuses 1 'there is extra data after the profile' stacks < <(cat "$SHOP" "$DATA/shop.cpuprofile")
 }
 
 @test "a sample may be shorter than the last, or empty, and a frame may lack its name" {
@@ -137,17 +137,17 @@ converts() {
 
 @test "indexes, counts and numbers that cannot be are refused" {
     for index in 3 -1 0.5 4294967296 1e19; do
-        refuses 1 'profile 1 has a frame that "shared" lacks' converts "$(sampled none "[$index]" 1)"
+        refuses 1 'profile 1 refers to a frame that is not in "shared"' converts "$(sampled none "[$index]" 1)"
     done
     refuses 1 'profile 1 has 2 samples and 1 weight' converts "$(sampled none '[0],[1]' 1)"
     refuses 1 'profile 1 is evented, but has samples' edited '.profiles[0].type = "evented"'
     refuses 1 'expected "evented" or "sampled"' edited '.profiles[0].type = "traced"'
-    refuses 1 'passes the limit of 2^64 - 1' converts "$(sampled none '[0]' 1e999999999999)"
-    refuses 1 'the costs pass the limit' converts "$(sampled none '[0],[1]' 1e19,1e19)"
-    refuses 1 'the costs pass the limit' converts "$(sampled seconds '[0]' 1e19)"
+    refuses 1 'exceeds the limit of 2^64 - 1' converts "$(sampled none '[0]' 1e999999999999)"
+    refuses 1 'the costs exceed the limit' converts "$(sampled none '[0],[1]' 1e19,1e19)"
+    refuses 1 'the costs exceed the limit' converts "$(sampled seconds '[0]' 1e19)"
     refuses 1 'limit of 1000000 frames' converts "$(sampled none "[$(repeat 0, 1000000)0]" 1)"
     for weight in 01 1. '1,'; do
-        refuses 1 'broken JSON' converts "$(sampled none '[0]' $weight)"
+        refuses 1 'invalid JSON' converts "$(sampled none '[0]' $weight)"
     done
 }
 

@@ -92,7 +92,7 @@ end nodes=4' collapsed-filter < <(graph)
     collapsed-filter "$DATA/shop.xdebug" >php
     collapsed-filter "$DATA/Rprof.out" >r
     gives "$(prof2collapsed "$DATA"/{shop.xdebug,Rprof.out,shop.xdebug})" prof2collapsed < <(cat php r php)
-    refuses 1 'more follows the tree; give the files apart' prof2collapsed < <(cat php "$DATA/shop.folded")
+    refuses 1 'there is extra data after the tree; pass each profile as a separate file' prof2collapsed < <(cat php "$DATA/shop.folded")
 }
 
 @test "a text demangler works on it" {
@@ -110,9 +110,9 @@ end nodes=4' collapsed-filter < <(graph)
 @test "a tree that lacks a line or has a damaged one is refused, as is a later version" {
     graph | collapsed-filter >tree
     for edit in '/^string .* main;/d' '/^function 2 /d' '/^frame 2 /d' '/^2 /d' 's/^2 /4 /' '/^2 /s/ 30 / x /' '/^2 /s/;/ 1;/' '/^2 /s/;//'; do
-        refuses 1 'this line of the tree is damaged, or one before it is missing' prof2collapsed < <(sed "$edit" tree)
+        refuses 1 'this line of the tree is damaged, or an earlier line is missing' prof2collapsed < <(sed "$edit" tree)
     done
-    refuses 1 'this version of the tree form is newer' prof2collapsed < <(sed '1s/=1/=2/' tree)
+    refuses 1 'this tree is in a newer format' prof2collapsed < <(sed '1s/=1/=2/' tree)
 }
 
 @test "each operation gives the same stacks on a tree as on the text of that profile" {

@@ -104,8 +104,8 @@ cpu_chain() {
         "$TOP;buy ($file:10);lstat 1100" '(garbage collector) 900' '(program) 500')" stacks --lines "$CPU"
     gives "$(rows 'tax 2250' "tax ($file:3) 562" "tax ($file:4) 1688")" \
         piped "jq '.nodes[4].hitCount = 8' $CPU | prof2collapsed --lines | grep -o 'tax.*'"
-    warns "$SHOP" 'V8 records them only in a CPU profile' edited 'del(.nodes[].positionTicks)' --lines
-    warns "$(stacks "$HEAP")" '--lines finds no lines' stacks --lines "$HEAP"
+    warns "$SHOP" 'V8 records lines only in CPU profiles' edited 'del(.nodes[].positionTicks)' --lines
+    warns "$(stacks "$HEAP")" 'the profile has no lines' stacks --lines "$HEAP"
 }
 
 @test "a URL of a local file is its path, and a function without a name is named by its place" {
@@ -142,20 +142,20 @@ END
 @test "a heap profile counts live bytes, which do not add up with times" {
     gives "$(rows '# unit: bytes' '# event: live' '(V8 API) 32' 'buy 640' 'buy;push 128' 'buy;stock 5000')" prof2collapsed "$HEAP"
     collapsed-report "$HEAP" | grep -F 'live: bytes not yet collected'
-    refuses 1 'weights of live in bytes do not add up with those of time in us' stacks "$CPU" "$HEAP"
+    refuses 1 'live in bytes here, but time in us earlier' stacks "$CPU" "$HEAP"
 }
 
 @test "several profiles add up, as files or in one stream, and nothing else may follow" {
     gives 16000 piped "prof2collapsed --no-header $CPU $CPU | total"
     gives "$(stacks "$CPU" "$CPU")" stacks < <(cat "$CPU" "$CPU")
-    refuses 1 'something else follows the profile' stacks < <(cat "$CPU" "$DATA/shop.dhat")
-    refuses 1 'something else follows the profile' stacks < <(cat "$CPU" && echo 'a;b 1')
+    refuses 1 'there is extra data after the profile' stacks < <(cat "$CPU" "$DATA/shop.dhat")
+    refuses 1 'there is extra data after the profile' stacks < <(cat "$CPU" && echo 'a;b 1')
 }
 
 @test "stacks that V8 has cut off go under [truncated], and whole ones do not" {
-    warns "[truncated]$(repeat ';fib' 128) 7" 'filed 100% of the cost under [truncated]' stacks < <(heap_chain 128)
+    warns "[truncated]$(repeat ';fib' 128) 7" '100% of the cost is shown under [truncated]' stacks < <(heap_chain 128)
     gives "fib$(repeat ';fib' 126) 7" stacks < <(heap_chain 127)
-    warns "[truncated]$(repeat ';fib' 255) 1" 'deeper than V8 records' stacks < <(cpu_chain 255 '"fib"')
+    warns "[truncated]$(repeat ';fib' 255) 1" 'deeper than V8 can record' stacks < <(cpu_chain 255 '"fib"')
     gives "main$(repeat ';fib' 254) 1" stacks < <(cpu_chain 255 'if . == 1 then "main" else "fib" end')
     gives "$(rows 'fib 1' "fib$(repeat ';fib' 254) 1")" stacks < <(cpu_chain 255 '"fib"' | jq '.samples += [1]')
 }
@@ -170,13 +170,13 @@ END
 
 @test "samples of a missing node, or of the root, keep their cost under [unknown]" {
     warns "$(rows '# unit: us' '# event: time' '# caveat: incomplete, so cost is missing' '[unknown] 20' 'a 10')" \
-        'a sample has a node that is missing; kept 2 samples under [unknown]' prof2collapsed < <(timed '[2, 4000000000, -1]' '[0, 10, 10]')
+        'a sample refers to a node that does not exist; kept 2 samples under [unknown]' prof2collapsed < <(timed '[2, 4000000000, -1]' '[0, 10, 10]')
     gives "$(rows '[unknown] 10' 'a 10')" stacks < <(timed '[2, 1]' '[0, 10]')
 }
 
 @test "nodes that are no tree, and numbers that cannot be, are refused" {
-    refuses 1 'the parents of node 1 form a circle' edited '.nodes[4].children = [1]'
-    refuses 1 'the parents of node 10 form a circle' edited '.nodes += [{id: 10, parent: 10}]'
+    refuses 1 'the parents of node 1 form a cycle' edited '.nodes[4].children = [1]'
+    refuses 1 'the parents of node 10 form a cycle' edited '.nodes += [{id: 10, parent: 10}]'
     refuses 1 'node 5 has two parents' edited '.nodes[0].children += [5]'
     refuses 1 'node 1 has a parent that is missing' edited '.nodes[0].parent = 77'
     refuses 1 '2 nodes have no parent' edited 'del(.nodes[2])  | .nodes[0].children += [7]'
@@ -185,9 +185,9 @@ END
     refuses 1 'the limit of 2^32 - 2' edited '.nodes[1].id = 4294967296'
     refuses 1 'it has 8 samples and 7 times' edited 'del(.timeDeltas[0])'
     refuses 1 'the limit of 2^53 microseconds' edited '.timeDeltas[] = 4e15'
-    refuses 1 'passes the limit of 2^64 - 1' edited '.endTime = 1e300'
+    refuses 1 'exceeds the limit of 2^64 - 1' edited '.endTime = 1e300'
     refuses 1 'expected a number at offset' edited '.samples[0] = "2"'
-    refuses 1 'the costs pass the limit' stacks < <(sed 's/"selfSize":640/"selfSize":18446744073709551615/' "$HEAP")
+    refuses 1 'the costs exceed the limit' stacks < <(sed 's/"selfSize":640/"selfSize":18446744073709551615/' "$HEAP")
 }
 
 @test "a profile that is cut off anywhere is refused as such" {
@@ -202,10 +202,10 @@ END
     trace='it seems to be a Chrome trace; record with node --cpu-prof'
     refuses 1 "$trace" stacks < <(jq -c '{traceEvents: [{ph: "P", args: {data: {cpuProfile: .}}}]}' "$CPU")
     refuses 1 "$trace" stacks < <(jq '[{args: {data: {cpuProfile: .}}, ph: "P"}]' "$CPU")
-    refuses 1 "V8's heap snapshot, which has objects and not stacks; record with node --heap-prof" \
+    refuses 1 'a V8 heap snapshot, which has objects but no stacks; record with node --heap-prof' \
         stacks <<<'{"snapshot":{"meta":{}},"nodes":[9,1,1],"samples":[]}'
     refuses 1 'this is JSON, but not a profile in a known format' stacks <<<'{"nodes":[{"id":1}],"edges":[]}'
-    refuses 1 "this is not a profile of V8's; it seems to be speedscope's JSON" stacks --format v8 "$DATA/shop.speedscope"
+    refuses 1 'this is not a V8 profile; it seems to be a speedscope profile' stacks --format v8 "$DATA/shop.speedscope"
 }
 
 @test "the top-level code of a heap's modules stays apart, and takes its URL from another function" {

@@ -69,16 +69,16 @@ static void print_usage(void)
 {
     VG_(printf)
     ("    --out-dir=<folder>        where each process writes callgrind.out.PID [.]\n"
-     "    --heap=no|yes             record allocations, the peak and leaks too [no]\n"
-     "    --lines=no|yes            record source lines and inlined functions [no]\n"
-     "    --max-nodes=<number>      fold the stacks that come after this many [%d]\n"
-     "    --paused=no|yes           count nothing until a client request says so [no]\n",
+     "    --heap=no|yes             also record heap allocations, the peak and leaks [no]\n"
+     "    --lines=no|yes            also record source lines and inlined functions [no]\n"
+     "    --max-nodes=<number>      record at most this many call tree nodes [%d]\n"
+     "    --paused=no|yes           start paused, until the program turns counting on [no]\n",
      RECORD_USUAL_NODES);
 }
 
 static void print_debug_usage(void)
 {
-    VG_(printf)("    --journal-fd=<number>     the socket to the launcher\n");
+    VG_(printf)("    --journal-fd=<number>     the socket for reporting to cg-record\n");
 }
 
 static void after_fork_in_parent(ThreadId tid)
@@ -189,7 +189,8 @@ static void end_at_thread_limit(UInt most)
 {
     journal_tell("threads %u", most);
     if (!journal_is_open())
-        VG_(umsg)("the program passed the limit of %u threads; see --max-threads\n", most);
+        VG_(umsg)
+    ("the program exceeded the limit of %u threads; raise it with --max-threads\n", most);
     finish(1);
     VG_(exit)(1);
 }

@@ -115,9 +115,12 @@ static void deliver(const struct profile *profile)
     if (has_cost)
         write_file(profile);
     if (folded)
-        VG_(umsg)("%llu of %llu instructions are under [folded]; see --max-nodes\n", folded, total);
+        VG_(umsg)
+    ("the call tree reached its size limit, so %llu of %llu instructions are under [folded]; "
+     "raise --max-nodes\n",
+     folded, total);
     if (profile->heap && !allocation_was_seen())
-        VG_(umsg)("no known allocator was called, so the heap is not recorded\n");
+        VG_(umsg)("the heap was not recorded, because the program called no known allocator\n");
 }
 
 static void save_tree(struct tree *tree, const uint32_t *images, bool exiting)

@@ -43,7 +43,7 @@ static void add_spelling(struct buf *text, const struct cli_option *option)
 
 static void add_shared_options(struct buf *text, const struct cli_parser *parser)
 {
-    buf_add_string(text, "shared with other tools; see profpipe(7):");
+    buf_add_string(text, "common options (see 'man profpipe'):");
     struct buf spelling = {0};
     for (size_t i = 0, column = HELP_WIDTH; i < parser->options.count; i++, spelling.size = 0) {
         if (parser->options.at[i].help)
@@ -231,7 +231,8 @@ bool cli_read_names(struct cli_words names, cli_reader *read, void *context)
         struct stat status;
         if (strpbrk(names.at[i], "./") && stat(names.at[i], &status) == 0 &&
             S_ISREG(status.st_mode))
-            diag_note("operands are names; to read the file, write: < %s", names.at[i]);
+            diag_note("arguments are treated as names, not files; to read the file, use: < %s",
+                      names.at[i]);
         buf_printf(&lines, "%s\n", names.at[i]);
     }
     struct input in;
@@ -248,6 +249,7 @@ uint64_t cli_timestamp(void)
     if (!epoch || !*epoch)
         return (uint64_t)time(NULL);
     if (!span_to_number(span_of(epoch), &seconds) || seconds > INT64_MAX / 1000)
-        diag_exit(EXIT_USAGE, "SOURCE_DATE_EPOCH is '%s'; set it to seconds since 1970", epoch);
+        diag_exit(EXIT_USAGE, "SOURCE_DATE_EPOCH must be a number of seconds since 1970, not '%s'",
+                  epoch);
     return seconds;
 }

@@ -116,7 +116,7 @@ static void print_held(void)
             compose_loss(loss, warning->loss);
         if (warning->repeats)
             snprintf(repeats, sizeof repeats, " (%s %" PRIu64 " more like it)",
-                     warning->loss.text ? "in all, with" : "and", warning->repeats);
+                     warning->loss.text ? "in total, with" : "and", warning->repeats);
         print(warning->text, loss, repeats);
     }
     state.held_count = 0;

@@ -5,7 +5,7 @@
 
 void mem_exhausted(void)
 {
-    diag_exit(EXIT_BAD, "out of memory; allow more, or convert a smaller profile");
+    diag_exit(EXIT_BAD, "out of memory; raise the memory limit, or use a smaller profile");
 }
 
 void *mem_alloc(size_t count, size_t size)
@@ -50,7 +50,7 @@ void *mem_resize(void *array, size_t count, size_t size)
 void *mem_grow(void *array, size_t *capacity, size_t needed, size_t size)
 {
     if (needed >= NO_ID)
-        diag_exit(EXIT_BAD, "the profile passes the limit of 2^32 records; split it");
+        diag_exit(EXIT_BAD, "the profile exceeds the limit of 2^32 records; split it");
     size_t ample = MAX(needed, *capacity * 2 + 16);
     *capacity = MIN(ample, NO_ID - 1);
     return mem_resize(array, *capacity, size);

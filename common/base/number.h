@@ -8,7 +8,7 @@
 __extension__ typedef unsigned __int128 wide_t;
 
 // The message for a sum that does not fit.
-#define SUM_TOO_LARGE "the costs pass the limit of 2^64 - 1; split the profile or scale it down"
+#define SUM_TOO_LARGE "the costs exceed the limit of 2^64 - 1; split the profile or scale it down"
 
 // Adds to `sum`. Fails, in silence and changing nothing, if the result does not fit.
 static inline bool add_checked(uint64_t *sum, uint64_t more)

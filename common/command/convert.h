@@ -14,11 +14,11 @@ static inline struct load_options converter_for(const struct format *format)
 // The rows of a command's options that set all of a struct label_options.
 // clang-format off
 #define CONVERT_LABEL_OPTIONS(labels) \
-    {'t', "threads", NULL, "begin each stack with its thread", .flag = &(labels).threads}, \
-    {'p', "processes", NULL, "begin each stack with its process", .flag = &(labels).processes}, \
-    {'f', "files", NULL, "add each function's file and first line to its frames", \
+    {'t', "threads", NULL, "add the thread as the first frame of each stack", .flag = &(labels).threads}, \
+    {'p', "processes", NULL, "add the process as the first frame of each stack", .flag = &(labels).processes}, \
+    {'f', "files", NULL, "add the function's file and first line to each frame", \
      .flag = &(labels).files}, \
-    {'L', "lines", NULL, "add the file and line that each frame is at", .flag = &(labels).lines}
+    {'L', "lines", NULL, "add the source file and line to each frame", .flag = &(labels).lines}
 // clang-format on
 
 // Loads what the labels need, and returns the exit status.

@@ -157,7 +157,7 @@ uint32_t backtrace_node(const struct reading *reading, const char *base,
 void backtrace_note_cut(uint64_t cost, uint64_t total, const char *cure)
 {
     if (whole_percent(cost, total))
-        diag_note("%u%% of the cost is in stacks that seem cut off at the profiler's limit, and is "
-                  "filed under " FRAME_TRUNCATED "; for whole stacks, %s",
+        diag_note("%u%% of the cost is in stacks that seem cut off at the profiler's depth limit, "
+                  "and is shown under " FRAME_TRUNCATED "; for complete stacks, %s",
                   whole_percent(cost, total), cure);
 }

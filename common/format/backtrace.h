@@ -13,7 +13,7 @@
 
 // Valgrind keeps 12 frames by default. The allocator takes one of them, or two if it calls another.
 enum { BACKTRACE_USUAL_CALLS = 10 };
-#define BACKTRACE_CURE "give valgrind --num-callers=100"
+#define BACKTRACE_CURE "run valgrind with --num-callers=100"
 
 struct backtrace_frame {
     uint64_t address, line;

@@ -45,6 +45,7 @@ void columns_advise(const struct stack_tree *tree)
 {
     const struct event *event = tree->events.at;
     if (event->inputs > 1 && span_starts(buf_span(&event->name), heap_event_name(HEAP_PEAK)))
-        diag_note("added up the peaks of %" PRIu64 " runs, which need not have come at one time",
+        diag_note("added up the peaks of %" PRIu64
+                  " runs, although they may have occurred at different times",
                   event->inputs);
 }

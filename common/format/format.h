@@ -72,7 +72,7 @@ static inline void format_prepare_graph(const struct reading *reading, struct ca
 // For a reader whose default is the first event that is not all zero, where that is not the first.
 static inline void format_note_default_event(struct span name)
 {
-    diag_note("took %.*s, since every cost of the events before it is zero", SPAN_SHOW(name));
+    diag_note("using the event %.*s, the first that has any cost", SPAN_SHOW(name));
 }
 
 struct format {

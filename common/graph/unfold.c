@@ -189,7 +189,7 @@ bool unfold_graph(struct unfolding *unfolding, const struct call_graph *graph, s
     return ok;
 }
 
-#define THE_CURE "; self costs are exact, and for native code cg-record records the true stacks"
+#define THE_CURE "; self costs are exact; to get true stacks for native code, record with cg-record"
 
 bool unfold_finish(struct unfolding *unfolding)
 {
@@ -202,11 +202,11 @@ bool unfold_finish(struct unfolding *unfolding)
     double total = unfolding->total;
     double in_cycles = (double)unfolding->guesswork.in_cycles;
     if (in_cycles > total / NOTED_FROM_ONE_IN)
-        diag_note("%.0f%% of the cost runs through cycles of calls, where the order of frames is a "
-                  "guess and may be far from the truth" THE_CURE,
+        diag_note("%.0f%% of the cost passes through recursive calls, where the stacks are "
+                  "estimated and may be far from the real ones" THE_CURE,
                   100 * in_cycles / total);
     else if (unfolding->guesswork.in_doubt > total / NOTED_FROM_ONE_IN)
-        diag_note("the profile holds calls but no stacks, so below a function with several callers "
-                  "the order of frames is a guess" THE_CURE);
+        diag_note("the profile has a call graph but no stacks, so the stacks below functions with "
+                  "several callers are estimated" THE_CURE);
     return true;
 }

@@ -4,22 +4,22 @@
 #include "base/mem.h"
 #include "format/pprof/legacy.h"
 
-#define FOLD_WITH "fold it with FlameGraph's "
+#define FOLD_WITH "convert it with FlameGraph's "
 #define ARCHIVE                                                                                    \
     {                                                                                              \
-        "an archive, or packed in another way than one gzip", "unpack it first"                    \
+        "an archive, or compressed with something other than a single gzip", "unpack it first"     \
     }
 #define NPSS                                                                                       \
     {                                                                                              \
-        "VisualVM's .npss samples", "open them there and export a .nps snapshot"                   \
+        "a VisualVM .npss file", "open it in VisualVM and export an .nps snapshot"                 \
     }
 #define CHROME_TRACE                                                                               \
     {                                                                                              \
         "a Chrome trace", "record with node --cpu-prof, or open the trace in speedscope and "      \
                           "export it from there"                                                   \
     }
-#define PPROF_REPORT "a report of pprof's", "give the profile that it was made from"
-#define JFR_ADVICE "give the .jfr file itself"
+#define PPROF_REPORT "a pprof report", "pass the profile that it was made from"
+#define JFR_ADVICE "pass the .jfr file itself"
 
 struct foreign_sign {
     struct span text;
@@ -31,34 +31,33 @@ static const struct foreign_sign magics[] = {
     {SPAN_INIT("NPSS\2"), NPSS},
     {SPAN_INIT("\xdc\xdfJSLB"), {"a binary .jslb profile", "save it as JSON instead"}},
     {SPAN_INIT("PERFILE2"), {"a perf.data file", "run: perf script -i FILE | perf2collapsed"}},
-    {SPAN_INIT("\177ELF"), {"a program, and not its profile", "record one with cg-record"}},
+    {SPAN_INIT("\177ELF"), {"an executable", "record a profile of it with cg-record"}},
     {SPAN_INIT("PK\3\4"), ARCHIVE},
     {SPAN_INIT("\x28\xb5\x2f\xfd"), ARCHIVE},
     {SPAN_INIT("\3757zXZ"), ARCHIVE},
     {SPAN_INIT("BZh91AY"), ARCHIVE},
     {SPAN_INIT("\x1f\x8b"), ARCHIVE},
     {SPAN_INIT("gmon\1\0\0\0"), {"gprof's gmon.out", "record the program with cg-record"}},
-    {SPAN_INIT("heap_v2/"),
-     {"a heap profile of jemalloc's", "run: jeprof --collapsed PROGRAM PROFILE"}},
+    {SPAN_INIT("heap_v2/"), {"a jemalloc heap profile", "run: jeprof --collapsed PROGRAM PROFILE"}},
 };
 
 // How some line begins.
 static const struct foreign_sign openings[] = {
     {SPAN_INIT("  startTime = "), {"the text of jfr print", JFR_ADVICE}},
-    {SPAN_INIT("Flat profile:"), {"gprof's report", "record the program with cg-record"}},
-    {SPAN_INIT("index % time "), {"gprof's report", "record the program with cg-record"}},
+    {SPAN_INIT("Flat profile:"), {"a gprof report", "record the program with cg-record"}},
+    {SPAN_INIT("index % time "), {"a gprof report", "record the program with cg-record"}},
     {SPAN_INIT("Analysis of sampling "),
-     {"the report of macOS's sample", FOLD_WITH "stackcollapse-sample.awk"}},
-    {SPAN_INIT("Full thread dump "), {"a JVM's thread dump", FOLD_WITH "stackcollapse-jstack.pl"}},
+     {"a report from macOS's sample", FOLD_WITH "stackcollapse-sample.awk"}},
+    {SPAN_INIT("Full thread dump "), {"a JVM thread dump", FOLD_WITH "stackcollapse-jstack.pl"}},
     {SPAN_INIT("JAVA PROFILE "), {"hprof's output"}},
-    {SPAN_INIT("# Overhead "), {"the output of perf report", "give that of perf script"}},
-    {SPAN_INIT("# Children "), {"the output of perf report", "give that of perf script"}},
+    {SPAN_INIT("# Overhead "), {"the output of perf report", "use perf script instead"}},
+    {SPAN_INIT("# Children "), {"the output of perf report", "use perf script instead"}},
     {SPAN_INIT(" Performance counter stats for "),
      {"the output of perf stat, which has no stacks",
       "record with perf record -g, and run perf script"}},
-    {SPAN_INIT("# tracer: "), {"a trace of ftrace's", "record the events with perf record -g"}},
+    {SPAN_INIT("# tracer: "), {"an ftrace trace", "record the events with perf record -g"}},
     {SPAN_INIT("  vaddr_in_file: "),
-     {"the output of simpleperf report-sample", "give that of its report_sample.py"}},
+     {"the output of simpleperf report-sample", "use simpleperf's report_sample.py instead"}},
     {SPAN_INIT("Showing nodes accounting for "), {PPROF_REPORT}},
     {SPAN_INIT("-----------+------------"), {PPROF_REPORT}},
     {SPAN_INIT("PeriodType: "), {PPROF_REPORT}},
@@ -75,9 +74,9 @@ static const struct foreign_format by_legacy[] = {
 static const char *const keys[] = {"traceEvents", "snapshot", "recording", "functions"};
 static const struct foreign_format by_key[COUNT_OF(keys)] = {
     CHROME_TRACE,
-    {"V8's heap snapshot, which has objects and not stacks", "record with node --heap-prof"},
+    {"a V8 heap snapshot, which has objects but no stacks", "record with node --heap-prof"},
     {"the JSON of jfr print", JFR_ADVICE},
-    {"the JSON of a report"}};
+    {"a report in JSON"}};
 
 static struct foreign_format match(struct span text, const struct foreign_sign *signs, size_t count)
 {
@@ -112,12 +111,12 @@ static struct foreign_format match_go(struct span line)
 {
     if (span_skip(&line, "go 1.") && span_skip_while(&line, is_digit).size &&
         span_starts(line, " trace"))
-        return (struct foreign_format){"an execution trace of Go's",
+        return (struct foreign_format){"a Go execution trace",
                                        "run: go tool trace -pprof=sched TRACE | pprof2collapsed"};
     if (span_skip(&line, "goroutine ") && span_skip_while(&line, is_digit).size &&
         span_ends(line, "]:"))
-        return (struct foreign_format){"a dump of Go's goroutines",
-                                       "take the goroutine profile without debug=2"};
+        return (struct foreign_format){"a dump of Go goroutines",
+                                       "fetch the goroutine profile without debug=2"};
     return (struct foreign_format){0};
 }
 

@@ -48,5 +48,5 @@ const struct format *formats_find(const char *name)
         size_t size = strlen(names);
         snprintf(names + size, sizeof names - size, "%s%s", size ? ", " : "", (*format)->name);
     }
-    diag_exit(EXIT_USAGE, "--format takes one of %s; not '%s'", names, name);
+    diag_exit(EXIT_USAGE, "--format takes one of %s, not '%s'", names, name);
 }

@@ -56,7 +56,8 @@ static void skip_output(struct input *in, size_t size)
 {
     struct span output = span_head(input_pending(in), size);
     if (input_strip_head(output).size)
-        diag_note("%s: took the %zu bytes before the profile for a program's own output",
+        diag_note("%s: skipped the %zu bytes before the profile, assuming they are the program's "
+                  "own output",
                   in->place.file, size);
     for (; output.size; in->place.line++)
         span_split(&output, '\n');
@@ -73,8 +74,8 @@ static bool read_as(struct loader *loader, struct input *in, const struct format
         return diag_error((struct place){in->place.file},
                           "this is %s, which %s; compare it with collapsed-diff",
                           format->description,
-                          loader->summary ? "does not add up with other profiles"
-                                          : "has the costs of functions but no stacks");
+                          loader->summary ? "cannot be added to other profiles"
+                                          : "has costs per function but no stacks");
     struct load_part *part = part_for(loader, format, in->place.file);
     struct reading reading = reading_of(loader, part);
     bool ok = format->read(in, &reading);
@@ -90,7 +91,8 @@ static bool read_input(struct input *in, void *context)
     struct guess guess = probe_input(in, wanted ? CONVERTER_PROBE : LIMIT_PROBE);
     if (guess.kind == GUESS_EMPTY && in->one_of_several && !in->failed && !input_is_cut_gzip(in) &&
         (!wanted || wanted->follows_output)) {
-        diag_note("%s: skipped an empty file, such as --separate-threads leaves", in->place.file);
+        diag_note("%s: skipped an empty file (Callgrind's --separate-threads writes one)",
+                  in->place.file);
         return true;
     }
     if (guess.is_exhausted && !wanted)
@@ -116,18 +118,18 @@ static bool check_event(const struct load_part *part, const char *wanted)
     choice_offer(&choice, buf_span(&title), 0);
     if (event->unit.nanoseconds)
         choice_offer(&choice, span_of(EVENT_TIME), 0);
-    bool ok =
-        choice.best != CHOICE_NONE ||
-        diag_error((struct place){part->first_file}, "no event '%s'; this profile has only one%s%s",
-                   wanted, title.size ? ", " : "", buf_string(&title));
+    bool ok = choice.best != CHOICE_NONE ||
+              diag_error((struct place){part->first_file},
+                         "no event '%s'; this profile has only one event%s%s", wanted,
+                         title.size ? ", " : "", buf_string(&title));
     buf_free(&title);
     return ok;
 }
 
 static void note_missing(const struct load_part *part, const char *what, const char *advice)
 {
-    diag_note("%s: --%s finds no %s%s%s", part->first_file, what, what, advice ? "; " : "",
-              advice ? advice : "");
+    diag_note("%s: the profile has no %s, so --%s has no effect%s%s", part->first_file, what, what,
+              advice ? "; " : "", advice ? advice : "");
 }
 
 static void advise(const struct load_part *part, const struct load_options *options)

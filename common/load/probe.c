@@ -147,18 +147,18 @@ bool probe_refuse(const struct guess *guess, const struct input *in, const struc
     const char *name = wanted ? wanted->description : "a profile in a known format";
     const char *advice =
         wanted                       ? wanted->advice
-        : guess->kind == GUESS_EMPTY ? "did the tool before this one fail?"
+        : guess->kind == GUESS_EMPTY ? "did the previous command in the pipeline fail?"
         : guess->is_exhausted
-            ? "if one begins after the first 16 MiB, name its format with --format"
-        : guess->kind == GUESS_TEXT
-            ? "profpipe(7) lists those, and collapsed stacks read: root;caller;leaf 12"
-            : "profpipe(7) lists those";
+            ? "if the profile starts after the first 16 MiB, name its format with --format"
+        : guess->kind == GUESS_TEXT ? "see 'man profpipe' for the supported formats; collapsed "
+                                      "stacks look like: root;caller;leaf 12"
+                                    : "see 'man profpipe' for the supported formats";
     if (in->failed || !input_check_encoding(in, guess->encoding))
         return false;
     if (!probe_is_other(guess, wanted ? wanted : &collapsed_format)) {
         if (input_is_cut_gzip(in))
-            return diag_error(place,
-                              "the gzip stream is cut off before any profile; copy it again");
+            return diag_error(
+                place, "the gzip stream is cut off before the profile starts; copy the file again");
         return diag_error(place, "%s not %s; %s", kinds[guess->kind], name, advice);
     }
     if (guess->format) {

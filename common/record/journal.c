@@ -195,25 +195,31 @@ static void warn_of_process(const struct journal_process *process)
 {
     if (process->thread_limit)
         diag_warn(NOWHERE,
-                  PROCESS "passed the limit of %" PRIu64 " threads and was ended, so its profile "
-                          "stops there; for more, set VALGRIND_OPTS=--max-threads=N",
+                  PROCESS "exceeded the limit of %" PRIu64
+                          " threads and was terminated, so its profile stops there; to allow more, "
+                          "set VALGRIND_OPTS=--max-threads=N",
                   PROCESS_SHOW(process), process->thread_limit);
     else if (process->state == JOURNAL_UNREACHABLE)
-        diag_warn(NOWHERE,
-                  PROCESS "executed a program that is left out: after changing its user or its "
-                          "root folder, it could not reach Valgrind or cg-record's libexec folder",
-                  PROCESS_SHOW(process));
+        diag_warn(
+            NOWHERE,
+            PROCESS
+            "executed a program that was not recorded: after changing its user or root directory, "
+            "the process could not access Valgrind or cg-record's libexec directory",
+            PROCESS_SHOW(process));
     else if (is_alive(process))
         diag_warn(NOWHERE,
-                  PROCESS "is still running, and is left out; make the command wait for it",
+                  PROCESS
+                  "is still running, so it is not in the profile; make the command wait for it",
                   PROCESS_SHOW(process));
     else if (process->state == JOURNAL_EXEC)
-        diag_warn(NOWHERE,
-                  PROCESS "executed a program that is left out: Valgrind skipped it, or did not "
-                          "get to start it",
-                  PROCESS_SHOW(process));
+        diag_warn(
+            NOWHERE,
+            PROCESS
+            "executed a program that was not recorded: Valgrind skipped it or could not start it",
+            PROCESS_SHOW(process));
     else
-        diag_warn(NOWHERE, PROCESS "is left out: it was ended by SIGKILL, or Valgrind failed",
+        diag_warn(NOWHERE,
+                  PROCESS "is not in the profile: it was killed by SIGKILL, or Valgrind failed",
                   PROCESS_SHOW(process));
 }
 
@@ -245,9 +251,9 @@ void journal_warn(const struct journal *journal)
             warn_of_process(&journal->processes.at[i]);
     if (journal->folded)
         diag_warn(NOWHERE,
-                  "the tree passed its limit of nodes or of depth, so %.3g%% of the cost has lost "
-                  "its callers, and is under [folded]; self costs stay exact, and --max-nodes "
-                  "allows more nodes",
+                  "the call tree reached its limit on nodes or depth, so %.3g%% of the cost is "
+                  "shown under [folded], without its callers; self costs are still exact; to allow "
+                  "more nodes, raise --max-nodes",
                   100 * (double)journal->folded / (double)journal->total);
 }
 

@@ -58,7 +58,8 @@ bool locate_tool(struct buf *option)
     const char *folder = buf_string(option) + start;
     if (access(folder, X_OK) != 0)
         return diag_error((struct place){folder},
-                          "cannot find the Valgrind tool: %s; keep bin and libexec together",
+                          "cannot find the Valgrind tool: %s; the bin and libexec directories must "
+                          "be installed side by side",
                           strerror(errno));
     buf_add_string(option, "/cg-record");
     return true;

@@ -74,13 +74,13 @@ static void receive(void *recording)
 static const char *why_empty(const struct recording *recording)
 {
     if (recording->journal.processes.count == 0)
-        return "Valgrind failed to start, or a signal came first";
+        return "Valgrind failed to start, or was stopped by a signal";
     if (!journal_is_complete(&recording->journal))
-        return "no process has saved one";
+        return "no process saved its data";
     return recording->options->paused
-               ? "counting was paused, and the command never started it; mark "
-                 "a region as cg-record(1) shows, or leave out --paused"
-               : "the command stopped the counting, and zeroed what there was";
+               ? "counting started paused, and the command never turned it on; mark a region as "
+                 "described in cg-record(1), or run without --paused"
+               : "the command turned counting off and reset the counts to zero";
 }
 
 static void note_missing_lines(enum journal_lines lines)
@@ -90,8 +90,8 @@ static void note_missing_lines(enum journal_lines lines)
                                         [JOURNAL_NO_RUST_LINES] =
                                             "-g, or with debug = true in Cargo's profile"};
     if (lines == JOURNAL_LACKS_FILES)
-        diag_warn(NOWHERE, "Valgrind cannot tell which file some inlined calls are in, so they are "
-                           "in ???; with clang, compile with -gdwarf-4");
+        diag_warn(NOWHERE, "Valgrind cannot tell which file some inlined calls are in, so their "
+                           "file is shown as ???; with clang, compile with -gdwarf-4");
     else if (lines != JOURNAL_HAS_LINES)
         diag_note("the program has no debug information, so its own code has no lines; "
                   "compile it with %s, and do not strip it",
@@ -102,10 +102,10 @@ static void note_sum_of_peaks(const struct journal_heap *heap)
 {
     struct buf text = {0};
     size_add(&text, heap->peak, 0);
-    buf_add_string(&text, " in all, and ");
+    buf_add_string(&text, " in total, and ");
     size_add(&text, heap->largest_peak, 0);
-    diag_note("peak is a sum over processes or dumps, whose peaks came at different times: %s in "
-              "the largest",
+    diag_note("the peak is the sum of several processes or dumps, which peaked at different times: "
+              "%s in the largest",
               buf_string(&text));
     buf_free(&text);
 }
@@ -115,8 +115,8 @@ static void note_mappings(const struct journal_heap *heap)
     struct buf size = {0};
     size_add(&size, heap->mapped, 0);
     diag_note(
-        "the command also mapped %s by itself, which is more than the peak and is not in the "
-        "heap's events; it may be stripped, or have an allocator that cg-record(1) does not list",
+        "the command also mapped %s directly, which is more than the heap's peak and is not in the "
+        "profile; the program may be stripped, or use an allocator that cg-record(1) does not list",
         buf_string(&size));
     buf_free(&size);
 }
@@ -124,12 +124,13 @@ static void note_mappings(const struct journal_heap *heap)
 static void note_heap(const struct journal_heap *heap)
 {
     if (heap->seen == 0)
-        diag_warn(NOWHERE, "no allocator was seen, so the profile says nothing about memory: the "
-                           "program allocates nothing, is stripped, or has an allocator that "
-                           "cg-record(1) does not list");
+        diag_warn(
+            NOWHERE,
+            "no known allocator was called, so the profile has no heap data; the program allocates "
+            "nothing, is stripped, or uses an allocator that cg-record(1) does not list");
     else if (heap->unseen)
-        diag_note("no allocator was seen in %zu of the programs, so they have no heap in the "
-                  "profile; the first is %.*s",
+        diag_note("no known allocator was called in %zu of the programs, so they have no heap "
+                  "data; the first is %.*s",
                   heap->unseen, SPAN_SHOW(heap->first_unseen));
     if (heap->mapped > MAX(heap->peak, LEAST_NOTED_MAPPINGS))
         note_mappings(heap);
@@ -141,13 +142,15 @@ static bool check_complete(const struct recording *recording)
 {
     const struct journal *journal = &recording->journal;
     if (journal->error)
-        return diag_error((struct place){journal->spool.folder},
-                          "a process could not save its profile: %s; set TMPDIR",
-                          strerror(journal->error));
+        return diag_error(
+            (struct place){journal->spool.folder},
+            "a process could not save its profile: %s; set TMPDIR to another directory",
+            strerror(journal->error));
     journal_warn(journal);
     if (journal->unpaused && !recording->options->paused)
-        diag_note("the command asks to start counting after %" PRIu64 " instructions, but counting "
-                  "was on from the beginning; give --paused to count only its region",
+        diag_note("the command turns counting on after %" PRIu64
+                  " instructions, but it was on from the start; to count only the marked region, "
+                  "use --paused",
                   journal->unpaused);
     if (journal->profile_count && recording->options->lines)
         note_missing_lines(journal->lines);
@@ -157,7 +160,7 @@ static bool check_complete(const struct recording *recording)
         return true;
     // The warnings name the cause, and an error would drop them.
     diag_flush();
-    return diag_error(NOWHERE, "there is no profile: %s", why_empty(recording));
+    return diag_error(NOWHERE, "no profile was recorded: %s", why_empty(recording));
 }
 
 static void add_heap_totals(const struct journal_heap *heap, struct buf *out)
@@ -252,28 +255,30 @@ static int record(struct recording *recording)
     recording->status = ran;
     int wrote = child_run(&signals, (struct child_work){write_profile, .context = recording});
     if (wrote != CHILD_FAILED && WIFSIGNALED(wrote) && WTERMSIG(wrote) != SIGPIPE)
-        diag_print_error(NOWHERE, "the profile is cut off, by a signal while it was written: %s",
-                         strsignal(WTERMSIG(wrote)));
+        diag_print_error(
+            NOWHERE,
+            "the profile is cut off, because a signal arrived while it was being written: %s",
+            strsignal(WTERMSIG(wrote)));
     return ran ? ran : wrote;
 }
 
 int record_command(struct cli_words command, const struct record_options *options)
 {
     if (command.count == 0)
-        diag_exit(EXIT_USAGE, "give a command to record; see cg-record --help");
+        diag_exit(EXIT_USAGE, "no command to record; see cg-record --help");
     const char *path =
         options->output && strcmp(options->output, "-") != 0 ? options->output : NULL;
     if (!path && isatty(STDOUT_FILENO))
-        diag_exit(EXIT_USAGE, "the profile is large, and stdout is a terminal; add -o FILE, or "
-                              "| collapsed-report");
+        diag_exit(EXIT_USAGE, "will not write a large profile: stdout is a terminal; use -o FILE, "
+                              "or pipe it to collapsed-report");
     int error = locate_command(command.at[0]);
     if (error) {
         diag_print_error((struct place){command.at[0]}, "%s",
-                         error == ENOENT ? "no such command" : strerror(error));
+                         error == ENOENT ? "command not found" : strerror(error));
         return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
     }
     if (locate_command("valgrind") != 0)
-        diag_exit(EXIT_BAD, "there is no valgrind on PATH; install the package of that name");
+        diag_exit(EXIT_BAD, "cannot find valgrind on PATH; install the valgrind package");
 
     struct recording recording = {command, options};
     int status = CHILD_FAILED;

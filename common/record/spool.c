@@ -16,7 +16,8 @@ bool spool_open(struct spool *spool)
     bool ok = (spool->file >= 0 && unlink(path.data) == 0 &&
                fcntl(spool->file, F_SETFD, FD_CLOEXEC) == 0) ||
               diag_error((struct place){spool->folder},
-                         "cannot make a temporary file: %s; set TMPDIR", strerror(errno));
+                         "cannot create a temporary file: %s; set TMPDIR to another directory",
+                         strerror(errno));
     buf_free(&path);
     return ok;
 }

@@ -31,21 +31,22 @@ void caveats_describe(struct buf *out, const struct caveats *caveats, const char
 {
     const char *costs = caveats->moves_self ? "costs" : "inclusive costs";
     if (caveats->has[CAVEAT_SAMPLED])
-        buf_printf(out, "%ssampled: stacks were dropped to fit a size, so %s are approximate; %s\n",
-                   prefix, costs,
-                   caveats->grain ? "for exact ones, give the recording to this tool directly"
-                                  : "the tool that dropped them said how to keep more");
-    if (caveats->has[CAVEAT_ESTIMATED])
         buf_printf(
             out,
-            "%sestimated: the stacks are guessed from a call graph, so %s are approximate; "
-            "the table of functions that collapsed-report makes of the profiler's file is exact, "
-            "and cg-record gives true stacks\n",
-            prefix, costs);
+            "%ssampled: some stacks were dropped to reduce the size, so %s are approximate; %s\n",
+            prefix, costs,
+            caveats->grain ? "for exact costs, give the original profile to this tool"
+                           : "the tool that dropped them printed how to keep more");
+    if (caveats->has[CAVEAT_ESTIMATED])
+        buf_printf(out,
+                   "%sestimated: the stacks were reconstructed from a call graph, so %s are "
+                   "approximate; for exact costs per function, run collapsed-report on the "
+                   "original profile; for true stacks, record with cg-record\n",
+                   prefix, costs);
     if (caveats->has[CAVEAT_INCOMPLETE])
         buf_printf(out,
                    "%sincomplete: the profile is cut off or damaged, or lacks part of the run, so "
-                   "cost is missing\n",
+                   "some cost is missing\n",
                    prefix);
     if (command_end_is_failure(caveats->end)) {
         buf_printf(out, "%sthe recorded command ", prefix);

@@ -95,10 +95,10 @@ bool event_use(struct event *event, struct span name, struct unit unit, struct p
         return join(event, name, unit, place);
     struct buf later = describe(name, unit),
                earlier = describe(buf_span(&event->name), event->unit);
-    diag_print_error(place,
-                     "weights of %s do not add up with those of %s before them; give them "
-                     "apart",
-                     buf_string(&later), buf_string(&earlier));
+    diag_print_error(
+        place,
+        "cannot add different kinds of cost: %s here, but %s earlier; process them separately",
+        buf_string(&later), buf_string(&earlier));
     buf_free(&later);
     buf_free(&earlier);
     return false;
@@ -116,7 +116,7 @@ static bool check_alike(struct event *const events[2], const char *const names[2
                          "%s counts %s and %s counts %s, which cannot be added or compared",
                          names[0], buf_string(&texts[0]), names[1], buf_string(&texts[1]));
     else if (unit_is_known(events[0]->unit) != known)
-        diag_warn(NOWHERE, "%s counts %s, and %s gives no unit; keep its header, or give --unit",
+        diag_warn(NOWHERE, "%s counts %s, but %s has no unit; keep its header, or give --unit",
                   names[known], buf_string(&texts[known]), names[!known]);
     buf_free(&texts[0]);
     buf_free(&texts[1]);

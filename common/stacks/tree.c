@@ -105,7 +105,7 @@ void stack_tree_drop_partial_events(struct stack_tree *tree)
         if (event->inputs == tree->events.at->inputs) {
             tree->events.at[kept++] = *event;
         } else {
-            diag_note("left out the event %.*s, which not all of the input has",
+            diag_note("left out the event %.*s, because only part of the input has it",
                       SPAN_SHOW(buf_span(&event->name)));
             event_free(event);
         }
@@ -161,7 +161,7 @@ static bool merge_stacks(struct stack_tree *tree, struct stack_tree *other,
 {
     if (tree->is_differential != other->is_differential)
         return diag_error((struct place){names[1]},
-                          "a differential and plain stacks do not add up; draw them apart");
+                          "cannot add a differential to plain stacks; draw them separately");
     uint32_t *images = stack_tree_include(tree, other);
     uint64_t time = tree->events.at->unit.nanoseconds,
              other_time = other->events.at->unit.nanoseconds;
@@ -219,7 +219,7 @@ void stack_tree_note_sampling(struct stack_tree *tree, uint64_t grain, bool move
 bool stack_tree_check_depth(size_t depth, struct place place)
 {
     if (depth > LIMIT_DEPTH)
-        return diag_error(place, "a stack passes the limit of %d frames", LIMIT_DEPTH);
+        return diag_error(place, "a stack exceeds the limit of %d frames", LIMIT_DEPTH);
     return true;
 }
 

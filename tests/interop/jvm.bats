@@ -92,7 +92,7 @@ start_shop() {
 }
 
 @test "what jfr print writes is refused with advice" {
-    refuses 1 'the text of jfr print; give the .jfr file itself' prof2collapsed <(jfr print --events ExecutionSample "$RECORDING")
+    refuses 1 'the text of jfr print; pass the .jfr file itself' prof2collapsed <(jfr print --events ExecutionSample "$RECORDING")
 }
 
 @test "VisualVM shows a recording's threads, packages, classes, methods and time" {

@@ -48,7 +48,7 @@ cost_of() {
 
 @test "each kind of command has its name and line, and #guard_msgs is undisturbed" {
     needs_lean
-    run -0 --separate-stderr lean-profile -d --heartbeats "$DATA/programs/Commands.lean"
+    run -0 --separate-stderr lean-profile --declarations --heartbeats "$DATA/programs/Commands.lean"
     same '' "$stderr"
     same "$(cat <<'END'
 1 /-! A command of each kind that is named in a way of its ow…
@@ -77,7 +77,7 @@ END
     needs_lean
     rows 'theorem waits : True ∧ True := by' '  constructor' '  · sleep 2000; trivial' '  · sleep 1000; trivial' \
         'theorem next : True := waits.1' >Wait.lean
-    lean-profile -d Wait.lean >stacks
+    lean-profile --declarations Wait.lean >stacks
     (($(cost_of ';sleep_2000 ' <stacks) >= 2000000000))
     (($(cost_of 'waits (' <stacks) >= 3000000000 && $(total <stacks) < 4000000000))
 }
@@ -93,12 +93,12 @@ theorem close (a : Nat) : True := by
   iterate 20 have : a * 1 + 0 = a := by simp
   trivial
 END
-    lean-profile -d --heartbeats Limit.lean >stacks
+    lean-profile --declarations --heartbeats Limit.lean >stacks
     apart=$(cost_of 'apart (' <stacks) serial=$(cost_of 'serial (' <stacks)
     ((serial > 200000 && 10 * apart > 9 * serial && 10 * apart < 11 * serial))
     limit=$(($(cost_of ':5);have ' <stacks) / 1000))
     sed -i "1,3d; s/maxHeartbeats 0/maxHeartbeats $limit/" Limit.lean
-    lean-profile -d --heartbeats Limit.lean >stacks
+    lean-profile --declarations --heartbeats Limit.lean >stacks
     # It has passed, though it failed while traced, and it does not seem to have got cheaper.
     ((limit > 0 && $(cost_of 'close (' <stacks) > 1000 * limit))
 }
@@ -114,7 +114,7 @@ def unused (x : Nat) := 1
 END
     run -1 lean 'my errors.lean'
     expected=$output
-    run -1 --separate-stderr lean-profile -d 'my errors.lean'
+    run -1 --separate-stderr lean-profile --declarations 'my errors.lean'
     same "$expected" "$stderr"
     same '# exit: status=1' "${lines[2]}"
     same "$(rows '1 wrong' '2 unproved' '3 unfinished' '4 unused' '5 #eval IO.println "printed 5"')" \
@@ -128,7 +128,7 @@ END
     rows 'name = "shop"' 'leanOptions = { linter.missingDocs = true }' '[[lean_lib]]' 'name = "Shop"' >'my shop/lakefile.toml'
     rows '/-- A fifth. -/' 'def tax (n : Nat) := n / 5' >'my shop/Shop/Tax.lean'
     rows 'import Shop.Tax' 'def gross (n : Nat) := n + tax n' '#eval gross 10' >'my shop/Shop/Till.lean'
-    run -1 --separate-stderr lean-profile -dq --strict 'my shop/Shop/Till.lean'
+    run -1 --separate-stderr lean-profile --declarations -q --strict 'my shop/Shop/Till.lean'
     [[ $stderr == 'Shop/Till.lean:2:4: warning: missing doc string'* && $stderr != *12* && $stderr != *error* ]]
     [[ $output == *$'\ngross (Shop/Till.lean:2) '* ]]
 }

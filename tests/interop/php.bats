@@ -65,7 +65,7 @@ goodbye;credit;php::usleep
 
 @test "PHP processes that write at the same time are refused" {
     xdebug out "$DATA/programs/forks.php" 300000 overlap
-    refuses 1 "pcntl_fork wrote into each other's lines" cg2collapsed out
+    refuses 1 'pcntl_fork wrote to the file at the same time' cg2collapsed out
 }
 
 @test "the memory report says that it lacks what was freed, and gives PHP's own peak" {

@@ -129,10 +129,10 @@ END
 @test "a fork's files get a warning, and count the work before it once with --dump-before=fork" {
     build_scenes processes.c forks
     callgrind 'plain.%p' ./forks fork
-    refuses 1 'each repeat the work before the fork' cg2collapsed --strict plain.*
+    refuses 1 'repeats the work done before the fork' cg2collapsed --strict plain.*
     same 4 "$(cg2collapsed -q --no-header --processes plain.* | cut -d ';' -f 1 | sort -u | wc -l)"
     valgrind -q --tool=cachegrind --cachegrind-out-file='cache.%p' ./forks fork 2>/dev/null
-    refuses 1 'each repeat the work before the fork' cg2collapsed --strict cache.*
+    refuses 1 'repeats the work done before the fork' cg2collapsed --strict cache.*
     callgrind 'dumped.%p' --dump-before=fork ./forks fork
     same "$(cg-record ./forks fork | cg2collapsed | grep ';spin_for ' | total)" "$(cg2collapsed --strict dumped.* | grep 'spin_for ' | total)"
 }
@@ -190,5 +190,5 @@ ADD='main;Cart::add(void (*)(char*))'
 @test "--xtree-leak has the lost blocks under the function that allocated them" {
     build_hoard
     valgrind -q --xtree-leak=yes --xtree-leak-file=out ./hoard
-    warns "$(rows '# unit: bytes' '# event: DB' 'main;keep 10000')" 'took DB' prof2collapsed --strict out
+    warns "$(rows '# unit: bytes' '# event: DB' 'main;keep 10000')" 'using the event DB' prof2collapsed --strict out
 }

@@ -104,7 +104,9 @@ static void probe_gzip(struct input *in, size_t at)
     if (size == SPAN_NONE || in->failed)
         return;
     if (in->is_copied) {
-        diag_warn(place, "copied the gzip data at offset %" PRIu64 " unread; " SOURCE_JOINED_CURE,
+        diag_warn(place,
+                  "copied the gzip data at offset %" PRIu64
+                  " without decompressing it; " SOURCE_JOINED_CURE,
                   offset);
     } else if (!in->is_profile || in->is_profile((struct span){text, size})) {
         diag_print_error(place,
@@ -112,7 +114,8 @@ static void probe_gzip(struct input *in, size_t at)
                          offset);
         in->failed = true;
     } else if (!in->gzip_noted) {
-        diag_note("%s: took the gzip data at offset %" PRIu64 " for the program's own output",
+        diag_note("%s: skipped the gzip data at offset %" PRIu64
+                  ", assuming it is the program's own output",
                   place.file, offset);
         in->gzip_noted = true;
     }
@@ -140,7 +143,7 @@ static size_t await_lines(struct input *in)
         size_t first = span_index(fresh, '\n');
         if (searched + (first == SPAN_NONE ? fresh.size : first) > LIMIT_LINE) {
             diag_print_error((struct place){in->place.file, 0},
-                             "a line passes the limit of %zu MiB; is this the right file?",
+                             "a line exceeds the limit of %zu MiB; is this the right file?",
                              LIMIT_LINE / MIB);
             in->failed = true;
             return 0;
@@ -204,7 +207,7 @@ bool input_rest(struct input *in, struct span *bytes)
     if (in->failed)
         return false;
     if (bytes->size > LIMIT_DOCUMENT)
-        return diag_error(in->place, "the file passes the limit of %zu MiB", LIMIT_DOCUMENT / MIB);
+        return diag_error(in->place, "the file exceeds the limit of %zu MiB", LIMIT_DOCUMENT / MIB);
     if (input_is_cut_gzip(in))
         return diag_error(in->place, "the gzip stream is cut off; copy the file again");
     return true;

@@ -9,7 +9,7 @@
 
 enum { INPUT_PADDING = 16 };
 
-#define INPUT_CR_LINES "text whose lines end in CR alone; convert it with: tr '\\r' '\\n'"
+#define INPUT_CR_LINES "text with CR line endings; convert it with: tr '\\r' '\\n'"
 
 // Whether a text that begins with `head` is of some kind.
 typedef bool input_test(struct span head);

@@ -39,7 +39,7 @@ bool json_check_total(uint64_t units, unsigned decimals)
 {
     if (units / power_of_ten(decimals) > INT64_MAX)
         return diag_error(NOWHERE,
-                          "the total passes the limit of 2^63 - 1 for JSON; leave out --json");
+                          "the total exceeds the limit of 2^63 - 1 for JSON; leave out --json");
     return true;
 }
 

@@ -237,7 +237,7 @@ json_fixed_t json_read_fixed(struct json_reader *json)
     if (size <= UINT64_MAX * JSON_FIXED_ONE)
         return is_negative ? -size : size;
     diag_print_error(json->scan.in->place,
-                     "the number at offset %" PRIu64 " passes the limit of 2^64 - 1",
+                     "the number at offset %" PRIu64 " exceeds the limit of 2^64 - 1",
                      offset_of_value(json));
     fail(json);
     return 0;
@@ -272,5 +272,6 @@ bool json_read_documents(struct input *in, uint64_t most, json_document_reader *
     if (!in->foreign)
         return ok && !in->failed;
     in->foreign = false;
-    return diag_error(in->place, "something else follows the profile; give the files apart");
+    return diag_error(
+        in->place, "there is extra data after the profile; pass each profile as a separate file");
 }

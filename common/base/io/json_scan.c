@@ -32,11 +32,11 @@ static bool read_more(struct json_scan *scan)
     size_t size = input_pending(scan->in).size;
     if (size > LIMIT_LINE)
         return diag_error(scan->in->place,
-                          "a JSON token at offset %" PRIu64 " passes the limit of %zu MiB",
+                          "a JSON token at offset %" PRIu64 " exceeds the limit of %zu MiB",
                           input_offset(scan->in), LIMIT_LINE / MIB);
     if (input_offset(scan->in) > scan->limit)
         return diag_error(scan->in->place,
-                          "the profile passes the limit of %zu MiB; record fewer samples",
+                          "the profile exceeds the limit of %zu MiB; record fewer samples",
                           LIMIT_DOCUMENT / MIB);
     size_t wanted = MIN(2 * size, LIMIT_LINE) + 64;
     struct span pending = input_peek(scan->in, wanted);
@@ -199,7 +199,7 @@ static enum json_token fail(const struct json_scan *scan, const char *point)
                          offset + (uint64_t)(scan->end - point));
     else
         diag_print_error(scan->in->place,
-                         "broken JSON at offset %" PRIu64 "; save the profile again", offset);
+                         "invalid JSON at offset %" PRIu64 "; save the profile again", offset);
     return TOKEN_ERROR;
 }
 
@@ -228,7 +228,7 @@ static bool accept_token(struct json_scan *scan, enum json_token token)
 {
     if (token == TOKEN_OBJECT || token == TOKEN_ARRAY) {
         if (scan->depth == JSON_SCAN_DEPTH)
-            return diag_error(scan->in->place, "the JSON passes the limit of %d levels",
+            return diag_error(scan->in->place, "the JSON exceeds the limit of %d levels of nesting",
                               JSON_SCAN_DEPTH);
         scan->closers[scan->depth++] = token == TOKEN_OBJECT ? '}' : ']';
         scan->expected = token == TOKEN_OBJECT ? DUE_KEY_OR_CLOSE : DUE_VALUE_OR_CLOSE;

@@ -19,7 +19,8 @@ void output_set_kind(struct output *out, enum output_kind kind)
 {
     bool on_terminal = isatty(STDOUT_FILENO);
     if (kind != OUTPUT_TEXT && on_terminal)
-        diag_exit(EXIT_USAGE, "the output is binary, and stdout is a terminal; add > FILE");
+        diag_exit(EXIT_USAGE,
+                  "will not write binary output: stdout is a terminal; redirect it with > FILE");
     out->kind = kind;
     out->masks_controls = on_terminal;
 }

@@ -125,8 +125,8 @@ static size_t inflate_some(struct source *source, char *to, size_t room)
     } else if (source->bytes_inflated > LIMIT_INFLATED &&
                source->bytes_inflated / LIMIT_INFLATE_RATIO > source->bytes_read) {
         diag_print_error(source->place,
-                         "gzip data inflates past the limit of %zu MiB at over %d to 1; if it "
-                         "is a real profile, pipe it through zcat",
+                         "the gzip data expands past the limit of %zu MiB, at a ratio of over %d "
+                         "to 1; if you trust the file, pipe it through zcat",
                          LIMIT_INFLATED / MIB, LIMIT_INFLATE_RATIO);
     } else {
         return got;

@@ -11,7 +11,7 @@
 #define SOURCE_GZIP_MAGIC "\x1f\x8b\x08"
 
 // What to do about gzip and plain text that were joined.
-#define SOURCE_JOINED_CURE "give the files apart, or join them with: gzip -dcf FILE ..."
+#define SOURCE_JOINED_CURE "pass the files separately, or join them with: gzip -dcf FILE ..."
 
 struct source;
 

@@ -109,13 +109,13 @@ static bool read_lines(struct baseline_parser *p)
         if (p->has_total && span_skip(&count, BASELINE_END) && span_to_number(count, &functions))
             return (functions == p->functions && p->self == p->event.total) ||
                    diag_error(in->place,
-                              "the functions of this baseline do not add up to its count and its "
-                              "total, as after an edit or a merge; " SAVE_AGAIN);
+                              "the functions in this baseline do not match its stated count and "
+                              "total, perhaps because of an edit or a merge; " SAVE_AGAIN);
         if (!in->unterminated && !read_line(p, line))
             return diag_error(in->place, "%s; " SAVE_AGAIN,
                               span_starts(line, "<<<<<<<") ? "the baseline has a merge conflict"
                               : span_contains(line, " self=")
-                                  ? "the tabs of this baseline have become spaces"
+                                  ? "the tabs in this baseline were replaced by spaces"
                                   : "this line of the baseline is damaged");
     }
     return !in->failed && diag_error(in->place, "the baseline is cut off; " SAVE_AGAIN);
@@ -143,11 +143,12 @@ static bool read_whole(struct baseline_parser *p)
     if (!opens_baseline(first, first))
         return input_reject(in);
     if (!span_ends(first, BASELINE_MAGIC BASELINE_VERSION))
-        return diag_error(in->place, "this version of the baseline is newer than this tool");
+        return diag_error(in->place,
+                          "this baseline is in a newer format; upgrade profpipe to read it");
     if (!read_lines(p))
         return false;
     if (next_line(in).size)
-        return diag_error(in->place, "more follows the baseline; " SAVE_AGAIN);
+        return diag_error(in->place, "there is extra data after the baseline; " SAVE_AGAIN);
     // The loader holds --event against the tree's.
     struct event *named = p->reading->tree->events.at;
     buf_set(&named->name, buf_span(&p->event.name));
@@ -185,7 +186,7 @@ static bool list_events(struct input *in, struct intern *names)
 const struct format baseline_format = {
     .name = "baseline",
     .description = "a baseline",
-    .advice = "collapsed-diff --save-baseline writes one",
+    .advice = "create one with collapsed-diff --save-baseline",
     .probe_line = opens_baseline,
     .begins_at_probe = true,
     .lacks_stacks = true,

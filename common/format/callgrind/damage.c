@@ -18,8 +18,8 @@ void callgrind_damage_report(const struct callgrind_damage *damage, struct input
     if (damage->cut_off) {
         const char *text =
             damage->half_line
-                ? "kept a cost of # in whole records, and left out half a line and the rest"
-                : "kept a cost of # in whole records, and left out the rest";
+                ? "kept the complete records, with a cost of #, and left out the partial last line"
+                : "kept the complete records, with a cost of #; the rest is missing";
         input_warn_cut_off(in, damage->line_number, (struct loss){text, kept});
     }
     in->damaged |= damage->bad_lines.count || damage->unknown_ids.count ||
@@ -29,31 +29,33 @@ void callgrind_damage_report(const struct callgrind_damage *damage, struct input
     if ((flaw = damage->bad_lines).count)
         diag_warn_loss(callgrind_flaw_place(flaw, in),
                        (struct loss){"left out # such line(s)", flaw.count},
-                       "not a line of a callgrind profile");
+                       "this line is not valid in a callgrind profile");
     if ((flaw = damage->negative_costs).count)
-        diag_warn_loss(
-            callgrind_flaw_place(flaw, in),
-            (struct loss){"counted # such cost(s) as 0, which leaves out -#", flaw.count, flaw.sum},
-            "a negative cost, -%" PRIu64, flaw.detail);
+        diag_warn_loss(callgrind_flaw_place(flaw, in),
+                       (struct loss){"treated # such cost(s) as 0, instead of a total of -#",
+                                     flaw.count, flaw.sum},
+                       "found a negative cost, -%" PRIu64, flaw.detail);
     if ((flaw = damage->unknown_ids).count)
         diag_warn_loss(callgrind_flaw_place(flaw, in),
-                       (struct loss){"# such use(s) became [unknown]", flaw.count},
-                       "id (%" PRIu64 ") is never defined", flaw.detail);
+                       (struct loss){"# such reference(s) became [unknown]", flaw.count},
+                       "the name id (%" PRIu64 ") is used but never defined", flaw.detail);
     if ((flaw = damage->wrong_totals).count)
         diag_warn_loss(callgrind_flaw_place(flaw, in),
-                       (struct loss){"using the costs, which are off by # over all parts",
+                       (struct loss){"used the costs, which differ from the stated totals by #",
                                      damage->discrepancy},
-                       "totals: says %" PRIu64 ", but the costs add up to %" PRIu64, flaw.detail,
-                       damage->wrong_totals_sum);
+                       "the totals: line says %" PRIu64 ", but the costs add up to %" PRIu64,
+                       flaw.detail, damage->wrong_totals_sum);
     if ((flaw = damage->disorder).count)
         diag_warn(callgrind_flaw_place(flaw, in),
-                  "the records are not in the order of returns here (coroutines, a fork, or an "
-                  "edited file?); stacks and inclusive costs are estimated from the call graph");
+                  "the calls are not listed in the order in which they returned, perhaps because "
+                  "of coroutines, a fork or an edit; stacks and inclusive costs are estimated from "
+                  "the call graph");
     if (damage->recordless.count)
         diag_warn((struct place){in->place.file, 0},
-                  "left out calls in fibers that have no record; was the file edited?");
+                  "left out calls made in fibers that the profile has no record of; was the file "
+                  "edited?");
     if ((flaw = damage->extra_ends).count)
         diag_warn(callgrind_flaw_place(flaw, in),
-                  "the profile ends a second time, as when both sides of a fork write to it; the "
-                  "work before the fork may count twice");
+                  "the profile ends a second time, perhaps because a parent and its forked child "
+                  "both wrote to it; the work before the fork may be counted twice");
 }

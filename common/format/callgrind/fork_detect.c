@@ -57,10 +57,10 @@ void fork_detect_check(struct fork_detect *forks, const struct call_graph *graph
     // Parent and child take different turns, so an equal total is the same program run again.
     if (common && last.total != graph->total && (last.pid != graph->pid || graph->pid == 0))
         diag_warn_loss(place,
-                       (struct loss){"a cost of up to # counts more than once; record with "
+                       (struct loss){"a cost of up to # is counted more than once; record with "
                                      "cg-record, or with Callgrind's --dump-before=fork",
                                      common},
-                       "the profiles of forked processes each repeat the work before the fork");
+                       "the profile of each forked process repeats the work done before the fork");
 }
 
 void fork_detect_free(struct fork_detect *forks)

@@ -102,8 +102,10 @@ void callgrind_name_functions(struct call_graph *graph, bool from_valgrind)
         if (from_valgrind)
             name = strip_context(full, chains, &node->recursive);
         if (from_valgrind && is_bare_id(name))
-            diag_warn(NOWHERE, "a function is named %.*s; record without --compress-mangled",
-                      SPAN_SHOW(name));
+            diag_warn(
+                NOWHERE,
+                "a function has only the id %.*s for a name; record without --compress-mangled",
+                SPAN_SHOW(name));
         bool unnamed = span_is(name, "???") || name_is_address(name);
         struct span object =
             unnamed ? span_basename(call_graph_name(graph, node->object)) : span_of("");

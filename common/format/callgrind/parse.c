@@ -140,8 +140,8 @@ static void skip_output(struct callgrind_parser *parser, struct span line)
     const char *other = options->identify ? options->identify(line) : NULL;
     if (other && !parser->saw_other)
         diag_warn((struct place){parser->runs.in->place.file},
-                  "took what seems to be %s for a program's own output, and left it out; to add "
-                  "it, give the files apart",
+                  "skipped what seems to be %s, assuming it is the program's own output; to "
+                  "include it, pass it as a separate file",
                   other);
     parser->saw_other |= other != NULL;
     parser->runs.header.origin.junk++;
@@ -296,8 +296,9 @@ static bool finish(struct callgrind_parser *parser)
         return true;
     if (!parser->saw_header || in->seems_other)
         return input_reject(in);
-    return diag_error(in->place, "a callgrind header, but no events: line with costs after "
-                                 "it; was the profiler stopped, or did it collect nothing?");
+    return diag_error(in->place,
+                      "the file has a callgrind header, but no events: line followed by costs; was "
+                      "the profiler stopped early, or did it collect nothing?");
 }
 
 bool callgrind_parse(struct input *in, struct callgrind_reader *readers, size_t count,

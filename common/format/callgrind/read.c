@@ -83,7 +83,8 @@ static void choose_columns(struct input *in, struct reading *reading)
     unfold.calls = false;
     unfold.budget /= MAX(count, 1);
     if (options->all_events && count > MOST_EVENTS)
-        diag_note("left out the events past the limit of %d; --event picks any", MOST_EVENTS);
+        diag_note("left out the events beyond the limit of %d; use --event to select one of them",
+                  MOST_EVENTS);
     const struct callgrind_state *state = reading->state;
     for (struct span name;
          options->all_events && state->count < MOST_EVENTS && (name = span_word(&events)).size;)
@@ -104,7 +105,7 @@ static bool finish(struct reading *reading)
     struct callgrind_state *state = reading->state;
     for (size_t i = 0; i < state->count; i++) {
         if (i > 0 && state->readers[i].negative)
-            diag_note("counted %" PRIu64 " negative cost%s of %s as 0", state->readers[i].negative,
+            diag_note("treated %" PRIu64 " negative cost%s of %s as 0", state->readers[i].negative,
                       plural(state->readers[i].negative), state->readers[i].options.event);
         if (!unfold_finish(&state->columns[i].unfolding))
             return false;
@@ -153,7 +154,7 @@ const struct format callgrind_format = {
     .description = "a callgrind profile",
     .advice = "if the program closes its stdout, run valgrind with "
               "--callgrind-out-file=/dev/fd/3 ./prog 3>&1 >&2",
-    .lines_advice = "compile the program with -g, and give --lines to cg-record too",
+    .lines_advice = "compile the program with -g, and record it with cg-record --lines",
     .converter = "cg2collapsed",
     .probe = has_marker,
     .probe_line = is_header,

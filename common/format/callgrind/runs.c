@@ -31,14 +31,13 @@ static bool check_unmixed(const struct callgrind_runs *runs)
     bool garbled = damage->bad_lines.count || damage->unknown_ids.count || damage->disorder.count ||
                    damage->extra_ends.count || (run->forks.repeating && run->part.ended);
     if (garbled && run->forks.has_forked)
-        return diag_error(place,
-                          "the processes of a pcntl_fork wrote into each other's lines; have "
-                          "the parent wait for each child before it goes on, or profile "
-                          "the child's work in a script of its own");
+        return diag_error(place, "the processes created by pcntl_fork wrote to the file at the "
+                                 "same time and garbled it; make the parent wait for each child, "
+                                 "or profile the child's work in a separate script");
     if (runs->interrupted && (damage->extra_ends.count || damage->wrong_totals.count))
         return diag_error(place,
-                          "processes wrote into each other's lines, as after a fork; give "
-                          "each a file, by %s",
+                          "several processes wrote to the file at the same time and garbled it, "
+                          "perhaps after a fork; to give each its own file, put %s",
                           run->origin.creator == CREATOR_XDEBUG
                               ? "%p in xdebug.profiler_output_name"
                               : "%p in Valgrind's out-file option, or record with cg-record");
@@ -76,8 +75,8 @@ static bool add_collector(struct callgrind_run *run)
 static void advise_on_xtree(const struct callgrind_run *run, struct place place)
 {
     if (run->graph.total == 0)
-        diag_note("%s: every %.*s is zero; --list-events names the other events", place.file,
-                  SPAN_SHOW(buf_span(&run->graph.event)));
+        diag_note("%s: every cost of the event %.*s is zero; --list-events shows the other events",
+                  place.file, SPAN_SHOW(buf_span(&run->graph.event)));
     backtrace_note_cut(run->xtree.truncated, run->graph.total, BACKTRACE_CURE);
 }
 
@@ -88,9 +87,10 @@ static bool take_run(struct callgrind_reader *reader, struct callgrind_run *run,
     if (run->events_without_choice.size && reader->options.is_further)
         return true;
     if (run->event_past_limit)
-        return diag_error(place, "the event wanted is past the limit of %d events", LIMIT_COLUMNS);
+        return diag_error(place, "the selected event is beyond the limit of %d events",
+                          LIMIT_COLUMNS);
     if (run->events_without_choice.size)
-        return diag_error(place, "no single event matches '%s'; choose with --event from: %s",
+        return diag_error(place, "no single event matches '%s'; use --event to choose one of: %s",
                           reader->chosen.size     ? buf_string(&reader->chosen)
                           : reader->options.event ? reader->options.event
                                                   : buf_string(&run->graph.event),
@@ -114,10 +114,11 @@ static bool take_run(struct callgrind_reader *reader, struct callgrind_run *run,
     bool confirmed = run->part.has_totals && run->damage.wrong_totals.count == 0;
     if (filled && !confirmed && run->damage.unknown_ids.count == 0)
         diag_warn_loss(place,
-                       (struct loss){"that comes to #, some of which counts twice if the file is "
-                                     "cut off, or has them under other names",
+                       (struct loss){"this adds #, which may be counted twice if the file is cut "
+                                     "off or lists them under other names",
                                      filled},
-                       "callees without cost lines of their own get the cost of their calls");
+                       "some called functions have no cost lines, so they were given the cost of "
+                       "the calls to them");
     bool inherits =
         run->origin.creator == CREATOR_VALGRIND || run->origin.creator == CREATOR_CACHEGRIND;
     if (inherits && !run->origin.late)
@@ -141,13 +142,13 @@ static bool take_recorded_run(struct callgrind_runs *runs)
     if (run->events_without_choice.size && !runs->reader->options.is_further && wanted &&
         unit_find_heap_event(span_of(wanted)) < HEAP_EVENT_COUNT)
         return diag_error((struct place){runs->in->place.file},
-                          "this recording has no heap; give cg-record --heap");
+                          "this recording has no heap data; record it with cg-record --heap");
     if (!runs->lacks_heap || run->part.column == 0 || run->events_without_choice.size)
         return take_run(runs->reader, run, runs->in);
     return runs->reader->options.is_further ||
            diag_error((struct place){runs->in->place.file},
-                      "the heap was not recorded, since no allocator was seen; cg-record(1) lists "
-                      "those that it knows");
+                      "the heap was not recorded, because the program called no known allocator; "
+                      "cg-record(1) lists the known ones");
 }
 
 static void hand_over(struct callgrind_runs *runs)
@@ -183,13 +184,15 @@ static void end_run(struct callgrind_runs *runs, bool before_marker)
         if (!before_marker || is_credible(run))
             hand_over(runs);
         else if (run->graph.total)
-            diag_note("%s: took all before '" CALLGRIND_MARKER "' for the program's own output",
+            diag_note("%s: skipped everything before '" CALLGRIND_MARKER
+                      "', assuming it is the program's own output",
                       runs->in->place.file);
     }
     if (run->forks.later && !runs->failed)
-        diag_note("%s: the calls before pcntl_fork count once; up to %" PRIu64 " of the self cost "
-                  "of the functions that were running then counts more than once",
-                  runs->in->place.file, run->forks.shared);
+        diag_note(
+            "%s: the calls before pcntl_fork are counted once, but up to %" PRIu64
+            " of the self cost of the functions running at the fork is counted more than once",
+            runs->in->place.file, run->forks.shared);
     callgrind_run_close(run);
 }
 

@@ -2,16 +2,18 @@
 
 #include "stacks/label.h"
 
-#define DOUBT "two numbers, as in a differential; took the first for part of a name"
+#define DOUBT "two numbers, as in a differential; treated the first number as part of the name"
 #define DIFFERENTIAL "a differential from collapsed-diff --stacks or difffolded.pl"
 
 bool counts_declare(struct counts *counts, struct place place)
 {
     if (counts->expected == READ_COUNTS_REFUSE_TWO)
-        return diag_error(place, "these stacks have two counts, as in " DIFFERENTIAL
-                                 ", which collapsed2svg draws; give the two profiles apart");
+        return diag_error(
+            place, "these stacks have two counts, as in " DIFFERENTIAL
+                   "; draw them with collapsed2svg, or pass the two original profiles instead");
     if (counts->expected == READ_COUNTS_AUTO && counts->ones)
-        return diag_error(place, "stacks with two counts follow others with one; give them apart");
+        return diag_error(place, "cannot mix stacks that have two counts with stacks that have "
+                                 "one; process them separately");
     counts->expected = counts->expected == READ_COUNTS_ONE ? READ_COUNTS_ONE : READ_COUNTS_TWO;
     return true;
 }
@@ -71,22 +73,22 @@ bool counts_settle(const struct counts *counts, struct stack_tree *tree, struct 
 {
     enum read_counts expected = counts->expected;
     if (expected == READ_COUNTS_TWO && counts->twos == 0)
-        return diag_error(place, "no line has two counts; leave out --counts");
+        return diag_error(place, "no line has two counts; run again without --counts");
     if (expected == READ_COUNTS_TWO)
         return take_apart(counts, tree, place);
     if (expected == READ_COUNTS_ONE || !counts->not_ours || counts->ones >= counts->twos)
         return true;
     if (counts->ones) {
-        diag_warn(counts->first_one, "this line has one count, but most end in " DOUBT);
+        diag_warn(counts->first_one, "this line has one count, but most lines end in " DOUBT);
     } else if (expected == READ_COUNTS_AUTO) {
         return take_apart(counts, tree, place);
     } else if (counts->twos == 1) {
         diag_warn(place, "the only stack ends in " DOUBT);
     } else {
-        return diag_error(place,
-                          "every line has two counts, as in " DIFFERENTIAL ", which collapsed2svg "
-                          "draws; give the two profiles apart, or, if the first "
-                          "number is part of a name, put a tab before the second");
+        return diag_error(
+            place, "every line has two counts, as in " DIFFERENTIAL
+                   "; draw it with collapsed2svg, or pass the two original profiles instead; if "
+                   "the first number is part of a name, put a tab before the second");
     }
     return true;
 }

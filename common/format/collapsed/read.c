@@ -86,7 +86,7 @@ static void note_overridden(const struct collapsed_parser *parser)
         buf_set(first, buf_span(&name));
     else if (name.size && !span_equal(buf_span(first), buf_span(&name)))
         diag_warn(parser->in->place,
-                  "--unit overrides both %s and %s, so their weights add up as they stand",
+                  "--unit overrides both %s and %s, so their weights were added without conversion",
                   buf_string(first), buf_string(&name));
     buf_free(&name);
 }
@@ -101,8 +101,8 @@ static bool apply_header(struct collapsed_parser *parser)
         parser->unit = options->unit;
     }
     if (event->inputs && unit_is_known(event->unit) != unit_is_known(parser->unit))
-        diag_warn(parser->in->place, "stacks without a unit are added up with others, as if they "
-                                     "had the same; keep their header, or give --unit");
+        diag_warn(parser->in->place, "added stacks that have no unit to stacks that have one, "
+                                     "assuming the same unit; keep their header, or give --unit");
     struct unit before = event->unit;
     if (!event_use(event, buf_span(&parser->event), parser->unit, parser->in->place))
         return false;
@@ -120,9 +120,10 @@ static void read_header(struct collapsed_parser *parser, struct collapsed_line l
 {
     struct unit unit = unit_parse(line.value);
     if (line.kind == COLLAPSED_UNIT && !unit_is_known(unit)) {
-        diag_warn(parser->in->place,
-                  "left out a unit of '%.*s'; write a time such as 10ns, or a name",
-                  SPAN_SHOW(line.value));
+        diag_warn(
+            parser->in->place,
+            "ignored the invalid unit '%.*s'; use a time such as 10ns, or a name such as bytes",
+            SPAN_SHOW(line.value));
         return;
     }
     bool contradicts = false;
@@ -143,8 +144,8 @@ static void read_header(struct collapsed_parser *parser, struct collapsed_line l
     }
     if (contradicts)
         diag_warn(parser->in->place,
-                  "this header follows another that has no stacks; if files were "
-                  "sorted together, some stacks now have the wrong unit or event");
+                  "this header directly follows a different one; if several files were sorted "
+                  "together, some stacks now have the wrong unit or event");
     parser->has_header = true;
     parser->is_applied = false;
 }
@@ -167,7 +168,7 @@ static bool read_stack(struct collapsed_parser *parser, struct collapsed_line li
     if (!counts_see(&parser->counts, line, seen, parser->in->place) &&
         parser->counts.expected == READ_COUNTS_TWO) {
         parser->in->damaged = true;
-        diag_warn(parser->in->place, "left out a line that has one count, not two");
+        diag_warn(parser->in->place, "left out a line that has one count instead of two");
         return true;
     }
     if (parser->factor > 1)
@@ -186,8 +187,8 @@ static bool leave_out(struct collapsed_parser *parser, struct collapsed_line lin
     const char *other = parser->reading->identify ? parser->reading->identify(text) : NULL;
     if (other)
         return diag_error(parser->in->place,
-                          "this line is part of %s, amid collapsed stacks; give the files apart, "
-                          "or name the one format with --format",
+                          "this line belongs to %s, not to collapsed stacks; pass the files "
+                          "separately, or choose one format with --format",
                           other);
     // What stands before the first stack is no part of the profile, and so no loss.
     parser->in->damaged |= parser->stacks > 0 || parser->has_header;
@@ -195,12 +196,12 @@ static bool leave_out(struct collapsed_parser *parser, struct collapsed_line lin
     struct span word = span_chop_while(&text, is_not_blank);
     if (line.kind == COLLAPSED_NO_WEIGHT)
         diag_warn(parser->in->place,
-                  "left out a line that ends in '%.*s', not in a weight such as 12 or 2.5",
+                  "left out a line that ends in '%.*s' instead of a weight such as 12 or 2.5",
                   SPAN_SHOW(word));
     else
         diag_warn_loss(parser->in->place,
                        (struct loss){"left out a weight of #", decimal_approximate(line.weight)},
-                       "a line has no stack");
+                       "a line has a weight but no stack");
     return ++parser->bad_lines < MOST_BAD_LINES || !is_mostly_bad(parser) ||
            input_reject(parser->in);
 }
@@ -210,14 +211,15 @@ static bool read_line(struct collapsed_parser *parser, struct span text)
     struct input *in = parser->in;
     if (in->unterminated && input_is_cut_gzip(in)) {
         input_warn_cut_off(in, in->place.line,
-                           (struct loss){"left out # half line(s) and all that came after", 1});
+                           (struct loss){"left out # partial line(s); the rest is missing", 1});
         return true;
     }
     struct collapsed_line line = collapsed_line_parse(text);
     // We end every line, so text with our header that does not was cut.
     if (in->unterminated && parser->has_header && span_trim(text).size) {
-        input_warn_cut_off(in, in->place.line,
-                           (struct loss){"# last line(s) had no newline, and may not be whole", 1});
+        input_warn_cut_off(
+            in, in->place.line,
+            (struct loss){"# last line(s) had no newline, and may be incomplete", 1});
         if (line.kind != COLLAPSED_STACK)
             return true;
     }
@@ -242,15 +244,14 @@ static bool read_lines(struct collapsed_parser *parser)
         if (!read_line(parser, line))
             return false;
     if (parser->stacks == 0 && parser->has_header && !parser->bad_lines && !in->failed)
-        return diag_error((struct place){in->place.file}, "there is a header, but no stack");
+        return diag_error((struct place){in->place.file}, "the input has a header but no stacks");
     if (parser->stacks == 0 || is_mostly_bad(parser))
         return input_reject(in);
     if (parser->has_unit_line && !unit_equal(parser->unit, parser->tree->events.at->unit) &&
         !unit_is_known(parser->reading->options->unit))
-        diag_warn(
-            (struct place){in->place.file},
-            "left out a unit that comes after the last stack, as sorting may put it; keep the "
-            "header first, or give --unit");
+        diag_warn((struct place){in->place.file},
+                  "ignored a unit header that comes after the last stack, perhaps because of "
+                  "sorting; keep the header first, or give --unit");
     caveats_merge(&parser->tree->caveats, &parser->caveats);
     return !in->failed &&
            counts_settle(&parser->counts, parser->tree, (struct place){in->place.file});
@@ -306,7 +307,7 @@ static void free_state(void *context)
 const struct format collapsed_format = {
     .name = "collapsed",
     .description = "collapsed stacks",
-    .advice = "most lines should read: root;caller;leaf 12",
+    .advice = "each line should look like: root;caller;leaf 12",
     .has_one_event = true,
     .state_size = sizeof(struct collapsed_state),
     .read = read_stacks,

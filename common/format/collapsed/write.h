@@ -22,7 +22,7 @@ struct collapsed_options {
 // The row that sets `budget`. `usual` says what the command's default is.
 #define COLLAPSED_BUDGET_OPTION(options, usual)                                                    \
     {                                                                                              \
-        'b', "budget", "MB", "sample the stacks to stay under MB (default: " usual ")",            \
+        'b', "budget", "MB", "sample stacks to fit this size (default: " usual ")",                \
             .number = &(options).budget, .least = 1, .most = 100000,                               \
             .decimals = STACK_BUDGET_DECIMALS                                                      \
     }

@@ -36,10 +36,10 @@ static bool read_version(struct json_reader *json)
 {
     uint64_t version = json_read_whole(json);
     return !json_read_failed(json) &&
-           (version == VERSION ||
-            diag_error(json->scan.in->place,
-                       "cannot read version %" PRIu64 " of DHAT's format, but only version %d",
-                       version, VERSION));
+           (version == VERSION || diag_error(json->scan.in->place,
+                                             "cannot read version %" PRIu64
+                                             " of DHAT's format; only version %d is supported",
+                                             version, VERSION));
 }
 
 static bool read_members(struct json_reader *json, void *context)
@@ -72,11 +72,12 @@ static bool check_whole(const struct dhat_parser *parser, struct place place)
 {
     const struct dhat_document *document = parser->document;
     if (!parser->has_points || !parser->has_frames)
-        return diag_error(place, "the profile has no \"%s\"; is it damaged?",
+        return diag_error(place, "the profile has no \"%s\"; is the file damaged?",
                           parser->has_points ? "ftbl" : "pps");
     for (size_t i = 0; i < document->indexes.count; i++)
         if (document->indexes.at[i] >= document->frames.count)
-            return diag_error(place, "a stack has a frame that \"ftbl\" lacks; is it damaged?");
+            return diag_error(
+                place, "a stack refers to a frame that is not in \"ftbl\"; is the file damaged?");
     return true;
 }
 

@@ -45,8 +45,8 @@ static bool find_mode(struct dhat_profile *profile)
     for (size_t i = 0; i < COUNT_OF(modes); i++)
         if (span_is(name, modes[i].name))
             profile->mode = &modes[i];
-    return profile->mode || diag_error(profile->place, "cannot tell what DHAT's mode '%.*s' counts",
-                                       SPAN_SHOW(name));
+    return profile->mode ||
+           diag_error(profile->place, "DHAT's mode '%.*s' is not supported", SPAN_SHOW(name));
 }
 
 static bool choose_columns(struct dhat_profile *profile)
@@ -89,7 +89,7 @@ static bool add_point(const struct dhat_profile *profile, const struct dhat_poin
     for (size_t i = 0; i < profile->column_count; i++) {
         struct column column = profile->columns[i];
         if (!(point->given & 1U << i))
-            return diag_error(profile->place, "a stack has no figure for %.*s; is it damaged?",
+            return diag_error(profile->place, "a stack has no value for %.*s; is the file damaged?",
                               SPAN_SHOW(column.name));
         if (column.event == SPAN_NONE || point->values[i] == 0)
             continue;
@@ -146,7 +146,9 @@ static bool read_profiles(struct input *in, struct reading *reading)
             return false;
     } while (has_key(input_peek(in, OPENING_SIZE)));
     if (input_pending(in).size)
-        return diag_error(in->place, "something else follows the profile; give the files apart");
+        return diag_error(
+            in->place,
+            "there is extra data after the profile; pass each profile as a separate file");
     return !in->failed;
 }
 
@@ -165,10 +167,10 @@ static bool opens_profile(struct span line, struct span rest)
 
 const struct format dhat_format = {
     .name = "dhat",
-    .description = "a profile of DHAT's",
-    .advice = "valgrind --tool=dhat writes one",
+    .description = "a DHAT profile",
+    .advice = "record one with valgrind --tool=dhat",
     .lines_advice = "compile the program with -g",
-    .threads_advice = "DHAT records none",
+    .threads_advice = "DHAT does not record threads",
     .probe = has_key,
     .probe_line = opens_profile,
     .begins_at_probe = true,

@@ -70,9 +70,8 @@ bool fxprof_addresses_list(struct fxprof_addresses *addresses, const json_t *pro
     addresses->profile = profile;
     addresses->libs = json_object_get(profile, "libs");
     if (!json_object_get(meta, "preprocessedProfileVersion") || !json_is_array(addresses->libs))
-        return diag_error(place,
-                          "only processed profiles of version 41 and later can be given names; "
-                          "open this one in the Firefox Profiler and save it again");
+        return diag_error(place, "can add names only to processed profiles of version 41 or later; "
+                                 "open this profile in the Firefox Profiler and save it again");
     find_tables(addresses, json_object_get(profile, "shared"));
     for (size_t i = 0; i < json_array_size(threads); i++)
         find_tables(addresses, json_array_get(threads, i));

@@ -102,12 +102,12 @@ static bool add_samples(struct fxprof_collapser *c, const struct fxprof_thread *
             diag_warn_loss(c->place,
                            (struct loss){"kept a weight of # under " FRAME_UNKNOWN,
                                          MAX(fxprof_weight(&c->weights, weight), 0)},
-                           "a sample of thread '%.*s' has a null for a frame",
+                           "a sample of thread '%.*s' has a null frame",
                            SPAN_SHOW(buf_span(&c->name)));
         if (node.id == NO_ID) {
             ok = diag_error(c->place,
-                            "damaged profile: sample %zu of thread '%.*s' leads outside "
-                            "the tables or in a circle",
+                            "damaged profile: the stack of sample %zu of thread '%.*s' has an "
+                            "index out of range or a cycle",
                             i, SPAN_SHOW(buf_span(&c->name)));
         } else if (thread->is_difference) {
             uint32_t id = idmap_add(&net_ids, (struct idmap_key){0, node.id}, nets.count);
@@ -130,8 +130,9 @@ static bool use_weight_type(struct fxprof_collapser *c, struct span type)
     struct intern *types = &c->state->weight_types;
     type = type.size ? type : span_of(UNIT_SAMPLES);
     if (intern_add(types, type) > 0)
-        return refuse_with_list("the threads weigh different things (", types,
-                                "); pick some with fxprof2collapsed --only");
+        return refuse_with_list(
+            "the threads have different weight types (", types,
+            "); select threads of one type with fxprof2collapsed --only-threads");
     return fxprof_weights_use(&c->weights, type);
 }
 
@@ -141,7 +142,8 @@ static bool add_thread(struct fxprof_collapser *c, const struct fxprof_thread *t
     const json_t *samples = json_object_get(thread->json, "samples");
     struct fxprof_column stacks = fxprof_column(samples, "stack");
     if (!stacks.values)
-        return diag_error(c->place, "thread '%.*s' has no samples.stack; this layout is unknown",
+        return diag_error(c->place,
+                          "thread '%.*s' has no samples.stack; this layout is not supported",
                           SPAN_SHOW(name));
 
     struct span type = json_bytes_of(json_object_get(samples, "weightType"), &c->type);
@@ -174,8 +176,8 @@ static bool finish(struct reading *reading)
 {
     const struct fxprof_state *state = reading->state;
     if (!state->matched && reading->options->only.count)
-        return refuse_with_list("no thread matches --only; choose from: ", &state->thread_names,
-                                "");
+        return refuse_with_list(
+            "no thread matches --only-threads; choose from: ", &state->thread_names, "");
     return intern_count(&state->weight_types) ||
            event_use(reading->tree->events.at, span_of(""), unit_named(UNIT_SAMPLES), NOWHERE);
 }
@@ -225,9 +227,9 @@ static bool opens_profile(struct span line, struct span rest)
 const struct format fxprof_format = {
     .name = "fxprof",
     .description = "a Firefox Profiler profile",
-    .advice = "those are JSON, as samply saves it",
-    .lines_advice = "Firefox has them for scripts, and its profiler saves those of native code "
-                    "once it has shown the profile",
+    .advice = "expected JSON, as saved by samply or the Firefox Profiler",
+    .lines_advice = "Firefox records lines only for scripts; for native code, open the profile in "
+                    "the Firefox Profiler and save it again",
     .converter = "fxprof2collapsed",
     .probe = has_keys,
     .probe_line = opens_profile,

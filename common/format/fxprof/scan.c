@@ -174,11 +174,12 @@ bool fxprof_scan_next(struct input *in, struct fxprof_scan *scan)
     w->scan = scan;
     json_scan_begin(&w->json, in, scan->options.most_bytes ? scan->options.most_bytes : UINT64_MAX,
                     scan->options.out);
-    bool ok = walk(w) &&
-              (is_profile(w) ||
-               diag_error(
-                   in->place,
-                   "this is JSON, but not a Firefox Profiler profile: it has no meta and threads"));
+    bool ok =
+        walk(w) &&
+        (is_profile(w) ||
+         diag_error(
+             in->place,
+             "this is JSON, but not a Firefox Profiler profile: it lacks \"meta\" or \"threads\""));
     buf_free(&w->decoded);
     buf_free(&w->name);
     free(w);
@@ -189,8 +190,8 @@ bool fxprof_check_end(struct input *in)
 {
     if (input_peek(in, 1).size)
         return diag_error(in->place,
-                          "more follows the profile, at offset %" PRIu64
-                          "; give one profile at a time",
+                          "there is extra data after the profile, at offset %" PRIu64
+                          "; pass one profile at a time",
                           input_offset(in));
     return !in->failed;
 }
@@ -200,8 +201,8 @@ void fxprof_warn_of_addresses(const struct fxprof_scan *scan, struct place place
     bool raw = (scan->mark == FXPROF_UNSYMBOLICATED && scan->addresses > 0) ||
                (scan->mark == FXPROF_UNMARKED && scan->addresses > scan->strings / 2);
     if (raw && !scan->changed)
-        diag_warn(place, "the profile holds only addresses; give it names first, with "
-                         "fxprof-symbolicate, or record it with lean-profile");
+        diag_warn(place, "the profile has only addresses; add names with fxprof-symbolicate first, "
+                         "or record it with lean-profile");
     else if (scan->mark == FXPROF_UNSYMBOLICATED && scan->changed)
         diag_warn(place, "the profile is marked as not symbolicated, so the viewer will replace "
                          "these names; pass it through fxprof-symbolicate first");

@@ -39,10 +39,10 @@ bool fxprof_server_check_answer(const json_t *answer, struct place place)
 {
     struct span complaint = json_span(json_object_get(answer, "error"));
     if (complaint.size)
-        return diag_error(place, "the symbol server answered: %.*s", SPAN_SHOW(complaint));
+        return diag_error(place, "the symbol server returned an error: %.*s", SPAN_SHOW(complaint));
     if (!json_is_array(frames_of_answer(answer)))
-        return diag_error(place,
-                          "this is no symbol server's answer: it has no results[0].stacks[0]");
+        return diag_error(
+            place, "this is not a reply from a symbol server: it has no results[0].stacks[0]");
     return true;
 }
 
@@ -108,6 +108,8 @@ bool fxprof_server_take_answer(struct fxprof_addresses *addresses, const json_t 
     idmap_free(&modules.addresses);
     buf_free(&modules.scratch);
     if (matched == 0 && addresses->list.count && json_array_size(frames))
-        return diag_error(place, "the answer is for another profile; ask again with --query");
+        return diag_error(
+            place,
+            "the symbol server's reply is for another profile; make a new request with --query");
     return true;
 }

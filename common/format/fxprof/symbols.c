@@ -70,7 +70,7 @@ static bool apply_answer(struct fxprof_addresses *addresses, const json_t *answe
     for (uint32_t i = 0; i < addresses->tables.count; i++)
         name_frames(&namer, i);
     json_object_set_new(json_object_get(addresses->profile, "meta"), "symbolicated", json_true());
-    diag_note("addresses named: %" PRIu64 "; left without a name: %" PRIu64, namer.named,
+    diag_note("addresses given a name: %" PRIu64 "; left without a name: %" PRIu64, namer.named,
               namer.unnamed);
     idmap_free(&namer.funcs);
     idmap_free(&namer.strings);
@@ -113,7 +113,8 @@ bool fxprof_read_answer(struct input *in, void *context)
     json_setup();
     symbolicator->answer = json_bytes_load(text, 0, &error);
     if (!symbolicator->answer)
-        return diag_error(in->place, "broken JSON at offset %d: %s; ask the symbol server again",
-                          error.position, error.text);
+        return diag_error(
+            in->place, "invalid JSON at offset %d: %s; send the request to the symbol server again",
+            error.position, error.text);
     return fxprof_server_check_answer(symbolicator->answer, in->place);
 }

@@ -12,8 +12,8 @@ static void check_version(const json_t *meta, struct place place)
     int newest = processed ? NEWEST_PROCESSED : NEWEST_GECKO;
     if (version > newest)
         diag_warn(place,
-                  "format version %" JSON_INTEGER_FORMAT " is newer than %d, the last known; "
-                  "trying it anyway",
+                  "format version %" JSON_INTEGER_FORMAT
+                  " is newer than %d, the latest supported; trying to read it anyway",
                   version, newest);
 }
 

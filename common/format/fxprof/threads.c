@@ -76,9 +76,9 @@ static void leave_out_repeats(struct fxprof_threads *threads, struct place place
     if (kept < threads->picked.count && last != THREAD_SUM)
         diag_note("%s: left out %s", place.file,
                   last == THREAD_DIFFERENCE
-                      ? "the comparison's difference, which repeats its two sides; those are added "
-                        "up, and --only '* from profile 2' picks one"
-                      : "the CPU threads that repeat the samples of others");
+                      ? "the comparison's difference track, and added up the two compared "
+                        "profiles; to select one, use --only-threads '* from profile 2'"
+                      : "the per-CPU tracks, which repeat the samples of the threads");
     threads->picked.count = kept;
 }
 

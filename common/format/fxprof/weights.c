@@ -58,8 +58,8 @@ static struct decimal decimal_of(double weight)
 bool fxprof_weights_add_sum(struct fxprof_weights *w, uint32_t node, double sum)
 {
     if (sum < 0) {
-        diag_warn_loss(w->place, (struct loss){"counted a weight of -# as 0", -sum},
-                       "a negative weight, which stacks cannot hold");
+        diag_warn_loss(w->place, (struct loss){"treated a total weight of -# as 0", -sum},
+                       "collapsed stacks cannot have negative weights");
         return true;
     }
     // What rounding takes from one weight goes to the next, so the total is kept.

@@ -23,7 +23,7 @@ bool jfr_events_count(struct jfr_events *events, struct span name, enum jfr_kind
     struct choice *choice = &events->choice;
     *id = intern_add(&events->names, name);
     if (*id >= LIMIT_COLUMNS)
-        return diag_error(place, "the events pass the limit of %d", LIMIT_COLUMNS);
+        return diag_error(place, "the events exceed the limit of %d", LIMIT_COLUMNS);
     if (*id == events->tallies.count) {
         VEC_PUSH(events->tallies, (struct jfr_tally){.kind = kind});
         if (choice->wanted.size)
@@ -75,7 +75,7 @@ static bool name_events(const struct jfr_events *events, const uint32_t *others,
     if (picked == SPAN_NONE)
         choice_refuse(&events->choice, NOWHERE, buf_string(&list));
     else if (count && !events->options->event && !events->options->all_events)
-        diag_note("took %.*s; --event picks another of: %s",
+        diag_note("using the event %.*s; use --event to choose another: %s",
                   SPAN_SHOW(intern_get(&events->names, (uint32_t)picked)), buf_string(&list));
     buf_free(&list);
     return picked != SPAN_NONE;
@@ -113,8 +113,8 @@ bool jfr_events_finish(struct jfr_events *events, struct stack_tree *tree)
     struct span name = intern_get(&events->names, picked);
     if (events->tallies.at[picked].is_mixed)
         return diag_error(NOWHERE,
-                          "only some samples of %.*s have a known period; give the recordings "
-                          "apart, or count the samples with --unit samples",
+                          "only some samples of %.*s have a known period; process the recordings "
+                          "separately, or count samples with --unit samples",
                           SPAN_SHOW(name));
     if (!events->tallies.at[picked].event.inputs)
         return diag_error(NOWHERE, "the recording is cut off before the stacks of %.*s",

@@ -30,7 +30,8 @@ struct jfr_parser {
 };
 
 #define CUT_OFF "is cut off; copy it again"
-#define UNFINISHED "was not finished; stop or dump it, and give the file that this writes"
+#define UNFINISHED                                                                                 \
+    "was not finished; stop or dump the recording, and use the file that the JVM then writes"
 #define DAMAGED "is damaged"
 
 static void note_trouble(struct jfr_parser *parser, const char *trouble)
@@ -71,11 +72,11 @@ static void warn_of_losses(struct jfr_parser *parser, const struct jfr_samples *
     const struct jfr_chunk *chunk = samples->chunk;
     if (chunk->is_cut)
         warn_not_whole(parser, &chunk->header,
-                       (struct loss){"left out the rest, and # sample(s) whose stacks were in it",
+                       (struct loss){"left out the rest, including the stacks of # sample(s)",
                                      samples->left_out});
     if (samples->lost_bytes) {
         parser->in->damaged = true;
-        diag_warn_loss(parser->place, (struct loss){"it lost # byte(s)", samples->lost_bytes},
+        diag_warn_loss(parser->place, (struct loss){"lost # byte(s)", samples->lost_bytes},
                        "the JVM could not write all its events");
     }
 }
@@ -83,9 +84,10 @@ static void warn_of_losses(struct jfr_parser *parser, const struct jfr_samples *
 static bool check_limits(const struct jfr_values *values, struct place place)
 {
     if (values->too_deep)
-        return diag_error(place, "a value's nesting passes the limit of %d", JFR_LIMIT_NESTING);
+        return diag_error(place, "a value exceeds the limit of %d levels of nesting",
+                          JFR_LIMIT_NESTING);
     return values->allowance > 0 ||
-           diag_error(place, "the frames of the recording pass the limit of %d times its size",
+           diag_error(place, "the recording's stacks expand past the limit of %d times its size",
                       MOST_GROWTH);
 }
 
@@ -124,10 +126,11 @@ static bool take_chunk(struct jfr_parser *parser, struct span head)
         return true;
     }
     if (jfr_opens_chunk(head) && header.major != 1 && header.major != 2)
-        return diag_error(parser->place,
-                          "the recording is of version %u.%u, and only 1 and 2 are read%s",
-                          header.major, header.minor,
-                          header.major ? "" : "; record with OpenJDK 8u262 or any later JDK");
+        return diag_error(
+            parser->place,
+            "the recording has format version %u.%u, but only versions 1 and 2 are supported%s",
+            header.major, header.minor,
+            header.major ? "" : "; record with OpenJDK 8u262 or any later JDK");
     if (jfr_opens_chunk(head) && header.metadata == 0) {
         warn_not_whole(parser, &header, (struct loss){"left out # byte(s)", skip_rest(in)});
         return true;
@@ -137,7 +140,7 @@ static bool take_chunk(struct jfr_parser *parser, struct span head)
         return true;
     }
     if (header.size > LIMIT_DOCUMENT)
-        return diag_error(parser->place, "a chunk passes the limit of %zu MiB",
+        return diag_error(parser->place, "a chunk exceeds the limit of %zu MiB",
                           LIMIT_DOCUMENT / MIB);
     struct span bytes = input_peek(in, header.size);
     bytes.size = MIN(bytes.size, header.size);
@@ -167,7 +170,7 @@ static bool read_file(struct input *in, struct reading *reading)
     jfr_settings_free(&parser.settings);
     // Among several, such a file is as one chunk among several.
     if (ok && !in->failed && parser.trouble && !events->tallies.count && !in->one_of_several)
-        return diag_error(parser.place, "no sample can be read, since the recording %s",
+        return diag_error(parser.place, "cannot read any samples, because the recording %s",
                           parser.trouble);
     return ok && !in->failed;
 }
@@ -182,10 +185,11 @@ static void advise_on_depth(const struct stack_tree *tree)
     free(totals);
     unsigned percent = whole_percent(truncated, stack_tree_total(tree));
     if (percent > 0)
-        diag_note("%u%% of the cost is in stacks that were cut off, under " FRAME_TRUNCATED
-                  "; record with -XX:FlightRecorderOptions=stackdepth=2048, or give "
-                  "async-profiler a larger jstackdepth",
-                  percent);
+        diag_note(
+            "%u%% of the cost is in stacks that were cut off, and is shown under " FRAME_TRUNCATED
+            "; record with -XX:FlightRecorderOptions=stackdepth=2048, or give "
+            "async-profiler a larger jstackdepth",
+            percent);
 }
 
 static bool finish(struct reading *reading)
@@ -208,7 +212,7 @@ static void free_state(void *state)
 const struct format jfr_format = {
     .name = "jfr",
     .description = "a JDK Flight Recorder file",
-    .advice = "java -XX:StartFlightRecording=filename=FILE writes one",
+    .advice = "record one with java -XX:StartFlightRecording=filename=FILE",
     .probe = jfr_opens_chunk,
     .state_size = sizeof(struct jfr_events),
     .read = read_file,

@@ -155,7 +155,7 @@ static bool descend(struct jfr_stacks *stacks, struct jfr_value value, struct pl
     if (!stack_tree_check_depth(stacks->path.count, place))
         return false;
     if (label_bytes > LIMIT_LINE)
-        return diag_error(place, "a stack passes the limit of %zu MiB for a line",
+        return diag_error(place, "a stack exceeds the limit of %zu MiB for a line",
                           LIMIT_LINE / MIB);
     size_t before = tree->nodes.count;
     *node = stack_tree_descend(tree, *node, stacks->path.at, stacks->path.count);

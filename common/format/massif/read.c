@@ -6,7 +6,7 @@
 
 #define FRAME_BELOW_THRESHOLD "[below threshold]"
 #define FRAME_THREAD_STACKS "[thread stacks]"
-#define MORE_TREES "give valgrind --detailed-freq=1"
+#define MORE_TREES "run valgrind with --detailed-freq=1"
 
 enum { USUAL_DEPTH = 30 };
 
@@ -76,7 +76,7 @@ static bool add_node(const struct reading *reading, const struct massif_run *run
         state->below_threshold += node.own;
     if (walk->event == 0 && is_cut) {
         state->truncated += node.own;
-        state->cure = run->is_xtree ? BACKTRACE_CURE : "give valgrind --depth=200";
+        state->cure = run->is_xtree ? BACKTRACE_CURE : "run valgrind with --depth=200";
     }
     const char *base = is_cut || node.children_left ? FRAME_TRUNCATED : NULL;
     uint32_t leaf = backtrace_node(reading, base, walk->stack, node.depth);
@@ -100,7 +100,7 @@ static bool add_snapshot(const struct reading *reading, const struct massif_run 
 
 static bool refuse_treeless(const struct massif_run *run)
 {
-    return diag_error(run->place, "no snapshot says where its memory was allocated; %s",
+    return diag_error(run->place, "no snapshot has allocation stacks; %s",
                       run->is_damaged ? "is the file cut off or damaged?" : MORE_TREES);
 }
 
@@ -117,10 +117,12 @@ static bool add_peak(const struct reading *reading, const struct massif_run *run
     if (size == 0)
         return (run->largest == 0 && !run->is_damaged) || refuse_treeless(run);
     if (massif_outgrows(run->largest, size))
-        diag_warn_loss(run->place,
-                       (struct loss){"took # byte(s) for a peak of at least #; " MORE_TREES, size,
-                                     run->largest},
-                       "the largest snapshot has no stacks");
+        diag_warn_loss(
+            run->place,
+            (struct loss){
+                "used a snapshot of # byte(s), although the peak is at least #; " MORE_TREES, size,
+                run->largest},
+            "the largest snapshot has no stacks");
     return add_snapshot(reading, run, run->kept.at, 0);
 }
 
@@ -172,18 +174,19 @@ static bool finish(struct reading *reading)
     columns_advise(reading->tree);
     backtrace_note_cut(state->truncated, total, state->cure);
     if (whole_percent(state->below_threshold, total))
-        diag_note("%u%% of the cost is in places too small for Massif to list, and is filed "
-                  "under " FRAME_BELOW_THRESHOLD "; for all stacks, give valgrind --threshold=0",
+        diag_note("%u%% of the cost is in allocation sites too small for Massif to list, and is "
+                  "shown under " FRAME_BELOW_THRESHOLD
+                  "; to see all stacks, run valgrind with --threshold=0",
                   whole_percent(state->below_threshold, total));
     return true;
 }
 
 const struct format massif_format = {
     .name = "massif",
-    .description = "a profile of Massif's",
-    .advice = "valgrind --tool=massif writes one",
+    .description = "a Massif profile",
+    .advice = "record one with valgrind --tool=massif",
     .lines_advice = "compile the program with -g",
-    .threads_advice = "Massif records none",
+    .threads_advice = "Massif does not record threads",
     .probe_line = massif_opens_run,
     .begins_at_probe = true,
     .state_size = sizeof(struct massif_state),

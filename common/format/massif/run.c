@@ -64,7 +64,7 @@ static bool end_snapshot(struct massif_parser *parser)
     }
     massif_snapshot_clear(snapshot);
     return run->kept.count <= LIMIT_COLUMNS ||
-           diag_error(parser->in->place, "the events pass the limit of %d", LIMIT_COLUMNS);
+           diag_error(parser->in->place, "the events exceed the limit of %d", LIMIT_COLUMNS);
 }
 
 static bool read_line(struct massif_parser *parser, struct span line)
@@ -77,7 +77,7 @@ static bool read_line(struct massif_parser *parser, struct span line)
     }
     if (!parser->is_skipping)
         diag_warn(parser->in->place,
-                  "this line is out of place; left out all from here to the next snapshot");
+                  "unexpected line; skipped everything from here to the next snapshot");
     parser->in->damaged = parser->run->is_damaged = true;
     if (!end_snapshot(parser))
         return false;
@@ -104,7 +104,7 @@ bool massif_run_read(struct massif_run *run, struct input *in, struct span *next
     }
     if (is_cut || parser.snapshot.due != MASSIF_NUMBER || !parser.has_snapshots) {
         input_warn_cut_off(in, in->place.line,
-                           (struct loss){"# run(s) may lack the snapshot that is wanted", 1});
+                           (struct loss){"# run(s) may be missing the snapshot needed", 1});
         run->is_damaged = true;
     }
     ok = ok && end_snapshot(&parser) && !in->failed;

@@ -61,8 +61,8 @@ static void note_shortened(struct nimprof_run run, bool in_bytes)
 {
     struct buf amount = {0};
     unit_add_amount(&amount, run.shortened, (struct unit_scale){.is_bytes = in_bytes});
-    diag_note("%s: stacks with %s%s are too deep for nimprof, and may lack their root and frames "
-              "at '" NIMPROF_GAP "'",
+    diag_note("%s: stacks that account for %s%s are too deep for nimprof, so they may lack their "
+              "root, and frames are missing at '" NIMPROF_GAP "'",
               run.place.file, buf_string(&amount), in_bytes ? "" : " " UNIT_SAMPLES);
     buf_free(&amount);
 }
@@ -72,7 +72,8 @@ static void drop_entry(struct nimprof_parser *parser)
 {
     input_warn_cut_off(
         parser->in, parser->in->place.line,
-        (struct loss){"left out # incomplete stack(s); unlisted samples went to " FRAME_OTHER, 1});
+        (struct loss){
+            "left out # incomplete stack(s); unlisted samples are shown under " FRAME_OTHER, 1});
     parser->run.is_cut = true;
     parser->run.dropped = parser->in_entry ? parser->cost : 0;
     parser->in_entry = false;
@@ -95,14 +96,14 @@ static void check_last_entry(struct nimprof_parser *parser)
     } else if (lacks_entries) {
         input_warn_cut_off(
             parser->in, parser->in->place.line,
-            (struct loss){"it lacks its last # stack(s); unlisted samples went to " FRAME_OTHER,
-                          later});
+            (struct loss){
+                "it lacks its last # stack(s); unlisted samples are shown under " FRAME_OTHER,
+                later});
         run->is_cut = true;
     } else if (ending == NIMPROF_UNSURE) {
-        diag_note(
-            "%s: the other entries do not confirm the root of the last; if the file is cut off, "
-            "that stack lacks its outer frames",
-            run->place.file);
+        diag_note("%s: the last stack has an unusual root; if the file is cut off, that stack "
+                  "lacks its outer frames",
+                  run->place.file);
     }
 }
 
@@ -127,15 +128,16 @@ static bool end_run(struct nimprof_parser *parser)
     if (run.shortened)
         note_shortened(run, in_bytes);
     if (in_bytes)
-        diag_note("%s: the entries add up to more than the samples, as with -d:memProfiler; took "
-                  "them for the bytes of the sampled allocations",
+        diag_note("%s: the entries add up to more than the number of samples, as they do with "
+                  "-d:memProfiler; treated them as bytes of sampled allocations",
                   run.place.file);
     uint64_t unlisted = in_bytes ? run.dropped : run.samples - run.listed;
     if (unlisted == 0)
         return true;
     if (!run.is_cut)
-        diag_note("%s: %" PRIu64 " of %" PRIu64 " samples are in no entry, and went to " FRAME_OTHER
-                  "; nimprof lists at most %d stacks, and none that it saw only once",
+        diag_note("%s: %" PRIu64 " of %" PRIu64
+                  " samples have no listed stack, and are shown under " FRAME_OTHER
+                  "; nimprof lists at most %d stacks, and omits those that it saw only once",
                   run.place.file, unlisted, run.samples, MOST_ENTRIES);
     uint32_t other = frames_add_name(&tree->frames, span_of(FRAME_OTHER));
     return stack_tree_add(tree, 0, stack_tree_child(tree, STACK_ROOT, other), unlisted, run.place);
@@ -150,7 +152,8 @@ static bool read_entry(struct nimprof_parser *parser, const struct nimprof_line 
     if (run->rank == 0)
         *run = (struct nimprof_run){parser->in->place, .samples = line->samples};
     if (line->samples != run->samples)
-        diag_warn(parser->in->place, "this entry has another total than the first, which is kept");
+        diag_warn(parser->in->place,
+                  "this entry states a different total than the first entry; using the first");
     run->has_holes |= line->rank > run->rank + 1;
     run->rank = MAX(line->rank, 1);
     run->stacks = line->stacks;
@@ -165,7 +168,7 @@ static bool read_frame(struct nimprof_parser *parser, const struct nimprof_line 
 {
     if (!parser->in_entry) {
         parser->in->damaged = true;
-        diag_warn(parser->in->place, "left out a frame that has no entry");
+        diag_warn(parser->in->place, "left out a frame that belongs to no entry");
         return true;
     }
     buf_set(&parser->label, line->name);
@@ -191,7 +194,7 @@ static bool read_other(struct nimprof_parser *parser, struct span text)
     if ((parser->in->unterminated || is_joined) && parser->found)
         drop_entry(parser);
     else
-        diag_warn(parser->in->place, "left out a line that is neither an entry nor a frame of one");
+        diag_warn(parser->in->place, "left out a line that is neither an entry nor a frame");
     return !is_joined || end_run(parser);
 }
 
@@ -218,10 +221,9 @@ static bool read_line(struct nimprof_parser *parser, struct span text)
 static bool refuse(const struct nimprof_parser *parser)
 {
     if (parser->has_title && !parser->in->failed && !input_is_cut_gzip(parser->in))
-        return diag_error(
-            (struct place){parser->in->place.file},
-            "the profile has no entries; nimprof lists no stack that it saw only "
-            "once, so profile a longer run, built with --profiler:on --stackTrace:on");
+        return diag_error((struct place){parser->in->place.file},
+                          "the profile has no entries; nimprof omits stacks that it saw only once, "
+                          "so profile a longer run, built with --profiler:on --stackTrace:on");
     return input_reject(parser->in);
 }
 
@@ -249,8 +251,8 @@ static bool opens_profile(struct span line, struct span rest)
 
 const struct format nimprof_format = {
     .name = "nimprof",
-    .description = "a profile of Nim's nimprof",
-    .advice = "import nimprof, and build with --profiler:on --stackTrace:on",
+    .description = "a nimprof profile",
+    .advice = "to record one, import nimprof and build with --profiler:on --stackTrace:on",
     .converter = "nimprof2collapsed",
     .probe_line = opens_profile,
     .has_one_event = true,

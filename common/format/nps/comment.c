@@ -27,12 +27,15 @@ void nps_comment_add(struct buf *out, const struct stack_tree *tree, struct nps_
         buf_printf(&scaled, "%s hits are divided by %" PRIu64, scaling.shift ? " and" : ",",
                    scaling.per_hit);
     if (scaled.size)
-        diag_note("to fit VisualVM%s; proportions are kept", buf_string(&scaled));
+        diag_note("to fit VisualVM's number range%s; proportions are unchanged",
+                  buf_string(&scaled));
     buf_add_string(out, OURS);
     if (!unit_is_known(event->unit)) {
-        diag_note("the stacks give no unit, so each weight is taken for 1 ms; --unit sets it");
+        diag_note(
+            "the stacks have no unit, so a weight of 1 is shown as 1 ms; set the unit with --unit");
     } else if (!event->unit.nanoseconds) {
-        diag_note("the weights count %.*s, but VisualVM shows only times; each is taken for 1 ms",
+        diag_note("the weights count %.*s, but VisualVM shows only times, so a weight of 1 is "
+                  "shown as 1 ms",
                   SPAN_SHOW(event->unit.name));
         buf_add_string(out, COUNTED);
         unit_add(out, event->unit);

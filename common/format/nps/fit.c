@@ -27,15 +27,16 @@ void nps_fit_shape(struct stack_tree *tree, const struct nps_options *options)
     uint64_t shortened = stack_shape_shorten(tree, options->max_depth, options->threads);
     if (shortened)
         diag_warn(NOWHERE,
-                  "shortened %" PRIu64 " stack%s to %" PRIu64 " frames, with [...] for the middle; "
-                  "--max-depth allows more, as far as VisualVM's own stack does",
+                  "shortened %" PRIu64 " stack%s to %" PRIu64
+                  " frames, replacing the middle with [...]; you can raise --max-depth, but "
+                  "VisualVM fails on stacks of a few thousand frames",
                   shortened, plural(shortened), options->max_depth);
     // Siblings differ in method, so this also keeps a node's children within their 16 bits.
     struct stack_folding folding = stack_shape_fold(tree, NPS_MOST_METHODS, options->threads);
     if (folding.frames)
         diag_warn(NOWHERE,
-                  "a snapshot has a limit of %d methods; the lightest %" PRIu32
-                  ", with %.3g%% of the self cost, are folded into [other]",
+                  "a snapshot has a limit of %d methods, so the cheapest %" PRIu32
+                  ", with %.3g%% of the self cost, were merged into [other]",
                   NPS_MOST_METHODS, folding.frames,
                   100 * (double)folding.self / (double)stack_tree_total(tree));
 }

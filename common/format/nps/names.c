@@ -47,7 +47,7 @@ void nps_add_string(struct buf *out, struct span text)
         if (out->size - start > LONGEST_STRING) {
             out->size = before;
             diag_warn_loss(NOWHERE, (struct loss){"left out # byte(s)", unread},
-                           "a name of %zu bytes is cut to the format's limit of %d", text.size,
+                           "shortened a name of %zu bytes to the format's limit of %d", text.size,
                            LONGEST_STRING);
             break;
         }

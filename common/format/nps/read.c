@@ -45,7 +45,7 @@ static bool damaged(struct place place, const char *what, const char *where, siz
 
 static bool bad_body(const struct nps_snapshot *s, const char *what, size_t offset)
 {
-    return damaged(s->place, what, "its unpacked body", offset);
+    return damaged(s->place, what, "its decompressed body", offset);
 }
 
 static const char *name_of_type(uint64_t type)
@@ -87,14 +87,14 @@ static bool read_envelope(struct cursor *file, struct place place, struct buf *b
 {
     size_t start = file->at;
     if (!span_is(cursor_bytes(file, strlen(NPS_MAGIC)), NPS_MAGIC))
-        return damaged(place, "spare bytes after the end", "the file", start);
+        return damaged(place, "extra bytes after the end", "the file", start);
     uint64_t version = cursor_be(file, 2), type = cursor_be(file, 4);
     uint64_t packed_size = cursor_be(file, 4), size = cursor_be(file, 4);
     if (!file->overrun && version >> 8 > NPS_FILE_VERSION >> 8)
-        return diag_error(place, "snapshot version %u is newer than this tool",
+        return diag_error(place, "snapshot version %u is too new for this tool",
                           (unsigned)(version >> 8));
     if (!file->overrun && type != NPS_TYPE_CPU)
-        return diag_error(place, "this is a VisualVM %s snapshot; only CPU snapshots have times",
+        return diag_error(place, "this is a VisualVM %s snapshot; only CPU snapshots are supported",
                           name_of_type(type));
     size_t packed_at = file->at;
     struct span packed = cursor_bytes(file, packed_size);
@@ -104,10 +104,11 @@ static bool read_envelope(struct cursor *file, struct place place, struct buf *b
     if (file->overrun)
         return damaged(place, "it is cut off, or a length is wrong", "the file", file->at);
     if (size > LIMIT_DOCUMENT)
-        return diag_error(place, "the body's stated size passes the limit of %zu MiB",
+        return diag_error(place, "the body's stated size exceeds the limit of %zu MiB",
                           LIMIT_DOCUMENT / MIB);
     if (!unpack(packed, size, body))
-        return damaged(place, "the body does not unpack to its stated size", "the file", packed_at);
+        return damaged(place, "the body does not decompress to its stated size", "the file",
+                       packed_at);
     return true;
 }
 
@@ -126,7 +127,7 @@ static bool read_node(struct nps_snapshot *s, const struct nps_thread *thread,
     unsigned width = nps_offset_width(thread->nodes.size);
     struct cursor children = {cursor_bytes(&node, cursor_be(&node, 2) * width)};
     if (node.overrun)
-        return bad_body(s, "a node reaches outside its thread", offset);
+        return bad_body(s, "a node extends past the end of its thread", offset);
     if (method >= s->frames.count)
         return bad_body(s, "a node's method does not exist", offset);
 
@@ -179,7 +180,7 @@ static bool read_thread(struct nps_snapshot *s)
     if (s->body.overrun)
         return bad_body(s, "a thread's length is wrong", s->body.at);
     if (s->cpu_clock && !thread.two_clocks)
-        return diag_error(s->place, "this snapshot has one clock only; it has no CPU time");
+        return diag_error(s->place, "this snapshot has no CPU time, only wall-clock time");
     struct stack_tree *tree = s->tree;
     if (s->options->all_events && thread.two_clocks && !s->has_other_clock) {
         struct span name = span_of(s->cpu_clock ? EVENT_TIME : CPU_CLOCK);
@@ -217,7 +218,7 @@ static bool read_body(struct nps_snapshot *s)
         if (!read_thread(s))
             return false;
     return s->body.at == s->body.bytes.size ||
-           bad_body(s, "spare bytes after the last thread", s->body.at);
+           bad_body(s, "extra bytes after the last thread", s->body.at);
 }
 
 static bool choose_clock(struct nps_snapshot *s)
@@ -264,7 +265,7 @@ static bool read_snapshots(struct input *in, struct reading *reading)
 const struct format nps_format = {
     .name = "nps",
     .description = "a VisualVM snapshot",
-    .advice = "save one there as .nps",
+    .advice = "in VisualVM, export a CPU snapshot as an .nps file",
     .converter = "nps2collapsed",
     .probe = has_magic,
     .read = read_snapshots,

@@ -25,7 +25,8 @@ bool nps_add_envelope(struct buf *out, struct deflate_source body)
     binary_add_be(out, strlen(SETTINGS), 4);
     buf_add_string(out, SETTINGS);
     return size <= INT32_MAX ||
-           diag_error(NOWHERE, "the stacks pass a snapshot's limit of 2 GiB; filter them first");
+           diag_error(NOWHERE, "the stacks exceed the snapshot format's limit of 2 GiB; reduce "
+                               "them with collapsed-filter first");
 }
 
 static void add_comment(struct buf *out, const struct nps_body *body, int shift)
@@ -48,15 +49,15 @@ bool nps_write(struct stack_tree *tree, const struct nps_options *options, struc
     struct nps_body body = nps_body_make(tree, options, nps_fit_times(tree, &shift));
     bool ok = nps_add_envelope(&out->buf, (struct deflate_source){nps_body_fill, &body});
     if (ok && body.vanished > stack_tree_total(tree) / 100)
-        diag_note("%.0f%% of the cost is in stacks under a microsecond, whose time goes to their "
-                  "neighbours; a larger --unit keeps them",
+        diag_note("%.0f%% of the cost is in stacks that took under a microsecond, so their time "
+                  "was added to neighbouring stacks; to keep them, give a larger --unit",
                   100 * (double)body.vanished / (double)stack_tree_total(tree));
     ok = ok && diag_flush();
     if (ok) {
         add_comment(&out->buf, &body, shift);
         if (body.time_done > NPS_LONGEST_SHOWN)
-            diag_note("VisualVM's hot spots hide the first digits of 100,000,000 ms and more, as "
-                      "this total is; drag their columns wider");
+            diag_note("the total is 100,000,000 ms or more, so VisualVM's hot spots table may hide "
+                      "leading digits; widen its columns to see them");
     }
     nps_body_free(&body);
     return ok;

@@ -73,8 +73,8 @@ bool perf_deferred_finish(struct perf_deferred *deferred, const char *file)
                 return false;
     }
     if (count)
-        diag_note("%s: kept %zu sample%s with only the kernel's frames, since the deferred call "
-                  "chain is missing",
+        diag_note("%s: kept %zu sample%s with only kernel frames, because the deferred call chain "
+                  "is missing",
                   file, count, plural(count));
     return true;
 }

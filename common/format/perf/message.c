@@ -14,7 +14,7 @@
 #include "base/mem.h"
 #include "format/perf/header.h"
 
-#define OVERLOAD "record at a lower rate with -F, or with a larger buffer with -m"
+#define OVERLOAD "record at a lower rate (perf record -F) or with a larger buffer (perf record -m)"
 
 // One that has both a start and an end can be found after other text. Any other is a whole line.
 struct perf_message_sign {
@@ -137,6 +137,6 @@ void perf_message_report_record(struct span record, struct input *in)
     if (!span_skip(&record, "PERF_RECORD_LOST lost ") || !span_skip_number(&record, &count))
         return;
     in->damaged = true;
-    diag_warn_loss(in->place, (struct loss){"it lost # event(s), so " OVERLOAD, count},
+    diag_warn_loss(in->place, (struct loss){"lost # event(s); " OVERLOAD, count},
                    "perf could not keep up");
 }

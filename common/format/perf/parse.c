@@ -84,7 +84,7 @@ static void leave_out_line(struct perf_parser *parser, struct place place)
 {
     parser->bad_lines++;
     parser->in->damaged |= parser->found || parser->is_sure;
-    diag_warn(place, "left out a line that is neither a sample nor a frame of one");
+    diag_warn(place, "left out a line that is neither a sample header nor a frame");
 }
 
 // A sample may have no frame, but its header has the fields that others have.
@@ -129,8 +129,8 @@ static bool pass_gap(struct perf_parser *parser)
     if (parser->sample.stack.has_root)
         return end_sample(parser);
     if (!parser->has_noted_gap)
-        diag_note("%s:%" PRIu64 ": took the frames on both sides of a blank line for one sample; "
-                  "has the first line of one been removed?",
+        diag_note("%s:%" PRIu64 ": treated the frames before and after a blank line as one sample; "
+                  "is a sample's header line missing?",
                   parser->in->place.file, parser->in->place.line);
     parser->has_noted_gap = true;
     return true;
@@ -147,7 +147,7 @@ static bool read_frame(struct perf_parser *parser, struct span line)
         parser->has_loose_frames |= form.is_sure;
         parser->bad_lines += !form.is_sure;
         parser->in->damaged |= parser->found || form.is_closed;
-        diag_warn(parser->in->place, "left out a frame whose sample has no first line");
+        diag_warn(parser->in->place, "left out a frame that has no sample header before it");
         return true;
     }
     if (parser->state == PERF_HEADER) {
@@ -223,7 +223,7 @@ static bool read_other(struct perf_parser *parser)
         parser->state = PERF_BROKEN;
         parser->in->damaged = true;
         diag_warn_loss(parser->in->place, (struct loss){"left out # sample(s)", 1},
-                       "other text has broken into a frame, as stderr does after 2>&1");
+                       "a frame is mixed with other text, perhaps from stderr after 2>&1");
     } else {
         leave_out_line(parser, parser->in->place);
     }
@@ -297,9 +297,9 @@ static bool refuse(const struct perf_parser *parser)
 {
     if (parser->has_loose_frames && !parser->found && parser->bad_lines <= SPARE_BAD_LINES &&
         !parser->in->failed)
-        return diag_error((struct place){parser->in->place.file},
-                          "these frames have no line that begins a sample; add comm to the fields "
-                          "of perf script -F");
+        return diag_error(
+            (struct place){parser->in->place.file},
+            "the frames have no sample headers; add comm to the fields of perf script -F");
     return input_reject(parser->in);
 }
 

@@ -33,17 +33,15 @@ void perf_reach_advise(const struct perf_reach *reach, uint64_t total)
     if (total == 0)
         return;
     if (reach->flat == total)
-        diag_note("the samples have no callers; for stacks, record with: perf record -g");
+        diag_note("the samples have no call stacks; record with: perf record -g");
     if (whole_percent(reach->at_limit, total) >= AT_LIMIT_PERCENT)
-        diag_note(
-            "%u%% of the cost is in stacks that seem cut off at perf's limit, %d frames by "
-            "default; before recording, run: sysctl kernel.perf_event_max_stack=4096, and give "
-            "perf script --max-stack 4096",
-            whole_percent(reach->at_limit, total), USUAL_MOST_FRAMES);
+        diag_note("%u%% of the cost is in stacks that seem cut off at perf's depth limit (%d "
+                  "frames by default); run sysctl kernel.perf_event_max_stack=4096, record again, "
+                  "and use perf script --max-stack 4096",
+                  whole_percent(reach->at_limit, total), USUAL_MOST_FRAMES);
     if (whole_percent(reach->rootless, total) >= ROOTLESS_PERCENT)
-        diag_note(
-            "%u%% of the cost is in stacks that seem cut off, as they reach neither main nor a "
-            "thread's start; build with -fno-omit-frame-pointer, or record with "
-            "--call-graph dwarf,65528",
-            whole_percent(reach->rootless, total));
+        diag_note("%u%% of the cost is in stacks that seem cut off, because they do not reach main "
+                  "or the start of a thread; build with -fno-omit-frame-pointer, or record with "
+                  "--call-graph dwarf,65528",
+                  whole_percent(reach->rootless, total));
 }

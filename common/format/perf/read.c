@@ -21,7 +21,8 @@ static bool read_samples(struct input *in, struct reading *reading)
     if (!perf_parse(in, samples))
         return false;
     if (in->one_of_several && !samples->has_taken)
-        diag_warn((struct place){in->place.file}, "left out a file that has only other events");
+        diag_warn((struct place){in->place.file},
+                  "left out this file, which has no samples of the selected event");
     return true;
 }
 

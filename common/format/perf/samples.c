@@ -104,7 +104,7 @@ bool perf_samples_add(struct perf_samples *samples, struct perf_sample *sample)
     struct span name = intern_get(&samples->events, sample->event);
     bool is_picked = sample->event == samples->choice.index;
     if (samples->options->all_events && sample->event >= LIMIT_COLUMNS)
-        return diag_error(sample->place, "the events pass the limit of %d", LIMIT_COLUMNS);
+        return diag_error(sample->place, "the events exceed the limit of %d", LIMIT_COLUMNS);
 
     while (tree->events.count <= sample->event)
         VEC_PUSH(tree->events, (struct event){{0}});
@@ -145,7 +145,7 @@ static bool name_events(const struct perf_samples *samples)
     if (choice->index == SPAN_NONE)
         choice_refuse(choice, NOWHERE, buf_string(&others));
     else if (others.size && !samples->options->all_events)
-        diag_note("took %.*s, and left out %s; events do not add up, so pick one with --event",
+        diag_note("using the event %.*s, and ignoring %s; use --event to choose another",
                   SPAN_SHOW(intern_get(&samples->events, (uint32_t)choice->index)),
                   buf_string(&others));
     buf_free(&others);

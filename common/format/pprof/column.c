@@ -42,7 +42,7 @@ bool pprof_column_choose(const struct pprof_tables *tables, const char *wanted, 
                          struct pprof_column *column)
 {
     if (tables->types.count > LIMIT_COLUMNS)
-        return diag_error(tables->place, "the sample types pass the limit of %d", LIMIT_COLUMNS);
+        return diag_error(tables->place, "the sample types exceed the limit of %d", LIMIT_COLUMNS);
     struct span preferred;
     if (!pprof_tables_string(tables, tables->default_type, &preferred))
         return false;

@@ -2,7 +2,7 @@
 
 #include "stacks/transform/shape.h"
 
-#define COMPARE "to see what has shrunk, give two whole profiles to collapsed-diff"
+#define COMPARE "to see what decreased, compare two full profiles with collapsed-diff"
 
 // By group, the sum of the event's values. The caller frees the array.
 static uint64_t *sum_groups(const struct event *event, const uint32_t *groups, size_t count)
@@ -64,8 +64,8 @@ static bool report_left_out(struct stack_tree *tree, const struct event *rest)
         return true;
     if (stack_tree_total(tree) == 0)
         return diag_error(NOWHERE,
-                          "every stack's %.*s is negative or zero; pick another event with "
-                          "--event, or " COMPARE,
+                          "every stack's %.*s is negative or zero; choose another event with "
+                          "--event, or, " COMPARE,
                           SPAN_SHOW(name));
     size_t stacks = 0;
     for (size_t node = 0; node < rest->values.count; node++)
@@ -75,7 +75,7 @@ static bool report_left_out(struct stack_tree *tree, const struct event *rest)
     diag_warn_loss(NOWHERE,
                    (struct loss){"left out # stack(s) with a sum of -#; " COMPARE, stacks,
                                  decimal_approximate(size)},
-                   "some %.*s is negative, as in a profile of a change", SPAN_SHOW(name));
+                   "some values of %.*s are negative, as in a delta profile", SPAN_SHOW(name));
     return true;
 }
 
@@ -88,8 +88,9 @@ static void drop_further_events(struct stack_tree *tree, const struct event *res
         if (rests[i].total == 0) {
             tree->events.at[kept++] = *event;
         } else {
-            diag_note("left out the event %.*s, which has negative stacks; --event picks it",
-                      SPAN_SHOW(buf_span(&event->name)));
+            diag_note(
+                "left out the event %.*s, which has negative values; use --event to select it",
+                SPAN_SHOW(buf_span(&event->name)));
             event_free(event);
         }
     }

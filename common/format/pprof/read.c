@@ -185,12 +185,13 @@ static void advise(struct pprof_parser *parser)
     if (!parser->has_samples)
         diag_note("%s: the profile has no samples; profile a longer run", file);
     else if (!parser->has_weight && others.size)
-        diag_note("%s: every %.*s is zero; --event picks another of: %s", file, SPAN_SHOW(name),
-                  buf_string(&others));
+        diag_note("%s: every value of %.*s is zero; use --event to choose another: %s", file,
+                  SPAN_SHOW(name), buf_string(&others));
     else if (parser->column.has_twin && !parser->options->event && parser->is_first)
-        diag_note("took %.*s; --event picks another of: %s", SPAN_SHOW(name), buf_string(&others));
+        diag_note("using the event %.*s; use --event to choose another: %s", SPAN_SHOW(name),
+                  buf_string(&others));
     if (parser->stack.has_nameless)
-        diag_note("%s: some frames are only addresses; to name them, run: go tool pprof -proto "
+        diag_note("%s: some frames have only an address; to add names, run: go tool pprof -proto "
                   "PROGRAM PROFILE",
                   file);
     buf_free(&others);
@@ -274,8 +275,9 @@ static void free_state(void *state)
 const struct format pprof_format = {
     .name = "pprof",
     .description = "a pprof profile",
-    .advice = "Go's runtime/pprof writes one",
-    .threads_advice = "they are the labels '" PPROF_THREAD "' and '" PPROF_TID "'",
+    .advice = "record one with Go's runtime/pprof, for example",
+    .threads_advice =
+        "threads are read from the sample labels '" PPROF_THREAD "' and '" PPROF_TID "'",
     .converter = "pprof2collapsed",
     .probe = opens_profile,
     .state_size = sizeof(struct pprof_state),

@@ -23,7 +23,7 @@ bool pprof_stack_spend(struct pprof_stack *stack, size_t size)
 {
     if (size > stack->allowance)
         return diag_error(stack->tables->place,
-                          "the frames of the profile pass the limit of %d times its size",
+                          "the profile's stacks expand past the limit of %d times its size",
                           MOST_GROWTH);
     stack->allowance -= size;
     return true;
@@ -122,7 +122,7 @@ bool pprof_stack_push(struct pprof_stack *stack, uint64_t id)
         return false;
     stack->label_bytes += run->label_bytes;
     if (stack->label_bytes > LIMIT_LINE)
-        return diag_error(tables->place, "a stack passes the limit of %zu MiB for a line",
+        return diag_error(tables->place, "a stack exceeds the limit of %zu MiB for a line",
                           LIMIT_LINE / MIB);
     for (uint32_t i = 0; i < run->count; i++)
         VEC_PUSH(stack->path, stack->known.at[run->start + i]);

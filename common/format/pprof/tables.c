@@ -6,11 +6,12 @@
 #include "format/pprof/value.h"
 
 #define DAMAGED "; the profile is cut off or damaged, so copy it again"
-#define MISSING "; the profile is cut off, or the program that wrote it is at fault"
+#define MISSING "; the profile is cut off, or was written incorrectly"
 
 bool pprof_tables_refuse(const struct pprof_tables *tables, const char *at)
 {
-    return diag_error(tables->place, "the field at offset %td does not fit its message" DAMAGED,
+    return diag_error(tables->place,
+                      "the field at offset %td runs past the end of its message" DAMAGED,
                       at - tables->bytes.data);
 }
 
@@ -21,8 +22,8 @@ const char *pprof_tables_blame(const struct pprof_tables *tables)
     struct cursor profile = {tables->bytes};
     for (struct wire_field field; wire_next(&profile, &field);)
         empty += field.number == PROFILE_STRING && field.bytes.size == 0;
-    return empty > 1 ? "profiles that were joined do not make one, so give the files apart"
-                     : "the profile is damaged, or the program that wrote it is at fault";
+    return empty > 1 ? "pprof profiles cannot be concatenated, so pass the files separately"
+                     : "the profile is damaged, or was written incorrectly";
 }
 
 bool pprof_tables_numbers(const struct pprof_tables *tables, struct span message,
@@ -69,7 +70,7 @@ static bool add_entry(struct pprof_tables *tables, struct pprof_table *table, st
     uint64_t id = numbers.of[ENTRY_ID];
     size_t fresh = table->messages.count;
     if (idmap_add(&table->indexes, key_of(tables, id), fresh) != fresh)
-        return diag_error(tables->place, "there are two of %s %" PRIu64 "; %s", table->noun, id,
+        return diag_error(tables->place, "%s %" PRIu64 " is defined twice; %s", table->noun, id,
                           pprof_tables_blame(tables));
     VEC_PUSH(table->messages, message);
     return true;
@@ -131,7 +132,7 @@ bool pprof_tables_read(struct pprof_tables *tables, struct span bytes, struct pl
         if (!read_field(tables, field))
             return false;
         if (count_entries(tables) > PPROF_MOST_ENTRIES)
-            return diag_error(place, "the tables of the profile pass the limit of %d entries",
+            return diag_error(place, "the tables of the profile exceed the limit of %d entries",
                               PPROF_MOST_ENTRIES);
     }
     if (profile.overrun)

@@ -20,7 +20,7 @@ static struct pprof_value choose_time(const struct event *event)
     while (value.shift < 0 && ++index < COUNT_OF(times))
         value = in_time(event, index);
     if (!value.shift && !event_is_exact(event, &value.scaler))
-        diag_note("times are rounded to whole %s; the total is kept", value.unit.data);
+        diag_note("times are rounded to whole %s; the total is unchanged", value.unit.data);
     return value;
 }
 

@@ -160,7 +160,8 @@ static void add_shift(struct pprof_writer *w, int shift)
 {
     struct buf comment = {0};
     pprof_value_add_shift(&comment, shift);
-    diag_note("to be integers of 63 bits, %s; proportions are kept", buf_string(&comment));
+    diag_note("to fit pprof's 63-bit integers, %s; proportions are unchanged",
+              buf_string(&comment));
     wire_add_number(&w->out->buf, PROFILE_COMMENT, string_id(w, buf_span(&comment)));
     buf_free(&comment);
 }

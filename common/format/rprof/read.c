@@ -66,11 +66,10 @@ static struct rprof_stack stack_of_sample(struct rprof_parser *p)
 static void drop_half_sample(struct rprof_parser *p, uint64_t line)
 {
     p->waiting = false;
-    input_warn_cut_off(
-        p->in, line,
-        (struct loss){"left out # incomplete sample(s), as R leaves when it is killed; "
-                      "end profiling with Rprof(NULL)",
-                      1});
+    input_warn_cut_off(p->in, line,
+                       (struct loss){"left out # incomplete sample(s), perhaps because R was "
+                                     "killed; end profiling with Rprof(NULL)",
+                                     1});
 }
 
 // A line that is cut between two frames looks whole, but its root is false. If the line's end gives
@@ -109,7 +108,7 @@ static void leave_out_line(struct rprof_parser *p, struct span line)
         rprof_tally_drop_piece(&p->tally);
     } else {
         p->in->damaged |= p->run.has_header || p->tally.samples;
-        diag_warn(p->in->place, "left out a line that is no sample of R's");
+        diag_warn(p->in->place, "left out a line that is not an Rprof sample");
     }
 }
 
@@ -119,7 +118,7 @@ static bool settle_line(struct rprof_parser *p, struct span line, uint32_t id)
     enum rprof_progress progress = p->sample.progress;
     p->waiting = true;
     if (p->sample.size > LIMIT_LINE)
-        return diag_error(p->in->place, "a sample passes the limit of %zu MiB", LIMIT_LINE / MIB);
+        return diag_error(p->in->place, "a sample exceeds the limit of %zu MiB", LIMIT_LINE / MIB);
     // Where lines have a prefix, frames without one are only the end of a line.
     if (progress == RPROF_MALFORMED || (p->sample.pieces && p->prefix_size) ||
         (progress == RPROF_UNSURE && p->in->unterminated && p->had_final_blank)) {
@@ -299,8 +298,8 @@ static bool read_lines(struct rprof_parser *p)
     if (p->tally.samples == 0)
         diag_warn(file, NO_SAMPLES);
     if (p->new_pages)
-        diag_note("%s: R gives no size for %" PRIu64 " new page%s of small vectors; the event "
-                  "samples counts them too",
+        diag_note("%s: R records no size for %" PRIu64
+                  " new page%s of small vectors; to count them too, use the event 'samples'",
                   p->in->place.file, p->new_pages, plural(p->new_pages));
     return true;
 }
@@ -339,10 +338,10 @@ static bool read_runs(struct input *in, struct reading *reading)
 
 const struct format rprof_format = {
     .name = "rprof",
-    .description = "a profile of R's",
-    .advice = "Rprof() begins one with sample.interval=N",
-    .lines_advice = "it needs Rprof(line.profiling=TRUE), and code that was read by source(file, "
-                    "keep.source=TRUE); Rprofmem records none",
+    .description = "an R profile",
+    .advice = "a file from Rprof() starts with sample.interval=N",
+    .lines_advice = "load the code with source(file, keep.source=TRUE) and record with "
+                    "Rprof(line.profiling=TRUE); Rprofmem does not record lines",
     .converter = "rprof2collapsed",
     .probe_line = opens_run,
     .read = read_runs,

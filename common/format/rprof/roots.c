@@ -114,9 +114,9 @@ bool rprof_roots_end_run(struct rprof_roots *roots, struct rprof_tally *tally)
         bool whole = is_whole(roots, held, has_cuts);
         if (!whole)
             diag_warn(held.place,
-                      "a sample seems to have lost its outer frames, and is filed under "
-                      "[truncated]: R 4.2 and older end a line at 10,000 bytes, whatever the "
-                      "bufsize; shorten the stack, as Rprof(filter.callframes=TRUE) does");
+                      "a sample seems to have lost its outer frames, and is shown under "
+                      "[truncated]; R 4.2 and older cut each line at 10,000 bytes, regardless of "
+                      "bufsize; for shorter stacks, use Rprof(filter.callframes=TRUE)");
         sample.stack = make_node(roots, sample.stack, whole);
         // A full line is longer than a block.
         ok = rprof_tally_add(tally, sample, true);

@@ -30,7 +30,8 @@ static struct span file_name(const struct rprof_run *run, uint64_t number, struc
     uint32_t name = idmap_find(&run->files, idmap_wide_key(0, number));
     if (name != NO_ID)
         return intern_get(&run->names, name);
-    diag_warn(place, "no #File line names file %" PRIu64 "; it shows as ?", number);
+    diag_warn(place, "file %" PRIu64 " is not defined by any #File line, so its name is shown as ?",
+              number);
     return span_of("?");
 }
 

@@ -34,9 +34,10 @@ static bool find_columns(struct rprof_tally *tally)
         return diag_error(
             place, "%s",
             first == RPROF_MEMORY
-                ? "this run has no memory figures; record it with Rprof(memory.profiling=TRUE)"
-            : has_header ? "the interval is 0, so there are no times; count the samples"
-                         : "Rprofmem records no time; count memory or samples");
+                ? "this run has no memory data; record it with Rprof(memory.profiling=TRUE)"
+            : has_header
+                ? "the sampling interval is 0, so there are no times; count samples instead"
+                : "Rprofmem does not record time; count memory or samples instead");
     for (enum rprof_event event = 0; event < RPROF_EVENTS; event++) {
         struct span name = span_of(event_names[event]);
         struct unit unit = unit_of(tally, event);
@@ -83,9 +84,9 @@ bool rprof_tally_add(struct rprof_tally *tally, struct rprof_count sample, bool 
 void rprof_tally_drop_piece(struct rprof_tally *tally)
 {
     tally->in->damaged |= tally->run->has_header || tally->samples;
-    diag_warn_loss(tally->in->place, (struct loss){"left out # piece(s) of lines", 1},
-                   "lines run into each other, as when R is killed or forked workers share a "
-                   "file; have each worker record to its own");
+    diag_warn_loss(tally->in->place, (struct loss){"left out # partial line(s)", 1},
+                   "some lines are garbled, perhaps because R was killed or forked workers shared "
+                   "the file; give each worker its own file");
 }
 
 void rprof_tally_distrust_crossings(struct rprof_tally *tally)

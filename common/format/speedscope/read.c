@@ -47,7 +47,7 @@ static bool push(struct speedscope_file *file, uint32_t index)
 {
     if (index >= file->document.frames.count)
         return diag_error(file->in->place,
-                          "damaged file: profile %zu has a frame that \"shared\" lacks",
+                          "damaged file: profile %zu refers to a frame that is not in \"shared\"",
                           file->number);
     if (file->stack.count > LIMIT_DEPTH)
         return stack_tree_check_depth(file->stack.count, file->in->place);
@@ -198,9 +198,9 @@ static bool opens_file(struct span line, struct span rest)
 
 const struct format speedscope_format = {
     .name = "speedscope",
-    .description = "speedscope's JSON",
-    .advice = "py-spy record --format speedscope writes it",
-    .lines_advice = "only sampled profiles have them, such as py-spy's and rbspy's",
+    .description = "a speedscope profile",
+    .advice = "record one with py-spy record --format speedscope, for example",
+    .lines_advice = "only sampled profiles, such as those of py-spy and rbspy, have lines",
     .probe = probe,
     .probe_line = opens_file,
     .begins_at_probe = true,

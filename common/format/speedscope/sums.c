@@ -25,8 +25,10 @@ bool speedscope_sums_begin(struct speedscope_sums *sums, struct span unit, struc
     const struct speedscope_unit *own = units;
     while (!span_is(unit, own->name))
         if (++own == units + COUNT_OF(units))
-            return diag_error(place, "speedscope's format has no unit '%.*s'; write \"none\" there",
-                              SPAN_SHOW(unit));
+            return diag_error(
+                place,
+                "'%.*s' is not a unit of speedscope's format; change it to \"none\" in the file",
+                SPAN_SHOW(unit));
     size_t i = 0;
     while (i < sums->count && strcmp(sums->columns[i].name, own->event) != 0)
         i++;
@@ -116,7 +118,7 @@ bool speedscope_sums_commit(struct speedscope_sums *sums, const struct reading *
             if (!add_column(own, &reading->tree->events.at[columns[i].event], place))
                 return false;
         } else if (own->total && !reading->options->event) {
-            diag_note("%s: left out the profiles that count %s; for those, give --event %s",
+            diag_note("%s: left out the profiles that count %s; to see them, use --event %s",
                       place.file, own->name, own->name);
         }
     }

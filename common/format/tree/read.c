@@ -24,9 +24,8 @@ struct tree_parser {
 
 static bool refuse(const struct tree_parser *p)
 {
-    return diag_error(p->in->place,
-                      "this line of the tree is damaged, or one before it is missing; "
-                      "to change a tree, use collapsed-filter");
+    return diag_error(p->in->place, "this line of the tree is damaged, or an earlier line is "
+                                    "missing; edit trees only with collapsed-filter");
 }
 
 // Takes numbers off the front, each with the space after it.
@@ -289,10 +288,12 @@ static bool read_trees(struct input *in, struct reading *reading)
         if ((line = span_trim(line)).size == 0)
             continue;
         if (!opens_tree(line, line))
-            return found ? diag_error(in->place, "more follows the tree; give the files apart")
+            return found ? diag_error(in->place, "there is extra data after the tree; pass each "
+                                                 "profile as a separate file")
                          : input_reject(in);
         if (!span_ends(line, TREE_MAGIC TREE_VERSION))
-            return diag_error(in->place, "this version of the tree form is newer than this tool");
+            return diag_error(in->place,
+                              "this tree is in a newer format; upgrade profpipe to read it");
         if (!(found = read_tree(in, reading)))
             return false;
     }
@@ -301,8 +302,8 @@ static bool read_trees(struct input *in, struct reading *reading)
 
 const struct format tree_format = {
     .name = "tree",
-    .description = "a profile in the tree form",
-    .advice = "collapsed-filter writes one",
+    .description = "a profile in profpipe's tree format",
+    .advice = "create one with collapsed-filter",
     .probe_line = opens_tree,
     .begins_at_probe = true,
     .read = read_trees,

@@ -118,7 +118,7 @@ static bool add_nodes(struct v8_profile *profile)
         profile->in->damaged = true;
         diag_warn_loss(place,
                        (struct loss){"kept # sample(s) under " FRAME_UNKNOWN, costs[count].samples},
-                       "a sample has a node that is missing");
+                       "a sample refers to a node that does not exist");
         ok = add_node(profile, NULL, (struct v8_stack){STACK_ROOT}, costs[count]);
     }
     free(stacks);
@@ -154,8 +154,8 @@ static bool finish(struct reading *reading)
         buf_free(&amount);
     }
     if (whole_percent(state->truncated, event->total))
-        diag_note("filed %u%% of the cost under " FRAME_TRUNCATED
-                  ", since its stacks seem to be deeper than V8 records",
+        diag_note("%u%% of the cost is shown under " FRAME_TRUNCATED
+                  ", because its stacks seem to be deeper than V8 can record",
                   whole_percent(state->truncated, event->total));
     return true;
 }
@@ -190,10 +190,10 @@ static bool opens_profile(struct span line, struct span rest)
 
 const struct format v8_format = {
     .name = "v8",
-    .description = "a profile of V8's",
-    .advice = "node --cpu-prof and node --heap-prof write those",
-    .lines_advice = "V8 records them only in a CPU profile, as its positionTicks",
-    .threads_advice = "V8 writes a file for each thread",
+    .description = "a V8 profile",
+    .advice = "record one with node --cpu-prof or node --heap-prof",
+    .lines_advice = "V8 records lines only in CPU profiles, in the field positionTicks",
+    .threads_advice = "V8 writes a separate file for each thread",
     .probe = probe,
     .probe_line = opens_profile,
     .begins_at_probe = true,

@@ -48,7 +48,7 @@ static bool order_nodes(struct v8_stacker *s, struct place place)
     free(path.at);
     free(met_from);
     if (circle != NO_ID)
-        return diag_error(place, "damaged profile: the parents of node %" PRIu32 " form a circle",
+        return diag_error(place, "damaged profile: the parents of node %" PRIu32 " form a cycle",
                           nodes[circle].id);
     return roots == 1 || diag_error(place, "damaged profile: %zu nodes have no parent", roots);
 }

@@ -169,13 +169,14 @@ static bool note_changes(const struct budget_plan *plan, uint64_t budget)
     buf_printf(&note, ", so %scosts are approximate", nameless ? "" : "inclusive ");
     if (cut)
         buf_printf(&note,
-                   "; %.3g%% of the cost keeps at most its innermost %d frames, and so has a false "
-                   "root",
+                   "; stacks with %.3g%% of the cost were cut to at most their innermost %d "
+                   "frames, so their roots are wrong",
                    100 * (double)cut / (double)stack_tree_total(tree), FEW_FRAMES);
     if (nameless)
-        buf_printf(&note,
-                   "; the lightest functions, %.3g%% of the cost, are folded into " FRAME_OTHER,
-                   100 * (double)nameless / (double)stack_tree_total(tree));
+        buf_printf(
+            &note,
+            "; the cheapest functions, with %.3g%% of the cost, were merged into " FRAME_OTHER,
+            100 * (double)nameless / (double)stack_tree_total(tree));
     diag_note("%s; for exact costs, give the profile to collapsed-report, or raise --budget",
               buf_string(&note));
     buf_free(&note);

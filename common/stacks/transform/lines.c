@@ -93,8 +93,8 @@ bool stack_lines_keep(struct stack_tree *tree)
         caveats_note_regrouping(&tree->caveats);
     stack_trim_hide(tree, (struct stack_hiding){unplaced, NULL});
     free(unplaced);
-    return any ||
-           diag_error(NOWHERE, "no frame has a line; record native code with cg-record --lines, "
-                               "give --lines to any converter before this tool, or see "
-                               "collapsed-report(1) for the profilers that have lines");
+    return any || diag_error(NOWHERE,
+                             "the profile has no line numbers; record native code with cg-record "
+                             "--lines, and give --lines to any converter earlier in the pipeline; "
+                             "collapsed-report(1) lists the profilers that record lines");
 }

@@ -7,14 +7,14 @@
 #include "stacks/transform/shape.h"
 #include "stacks/transform/trim.h"
 
-#define ADVICE_ORDER "an option sees only what those before it leave"
+#define ADVICE_ORDER "options apply in order, so an earlier one may have removed it"
 #define ADVICE_NAMES "collapsed-report --top 0 lists the names"
 
 void stack_operation_check(struct stack_operation operation)
 {
     // As from a variable that is not set.
     if (operation.text && !*operation.text)
-        diag_exit(EXIT_USAGE, "--%s takes a pattern, and this one is empty", operation.option);
+        diag_exit(EXIT_USAGE, "--%s needs a pattern that is not empty", operation.option);
     if (operation.kind == STACK_OPERATION_STRIP) {
         struct expression expression;
         expression_of_option(&expression, operation.text, operation.option);
@@ -91,7 +91,7 @@ bool stack_operation_apply(struct stack_tree *tree, struct stack_operation opera
         return keep_only(tree, &operation, 1);
     case STACK_OPERATION_HIDE_RUNTIME:
         if (!stack_runtime_hide(tree, &runtimes[operation.runtime]))
-            diag_note("--%s %s finds no frame to hide", operation.option, operation.text);
+            diag_note("--%s %s found no frames to hide", operation.option, operation.text);
         return true;
     case STACK_OPERATION_STRIP:
         return strip(tree, operation);
