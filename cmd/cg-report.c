@@ -4,7 +4,7 @@ int main(int argc, char **argv)
 {
     const struct cli_command command = {
         "cg-report", "[file ...]",
-        "Sum profiles by function, as collapsed-report does, but keep the symbols.",
-        "cg-report --percent callgrind.out.1 | lean-demangle"};
+        "Show the tables of collapsed-report, without demangling or shortening names.",
+        "cg-report callgrind.out.1 | lean-demangle"};
     return command_report(command, true, argc, argv);
 }

@@ -18,7 +18,7 @@ struct job {
 static bool save_baseline(struct job *job, struct load_profile *profile, struct output *out)
 {
     const struct caveats *caveats = &profile->summary->caveats;
-    diag_make_strict("saved nothing, since a baseline must be sound");
+    diag_make_strict("saved no baseline, because the profile gave a warning");
     if (!load_compared(&job->files, 1, &job->load, profile, profile->summary) ||
         !gate_check_whole(caveats, NULL))
         return false;
@@ -32,7 +32,7 @@ static bool compare(struct job *job, struct load_profile profiles[2])
     const char *const names[] = {input_name(job->files.at[0]), input_name(job->files.at[1])};
     // Cost that damage has taken from a profile would pass for a gain.
     if (job->gate.limits.count)
-        diag_make_strict("the limits were not checked, since that takes two sound profiles");
+        diag_make_strict("the limits were not checked, because a profile gave a warning");
     return load_compared(files, 2, &job->load, profiles, job->difference.summaries) &&
            difference_make(&job->difference, names) && diag_flush() &&
            gate_check(&job->gate, &job->difference, names);
@@ -48,7 +48,8 @@ static bool show(struct job *job, struct load_profile profiles[2], struct output
         collapsed_write_differential(trees[DIFFERENCE_NEW], &job->collapsed, out);
         return true;
     }
-    difference_drop_under(difference, MAX(job->gate.least_change, job->markdown));
+    // Only JSON lists the functions that did not change.
+    difference_drop_under(difference, MAX(job->gate.least_change, !job->report.json));
     if (job->report.json)
         return difference_write_json(difference, &job->gate, &job->report, out);
     (job->markdown ? difference_write_markdown : difference_write_text)(difference, &job->gate,
@@ -66,7 +67,7 @@ static void check_usage(const struct job *job, bool has_thresholds)
                               "stdout: collapsed-diff --save-baseline PROFILE > BASELINE");
     if (!job->saves &&
         (job->files.count != 2 || (strcmp(files[0], "-") == 0 && strcmp(files[1], "-") == 0)))
-        diag_exit(EXIT_USAGE, "give two profiles, OLD and NEW, of which one may be - for stdin");
+        diag_exit(EXIT_USAGE, "give two profiles, OLD and NEW; one of them may be - for stdin");
 }
 
 static void parse_options(struct job *job, int argc, char **argv)
@@ -75,22 +76,22 @@ static void parse_options(struct job *job, int argc, char **argv)
     const char *least = NULL;
     int sort = REPORT_BY_SELF;
     const struct cli_option options[] = {
-        {'B', "save-baseline", NULL, "write the baseline of one profile, to commit as OLD",
+        {'B', "save-baseline", NULL, "summarize one profile, for later use as OLD",
          .flag = &job->saves},
-        {'l', "limit", "AMOUNT[%][:PATTERN]", "exit 3 if the total, or a function, grew by more",
+        {'l', "limit", "AMOUNT[%][:PATTERN]", "exit 3 if the total or a function grew by more",
          .list = &limits},
-        {'m', "min-change", "AMOUNT[%]", "ignore smaller changes; % is of the old total",
+        {'m', "min-change", "AMOUNT[%]", "ignore smaller changes (% of the old total)",
          .text = &least},
-        {'i', "ignore-new", NULL, "leave new functions to their callers' limits",
+        {'i', "ignore-new", NULL, "apply no limit to functions that are only in NEW",
          .flag = &job->gate.ignores_new},
         {'S', "scale", NULL, "scale NEW to the total of OLD",
          .flag = &job->difference.options.scaled},
-        {'s', "sort", "self|inclusive", "whose change orders the rows (default: self)",
+        {'s', "sort", "self|inclusive", "sort by the change in this cost (default: self)",
          .choice = &sort},
         REPORT_TOP_OPTION(job->report),
         REPORT_RAW_OPTION(job->report),
         REPORT_JSON_OPTION(job->report),
-        {'M', "markdown", NULL, "write a report for a pull request", .flag = &job->markdown},
+        {'M', "markdown", NULL, "write Markdown, as for a pull request", .flag = &job->markdown},
         {'t', "stacks", NULL, "write 'stack OLD NEW' lines, for a flame graph",
          .flag = &job->stacks},
         COLLAPSED_HEADER_OPTIONS(job->collapsed),
@@ -98,8 +99,8 @@ static void parse_options(struct job *job, int argc, char **argv)
     };
     const struct cli_command command = {
         "collapsed-diff", "OLD NEW",
-        "Compare two profiles of any format, and fail if cost has grown.",
-        "collapsed-diff -l 2% -l 10%:. -m 0.5% perf.baseline callgrind.out.1", options};
+        "Compare two profiles function by function, and check limits on their growth.",
+        "collapsed-diff --limit 2% --limit 10%:parse old.cg new.cg", options};
     job->files = command_parse(command, &job->load, false, argc, argv);
     check_usage(job, limits.count || least);
     job->difference.options.by_inclusive = sort == REPORT_BY_INCLUSIVE;

@@ -4,7 +4,7 @@ int main(int argc, char **argv)
 {
     const struct cli_command command = {
         "collapsed-report", "[file ...]",
-        "Sum any profiles by function or by line, or show their tree or source.",
+        "Show where a profile spends its cost: by function, by line, or as a call tree.",
         "cg-record -- ./prog | collapsed-report"};
     return command_report(command, false, argc, argv);
 }

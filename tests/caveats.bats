@@ -81,16 +81,16 @@ sampled: stacks were dropped to fit a size, so inclusive costs are approximate; 
 incomplete: the profile is cut off or damaged, or lacks part of the run, so cost is missing
 the recorded command exited with status 3
 
-    self  inclusive  file  function
-10.00 us  ~10.00 us  -     tax
- 5.00 us   ~5.00 us  -     buy
-    0 ns  ~15.00 us  -     main' collapsed-report --quiet < <(stacks "$SAMPLED" "$INCOMPLETE" '# exit: status=3')
+           self           inclusive  function
+10.00 us  66.7%  ~10.00 us   ~66.7%  tax
+ 5.00 us  33.3%   ~5.00 us   ~33.3%  buy
+    0 ns   0.0%  ~15.00 us  ~100.0%  main' collapsed-report --quiet < <(stacks "$SAMPLED" "$INCOMPLETE" '# exit: status=3')
     gives "$(stacks | collapsed-report)" collapsed-report < <(stacks '# exit: status=0')
 }
 
 @test "self costs become approximate once a filter has moved them by their stacks" {
-    stacks "$SAMPLED" | collapsed-filter --hide tax | collapsed-report | grep -Fx '~10.00 us  ~15.00 us  -     main'
-    stacks "$SAMPLED" | collapsed-filter --strip x | collapsed-report | grep -Fx '10.00 us  ~10.00 us  -     ta'
+    stacks "$SAMPLED" | collapsed-filter --hide tax | collapsed-report | grep -Fx '~10.00 us  ~66.7%  ~15.00 us  ~100.0%  main'
+    stacks "$SAMPLED" | collapsed-filter --strip x | collapsed-report | grep -Fx '10.00 us  66.7%  ~10.00 us   ~66.7%  ta'
 }
 
 @test "a difference says which profile has each, and marks its figures" {
@@ -98,7 +98,8 @@ the recorded command exited with status 3
     stacks "$SAMPLED" '# exit: status=3' >new
     gives "$(rows 'old: incomplete' 'new: sampled' 'new: the recorded command exited with status 3')" \
         piped "collapsed-diff old new | grep -E '^(old|new):' | cut -d : -f 1,2"
-    collapsed-diff old new | grep -E ' 15.00 us +~15.00 us .* main$'
+    collapsed-diff old <(cat new - <<<'main 1') | grep -E ' 15.00 us +~16.00 us +~100.0% .* main$'
+    collapsed-diff --markdown old <(cat new - <<<'main 1') | grep -F '| +1.00 us (new) | ~16.00 us (100.0%) | ~+1.00 us (+6.67%) |'
     gives '["sampled","incomplete"]' piped 'collapsed-diff --json old new | jq -c .caveats'
 }
 

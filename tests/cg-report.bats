@@ -10,27 +10,27 @@ json() {
     gives 'cmd: ./shop
 total: 100 of Ir in 5 functions
 
-self  inclusive  calls  file    function
-  50         50      9  shop.c  fib
-  40         40     10  tax.c   tax
-   5        100      0  shop.c  main
-   3         13      9  shop.c  sell
-   2         32      1  shop.c  buy' cg-report "$DATA/shop.cg"
+     self    inclusive  calls  file    function
+50  50.0%   50   50.0%      9  shop.c  fib
+40  40.0%   40   40.0%     10  tax.c   tax
+ 5   5.0%  100  100.0%      0  shop.c  main
+ 3   3.0%   13   13.0%      9  shop.c  sell
+ 2   2.0%   32   32.0%      1  shop.c  buy' cg-report "$DATA/shop.cg"
 }
 
 @test "times get units; --sort and --top choose the rows" {
     gives 'cmd: /srv/shop.php
 total: 10.00 us of Time_(10ns) in 7 functions
 
-  self  inclusive  calls  file      function
-550 ns   10.00 us      1  shop.php  {main}
-600 ns    8.60 us      2  shop.php  route
+        self         inclusive  calls  file      function
+550 ns  5.5%  10.00 us  100.0%      1  shop.php  {main}
+600 ns  6.0%   8.60 us   86.0%      2  shop.php  route
 ... and 5 more; --top 0 shows all' cg-report --sort inclusive --top 2 "$DATA/shop.xdebug"
 }
 
 @test "--percent, --raw and --headers" {
     cg-report --percent "$DATA/shop.xdebug" | grep -Fx ' 6.00%     86.00%      2  shop.php      route'
-    cg-report --raw "$DATA/shop.xdebug" | grep -Fx '  60        860      2  shop.php      route'
+    cg-report --raw "$DATA/shop.xdebug" | grep -Fx ' 60   6.0%   860   86.0%      2  shop.php      route'
     cg-report --headers "$DATA/shop.cg" | grep -Fx 'desc: Trigger: Program termination'
 }
 
@@ -38,14 +38,14 @@ total: 10.00 us of Time_(10ns) in 7 functions
     gives 'cmd: ./shop
 total: 100 of Ir in 5 functions
 
-self  inclusive  calls  file    function
-   3         13      9  shop.c  sell
+   self  inclusive  calls  file    function
+3  3.0%  13  13.0%      9  shop.c  sell
 
-    cost  calls  line  file    caller
-      13      9    12  shop.c  main
+         cost  calls  line  file    caller
+    13  13.0%      9    12  shop.c  main
 
-    cost  calls  line  file   callee
-      10      9    30  tax.c  tax' cg-report --function sell "$DATA/shop.cg"
+         cost  calls  line  file   callee
+    10  10.0%      9    30  tax.c  tax' cg-report --function sell "$DATA/shop.cg"
 }
 
 @test "a pattern is an exact name, or else text or an expression" {
@@ -89,8 +89,8 @@ END
 }
 
 @test "a long file name keeps its end, in a column of 24" {
-    gives "$(rows 'total: 1 of t in 1 function' '' 'self  inclusive  calls  file                      function' \
-        '   1          1      0  ...λλλλλλλλλλλλλλλλλλλ.c  a')" cg-report < <(rows 'events: t' "fl=/src/$(repeat λ 30).c" fn=a '1 1')
+    gives "$(rows 'total: 1 of t in 1 function' '' '     self  inclusive  file                      function' \
+        '1  100.0%  1  100.0%  ...λλλλλλλλλλλλλλλλλλλ.c  a')" cg-report < <(rows 'events: t' "fl=/src/$(repeat λ 30).c" fn=a '1 1')
 }
 
 @test "--json has the documented shape" {
@@ -111,7 +111,7 @@ END
 @test "the default fits a screen, and stays aligned through a demangler" {
     cg-report "$DATA/lean-shop.cg.gz" | lean-demangle >out
     (($(wc -l <out) <= 23))
-    grep -E '^25559[0-9]+ +25559[0-9]+ +565000  shop +Shop.Rule.apply \(shop\)$' out
+    grep -E '^(25,559,[0-9]+ +[0-9.]+% +){2}565,000  shop +Shop.Rule.apply \(shop\)$' out
 }
 
 @test "webgrind's files of both versions give the same report" {

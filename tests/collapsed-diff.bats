@@ -5,18 +5,29 @@ load difference
 @test "the table has old, new and change, the largest change first" {
     gives 'total: 200 to 135, -65 (-32.50%)
 
-old self  new self  self +/-  old incl.  new incl.  incl. +/-     in %  function
-     100         0      -100        100          0       -100     gone  sell
-     100       130       +30        100        130        +30  +30.00%  tax
-       0         5        +5          0          5         +5      new  ship
-       0         0         0        200        135        -65  -32.50%  main
-       0         0         0        100        130        +30  +30.00%  buy' collapsed-diff old - < <(rows 'main;buy;tax 130' 'main;ship 5')
+old self    new self    self change  old incl.    new incl.   incl. change  function
+     100    0   0.0%  -100     gone        100    0    0.0%  -100     gone  sell
+     100  130  96.3%   +30  +30.00%        100  130   96.3%   +30  +30.00%  tax
+       0    5   3.7%    +5      new          0    5    3.7%    +5      new  ship
+       0    0   0.0%     0       0%        200  135  100.0%   -65  -32.50%  main
+       0    0   0.0%     0       0%        100  130   96.3%   +30  +30.00%  buy' collapsed-diff old - < <(rows 'main;buy;tax 130' 'main;ship 5')
+}
+
+@test "only JSON lists a function that did not change, and a tiny change does not look like none" {
+    rows 'tax 1000000000' 'sell 5' >old
+    rows 'tax 1000000001' 'sell 5' >new
+    COLUMNS=80 gives 'total: 1,000,000,005 to 1,000,000,006, +1 (+<0.01%)
+
+self change              new incl.  incl. change  function
++1  +<0.01%  1,000,000,001  >99.9%   +1  +<0.01%  tax' collapsed-diff old new
+    gives '["tax","sell"]' json '[.functions[].name]' old new
+    gives 'no function changed' tail -n 1 <(collapsed-diff old old)
 }
 
 @test "--json has the documented shape; --sort, --top and --min-change choose the rows" {
     rows 'main;buy;tax 130' 'main;sell 102' >new
     gives '{"event":"Ir","unit":"Ir","caveats":[],"old":200,"new":232,"verdict":null,"limits":[],"functions":[
-{"name":"main","file":"","object":"","self":{"old":0,"new":0},"inclusive":{"old":200,"new":232}}]}' collapsed-diff -j -u Ir -s inclusive -n 1 old new
+{"name":"main","label":"main","file":"","object":"","self":{"old":0,"new":0},"inclusive":{"old":200,"new":232}}]}' collapsed-diff -j -u Ir -s inclusive -n 1 old new
     gives '["tax","sell","main","buy"]' json '[.functions[].name]' --min-change 2 old new
     gives '["tax","main","buy"]' json '[.functions[].name]' --min-change 1.1% old new
 }
@@ -46,11 +57,10 @@ old self  new self  self +/-  old incl.  new incl.  incl. +/-     in %  function
     sampled us 1 inclusive 'main;buy;tax 1000' 'main;sell;tax 1000' 'main;ship;tax 1000' 'main;ship 5' >old
     sampled ns 1000 inclusive 'main;buy;tax 1150000' 'main;sell;tax 700000' 'main;ship;tax 1150000' 'main;ship 6000' >new
     run -0 collapsed-diff --raw old new
-    same 'a change that sampling could explain shows as ?; left out 2 functions with no other change
-old self  new self  self +/-  old incl.  new incl.  incl. +/-      in %  function
-    5000      6000     +1000   ~1005000   ~1156000          ?         ?  ship
-       0         0         0   ~1000000    ~700000   ~-300000  ~-30.00%  sell
- 3000000   3000000         0   ~3000000   ~3000000         ~0       ~0%  tax' "$(rows "${lines[@]:3}")"
+    same 'a change that sampling could explain is shown as ?; left out 2 functions with no other change
+old self    new self     self change  old incl.         new incl.        incl. change  function
+    5000  6000  0.2%  +1000  +20.00%   ~1005000  ~1156000  ~38.5%         ?         ?  ship
+       0     0  0.0%      0       0%   ~1000000   ~700000  ~23.3%  ~-300000  ~-30.00%  sell' "$(rows "${lines[@]:3}")"
     gives '[null,true]' json '.functions[0] | [.self.uncertain, .inclusive.uncertain]' old new
     sed -i 's/so inclusive/so all/' new
     gives '["sell","tax"]' json '[.functions[].name]' old new
@@ -81,7 +91,7 @@ old self  new self  self +/-  old incl.  new incl.  incl. +/-      in %  functio
     rows 'main;buy;tax 900' 'main;sell 300' >new
     gives "$(rows 'main;buy;tax 100 150' 'main;sell 100 50')" collapsed-diff --scale --stacks --no-header old new
     breaks '49%: tax grew by 50 (+50.00%), from 100 to 150' --scale --limit 49%:. --min-change 1 old <(sed 's/buy;//' new)
-    [[ $output == 'total: 200 to 1200, +1000 (+500.00%)'*$'\n''the new costs are scaled'* ]]
+    [[ $output == 'total: 200 to 1,200, +1,000 (+500.00%)'*$'\n''the new costs are scaled'* ]]
     refuses 2 '--limit 5% would always hold' collapsed-diff --scale --limit 5% old new
 }
 

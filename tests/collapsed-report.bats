@@ -8,7 +8,7 @@ json() {
 
 # tree ARGUMENT ...: the last column, and what follows the table.
 tree() {
-    collapsed-report -q --tree --percent "$@" | sed -E '1,3d; s/^ *[0-9.]+% +[0-9.]+%  //'
+    collapsed-report -q --tree --percent "$@" | sed -E '1,3d; s/^( *[<>]?[0-9.]+%)+  //'
 }
 
 script_r() {
@@ -19,10 +19,10 @@ script_r() {
 @test "the table is cg-report's without calls; a function's lines merge, and times are readable" {
     gives 'total: 14.50 ms in 6 functions
 
-   self  inclusive  file  function
-7.00 ms    7.00 ms  -     match
-5.00 ms   14.00 ms  a.R   g
-2.00 ms    2.00 ms  a.R   eval
+          self        inclusive  file  function
+7.00 ms  48.3%   7.00 ms  48.3%  -     match
+5.00 ms  34.5%  14.00 ms  96.6%  a.R   g
+2.00 ms  13.8%   2.00 ms  13.8%  a.R   eval
 ... and 3 more; --top 0 shows all' collapsed-report --top 3 < <(script_r)
 }
 
@@ -48,7 +48,7 @@ script_r() {
     gives '["<GC>","eval","f","g","match","rbind"]' json '[.functions[].name]' --sort name < <(script_r)
     gives '["f","g"]' json '[.functions[].name]' --sort inclusive --top 2 < <(script_r)
     script_r | collapsed-report --percent | grep -Fx '34.48%     96.55%  a.R   g'
-    script_r | collapsed-report --raw | grep -Fx ' 0.5        0.5  -     <GC>'
+    script_r | collapsed-report --raw | grep -Fx '0.5   3.4%  0.5   3.4%  -     <GC>'
     collapsed-report --unit 10ms <<<'a 150' | grep -Fx 'total: 1.50 s in 1 function'
     collapsed-report --json <<<'a 0.35' | grep -F '"self":0.35,'
     refuses 1 'cannot sort by calls: this profile does not count them' collapsed-report --sort calls <<<'a 1'
@@ -64,12 +64,12 @@ script_r() {
 @test "--lines charges the innermost frame that has a line, and loses no cost" {
     gives 'total: 14.50 ms in 5 lines
 
-     self  inclusive  line    function
-  8.00 ms    8.00 ms  a.R:18  g
-  4.00 ms    4.00 ms  a.R:4   f
-  2.00 ms    2.00 ms  a.R:19  g
-500.00 us  500.00 us  -       <GC>
-     0 ns   10.00 ms  a.R:3   f' collapsed-report --lines < <(script_r)
+            self         inclusive  line    function
+  8.00 ms  55.2%    8.00 ms  55.2%  a.R:18  g
+  4.00 ms  27.6%    4.00 ms  27.6%  a.R:4   f
+  2.00 ms  13.8%    2.00 ms  13.8%  a.R:19  g
+500.00 us   3.4%  500.00 us   3.4%  -       <GC>
+     0 ns   0.0%   10.00 ms  69.0%  a.R:3   f' collapsed-report --lines < <(script_r)
     gives '["/src/a.R",18,8]' json '.functions[] | [.file, .line, .self]' --lines --function a.R:18 < <(script_r)
     refuses 1 "no frame has a line; record native code with cg-record --lines" collapsed-report --lines <<<'main;f 1'
 }
@@ -87,35 +87,35 @@ script_r() {
 
 @test "self cost by line is approximate only if some of it moves along guessed stacks" {
     rows '# caveat: estimated' 'start;main (a.c:3);f (a.c:9) 5' 'start 1' >in
-    collapsed-report --lines in | grep -Fx '   5         ~5  a.c:9  f'
-    collapsed-report --lines in - <<<'main (a.c:3);builtin 1' | grep -Fx '  ~5         ~5  a.c:9  f'
+    collapsed-report --lines in | grep -Fx '5  83.3%  ~5  ~83.3%  a.c:9  f'
+    collapsed-report --lines in - <<<'main (a.c:3);builtin 1' | grep -Fx '~5  ~71.4%  ~5  ~71.4%  a.c:9  f'
 }
 
 @test "a small tree is shown whole, the heaviest callee first" {
     gives 'total: 14.50 ms in 6 functions
 
-share  inclusive       self  function
-96.6%   14.00 ms       0 ns  f
-96.6%   14.00 ms    5.00 ms    g
-48.3%    7.00 ms       0 ns      rbind
-48.3%    7.00 ms    7.00 ms        match
-13.8%    2.00 ms    2.00 ms      eval
- 3.4%  500.00 us  500.00 us  <GC>' collapsed-report --tree < <(script_r)
+       inclusive              self  function
+ 14.00 ms  96.6%       0 ns   0.0%  f
+ 14.00 ms  96.6%    5.00 ms  34.5%    g
+  7.00 ms  48.3%       0 ns   0.0%      rbind
+  7.00 ms  48.3%    7.00 ms  48.3%        match
+  2.00 ms  13.8%    2.00 ms  13.8%      eval
+500.00 us   3.4%  500.00 us   3.4%  <GC>' collapsed-report --tree < <(script_r)
 }
 
 @test "the tree takes --lines, --function, --sort and --min" {
     gives "$(rows 'g (a.R:18)' '  rbind' '    match' g 'g (a.R:19)' '  eval (a.R:19)')" tree --lines --function g < <(script_r)
     gives "$(rows a b)" tree --sort name < <(rows 'a 1' 'b 2')
-    gives "$(rows b '  c' '... and calls of up to 10%; --min sets the share')" tree --min 20% < <(rows 'a 1' 'b;c 2' 'b 7')
+    gives "$(rows b '  c' '... and calls of up to 10.00% each; a lower --min shows them')" tree --min 20% < <(rows 'a 1' 'b;c 2' 'b 7')
     refuses 2 'give --tree or --json' collapsed-report --tree --json
-    refuses 2 '--min goes with --tree' collapsed-report --min 5
+    refuses 2 '--min needs --tree' collapsed-report --min 5
     refuses 2 "--min takes a number from 0 to 100, not 'half'" collapsed-report --tree --min half
 }
 
 @test "a long chain keeps its ends, what its dispatcher chose, and any frame with self cost" {
     way="main;$(repeat 'eval;wrap;' 10)eval"
     rows "$way;evalOmega;evalOmega [λ];$(repeat 'wrap;' 8)solve 90" >in
-    skips='(+N) skips N frames; --top 0 shows them'
+    skips='(+N) stands for N skipped frames; --top 0 shows them'
     gives "$(rows main '  (+21) evalOmega' '    (+9) solve' "$skips")" tree in
     gives "$(rows main '  (+3) wrap' '    eval' '      (+16) evalOmega' '        (+9) solve' "$skips")" \
         tree in - <<<'main;eval;wrap;eval;wrap 10'
@@ -124,18 +124,98 @@ share  inclusive       self  function
 
 @test "the lightest calls go until the tree fits, unless --min alone is given" {
     for weight in {10..39}; do echo "main;f$weight $weight"; done >in
-    gives "$(echo main && seq -f '  f%.0f' 39 -1 23 && echo '... and calls of up to 2.99%; --min sets the share')" tree in
+    gives "$(echo main && seq -f '  f%.0f' 39 -1 23 && echo '... and calls of up to 2.99% each; a lower --min shows them')" tree in
     same 31 "$(tree --min 1% in | wc -l)"
     same 6 "$(tree --min 1% --top 5 in | wc -l)"
 }
 
 @test "a table fits the terminal: spare columns go, and a name keeps the part that sets it apart" {
     rows 'Lean.Elab.Tactic.Omega.evalOmega 3' 'Shop.tax [private] spec at Shop.total 2' 'lean::environment::find(lean::name) 1' >in
-    narrow=$(rows 'total: 6 in 3 functions' '' 'self  inclusive  function' '   3          3  ...ctic.Omega.evalOmega' \
-        '   2          2  Shop.tax [private] s...' '   1          1  ...environment::find...')
+    narrow=$(rows 'total: 6 in 3 functions' '' ' self  inclusive  function' '50.0%      50.0%  ...tic.Omega.evalOmega' \
+        '33.3%      33.3%  Shop.tax [private] ...' '16.7%      16.7%  ...environment::find')
     COLUMNS=40 gives "$narrow" collapsed-report in
     gives "$narrow" piped "env -u COLUMNS script -qec 'stty cols 40; collapsed-report in' /dev/null </dev/null | tr -d '\r'"
-    env -u COLUMNS collapsed-report in | grep -Fx '   2          2  -     Shop.tax [private] spec at Shop.total'
+    env -u COLUMNS collapsed-report in | grep -Fx '2  33.3%   2  33.3%  Shop.tax [private] spec at Shop.total'
+}
+
+@test "digits are grouped, sizes are scaled, and only nothing and everything are 0% and 100%" {
+    rows 'main;load 1234567890' 'main;tax 1000' >in
+    gives 'total: 1,234,568,890 in 3 functions
+
+                 self              inclusive  function
+1,234,567,890  >99.9%  1,234,567,890  >99.9%  load
+        1,000   <0.1%          1,000   <0.1%  tax
+            0    0.0%  1,234,568,890  100.0%  main' collapsed-report in
+    collapsed-report --unit bytes in | grep -Fx '1.15 GiB  >99.9%  1.15 GiB  >99.9%  load'
+    collapsed-report --raw in | grep -Fx '1234567890  >99.9%  1234567890  >99.9%  load'
+    collapsed-report --percent in | grep -Fx ' <0.01%     <0.01%  tax'
+}
+
+@test "a column of nothing but zeros, dashes and unknown files is left out" {
+    rows 'events: Ir' 'fl=???' fn=main cfn=tax 'calls=1 0' '0 5' fn=tax '0 5' >in
+    gives 'total: 5 of Ir in 2 functions
+
+inclusive  function
+5  100.0%  main
+
+         cost  calls  callee
+    5  100.0%      1  tax' collapsed-report --function main in
+}
+
+@test "at 80 columns, large figures leave room for the method of a C++, Rust or Java name" {
+    cat >names <<'END'
+void std::vector<std::pair<int, Item>, std::allocator<std::pair<int, Item> > >::reserve<long>(long) => std::vector::reserve...
+<alloc::vec::Vec<shop::Item, alloc::alloc::Global> as core::ops::drop::Drop>::drop => <Vec<...> as Drop>::drop
+java.util.concurrent.ConcurrentHashMap.putVal(java.lang.Object, java.lang.Object) => ...urrent.ConcurrentHashMap.putVal
+END
+    shown() {
+        while read -r name; do
+            rows 'events: Ir' fn=main "cfn=$name" 'calls=12345678 1' '1 1234567890' "fn=$name" '1 1234567890' |
+                COLUMNS=80 collapsed-report | sed -n 's/^1,234,567,890  100.0%     100.0%  12,345,678  //p'
+        done
+    }
+    translates shown <names
+}
+
+@test "wide and combining characters are measured in columns, in any locale" {
+    rows "$(repeat 税 20) (税.c:1) 2" $'e\xcc\x81 (e\xcc\x81.c:1) 1' >in
+    for locale in C C.UTF-8; do
+        LC_ALL=$locale COLUMNS=40 gives "$(rows 'total: 3 in 2 lines' '' ' self  inclusive  line    function' \
+            '66.7%      66.7%  税.c:1  ...税税税税税' $'33.3%      33.3%  e\xcc\x81.c:1   e\xcc\x81')" collapsed-report --lines in
+    done
+}
+
+@test "when a runtime leads the table, the last line is a command that hides it" {
+    rows 'main;tax;lean_dec_ref_cold;free 9' 'main;buy 1' >"it's"
+    gives "$(rows "Lean's runtime leads this table. To charge its cost to the callers, run:" \
+        "  collapsed-filter --hide-runtime lean --unit ms 'it'\\''s' | collapsed-report")" \
+        tail -n 2 <(collapsed-report --unit ms "it's")
+    gives 'total: 10.00 ms in 3 functions
+
+          self         inclusive  function
+9.00 ms  90.0%   9.00 ms   90.0%  tax' sed 4q <(piped "$(collapsed-report --unit ms "it's" | tail -n 1)")
+    gives '  collapsed-filter --hide-runtime r | collapsed-report --tree' \
+        tail -n 1 <(collapsed-report --tree <<<'f;tryCatch;doTryCatch;g 1')
+    gives '  collapsed-filter --hide-runtime nim | cg-report' tail -n 1 <(cg-report <<<'main;rawAlloc [system] 1')
+    { cat "it's" && seq -f 'main;f%.0f 1' 30; } >long
+    same 22 "$(collapsed-report long | wc -l)"
+}
+
+@test "there is no such advice for another language's functions of the same names, once they are hidden, or for a baseline" {
+    for stack in 'main;free' 'main;eval' 'lean_apply_1;a;b;c;tax'; do
+        run -1 grep hide-runtime <(collapsed-report <<<"$stack 1")
+    done
+    run -1 grep hide-runtime <(collapsed-filter --hide-runtime lean "$DATA/lean-shop.cg.gz" | collapsed-report)
+    run -1 grep hide-runtime <(collapsed-diff --save-baseline <<<'main;lean_dec_ref_cold 1' | collapsed-report)
+}
+
+@test "--hide-runtime knows the names from which samply has dropped an underscore" {
+    for name in _GI___libc_malloc _GI___libc_free _libc_calloc int_malloc int_free mi_malloc_generic; do
+        for runtime in lean nim; do
+            gives 'main 5' collapsed-filter --no-header --hide-runtime $runtime <<<"main;$name 5"
+        done
+    done
+    gives 'main 5' collapsed-filter --no-header --hide-runtime lean < <(rows '# event: allocs' '# unit: allocs' 'main;_gmpz_add 5')
 }
 
 @test "control characters in a name are blanks in every table" {
@@ -149,10 +229,10 @@ share  inclusive       self  function
 @test "a million frames deep, and a million children" {
     (repeat 'f;g;' 499999 && echo 'h;leaf 5') >deep
     gives '[5,5,5,5]' json '[.functions[].inclusive]' deep
-    gives "$(rows f '  (+999997) h' '    leaf' '(+N) skips N frames; --top 0 shows them')" tree deep
+    gives "$(rows f '  (+999997) h' '    leaf' '(+N) stands for N skipped frames; --top 0 shows them')" tree deep
     tree --top 0 <<<"$(repeat 'f;' 99)g 1" | tail -n 1 | grep -Ex ' {64}\[99\] g'
     seq -f 'main;f%.0f 1' 1000000 >wide
-    collapsed-report wide | grep -Fx 'total: 1000000 in 1000001 functions'
+    collapsed-report wide | grep -Fx 'total: 1,000,000 in 1,000,001 functions'
 }
 
 # listing ARGUMENT ...: what follows the total, with single blanks.
@@ -172,25 +252,25 @@ line_rows() {
 
 work: 100.0% self, 100.0% inclusive
 a.sh
-self  inclusive  share  line
-                           1    work() {
-                           2        step 2
-  75         75  75.0%     3  >     step 3
-                                    -> 70.0% in sleep
-                           4        step 4
-                           5        step 5
-                         ...
-                          10        step 10
-                          11        step 11
-  25         25  25.0%    12        step 12
-                          13    }
+     self  inclusive  line
+                         1    work() {
+                         2        step 2
+75  75.0%  75  75.0%     3  >     step 3
+                                  -> 70.0% in sleep
+                         4        step 4
+                         5        step 5
+                       ...
+                        10        step 10
+                        11        step 11
+25  25.0%  25  25.0%    12        step 12
+                        13    }
 
 top: 0.0% self, 100.0% inclusive
 a.sh
-self  inclusive   share  line
-                           13    }
-            100  100.0%    14    work
-                                 -> 100.0% in work' collapsed-report --source in
+  inclusive  line
+               13    }
+100  100.0%    14    work
+                     -> 100.0% in work' collapsed-report --source in
     same "$output" "$(cg-report --source in)"
 }
 
@@ -200,15 +280,15 @@ self  inclusive   share  line
     for file in graph stacks "$DATA/shop.xdebug" "$DATA/Rprof.out"; do
         same "$(collapsed-report -q --lines --json "$file" | jq -r '.functions[] | select(.line > 0) | "\(.line) \(.self) \(.inclusive)"' | sort)" \
             "$(collapsed-report -q --source --raw --top 0 "$file" | tr -d '~>' |
-                awk '$3 ~ /%$/ && $4 ~ /^[0-9]+$/ { print $4, $1, $2 } $2 ~ /%$/ && $3 ~ /^[0-9]+$/ { print $3, 0, $1 }' | sort | grep .)"
+                awk '$4 ~ /%$/ && $5 ~ /^[0-9]+$/ { print $5, $1, $3 } $4 !~ /%$/ && $2 ~ /%$/ && $3 ~ /^[0-9]+$/ { print $3, 0, $1 }' | sort | grep .)"
     done
     listing stacks | grep -Fx -e '-> 100.0% in f'
-    listing stacks | grep -Fx '3 3 30.0% > (no line)'
+    listing stacks | grep -Fx '3 30.0% 3 30.0% > (no line)'
 }
 
 @test "--top, --min, --sort, --function and --percent" {
     rows 'a (x:1);b (x:2) 9000' 'a (x:1);b (x:9) 1' 'c (x:20) 994' 'd (x:30) 5' >in
-    gives "$(rows b: '... and 1 lighter line; --min 0 shows all' c: a: '... and 1 more function; --top 0 shows all')" \
+    gives "$(rows b: '... and 1 cheaper line; --min 0 shows all' c: a: '... and 1 more function; --top 0 shows all')" \
         piped 'collapsed-report -S in | grep -oE "^(.:|\.\.\..*)"'
     gives "$(rows b: c: d: a:)" piped 'collapsed-report -S --top 0 in | grep -oE "^(.:|\.\.\..*)"'
     gives "$(rows b: a:)" piped 'collapsed-report -S --min 10% in | grep -o "^.:"'
@@ -218,14 +298,14 @@ self  inclusive   share  line
     refuses 1 'no frame has a line' collapsed-report -S <<<'a 1'
     refuses 2 'give --source or --json' collapsed-report -S --json
     refuses 2 'give --tree or --source' collapsed-report -S --tree
-    refuses 2 'the source shows no calls' collapsed-report -S --sort calls
-    refuses 2 '--source-dir goes with --source' collapsed-report --source-dir .
+    refuses 2 'cannot sort by calls with --source' collapsed-report -S --sort calls
+    refuses 2 '--source-dir needs --source' collapsed-report --source-dir .
 }
 
 @test "caveats are shown, and mark the figures" {
     rows '# caveat: estimated' 'f (x:1);builtin 4' >in
     collapsed-report --source in | grep '^estimated: '
-    listing in | grep -Fx '~4 ~4 ~100.0% 1 >'
+    listing in | grep -Fx '~4 ~100.0% ~4 ~100.0% 1 >'
 }
 
 @test "--source-dir takes the longest end of a path that is gone, and comes first for a relative one" {
@@ -244,13 +324,13 @@ self  inclusive   share  line
 @test "a file that is missing, shorter or newer is named so, and its costs stay" {
     rows 'f (a.c:1) 3' 'g (a.c:4) 1' >in
     gives "$(rows 'f: 75.0% self, 75.0% inclusive' a.c 'the file is missing; give --source-dir to say where it is' \
-        'self inclusive share line' '3 3 75.0% 1 >')" listing -f f in
+        'self inclusive line' '3 75.0% 3 75.0% 1 >')" listing -f f in
     rows one two >a.c
     touch -t 200101010000 in
     gives "$(rows 'the file is shorter than the one profiled: it has 2 lines, and the profile has line 4' \
         'the file is newer than the profile, so its lines may have moved')" grep '^the' <(listing -f f in)
     listing <in | grep newer
-    listing in | grep -Fx '1 1 25.0% 4 >'
+    listing in | grep -Fx '1 25.0% 1 25.0% 4 >'
     rows three four >>a.c
     touch -t 200001010000 a.c
     run -1 grep '^the' <(listing in)
@@ -277,7 +357,7 @@ self  inclusive   share  line
     printf '\357\273\277\tx\ty\r\n\t\t\033]0;\302\233\233\342\200\256é\r\n\t%s' "$(repeat 'ab ' 5000)" >a.c
     rows 'f (a.c:2) 2' "g ($name:1) 1" >in
     collapsed-report --source in >out
-    gives "$(rows '1    x       y' '2  >          ]0;  � é' "3    $(repeat 'ab ' 66)ab...")" sed -nE '6,8s/^.{27}//p' out
+    gives "$(rows '1    x       y' '2  >          ]0;  � é' "3    $(repeat 'ab ' 66)ab...")" sed -nE '6,8s/^.{24}//p' out
     grep -Fx 'a [2J�.c' out
     gives 60 awk 'NR == 8 { print length }' <(COLUMNS=60 collapsed-report --source in)
 }
@@ -303,7 +383,7 @@ self  inclusive   share  line
     mkdir -p src/com/x
     rows 'class Shop {' 'int tax;' >src/com/x/Shop.java
     # shellcheck disable=SC2016 # it is an inner class
-    listing -D src <<<'com.x.Shop$Item.<init>:2 1' | grep -Fx '1 1 100.0% 2 > int tax;'
+    listing -D src <<<'com.x.Shop$Item.<init>:2 1' | grep -Fx '1 100.0% 1 100.0% 2 > int tax;'
     listing <<<'f (:2) 1' | grep -Fx 'the profile names no file'
 }
 

@@ -17,7 +17,7 @@ load difference
 @test "stderr ends with each limit that was exceeded, even under --quiet" {
     rows 'main;buy;tax 130' 'main;sell 90' 'main;ship 1' >new
     breaks "$(rows '20%: tax grew by 30 (+30.00%), from 100 to 130' '20%: buy grew by 30 (+30.00%), from 100 to 130' \
-        '1e9%: ship grew by 1 (new), from 0 to 1' '2%: the total grew by 21 (+10.50%), from 200 to 221; most in tax, by 30')" \
+        '1e9%: ship grew by 1 (new), from 0 to 1' '2%: the total grew by 21 (+10.50%), from 200 to 221; the self cost grew most in tax, by 30')" \
         -q -l 2% -l '20%:tax|buy|sell' -l 50%:main -l 1e9%:ship old new
     run -3 collapsed-diff --stacks --limit 2% old new
     run -3 --separate-stderr collapsed-diff --limit 1%:f old <(seq -f 'f%.0f 1' 25)
@@ -46,7 +46,7 @@ load difference
     holds --limit 1.5MiB --limit 1536KiB:tax --limit 1572864B --limit 1572864 --limit 1GiB before after
     holds --limit 0 --min-change 1537KiB before after
     breaks '1572863B: tax grew by 1.50 MiB (+0.15%), from 1.00 GiB to 1.00 GiB' --limit 1572863B:tax before after
-    breaks '1MiB: the total grew by 1.50 MiB (+0.15%), from 1.00 GiB to 1.00 GiB; most in tax, by 1.50 MiB' \
+    breaks '1MiB: the total grew by 1.50 MiB (+0.15%), from 1.00 GiB to 1.00 GiB; the self cost grew most in tax, by 1.50 MiB' \
         --limit 1MiB --min-change 1.5MiB before after
     refuses 2 "20ms, 1MiB or 10%:tax, not '1MB'" collapsed-diff --limit 1MB before after
     refuses 1 'the amount 1KiB: the costs are not in bytes; give --unit bytes' collapsed-diff --limit 1KiB old old
@@ -103,14 +103,14 @@ load difference
     same '### Performance check: fail, 2 of 3 limits exceeded
 
 - over the limit of 20%: `tax` grew by 30 (+30.00%), from 100 to 130
-- over the limit of 2%: the total grew by 30 (+15.00%), from 200 to 230; most in `tax`, by 30
+- over the limit of 2%: the total grew by 30 (+15.00%), from 200 to 230; the self cost grew most in `tax`, by 30
 
 total: 200 to 230 of `Ir`, +30 (+15.00%)
 
-| function | self +/- | new incl. | incl. +/- | in % |
-|:--|--:|--:|--:|--:|
-| `tax` | +30 | 130 | +30 | +30.00% |
-| `buy` | 0 | 130 | +30 | +30.00% |
+| function | self change | new incl. | incl. change |
+|:--|--:|--:|--:|
+| `tax` | +30 (+30.00%) | 130 (56.5%) | +30 (+30.00%) |
+| `buy` | 0 (0%) | 130 (56.5%) | +30 (+30.00%) |
 
 ... and 1 more; --top 0 shows all' "$output"
     gives "$(rows '### Performance check: pass, 1 of 1 limit held' '' 'total: 200 to 200, 0 (0%)' '' 'no function changed')" \
@@ -123,7 +123,7 @@ total: 200 to 230 of `Ir`, +30 (+15.00%)
 @test "names stay text in Markdown" {
     shown() {
         while IFS= read -r name; do
-            collapsed-diff --markdown old <(printf '%b 9999\n' "$name") | sed -n '/^|:/{n; s/^| //; s/ | +9999.*//p}'
+            collapsed-diff --markdown old <(printf '%b 9999\n' "$name") | sed -n '/^|:/{n; s/^| //; s/ | +9,999.*//p}'
         done
     }
     translates shown <<'END'
@@ -134,7 +134,7 @@ a\\|b => `a\`\|`b`
 a\033[1m\r\302\233 => `a [1m   `
 a\377 => `a�`
 END
-    gives "\`$(repeat é 200)...\`" shown < <(repeat é 201 && echo)
+    gives "\`...$(repeat é 77)\`" shown < <(repeat é 81 && echo)
 }
 
 @test "--ignore-new leaves a new function to its callers and to the total" {
@@ -171,7 +171,7 @@ END
         done
         refuses 1 "$file: cannot check the limit" collapsed-diff --limit 9%:. "$DATA/shop.cg" $file
     done
-    breaks '1%: the total grew by 2 (+2.00%), from 100 to 102; most in log, by 2' --limit 1% sampled <(cat sampled - <<<'log 2')
+    breaks '1%: the total grew by 2 (+2.00%), from 100 to 102; the self cost grew most in log, by 2' --limit 1% sampled <(cat sampled - <<<'log 2')
     holds --limit 0:. "$DATA/shop.cg" "$DATA/shop.cg"
     refuses 1 'without --stacks' collapsed-diff -q --stacks --limit 0:. "$DATA/shop.cg" "$DATA/shop.cg"
 }
@@ -183,7 +183,7 @@ END
     refuses 1 'the profile is incomplete' collapsed-diff --save-baseline part
     run -1 --separate-stderr collapsed-diff --save-baseline < <(rows 'main;buy 1' 'main;sell' 'main 1')
     same '' "$output"
-    [[ $stderr == *'saved nothing'* ]]
+    [[ $stderr == *'saved no baseline'* ]]
 }
 
 @test "commands that ended differently decide nothing" {

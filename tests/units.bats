@@ -170,17 +170,17 @@ heap_file() {
 }
 
 @test "bytes are shown in the largest unit of which there is one" {
-    for pair in 1='1 B' 2.5='2.5 B' 1023='1023 B' 1024='1.00 KiB' 1029='1.00 KiB' 1030='1.01 KiB' 1536.5='1.50 KiB' \
-        1048570='1023.99 KiB' 1048571='1.00 MiB' 804792264='767.51 MiB' 5e9='4.66 GiB' 18446744073709551615='16.00 EiB'; do
+    for pair in 1='1 B' 2.5='2.5 B' 1023='1,023 B' 1024='1.00 KiB' 1029='1.00 KiB' 1030='1.01 KiB' 1536.5='1.50 KiB' \
+        1048570='1,023.99 KiB' 1048571='1.00 MiB' 804792264='767.51 MiB' 5e9='4.66 GiB' 18446744073709551615='16.00 EiB'; do
         gives "total: ${pair#*=} in 1 function" heading collapsed-report --unit bytes <<<"a ${pair%=*}"
-        gives "$(rows {all,a}" (${pair#*=}, 100.00%)")" piped 'collapsed2svg --unit bytes | frame_titles' <<<"a ${pair%=*}"
+        gives "$(rows {all,a}" (${pair#*=}, 100.00%)" | tr -d ,)" piped 'collapsed2svg --unit bytes | frame_titles | tr -d ,' <<<"a ${pair%=*}"
     done
 }
 
 @test "every table has sizes, and --raw and JSON have the bytes" {
     rows '# unit: bytes' 'main (a.c:1) 100' 'main (a.c:1);tax (a.c:2) 3145728' >in
     for view in '' --tree --lines --source; do
-        gives 1 piped "collapsed-report $view in | grep -cE '3.00 MiB +3.00 MiB'"
+        gives 1 piped "collapsed-report $view in | grep -cE '(3.00 MiB +>99.9% +){2}'"
     done
     gives 'total: 3145828 of bytes in 2 functions' heading collapsed-report --raw in
     gives '[3145728,100]' piped "collapsed-report --json in | jq -c '[.functions[].self]'"
@@ -189,12 +189,12 @@ heap_file() {
 @test "a small change in many bytes shows" {
     rows '# unit: bytes' '# event: leaked' 'tax 1073741824' >old
     rows '# unit: bytes' '# event: leaked' 'tax 1073741840' >new
-    gives "$(rows 'total: 1.00 GiB to 1.00 GiB of leaked, +16 B (+0.00%)' \
+    gives "$(rows 'total: 1.00 GiB to 1.00 GiB of leaked, +16 B (+<0.01%)' \
         'leaked: bytes still allocated at exit, reachable or not' '' \
-        'old self  new self  self +/-  old incl.  new incl.  incl. +/-    in %  function' \
-        '1.00 GiB  1.00 GiB     +16 B   1.00 GiB   1.00 GiB      +16 B  +0.00%  tax')" collapsed-diff old new
+        'old self          new self     self change  old incl.         new incl.    incl. change  function' \
+        '1.00 GiB  1.00 GiB  100.0%  +16 B  +<0.01%   1.00 GiB  1.00 GiB  100.0%  +16 B  +<0.01%  tax')" collapsed-diff old new
     # shellcheck disable=SC2016 # Markdown's code spans
-    gives "$(rows 'leaked: bytes still allocated at exit, reachable or not' '| `tax` | +16 B | 1.00 GiB | +16 B | +0.00% |')" \
+    gives "$(rows 'leaked: bytes still allocated at exit, reachable or not' '| `tax` | +16 B (+<0.01%) | 1.00 GiB (100.0%) | +16 B (+<0.01%) |')" \
         piped 'collapsed-diff --markdown old new | grep -e ^leaked -e tax'
 }
 
@@ -207,8 +207,8 @@ heap_file() {
         done
     done <<'EOF'
 allocs|3|the number of blocks allocated, freed or not
-allocated|5.00 MiB|bytes asked for in all, freed or not
-peak|2.00 KiB|bytes live when the heap was largest; for several processes or files, the sum of their peaks, which is an upper bound
+allocated|5.00 MiB|the total number of bytes allocated, freed or not
+peak|2.00 KiB|bytes in use when the heap was largest; with several processes or files, this is the sum of their peaks, which is an upper bound
 leaked|16 B|bytes still allocated at exit, reachable or not
 EOF
     collapsed2svg -e leaked in | grep -F '>leaked: bytes still allocated at exit, reachable or not<'
@@ -225,8 +225,8 @@ EOF
 }
 
 @test "Xdebug's memory comes with the peak of its summary line, and its time does not" {
-    local held='what functions still held when they returned, not what they had freed by then'
-    local where='Xdebug does not record where'
+    local held='the memory that functions still held when they returned; what they had freed is not counted'
+    local where='Xdebug does not record where it occurred'
     rows 'creator: xdebug 3' 'events: Time_(10ns) Memory_(bytes)' 'fn={main}' '1 5 64' 'summary: 5 2097152' >new
     rows 'creator: xdebug 2.9' 'events: Time Memory' 'fn={main}' 'summary: 5 4096' '1 5 64' >second
     sed 's/2097152/4096/' new >old
@@ -246,7 +246,7 @@ EOF
     explained() {
         gives "memory: $1" piped "$2 | collapsed-report -q -e memory | grep ^memory:"
     }
-    explained "growth of R's heap between samples, so a quick allocation is charged to slower code near it; check with Rprofmem" \
+    explained "growth of R's heap between samples; a quick allocation is charged to slower code near it, so check the result with Rprofmem" \
         "collapsed-filter '$DATA/Rprof.out'"
     explained 'bytes of the vectors allocated, freed or not; small vectors are left out' "cat '$DATA/Rprofmem.out'"
     explained 'bytes allocated, freed or not' "printf 'events: memory\nfn=a\n1 8\n'"

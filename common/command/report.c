@@ -19,7 +19,61 @@ struct report_job {
     struct report_tree_options outline;
     struct cli_words source_folders;
     bool as_tree, as_source;
+    const char *tool;
 };
+
+static bool is_plain_in_shell(char c)
+{
+    return is_symbol_char(c) || span_index(span_of("+,-./:@"), c) != SPAN_NONE;
+}
+
+// Adds `before` and then a word, quoted for the shell if it must be.
+static void add_word(struct buf *out, const char *before, struct span word)
+{
+    struct span rest = word;
+    span_skip_while(&rest, is_plain_in_shell);
+    const char *quote = rest.size ? "'" : "";
+    buf_printf(out, "%s%s", before, quote);
+    while (span_index(word, '\'') != SPAN_NONE) {
+        buf_add_printable(out, span_split(&word, '\''));
+        buf_add_string(out, "'\\''");
+    }
+    buf_add_printable(out, word);
+    buf_add_string(out, quote);
+}
+
+// Whether the same file names would give the same input again.
+static bool can_reread(struct cli_words files)
+{
+    for (size_t i = 0; i < files.count; i++)
+        if (strcmp(files.at[i], "-") == 0 || span_starts(span_of(files.at[i]), "/dev/"))
+            return false;
+    return files.count > 0;
+}
+
+// The `advise` of report_options. The command has the options that decide what the rows are.
+static void advise(const void *context, const struct runtime *runtime, struct buf *out)
+{
+    const struct report_job *job = context;
+    bool rereads = can_reread(job->files);
+    buf_printf(out, "%s:\n  collapsed-filter --hide-runtime %s", rereads ? "run" : "pipe into",
+               runtime->name);
+    if (job->load.format)
+        add_word(out, " --format ", span_of(job->load.format->name));
+    if (job->load.read.event)
+        add_word(out, " --event ", span_of(job->load.read.event));
+    if (unit_is_known(job->load.read.unit)) {
+        struct buf unit = {0};
+        unit_add(&unit, job->load.read.unit);
+        add_word(out, " --unit ", buf_span(&unit));
+        buf_free(&unit);
+    }
+    for (size_t i = 0; rereads && i < job->files.count; i++)
+        add_word(out, job->files.at[i][0] == '-' ? " ./" : " ", span_of(job->files.at[i]));
+    buf_printf(out, " | %s%s%s%s\n", job->tool, job->as_tree ? " --tree" : "",
+               job->outline.lines ? " --lines" : "",
+               !job->as_tree && job->report.sort == REPORT_BY_INCLUSIVE ? " --sort inclusive" : "");
+}
 
 static bool load_lines(const struct report_job *job, struct stack_tree *tree)
 {
@@ -74,44 +128,48 @@ static void check_options(const struct report_job *job, int sort)
 {
     bool as_table = !job->as_tree && !job->as_source;
     if (job->as_tree && job->as_source)
-        diag_exit(EXIT_USAGE, "give --tree or --source, not both; --tree --lines shows lines");
+        diag_exit(
+            EXIT_USAGE,
+            "give --tree or --source, not both; for a tree with line numbers, use --tree --lines");
     if (job->as_tree && job->report.json)
-        diag_exit(EXIT_USAGE,
-                  "give --tree or --json, not both; collapsed-filter --prune gives a tree as data");
+        diag_exit(EXIT_USAGE, "give --tree or --json, not both; for a tree that a script can read, "
+                              "use collapsed-filter --prune");
     if (job->as_source && job->report.json)
-        diag_exit(EXIT_USAGE,
-                  "give --source or --json, not both; --lines --json has the same figures");
+        diag_exit(
+            EXIT_USAGE,
+            "give --source or --json, not both; for the same figures as JSON, use --lines --json");
     if (!job->as_source && job->source_folders.count)
-        diag_exit(EXIT_USAGE, "--source-dir goes with --source");
+        diag_exit(EXIT_USAGE, "--source-dir needs --source");
     if (as_table && job->outline.share != REPORT_SHARE_UNSET)
-        diag_exit(EXIT_USAGE, "--min goes with --tree or --source; --top bounds a table");
+        diag_exit(EXIT_USAGE, "--min needs --tree or --source; to shorten a table, use --top");
     if (!as_table && sort == REPORT_BY_CALLS)
-        diag_exit(EXIT_USAGE, "the %s shows no calls to sort by; give self, inclusive or name",
-                  job->as_tree ? "tree" : "source");
+        diag_exit(EXIT_USAGE, "cannot sort by calls with %s; sort by self, inclusive or name",
+                  job->as_tree ? "--tree" : "--source");
 }
 
 static void parse_options(struct report_job *job, struct cli_command command, int argc, char **argv)
 {
     int sort = -1;
     const struct cli_option options[] = {
-        {'f', "function", "PATTERN", "show these functions, with callers and callees",
+        {'f', "function", "PATTERN", "show matching functions, their callers and callees",
          .text = &job->report.pattern},
-        {'l', "lines", NULL, "show source lines in place of functions",
-         .flag = &job->outline.lines},
-        {'S', "source", NULL, "show the costliest functions' source, with its costs",
+        {'l', "lines", NULL, "show a row for each source line", .flag = &job->outline.lines},
+        {'S', "source", NULL, "show source code with the cost of each line",
          .flag = &job->as_source},
-        {'D', "source-dir", "DIR", "look for source files here too; may be repeated",
+        {'D', "source-dir", "DIR", "also look for source files in DIR (repeatable)",
          .list = &job->source_folders},
-        {'t', "tree", NULL, "show the call tree, from the top or from --function",
+        {'t', "tree", NULL, "show the call tree, from its roots or --function",
          .flag = &job->as_tree},
-        {'m', "min", "N%", "in the tree or the source, go down to this share",
+        {'m', "min", "N%", "with --tree or --source, hide what costs less",
          .number = &job->outline.share, .most = 100, .decimals = SHARE_DECIMALS},
         {'s', "sort", "self|inclusive|calls|name",
-         "the order (default: self; in the tree, inclusive)", .choice = &sort},
+         "sort by this (default: self; --tree: inclusive)", .choice = &sort},
         REPORT_TOP_OPTION(job->report),
-        {'p', "percent", NULL, "show costs in percent of the total", .flag = &job->report.percent},
+        {'p', "percent", NULL, "show only percentages, with two decimals",
+         .flag = &job->report.percent},
         REPORT_RAW_OPTION(job->report),
-        {'H', "headers", NULL, "show all the profile's headers", .flag = &job->report.headers},
+        {'H', "headers", NULL, "show all header lines of the profile",
+         .flag = &job->report.headers},
         REPORT_JSON_OPTION(job->report),
         {0},
     };
@@ -141,8 +199,11 @@ int command_report(struct cli_command command, bool keeps_symbols, int argc, cha
                              .report = {.top = REPORT_TOP_UNSET,
                                         .width = keeps_symbols ? 0 : output_width(),
                                         .demangle = scanner_rewrite,
-                                        .demangler = &scanner},
-                             .outline = {REPORT_SHARE_UNSET}};
+                                        .demangler = &scanner,
+                                        .advise = advise,
+                                        .adviser = &job},
+                             .outline = {REPORT_SHARE_UNSET},
+                             .tool = command.name};
     parse_options(&job, command, argc, argv);
 
     struct stack_tree tree = stack_tree_make();

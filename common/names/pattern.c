@@ -56,8 +56,8 @@ enum pattern_fit pattern_pick(const char *pattern, const struct pattern_subject 
         expression_free(&expression);
     // Tags such as [boxed] are classes of characters too, which match nearly all.
     if (as_text && as_expression && strchr(pattern, '['))
-        diag_note("'%s' matches %zu name%s as text, and %zu more as an expression; for the text "
-                  "alone, write \\[ for [",
+        diag_note("'%s' matches %zu name%s as text, and %zu more as a regular expression; to match "
+                  "only the text, write \\[ for [",
                   pattern, as_text, plural(as_text), as_expression);
     return as_text || as_expression ? PATTERN_PART : PATTERN_NONE;
 }
@@ -68,7 +68,10 @@ bool pattern_refuse(const char *pattern, const char *what, const char *advice)
     bool is_expression = expression_compile(&expression, pattern);
     if (is_expression)
         expression_free(&expression);
-    return diag_error(NOWHERE, "no %s matches '%s'%s; %s", what, pattern,
-                      is_expression ? "" : ", which is no valid expression and so only text",
-                      advice);
+    return diag_error(
+        NOWHERE, "no %s matches '%s'%s; %s", what, pattern,
+        is_expression
+            ? ""
+            : ", which was taken as plain text because it is not a valid regular expression",
+        advice);
 }

@@ -1,9 +1,11 @@
 #include "names/runtime.h"
 
 #include "base/mem.h"
+#include "names/expression.h"
 
+// samply drops the first underscore of every symbol, so it is optional wherever a name has one.
 #define C_ALLOCATION                                                                               \
-    "(__GI_)?(__libc_|_int_)?(malloc|calloc|realloc|free)|free_sized|malloc_consolidate|"          \
+    "(_?_GI_)?(_?_libc_|_?int_)?(malloc|calloc|realloc|free)|free_sized|malloc_consolidate|"       \
     "_?mi_[a-z0-9_]+|operator (new|delete)(\\[])?"
 
 // Parameters, a symbol's version, and the suffix of a clone.
@@ -57,17 +59,18 @@ static bool is_lean_form_of(struct span name, struct span function)
 
 const struct runtime runtimes[] = {
     [RUNTIME_LEAN] =
-        {LEAN("<apply/.*>|lean_apply_[0-9mn]+|lean::(curry|fix_args)|lean_[a-z0-9]+_once_cold"),
+        {"lean", "Lean",
+         LEAN("<apply/.*>|lean_apply_[0-9mn]+|lean::(curry|fix_args)|lean_[a-z0-9]+_once_cold"),
          LEAN(C_ALLOCATION "|lean_(alloc|free|del|dec|inc|box|unbox)(_[a-z0-9_]+)?|"
                            "lean_(runtime_)?mark_(mt|multi_threaded|persistent)|lean::(de)?alloc"),
          unbox, is_lean_form_of,
          LEAN("lean_(mk_(ascii_|empty_)?(string|array)|copy|string|array|byte_array|float_array|"
               "list_to_array|nat|int|big|cstr|st|mk_ref|task_pure)(_[a-z0-9_]+)?|"
               "lean::(alloc_mpz|mpz|mk_cnstr|mk_(ascii_)?string|utf8_|push_unicode_).*|(void "
-              ")?std::.*|__gmp.*|"
+              ")?std::.*|_?_gmp.*|"
               "0x[0-9a-f]+ \\[libgmp.*")},
     [RUNTIME_NIM] =
-        {NIM("nimFrame|popFrame|nimErrorFlag|nimDestroyAndDispose"),
+        {"nim", "Nim", NIM("nimFrame|popFrame|nimErrorFlag|nimDestroyAndDispose"),
          NIM(C_ALLOCATION
              "|(de|re)?alloc(Shared)?0?(Impl)?|(raw|aligned)(Alloc|Dealloc|Realloc)0?|"
              "(newObj|nimNewObj|rawNewObj|newSeqPayload|rawNewString)[A-Za-z1]*|growObj|"
@@ -78,12 +81,35 @@ const struct runtime runtimes[] = {
              "(get|free|dealloc)(Small|Big|Huge)Chunk|(remember|register|unregister)Cycle"),
          .allocating = NIM_COPYING "|" NIM_GROWING},
     [RUNTIME_R] =
-        {"^(base::)?(try|tryCatch(List|One)?|doTryCatch|withCallingHandlers|withRestarts|"
+        {"r", "R",
+         "^(base::)?(try|tryCatch(List|One)?|doTryCatch|withCallingHandlers|withRestarts|"
          "withRestartList|withOneRestart|doWithOneRestart|suppress(Warnings|Messages)|eval|evalq|"
          "eval\\.parent|local|withVisible|do\\.call|force|forceAndCall|Recall|UseMethod|NextMethod|"
          "standardGeneric)$",
          .holds_lines = true},
 };
+
+bool runtime_leads(const struct runtime *runtime, const struct span *names, size_t count,
+                   bool of_heap)
+{
+    const char *const texts[] = {runtime->passing, runtime->closing,
+                                 of_heap ? runtime->allocating : NULL};
+    size_t rows = 0;
+    bool is_first = false;
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (!texts[i])
+            continue;
+        struct expression expression;
+        expression_of_bytes(&expression, texts[i]);
+        for (size_t row = 0; row < count; row++) {
+            bool matches = expression_matches(&expression, names[row]);
+            rows += matches;
+            is_first |= matches && row == 0;
+        }
+        expression_free(&expression);
+    }
+    return is_first || (rows > 1 && 3 * rows >= count);
+}
 
 static bool starts_with_any(struct span text, const char *const *prefixes, size_t count)
 {
@@ -119,11 +145,22 @@ static bool is_sign_of_nim(struct span symbol)
     struct span id = span_from(symbol, at == SPAN_NONE ? symbol.size : at + strlen("__system_"));
     span_skip(&id, "u");
     return starts_with_any(symbol, runtime, COUNT_OF(runtime)) ||
-           (id.size && is_digit(id.data[0])) || span_contains(symbol, "tyObject_");
+           (id.size && is_digit(id.data[0])) || span_contains(symbol, "tyObject_") ||
+           span_ends(symbol, " [system]");
+}
+
+static bool is_sign_of_r(struct span name)
+{
+    static const char *const runtime[] = {"doTryCatch", "withCallingHandlers", "withVisible",
+                                          "do.call",    "eval.parent",         "standardGeneric",
+                                          "NextMethod"};
+    span_skip(&name, "base::");
+    return span_is_one_of(name, runtime, COUNT_OF(runtime));
 }
 
 bool runtime_is_sign(enum runtime_id runtime, struct span symbol)
 {
-    return runtime == RUNTIME_LEAN ? is_sign_of_lean(symbol)
-                                   : runtime == RUNTIME_NIM && is_sign_of_nim(symbol);
+    return runtime == RUNTIME_LEAN  ? is_sign_of_lean(symbol)
+           : runtime == RUNTIME_NIM ? is_sign_of_nim(symbol)
+                                    : is_sign_of_r(symbol);
 }

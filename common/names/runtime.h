@@ -8,12 +8,13 @@
 #define RUNTIME_NAMES "lean|nim|r"
 
 // In the order of RUNTIME_NAMES.
-enum runtime_id { RUNTIME_LEAN, RUNTIME_NIM, RUNTIME_R };
+enum runtime_id { RUNTIME_LEAN, RUNTIME_NIM, RUNTIME_R, RUNTIME_COUNT };
 
 // The expressions match names whether they are demangled or not.
 struct runtime {
-    const char *passing; // these lead on to the program's own code
-    const char *closing; // all beneath these is the runtime's too; may be NULL
+    const char *name, *language; // as an option and as a sentence spell it
+    const char *passing;         // these lead on to the program's own code
+    const char *closing;         // all beneath these is the runtime's too; may be NULL
 
     // Gives a wrapper that the compiler has made the name of its function; may be NULL.
     text_rewriter *unwrap;
@@ -29,7 +30,12 @@ struct runtime {
 
 extern const struct runtime runtimes[];
 
-// Whether a symbol is one that only Lean's, or Nim's, runtime or compiler makes.
+// Whether the runtime's functions lead a table whose rows have these names: the first row is one of
+// them, or a third of the rows are. In a table `of_heap`, the `allocating` functions count too.
+bool runtime_leads(const struct runtime *runtime, const struct span *names, size_t count,
+                   bool of_heap);
+
+// Whether a name is one that only this language's runtime or compiler makes.
 bool runtime_is_sign(enum runtime_id runtime, struct span symbol);
 
 #endif

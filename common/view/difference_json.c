@@ -1,6 +1,6 @@
 //     {"event":"Ir","unit":"Ir","caveats":[],"old":200,"new":230,"verdict":"fail","limits":[
 //     {"limit":"10%:tax","held":false,"over":[{"name":"tax",...}]}],"functions":[
-//     {"name":"tax","file":"shop.c","object":"","self":{"old":100,"new":130},"inclusive":{...}}]}
+//     {"name":"tax","label":"tax","file":"shop.c","object":"","self":{"old":100,"new":130},...}]}
 #include "view/difference_json.h"
 
 #include "view/listing.h"
@@ -18,9 +18,10 @@ static json_t *json_function(const struct difference *difference,
                              const struct difference_function *function)
 {
     struct function identity = difference_identity(difference, function);
-    return json_pack("{so so so so so}", "name", json_from_span(identity.name), "file",
-                     json_from_span(identity.file), "object", json_from_span(identity.object),
-                     "self", json_cost(difference, function->self), "inclusive",
+    return json_pack("{so so so so so so}", "name", json_from_span(identity.name), "label",
+                     json_from_span(function->label), "file", json_from_span(identity.file),
+                     "object", json_from_span(identity.object), "self",
+                     json_cost(difference, function->self), "inclusive",
                      json_cost(difference, function->inclusive));
 }
 

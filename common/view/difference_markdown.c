@@ -4,13 +4,16 @@
 //
 //     total: 200 to 230 of `Ir`, +30 (+15.00%)
 //
-//     | function | self +/- | new incl. | incl. +/- | in % |
-//     |:--|--:|--:|--:|--:|
-//     | `tax` | +30 | 130 | +30 | +30.00% |
+//     | function | self change | new incl. | incl. change |
+//     |:--|--:|--:|--:|
+//     | `tax` | +30 (+30.00%) | 130 (56.5%) | +30 (+30.00%) |
 #include "view/difference_markdown.h"
 
 #include "base/text/markdown.h"
 #include "view/difference_text.h"
+
+// In columns. With more, the figures of a row would be pushed out of a comment's width.
+enum { WIDEST_NAME = 80 };
 
 static void add_name(struct buf *out, struct span name)
 {
@@ -20,33 +23,49 @@ static void add_name(struct buf *out, struct span name)
     buf_free(&shown);
 }
 
-// The name comes first, and the spare columns go, so that a comment's width holds the rest.
-static void add_row(struct buf *out, const struct table *table, struct span *cells, bool is_heading)
+static void add_headings(struct buf *out, const struct table *table)
 {
-    struct span row[TABLE_MOST_COLUMNS];
-    size_t last = table->columns - 1;
-    for (size_t column = 0; column <= last; column++)
-        row[column] = span_split(cells, '\n');
+    struct buf rule = {0};
+    buf_printf(out, "| %s |", table->columns[table->count - 1].heading);
+    for (size_t at = 0; at + 1 < table->count; at++) {
+        if (table->columns[at].heading && !table->columns[at].is_dropped) {
+            buf_printf(out, " %s |", table->columns[at].heading);
+            buf_add_string(&rule, "--:|");
+        }
+    }
+    buf_printf(out, "\n|:--|%s\n", buf_string(&rule));
+    buf_free(&rule);
+}
+
+// The name comes first. An amount and its percentage make one cell.
+static void add_row(struct buf *out, const struct table *table, struct span *cells)
+{
+    struct span row[TABLE_MOST_COLUMNS] = {{0}};
+    for (size_t at = 0; at < table->count; at++)
+        row[at] = span_split(cells, '\n');
+    struct buf name = {0};
+    table_add_name(&name, row[table->count - 1], WIDEST_NAME);
     buf_add_string(out, "| ");
-    (is_heading ? buf_add : add_name)(out, row[last]);
-    for (size_t column = 0; column < last; column++)
-        if (!(table->kinds[column] & TABLE_SPARE))
-            buf_printf(out, " | %.*s", SPAN_SHOW(row[column]));
+    markdown_add_code(out, buf_span(&name));
+    buf_free(&name);
+    for (size_t at = 1; at + 1 < table->count; at++) {
+        if (table->columns[at - 1].heading || table->columns[at].is_dropped)
+            continue;
+        buf_printf(out, " | %.*s", SPAN_SHOW(row[at - 1]));
+        // Text between two tildes would be struck through.
+        span_skip(&row[at], "~");
+        if (!span_equal(row[at], row[at - 1]))
+            buf_printf(out, " (%.*s)", SPAN_SHOW(row[at]));
+    }
     buf_add_string(out, " |\n");
 }
 
 static void write_table(struct table table, struct output *out)
 {
-    struct span cells = buf_span(&table.cells);
-    add_row(&out->buf, &table, &cells, true);
-    buf_add_string(&out->buf, "|:--|");
-    for (size_t column = 0; column + 1 < table.columns; column++)
-        buf_add_string(&out->buf, table.kinds[column] & TABLE_SPARE ? "" : "--:|");
-    buf_add_char(&out->buf, '\n');
-    while (cells.size) {
-        add_row(&out->buf, &table, &cells, false);
-        output_step(out);
-    }
+    table_drop_columns(&table, DIFFERENCE_MINOR_COLUMNS);
+    add_headings(&out->buf, &table);
+    for (struct span cells = buf_span(&table.cells); cells.size; output_step(out))
+        add_row(&out->buf, &table, &cells);
     buf_free(&table.cells);
 }
 

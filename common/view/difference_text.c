@@ -1,21 +1,31 @@
 //     total: 200 to 230 of Ir, +30 (+15.00%)
 //     verdict: fail, 1 of 1 limit exceeded; look first at tax
 //
-//     old self  new self  self +/-  old incl.  new incl.  incl. +/-     in %  function
-//          100       130       +30        100        130        +30  +30.00%  tax
+//       new self   self change   new incl.  incl. change  function
+//     130  56.5%  +30  +30.00%  130  56.5%  +30  +30.00%  tax
 #include "view/difference_text.h"
 
+#include "view/amount.h"
 #include "view/meaning.h"
 #include "view/report_text.h"
 
 // Stands for a change that sampling could explain.
 #define UNCERTAIN "?"
 
-static void add_change(struct buf *out, struct difference_cost cost, struct unit_scale scale)
+// The order in which columns give their room to the names.
+enum {
+    SPARE_OLD = 1,
+    SPARE_NEW_SELF = DIFFERENCE_MINOR_COLUMNS,
+    SPARE_NEW_AMOUNT,
+    SPARE_NEW_SHARE,
+};
+
+static void add_change(const struct difference *difference, const struct report_options *options,
+                       struct buf *out, struct difference_cost cost)
 {
     if (difference_change(cost))
         buf_add_char(out, difference_growth(cost) ? '+' : '-');
-    unit_add_amount(out, difference_change(cost), scale);
+    report_add_amount(difference_event(difference), options, out, difference_change(cost));
 }
 
 // Begins the cell of a change, and says whether a figure is to follow.
@@ -28,16 +38,24 @@ static bool mark_change(struct table *table, struct difference_cost cost, const 
     return !cost.is_uncertain;
 }
 
-static void add_cells(struct table *table, struct difference_cost cost, struct unit_scale scale,
-                      const bool approximate[2])
+// The old cost, the new cost and its share, and the change as an amount and as a percentage.
+static void add_cells(const struct difference *difference, const struct report_options *options,
+                      struct table *table, struct difference_cost cost, const bool approximate[2])
 {
     for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++) {
         report_mark(table, approximate[side]);
-        unit_add_amount(&table->cells, cost.in[side], scale);
+        report_add_amount(difference_event(difference), options, &table->cells, cost.in[side]);
         table_end_cell(table);
     }
+    report_mark(table, approximate[DIFFERENCE_NEW]);
+    amount_add_share(&table->cells, cost.in[DIFFERENCE_NEW], difference->total.in[DIFFERENCE_NEW],
+                     1);
+    table_end_cell(table);
     if (mark_change(table, cost, approximate))
-        add_change(&table->cells, cost, scale);
+        add_change(difference, options, &table->cells, cost);
+    table_end_cell(table);
+    if (mark_change(table, cost, approximate))
+        verdict_add_percent(&table->cells, cost);
     table_end_cell(table);
 }
 
@@ -47,10 +65,9 @@ void difference_add_totals(struct buf *out, const struct difference *difference,
     const struct summary *summaries = difference->summaries;
     struct difference_cost total = {
         {summaries[DIFFERENCE_OLD].event.total, summaries[DIFFERENCE_NEW].event.total}};
-    struct unit_scale scale = report_scale(difference_event(difference), options);
-    unit_add_amount(out, total.in[DIFFERENCE_OLD], scale);
+    report_add_amount(difference_event(difference), options, out, total.in[DIFFERENCE_OLD]);
     buf_add_string(out, " to ");
-    unit_add_amount(out, total.in[DIFFERENCE_NEW], scale);
+    report_add_amount(difference_event(difference), options, out, total.in[DIFFERENCE_NEW]);
     struct buf event = {0};
     report_add_event(difference_event(difference), options, &event);
     struct span counted = buf_span(&event);
@@ -60,9 +77,9 @@ void difference_add_totals(struct buf *out, const struct difference *difference,
     }
     buf_free(&event);
     buf_add_string(out, ", ");
-    add_change(out, total, scale);
+    add_change(difference, options, out, total);
     buf_add_string(out, " (");
-    difference_add_percent(out, total);
+    verdict_add_percent(out, total);
     buf_add_char(out, ')');
 }
 
@@ -82,7 +99,7 @@ void difference_add_caveats(struct buf *out, const struct difference *difference
         caveats_describe(out, &summaries[side].caveats, prefixes[side]);
     if (difference->caveats.has[CAVEAT_SAMPLED])
         buf_printf(out,
-                   "a change that sampling could explain shows as " UNCERTAIN
+                   "a change that sampling could explain is shown as " UNCERTAIN
                    "; left out %zu function%s with no other change\n",
                    difference->uncertain, plural(difference->uncertain));
 }
@@ -90,28 +107,31 @@ void difference_add_caveats(struct buf *out, const struct difference *difference
 struct table difference_table(const struct difference *difference,
                               const struct report_options *options)
 {
-    struct unit_scale scale = report_scale(difference_event(difference), options);
+    static const struct table_column columns[] = {
+        {"old self", SPARE_OLD},
+        {NULL, SPARE_NEW_SELF},
+        {"new self", SPARE_NEW_SELF},
+        {NULL},
+        {"self change"},
+        {"old incl.", SPARE_OLD},
+        {NULL, SPARE_NEW_AMOUNT},
+        {"new incl.", SPARE_NEW_SHARE},
+        {NULL},
+        {"incl. change"},
+        {"function", .is_text = true},
+    };
     bool self_moved[2], inclusive_moved[2];
     for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++) {
         self_moved[side] = difference->summaries[side].caveats.moves_self;
         inclusive_moved[side] = caveats_move_inclusive(&difference->summaries[side].caveats);
     }
     struct table table = {options->width};
-    table_add_column(&table, "old self", TABLE_SPARE);
-    table_add_column(&table, "new self", TABLE_SPARE);
-    table_add_column(&table, "self +/-", TABLE_NUMBER);
-    table_add_column(&table, "old incl.", TABLE_SPARE);
-    table_add_column(&table, "new incl.", TABLE_NUMBER);
-    table_add_column(&table, "incl. +/-", TABLE_NUMBER);
-    table_add_column(&table, "in %", TABLE_NUMBER);
-    table_add_column(&table, "function", TABLE_TEXT);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        table_add_column(&table, columns[i]);
     for (size_t i = 0; i < report_shown(options, difference->functions.count); i++) {
         const struct difference_function *function = &difference->functions.at[i];
-        add_cells(&table, function->self, scale, self_moved);
-        add_cells(&table, function->inclusive, scale, inclusive_moved);
-        if (mark_change(&table, function->inclusive, inclusive_moved))
-            difference_add_percent(&table.cells, function->inclusive);
-        table_end_cell(&table);
+        add_cells(difference, options, &table, function->self, self_moved);
+        add_cells(difference, options, &table, function->inclusive, inclusive_moved);
         table_add_text(&table, function->label);
     }
     return table;

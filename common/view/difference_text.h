@@ -23,6 +23,9 @@ void difference_add_caveats(struct buf *out, const struct difference *difference
 // The sentence that stands in place of a table without rows.
 const char *difference_no_change(const struct gate *gate);
 
+// Columns with a `spare` up to this are the first to go, and Markdown never has them.
+enum { DIFFERENCE_MINOR_COLUMNS = 2 };
+
 // The last column has the names.
 struct table difference_table(const struct difference *difference,
                               const struct report_options *options);

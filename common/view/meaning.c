@@ -5,9 +5,10 @@
 
 static const char *const heap_meanings[HEAP_EVENT_COUNT] = {
     [HEAP_ALLOCS] = "the number of blocks allocated, freed or not",
-    [HEAP_ALLOCATED] = "bytes asked for in all, freed or not",
-    [HEAP_PEAK] = ("bytes live when the heap was largest; for several processes or files, the sum "
-                   "of their peaks, which is an upper bound"),
+    [HEAP_ALLOCATED] = "the total number of bytes allocated, freed or not",
+    [HEAP_PEAK] =
+        ("bytes in use when the heap was largest; with several processes or files, this is "
+         "the sum of their peaks, which is an upper bound"),
     [HEAP_LEAKED] = "bytes still allocated at exit, reachable or not",
 };
 
@@ -17,8 +18,8 @@ static const char *const heap_meanings[HEAP_EVENT_COUNT] = {
 static const struct {
     const char *header, *meaning;
 } allocators[] = {
-    {ABOUT_RPROF, "growth of R's heap between samples, so a quick allocation is charged to slower "
-                  "code near it; check with Rprofmem"},
+    {ABOUT_RPROF, "growth of R's heap between samples; a quick allocation is charged to slower "
+                  "code near it, so check the result with Rprofmem"},
     {ABOUT_RPROFMEM, "bytes of the vectors allocated, freed or not; small vectors are left out"},
     {"events: " R_MEMORY, "bytes allocated, freed or not"}, // ruby-prof
 };
@@ -57,7 +58,8 @@ void meaning_add(struct buf *out, const struct event *event, const struct intern
         add_line(out, event, heap_meanings[unit_find_heap_event(buf_span(&event->name))]);
     else if (is_xdebug_memory(event))
         add_line(out, event,
-                 "what functions still held when they returned, not what they had freed by then");
+                 "the memory that functions still held when they returned; what they had freed is "
+                 "not counted");
     else if (is_bytes_of(event, "live"))
         add_line(out, event, "bytes not yet collected at the profile's end, estimated by sampling");
     else if (is_bytes_of(event, R_MEMORY))
@@ -81,8 +83,8 @@ void meaning_add_peak(struct buf *out, const struct event *event, const struct i
     buf_printf(out, "%speak: ", prefix);
     scale.decimals = 0;
     unit_add_amount(out, largest, scale);
-    buf_printf(out, "%s in the %s; Xdebug does not record where\n", scale.is_bytes ? "" : " bytes",
-               count > 1 ? "largest of the runs" : "whole run");
+    buf_printf(out, "%s in the %s; Xdebug does not record where it occurred\n",
+               scale.is_bytes ? "" : " bytes", count > 1 ? "largest of the runs" : "whole run");
 }
 
 static bool has_word(struct span words, const char *wanted)

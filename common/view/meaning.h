@@ -1,7 +1,7 @@
 // What the figures of memory count, in lines to stand above them:
 //
-//     Memory_(bytes): what functions still held when they returned, not what they had freed by then
-//     peak: 35.84 MiB in the whole run; Xdebug does not record where
+//     Memory_(bytes): the memory that functions still held when they returned; ...
+//     peak: 35.84 MiB in the whole run; Xdebug does not record where it occurred
 #ifndef VIEW_MEANING_H
 #define VIEW_MEANING_H
 

@@ -146,7 +146,7 @@ bool report_make(struct report *report, const struct summary *summary,
         VEC_PUSH(report->functions, candidates[i].id);
     free(candidates);
     if (options->pattern && report->matches == 0)
-        return pattern_refuse(options->pattern, "function", "--top 0 lists them all");
+        return pattern_refuse(options->pattern, "function", "--top 0 lists all functions");
     return true;
 }
 

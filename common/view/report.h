@@ -3,6 +3,7 @@
 #define VIEW_REPORT_H
 
 #include "base/io/output.h"
+#include "names/runtime.h"
 #include "summary/summary.h"
 
 enum report_sort { REPORT_BY_SELF, REPORT_BY_INCLUSIVE, REPORT_BY_CALLS, REPORT_BY_NAME };
@@ -11,8 +12,8 @@ struct report_options {
     enum report_sort sort;
     uint64_t top;        // functions, and in text the links of each; 0 for all
     const char *pattern; // picks functions, and in text shows their links; or NULL
-    bool percent;        // of the total
-    bool raw;            // times and bytes as plain numbers
+    bool percent;        // shares without the costs themselves
+    bool raw;            // plain numbers, without units or commas
     bool headers;        // all of them
     bool json;
     bool by_line; // most lines only call, so inclusive cost breaks ties in self cost
@@ -21,6 +22,10 @@ struct report_options {
     // If not NULL, it gives names a second spelling, which the pattern is also tried on.
     text_rewriter *demangle;
     void *demangler;
+
+    // If not NULL, it ends a sentence with the command that hides a runtime from this report.
+    void (*advise)(const void *adviser, const struct runtime *runtime, struct buf *out);
+    const void *adviser;
 };
 
 // The `top` of options before the command line has had its say.
@@ -32,16 +37,17 @@ struct report_options {
 // The rows of a command's options that the report and the difference share.
 #define REPORT_TOP_OPTION(report)                                                                  \
     {                                                                                              \
-        'n', "top", "N", "show N functions; 0 for all (default: a screenful)",                     \
+        'n', "top", "N", "show N functions, or all for 0 (default: one screen)",                   \
             .number = &(report).top, .most = UINT32_MAX                                            \
     }
 #define REPORT_RAW_OPTION(report)                                                                  \
     {                                                                                              \
-        'r', "raw", NULL, "show times and bytes as plain numbers", .flag = &(report).raw           \
+        'r', "raw", NULL, "show plain numbers, without units or commas", .flag = &(report).raw     \
     }
 #define REPORT_JSON_OPTION(report)                                                                 \
     {                                                                                              \
-        'j', "json", NULL, "write JSON, of all functions unless --top", .flag = &(report).json     \
+        'j', "json", NULL, "write JSON for scripts, with all functions by default",                \
+            .flag = &(report).json                                                                 \
     }
 
 // Whether the report will show callers and callees. If not, its summary can be `without_links`.

@@ -1,17 +1,19 @@
 //     ledger: 97.0% self, 99.0% inclusive
 //     /src/grow.R
-//     self  inclusive  share  line
-//                               10    for (i in seq_len(count)) {
-//        1          3   3.0%    11      row <- list(price = checked(i))
-//       96         96  96.0%    12  >   rows <- rbind(rows, row)
-//                                       -> 95.0% in rbind
-//                               13    }
+//          self  inclusive  line
+//                             10    for (i in seq_len(count)) {
+//      1   1.0%   3   3.0%    11      row <- list(price = checked(i))
+//     96  96.0%  96  96.0%    12  >   rows <- rbind(rows, row)
+//                                     -> 95.0% in rbind
+//                             13    }
 #include "view/report_source.h"
 
 #include <inttypes.h>
 
 #include "base/text/utf8.h"
+#include "base/text/width.h"
 #include "names/syntax.h"
+#include "view/amount.h"
 #include "view/report_text.h"
 
 enum {
@@ -19,8 +21,12 @@ enum {
     CALLEE_SHARE = 5 * SHARE_PERCENT, // under which none is named
     CONTEXT = 2,                      // lines on each side
     TAB_STOP = 8,
-    WIDEST_TEXT = 200, // in characters, even where the output has no width
+    WIDEST_TEXT = 200, // in columns, even where the output has no width
+    TEXT_WIDTH = 48,   // that the amounts make room for
 };
+
+// The order in which columns give their room to the text.
+enum { SPARE_INCLUSIVE_AMOUNT = 1, SPARE_SELF_AMOUNT };
 
 struct source_writer {
     const struct annotation *annotation;
@@ -45,13 +51,14 @@ struct section {
 
 static size_t next_column(size_t column, uint32_t code)
 {
-    return code == '\t' ? column + TAB_STOP - column % TAB_STOP : column + 1;
+    return code == '\t' ? column + TAB_STOP - column % TAB_STOP : column + width_of_code(code);
 }
 
-// These would reorder or break the rest of a row.
-static bool is_layout_control(uint32_t code)
+// Takes a character off the front. One that would reorder or break the row becomes a space.
+static uint32_t next_code(struct span *text)
 {
-    return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    uint32_t code = utf8_next(text);
+    return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ? ' ' : code;
 }
 
 // Adds any bytes as valid and printable text, from the column `indent` on.
@@ -59,13 +66,26 @@ static void add_text(struct buf *out, struct span text, size_t indent)
 {
     struct buf valid = {0};
     for (size_t column = 0; text.size && column < indent + WIDEST_TEXT;) {
-        uint32_t code = utf8_next(&text);
-        for (size_t end = next_column(column, code); column < end; column++)
-            if (column >= indent)
-                utf8_add(&valid, is_layout_control(code) ? ' ' : code);
+        uint32_t code = next_code(&text);
+        size_t end = next_column(column, code);
+        if (code == '\t')
+            buf_printf(&valid, "%*s", (int)(end - MIN(end, MAX(column, indent))), "");
+        else if (column >= indent)
+            utf8_add(&valid, code);
+        column = end;
     }
     buf_add_printable(out, buf_span(&valid));
     buf_add_string(out, text.size ? "..." : "");
+    buf_free(&valid);
+}
+
+// Adds a function's name as valid and printable text. A long one is left for table.h to shorten.
+static void add_name(struct buf *out, struct span name)
+{
+    struct buf valid = {0};
+    while (name.size)
+        utf8_add(&valid, next_code(&name));
+    buf_add_printable(out, buf_span(&valid));
     buf_free(&valid);
 }
 
@@ -140,7 +160,7 @@ static void choose_lines(const struct source_writer *w, struct section *section)
 static void add_share(const struct source_writer *w, struct buf *out, enum report_cost kind,
                       uint64_t cost)
 {
-    report_add_share(&w->annotation->by_line, out, kind, cost);
+    report_add_share(&w->annotation->by_line, w->options, out, kind, cost);
 }
 
 // The cells ahead of the line's number, which are empty without a `line`.
@@ -151,16 +171,11 @@ static void add_costs(const struct source_writer *w, struct table *table,
     if (line && line->self)
         report_add_cost(summary, w->options, table, REPORT_SELF, line->self);
     else
-        table_end_cell(table);
+        buf_add_string(&table->cells, "\n\n");
     if (line)
         report_add_cost(summary, w->options, table, REPORT_INCLUSIVE, line->inclusive);
     else
-        table_end_cell(table);
-    if (w->options->percent)
-        return;
-    if (line)
-        add_share(w, &table->cells, REPORT_INCLUSIVE, line->inclusive);
-    table_end_cell(table);
+        buf_add_string(&table->cells, "\n\n");
 }
 
 static void add_callee(const struct source_writer *w, struct table *table,
@@ -171,8 +186,8 @@ static void add_callee(const struct source_writer *w, struct table *table,
     add_costs(w, table, NULL);
     buf_printf(&table->cells, "\n  %*s-> ", (int)MIN(indent, 4 * (size_t)TAB_STOP), "");
     add_share(w, &table->cells, REPORT_INCLUSIVE, line->callee_cost);
-    buf_add_string(&table->cells, " in \t");
-    add_text(&table->cells, line->callee, 0);
+    buf_add_string(&table->cells, " in " TABLE_NAME);
+    add_name(&table->cells, line->callee);
     table_end_cell(table);
 }
 
@@ -188,7 +203,7 @@ static void add_row(struct source_writer *w, struct table *table, const struct s
     if (number)
         buf_add_number(&table->cells, number);
     table_end_cell(table);
-    buf_add_string(&table->cells, is_marked ? "> \t" : "  \t");
+    buf_add_string(&table->cells, is_marked ? "> " TABLE_CODE : "  " TABLE_CODE);
     add_text(&table->cells, text, indent);
     table_end_cell(table);
     if (line)
@@ -199,13 +214,12 @@ static void add_row(struct source_writer *w, struct table *table, const struct s
 static void write_rows(struct source_writer *w, const struct section *section,
                        const struct annotated_line *lineless)
 {
-    struct table table = {w->options->width, .follows = true};
-    table_add_column(&table, "self", TABLE_NUMBER);
-    table_add_column(&table, "inclusive", TABLE_NUMBER);
-    if (!w->options->percent)
-        table_add_column(&table, "share", TABLE_NUMBER);
-    table_add_column(&table, "line", TABLE_NUMBER);
-    table_add_column(&table, "", TABLE_TEXT);
+    struct table table = {w->options->width, .name_width = TEXT_WIDTH, .follows = true};
+    report_add_cost_columns(&table, SPARE_SELF_AMOUNT, (struct table_column){"self"});
+    report_add_cost_columns(&table, SPARE_INCLUSIVE_AMOUNT,
+                            (struct table_column){"inclusive", .is_essential = true});
+    table_add_column(&table, (struct table_column){"line"});
+    table_add_column(&table, (struct table_column){"", .is_text = true});
     const struct annotated_line *line = section->begin;
     for (size_t i = 0; i < section->numbers.count; i++) {
         uint32_t number = section->numbers.at[i];
@@ -236,7 +250,7 @@ static void write_warnings(const struct source_writer *w, const struct section *
         last = MAX(last, w->hottest->number);
     if (file->is_missing)
         buf_printf(out, "the file is missing; %s\n",
-                   w->source.folders.count ? "no end of its path is under --source-dir"
+                   w->source.folders.count ? "it is not under any --source-dir either"
                                            : "give --source-dir to say where it is");
     else if (file->fault)
         buf_printf(out, "cannot read the file: %s\n", file->fault);
@@ -270,7 +284,8 @@ static bool open_file(struct source_writer *w, const struct section *section)
         return false;
     }
     add_text(out, buf_span(&w->file.path), 0);
-    buf_add_string(out, is_named ? "\n" : " (going by the class, as the profile names no file)\n");
+    buf_add_string(out, is_named ? "\n"
+                                 : " (guessed from the class, since the profile names no file)\n");
     write_warnings(w, section);
     return !w->file.fault;
 }
@@ -324,7 +339,7 @@ static void write_title(const struct source_writer *w, struct summary_function c
     buf_add_string(&shares, " self, ");
     add_share(w, &shares, REPORT_INCLUSIVE, costs.inclusive);
     buf_add_string(&shares, " inclusive");
-    add_text(&name, w->function.name, 0);
+    add_name(&name, w->function.name);
     size_t width = w->options->width;
     buf_add_char(&w->out->buf, '\n');
     table_add_name(&w->out->buf, buf_span(&name),
@@ -332,6 +347,15 @@ static void write_title(const struct source_writer *w, struct summary_function c
     buf_printf(&w->out->buf, "%s\n", buf_string(&shares));
     buf_free(&name);
     buf_free(&shares);
+}
+
+static void write_rest(struct buf *out, size_t more, const char *what, const char *option)
+{
+    if (!more)
+        return;
+    buf_add_string(out, "... and ");
+    amount_add_count(out, more);
+    buf_printf(out, " %s%s; %s 0 shows all\n", what, plural(more), option);
 }
 
 static void write_function(struct source_writer *w, uint32_t id)
@@ -351,11 +375,9 @@ static void write_function(struct source_writer *w, uint32_t id)
         w->hottest->number == w->function.line)
         buf_add_string(
             &w->out->buf,
-            "Xdebug does not divide a function's own cost, so that stands at its first line\n");
+            "Xdebug records all of a function's self cost at the function's first line\n");
     size_t more = (size_t)(end - begin) - w->shown;
-    if (more)
-        buf_printf(&w->out->buf, "... and %zu lighter line%s; --min 0 shows all\n", more,
-                   plural(more));
+    write_rest(&w->out->buf, more, "cheaper line", "--min");
 }
 
 bool report_write_source(const struct annotation *annotation, const struct report_options *options,
@@ -381,9 +403,8 @@ bool report_write_source(const struct annotation *annotation, const struct repor
                 more--;
             }
         }
-        if (more)
-            buf_printf(&out->buf, "\n... and %zu more function%s; --top 0 shows all\n", more,
-                       plural(more));
+        buf_add_string(&out->buf, more ? "\n" : "");
+        write_rest(&out->buf, more, "more function", "--top");
     }
     report_free(&report);
     source_file_free(&w.file);

@@ -1,21 +1,32 @@
 //     cmd: /srv/shop.php
 //     total: 2.43 ms of Time_(10ns) in 14 functions
 //
-//         self  inclusive  calls  file      function
-//      1.21 ms    1.21 ms      1  shop.php  App\Shop\writeDisk
+//               self       inclusive  calls  file      function
+//     1.21 ms  49.8%  1.21 ms  49.8%      1  shop.php  App\Shop\writeDisk
 #include "view/report_text.h"
 
 #include <inttypes.h>
 
 #include "names/syntax.h"
+#include "view/amount.h"
 #include "view/meaning.h"
 
 // In columns. A file is cut so that it leaves its room to the names.
 enum { WIDEST_FILE = 24, LINKS_INDENT = 4 };
 
+// The order in which columns give their room to the names. The cost that the rows are sorted by
+// stays longest, and shares never go.
+enum { SPARE_FILE = 1, SPARE_OTHER_COST, SPARE_LINE, SPARE_CALLS, SPARE_COST };
+
 struct unit_scale report_scale(const struct event *event, const struct report_options *options)
 {
     return options->raw ? (struct unit_scale){.decimals = event->decimals} : event_scale(event);
+}
+
+void report_add_amount(const struct event *event, const struct report_options *options,
+                       struct buf *out, uint64_t cost)
+{
+    (options->raw ? unit_add_amount : amount_add)(out, cost, report_scale(event, options));
 }
 
 void report_mark(struct table *table, bool approximate)
@@ -29,26 +40,28 @@ static bool is_approximate(const struct summary *summary, enum report_cost kind)
                                : caveats_move_inclusive(&summary->caveats);
 }
 
-static double percent_of(const struct summary *summary, uint64_t cost)
+void report_add_share(const struct summary *summary, const struct report_options *options,
+                      struct buf *out, enum report_cost kind, uint64_t cost)
 {
-    return 100 * (double)cost / (double)MAX(summary->event.total, 1);
+    buf_add_string(out, is_approximate(summary, kind) ? "~" : "");
+    amount_add_share(out, cost, summary->event.total, options->percent ? 2 : 1);
 }
 
-void report_add_share(const struct summary *summary, struct buf *out, enum report_cost kind,
-                      uint64_t cost)
+void report_add_cost_columns(struct table *table, unsigned spare_amount, struct table_column share)
 {
-    buf_printf(out, "%s%.1f%%", is_approximate(summary, kind) ? "~" : "",
-               percent_of(summary, cost));
+    table_add_column(table, (struct table_column){NULL, spare_amount});
+    table_add_column(table, share);
 }
 
 void report_add_cost(const struct summary *summary, const struct report_options *options,
                      struct table *table, enum report_cost kind, uint64_t cost)
 {
-    report_mark(table, is_approximate(summary, kind));
-    if (options->percent)
-        buf_printf(&table->cells, "%.2f%%", percent_of(summary, cost));
-    else
-        unit_add_amount(&table->cells, cost, report_scale(&summary->event, options));
+    if (!options->percent) {
+        report_mark(table, is_approximate(summary, kind));
+        report_add_amount(&summary->event, options, &table->cells, cost);
+    }
+    table_end_cell(table);
+    report_add_share(summary, options, &table->cells, kind, cost);
     table_end_cell(table);
 }
 
@@ -58,27 +71,21 @@ static void add_cost(const struct report *report, struct table *table, enum repo
     report_add_cost(report->summary, report->options, table, kind, cost);
 }
 
-// The cell of a column that most stacks do not have.
 static void add_calls(const struct report *report, struct table *table, uint64_t calls)
 {
     if (!report->summary->lacks_calls)
-        buf_printf(&table->cells, "%" PRIu64 "\n", calls);
-}
-
-static void add_calls_column(const struct report *report, struct table *table)
-{
-    if (!report->summary->lacks_calls)
-        table_add_column(table, "calls", TABLE_NUMBER);
+        report_add_amount(&(struct event){0}, report->options, &table->cells, calls);
+    table_end_cell(table);
 }
 
 // The last two columns of every table.
 static void add_identity_columns(const struct report *report, struct table *table, const char *role)
 {
     if (report->summary->options.by_line)
-        table_add_column(table, "line", TABLE_TEXT);
+        table_add_column(table, (struct table_column){"line", .is_text = true});
     else
-        table_add_column(table, "file", TABLE_TEXT | TABLE_SPARE);
-    table_add_column(table, role, TABLE_TEXT);
+        table_add_column(table, (struct table_column){"file", SPARE_FILE, .is_text = true});
+    table_add_column(table, (struct table_column){role, .is_text = true});
 }
 
 static void add_identity(const struct report *report, struct table *table, uint32_t id)
@@ -88,7 +95,7 @@ static void add_identity(const struct report *report, struct table *table, uint3
     bool by_object =
         !has_line && !name_is_known_path(function.file) && name_is_known_path(function.object);
     struct span file = span_basename(by_object ? function.object : function.file);
-    table_add_end_of(table, file.size ? file : span_of("-"), WIDEST_FILE);
+    table_add_end_of(table, name_is_known_path(file) ? file : span_of("-"), WIDEST_FILE);
     if (has_line)
         buf_printf(&table->cells, ":%" PRIu32, function.line);
     table_end_cell(table);
@@ -99,9 +106,14 @@ static void write_functions(const struct report *report, const uint32_t *ids, si
                             struct output *out)
 {
     struct table table = {report->options->width};
-    table_add_column(&table, "self", TABLE_NUMBER);
-    table_add_column(&table, "inclusive", TABLE_NUMBER);
-    add_calls_column(report, &table);
+    enum report_sort sort = report->options->sort;
+    bool by_inclusive = sort == REPORT_BY_INCLUSIVE;
+    report_add_cost_columns(&table, by_inclusive ? SPARE_OTHER_COST : SPARE_COST,
+                            (struct table_column){"self"});
+    report_add_cost_columns(&table, by_inclusive ? SPARE_COST : SPARE_OTHER_COST,
+                            (struct table_column){"inclusive", .is_essential = true});
+    table_add_column(&table,
+                     (struct table_column){"calls", sort == REPORT_BY_CALLS ? 0 : SPARE_CALLS});
     add_identity_columns(report, &table, "function");
     for (size_t i = 0; i < count; i++) {
         const struct summary_function *function = &report->summary->functions.at[ids[i]];
@@ -121,16 +133,17 @@ static void write_links(const struct report *report, uint32_t function, bool cal
     size_t shown = report_shown(report->options, count);
     if (count) {
         struct table table = {report->options->width, LINKS_INDENT};
-        table_add_column(&table, "cost", TABLE_NUMBER);
-        add_calls_column(report, &table);
-        if (!report->summary->options.by_line)
-            table_add_column(&table, "line", TABLE_NUMBER);
+        report_add_cost_columns(&table, SPARE_COST,
+                                (struct table_column){"cost", .is_essential = true});
+        table_add_column(&table, (struct table_column){"calls", SPARE_CALLS});
+        table_add_column(&table, (struct table_column){"line", SPARE_LINE});
         add_identity_columns(report, &table, callers ? "caller" : "callee");
         for (size_t i = 0; i < shown; i++) {
             add_cost(report, &table, REPORT_INCLUSIVE, links[i].cost);
             add_calls(report, &table, links[i].link->count);
-            if (!report->summary->options.by_line)
-                buf_printf(&table.cells, "%" PRIu32 "\n", links[i].link->line);
+            if (!report->summary->options.by_line && links[i].link->line)
+                buf_add_number(&table.cells, links[i].link->line);
+            table_end_cell(&table);
             add_identity(report, &table, links[i].function);
         }
         table_write(&table, out);
@@ -174,19 +187,20 @@ size_t report_write_heading(const struct summary *summary, const struct report_o
         has_command |= is_command;
     }
     buf_add_string(&out->buf, "total: ");
-    struct unit_scale scale = report_scale(&summary->event, options);
-    unit_add_amount(&out->buf, summary->event.total, scale);
+    report_add_amount(&summary->event, options, &out->buf, summary->event.total);
     report_add_event(&summary->event, options, &out->buf);
     size_t rows = 0;
     for (size_t id = 0; id < summary->functions.count; id++)
         rows += report_is_row(summary, id);
-    buf_printf(&out->buf, " in %zu %s%s", rows, summary->options.by_line ? "line" : "function",
-               plural(rows));
+    buf_add_string(&out->buf, " in ");
+    amount_add_count(&out->buf, rows);
+    buf_printf(&out->buf, " %s%s", summary->options.by_line ? "line" : "function", plural(rows));
     if (summary->run_totals.count > 1)
         buf_printf(&out->buf, " and %zu runs", summary->run_totals.count);
     buf_add_char(&out->buf, '\n');
     meaning_add(&out->buf, &summary->event, &summary->headers);
-    meaning_add_peak(&out->buf, &summary->event, &summary->headers, scale, "");
+    meaning_add_peak(&out->buf, &summary->event, &summary->headers,
+                     report_scale(&summary->event, options), "");
     meaning_add_heap_events(&out->buf, &summary->event, &summary->headers);
     caveats_describe(&out->buf, &summary->caveats, "");
     for (size_t i = start; i < out->buf.size; i++)
@@ -194,17 +208,65 @@ size_t report_write_heading(const struct summary *summary, const struct report_o
     return lines;
 }
 
+const struct runtime *report_leading_runtime(const struct summary *summary,
+                                             const struct span *names, size_t count)
+{
+    // A baseline has no stacks from which to hide anything.
+    if (summary->is_baseline)
+        return NULL;
+    for (enum runtime_id id = 0; id < RUNTIME_COUNT; id++) {
+        if (!runtime_leads(&runtimes[id], names, count, event_is_of_heap(&summary->event)))
+            continue;
+        // malloc counts as a part of Lean's runtime, but only in a profile of Lean.
+        for (size_t function = 0; function < summary->functions.count; function++)
+            if (runtime_is_sign(id, summary_identity(summary, function).name))
+                return &runtimes[id];
+    }
+    return NULL;
+}
+
+void report_write_advice(const struct runtime *runtime, const struct report_options *options,
+                         struct output *out)
+{
+    if (!runtime || !options->advise)
+        return;
+    buf_printf(&out->buf, "%s's runtime leads this table. To charge its cost to the callers, ",
+               runtime->language);
+    options->advise(options->adviser, runtime, &out->buf);
+}
+
+static void write_overview(const struct report *report, struct output *out)
+{
+    size_t shown = report->functions.count;
+    struct span names[TABLE_SCREENFUL];
+    for (size_t i = 0; i < MIN(shown, TABLE_SCREENFUL); i++)
+        names[i] = summary_identity(report->summary, report->functions.at[i]).name;
+    const struct runtime *runtime =
+        report->options->sort == REPORT_BY_NAME
+            ? NULL
+            : report_leading_runtime(report->summary, names, MIN(shown, TABLE_SCREENFUL));
+    if (runtime && report->options->top == REPORT_TOP_UNSET)
+        shown = MIN(shown, TABLE_SCREENFUL - REPORT_ADVICE_LINES);
+    write_functions(report, report->functions.at, shown, out);
+    table_write_rest(report->matches - shown, 0, out);
+    report_write_advice(runtime, report->options, out);
+}
+
+static void write_with_links(const struct report *report, struct output *out)
+{
+    for (size_t i = 0; i < report->functions.count; i++) {
+        write_functions(report, &report->functions.at[i], 1, out);
+        write_links(report, report->functions.at[i], true, out);
+        write_links(report, report->functions.at[i], false, out);
+    }
+    table_write_rest(report->matches - report->functions.count, 0, out);
+}
+
 void report_write_text(const struct report *report, struct output *out)
 {
     report_write_heading(report->summary, report->options, out);
-    if (report->options->pattern) {
-        for (size_t i = 0; i < report->functions.count; i++) {
-            write_functions(report, &report->functions.at[i], 1, out);
-            write_links(report, report->functions.at[i], true, out);
-            write_links(report, report->functions.at[i], false, out);
-        }
-    } else if (report->functions.count) {
-        write_functions(report, report->functions.at, report->functions.count, out);
-    }
-    table_write_rest(report->matches - report->functions.count, 0, out);
+    if (report->options->pattern)
+        write_with_links(report, out);
+    else if (report->functions.count)
+        write_overview(report, out);
 }

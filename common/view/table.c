@@ -3,7 +3,9 @@
 #include <assert.h>
 
 #include "base/mem.h"
-#include "base/text/utf8.h"
+#include "base/text/width.h"
+#include "names/shorten.h"
+#include "view/amount.h"
 
 #define CUT_MARK "..."
 
@@ -11,43 +13,15 @@ enum {
     GAP = 2,
     CUT_MARK_WIDTH = sizeof CUT_MARK - 1,
     // Spare columns go until names have this much room.
-    GOOD_NAME_WIDTH = 32,
+    USUAL_NAME_WIDTH = 32,
     // A name keeps this much, even if its row then overflows.
     LEAST_NAME_WIDTH = 8,
 };
 
-static size_t width_of(struct span text)
+void table_add_column(struct table *table, struct table_column column)
 {
-    size_t width = 0;
-    for (; text.size; width++)
-        utf8_next(&text);
-    return width;
-}
-
-// Takes `width` characters off the front, and returns them.
-static struct span skip_width(struct span *text, size_t width)
-{
-    const char *start = text->data;
-    for (; width && text->size; width--)
-        utf8_next(text);
-    return span_between(start, text->data);
-}
-
-static void add_end_of(struct buf *out, struct span text, size_t width)
-{
-    size_t whole = width_of(text);
-    if (whole > width) {
-        buf_add_string(out, CUT_MARK);
-        skip_width(&text, whole - width + CUT_MARK_WIDTH);
-    }
-    buf_add_printable(out, text);
-}
-
-void table_add_column(struct table *table, const char *heading, unsigned kind)
-{
-    assert(table->columns < TABLE_MOST_COLUMNS);
-    table->kinds[table->columns++] = kind;
-    table_add_text(table, span_of(heading));
+    assert(table->count < TABLE_MOST_COLUMNS);
+    table->columns[table->count++] = column;
 }
 
 void table_add_text(struct table *table, struct span text)
@@ -58,94 +32,161 @@ void table_add_text(struct table *table, struct span text)
 
 void table_add_end_of(struct table *table, struct span text, size_t width)
 {
-    add_end_of(&table->cells, text, width);
+    if (width_of(text) > width) {
+        buf_add_string(&table->cells, CUT_MARK);
+        text = width_tail(text, width - CUT_MARK_WIDTH);
+    }
+    buf_add_printable(&table->cells, text);
 }
 
-static bool is_in_first_word(char c)
-{
-    return c != ' ' && c != '(';
-}
-
-// A name says most just before its parameters or flags, so the cut keeps that part:
-//
-//     Shop.tax [private] spec at...        ...Tactic.Omega.evalOmega
 void table_add_name(struct buf *out, struct span name, size_t room)
 {
-    room = MAX(room, LEAST_NAME_WIDTH);
-    if (width_of(name) <= room) {
-        buf_add(out, name);
-        return;
+    name_shorten(out, name, MAX(room, LEAST_NAME_WIDTH), CUT_MARK);
+}
+
+static bool is_in_zero(char c)
+{
+    return c == '0' || c == '.' || c == '~';
+}
+
+// Whether a cell is empty, a dash, or a zero such as "0", "0 ns" or "~0.0%".
+static bool says_nothing(struct span cell, bool is_text)
+{
+    if (cell.size == 0 || span_is(cell, "-"))
+        return true;
+    return !is_text && span_skip_while(&cell, is_in_zero).size &&
+           (cell.size == 0 || cell.data[0] == ' ' || cell.data[0] == '%');
+}
+
+static void measure_columns(struct table *table)
+{
+    size_t at = 0;
+    for (struct span rest = buf_span(&table->cells); rest.size; at = (at + 1) % table->count) {
+        struct table_column *column = &table->columns[at];
+        struct span cell = span_split(&rest, '\n');
+        column->width = MAX(column->width, width_of(cell));
+        column->is_informative |= !says_nothing(cell, column->is_text);
     }
-    struct span rest = name, word = span_skip_while(&rest, is_in_first_word);
-    if (width_of(word) + CUT_MARK_WIDTH <= room) {
-        buf_add(out, skip_width(&name, room - CUT_MARK_WIDTH));
-        buf_add_string(out, CUT_MARK);
-    } else {
-        add_end_of(out, word, room - (rest.size ? CUT_MARK_WIDTH : 0));
-        buf_add_string(out, rest.size ? CUT_MARK : "");
+}
+
+static void drop_spare_columns(struct table *table, unsigned spare)
+{
+    for (size_t at = 0; at + 1 < table->count; at++) {
+        struct table_column *column = &table->columns[at];
+        column->is_dropped = (!column->is_informative && !column->is_essential) ||
+                             (column->spare && column->spare <= spare);
     }
+}
+
+void table_drop_columns(struct table *table, unsigned spare)
+{
+    measure_columns(table);
+    drop_spare_columns(table, spare);
+}
+
+static struct span heading_of(const struct table_column *column)
+{
+    return span_of(column->heading ? column->heading : "");
+}
+
+// Sets where each column that is shown ends, or begins if it is text. Returns where the last
+// begins.
+static size_t place_columns(const struct table *table, size_t *edges)
+{
+    size_t start = table->indent, heading_start = start;
+    for (size_t at = 0; at + 1 < table->count; at++) {
+        const struct table_column *column = &table->columns[at];
+        if (!column->is_dropped) {
+            size_t end = MAX(start + column->width, heading_start + heading_of(column).size);
+            edges[at] = column->is_text ? start : end;
+            // Two columns under one heading stay together.
+            if (at > 0 && !column[-1].heading)
+                edges[at - 1] = end - column->width - GAP;
+            start = end + GAP;
+        }
+        heading_start = column->heading ? start : heading_start;
+    }
+    return edges[table->count - 1] = start;
+}
+
+// Drops spare columns until the names have enough room, and returns that room.
+static size_t fit_columns(struct table *table, size_t *edges)
+{
+    const struct table_column *last = &table->columns[table->count - 1];
+    size_t wanted = MIN(MAX(last->width, heading_of(last).size),
+                        table->name_width ? table->name_width : USUAL_NAME_WIDTH);
+    size_t used = 0;
+    for (unsigned spare = 0; spare < TABLE_MOST_COLUMNS; spare++) {
+        drop_spare_columns(table, spare);
+        used = place_columns(table, edges);
+        if (!table->width || used + wanted <= table->width)
+            break;
+    }
+    return table->width ? table->width - MIN(used, table->width) : SIZE_MAX;
 }
 
 static void add_last_cell(struct buf *out, struct span cell, size_t room)
 {
-    if (span_index(cell, '\t') != SPAN_NONE) {
-        struct span kept = span_split(&cell, '\t');
-        buf_add(out, kept);
-        room -= MIN(room, kept.size);
+    size_t mark = MIN(span_index(cell, *TABLE_NAME), span_index(cell, *TABLE_CODE));
+    bool is_code = mark != SPAN_NONE && cell.data[mark] == *TABLE_CODE;
+    if (mark != SPAN_NONE) {
+        buf_add(out, span_head(cell, mark));
+        cell = span_from(cell, mark + 1);
+        room -= MIN(room, mark);
     }
-    table_add_name(out, cell, room);
+    room = MAX(room, LEAST_NAME_WIDTH);
+    if (width_of(cell) <= room) {
+        buf_add(out, cell);
+    } else if (is_code) {
+        buf_add(out, width_head(cell, room - CUT_MARK_WIDTH));
+        buf_add_string(out, CUT_MARK);
+    } else {
+        table_add_name(out, cell, room);
+    }
     while (!cell.size && span_ends(buf_span(out), " "))
         out->size--;
-    buf_add_char(out, '\n');
 }
 
-// Gives the spare columns that must go a width of 0, and returns the room of the last.
-static size_t fit_columns(const struct table *table, size_t *widths)
+// Takes a row off the front of `cells`. If that is NULL, the row is that of the headings.
+static void add_row(struct buf *out, const struct table *table, const size_t *edges, size_t room,
+                    struct span *cells)
 {
-    if (!table->width)
-        return SIZE_MAX;
-    size_t last = table->columns - 1, used = table->indent;
-    for (size_t column = 0; column < last; column++)
-        used += widths[column] + GAP;
-    for (size_t column = 0; column < last; column++) {
-        if (table->kinds[column] & TABLE_SPARE &&
-            used + MIN(widths[last], GOOD_NAME_WIDTH) > table->width) {
-            used -= widths[column] + GAP;
-            widths[column] = 0;
-        }
+    size_t used = 0;
+    for (size_t at = 0; at < table->count; at++) {
+        const struct table_column *column = &table->columns[at];
+        struct span cell = cells ? span_split(cells, '\n') : heading_of(column);
+        bool is_last = at + 1 == table->count;
+        if (!is_last && (column->is_dropped || !cell.size))
+            continue;
+        size_t width = is_last ? 0 : width_of(cell);
+        size_t start = column->is_text ? edges[at] : edges[at] - width;
+        buf_printf(out, "%*s", (int)(start - used), "");
+        if (is_last)
+            add_last_cell(out, cell, room);
+        else
+            buf_add(out, cell);
+        used = start + width;
     }
-    return table->width - MIN(used, table->width);
+    buf_add_char(out, '\n');
 }
 
 void table_write(struct table *table, struct output *out)
 {
-    size_t widths[TABLE_MOST_COLUMNS] = {0}, column = 0, columns = table->columns;
-    for (struct span rest = buf_span(&table->cells); rest.size; column = (column + 1) % columns) {
-        size_t width = width_of(span_split(&rest, '\n'));
-        widths[column] = MAX(widths[column], width);
-    }
-    size_t room = fit_columns(table, widths);
+    size_t edges[TABLE_MOST_COLUMNS] = {0};
+    measure_columns(table);
+    size_t room = fit_columns(table, edges);
     buf_add_string(&out->buf, table->follows ? "" : "\n");
-    for (struct span rest = buf_span(&table->cells); rest.size; column = (column + 1) % columns) {
-        struct span cell = span_split(&rest, '\n');
-        if (column == 0)
-            buf_printf(&out->buf, "%*s", (int)table->indent, "");
-        if (column == columns - 1) {
-            add_last_cell(&out->buf, cell, room);
-            output_step(out);
-        } else if (widths[column]) {
-            int padding = (int)(widths[column] - width_of(cell));
-            bool left = table->kinds[column] & TABLE_TEXT;
-            buf_printf(&out->buf, "%*s", left ? 0 : padding, "");
-            buf_add(&out->buf, cell);
-            buf_printf(&out->buf, "%*s", (left ? padding : 0) + GAP, "");
-        }
-    }
+    add_row(&out->buf, table, edges, room, NULL);
+    for (struct span rest = buf_span(&table->cells); rest.size; output_step(out))
+        add_row(&out->buf, table, edges, room, &rest);
     buf_free(&table->cells);
 }
 
 void table_write_rest(size_t more, size_t indent, struct output *out)
 {
-    if (more)
-        buf_printf(&out->buf, "%*s... and %zu more; --top 0 shows all\n", (int)indent, "", more);
+    if (!more)
+        return;
+    buf_printf(&out->buf, "%*s... and ", (int)indent, "");
+    amount_add_count(&out->buf, more);
+    buf_add_string(&out->buf, " more; --top 0 shows all\n");
 }

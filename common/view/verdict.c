@@ -1,11 +1,12 @@
 #include "view/verdict.h"
 
-#include "base/text/utf8.h"
+#include "view/amount.h"
+#include "view/table.h"
 
 // Of the functions over one limit. With the report, more would push the first off the screen.
 enum { MOST_NAMED = 20 };
 
-// In characters. Names from templates run to thousands, and a pull request's comment has a limit.
+// In columns. Names from templates run to thousands, and a pull request's comment has a limit.
 enum { LONGEST_NAME = 200 };
 
 const char *verdict_word(const struct gate *gate)
@@ -29,11 +30,24 @@ const struct gate_breach *verdict_first_breach(const struct gate *gate)
     return NULL;
 }
 
+void verdict_add_percent(struct buf *out, struct difference_cost cost)
+{
+    uint64_t old = cost.in[DIFFERENCE_OLD];
+    if (difference_change(cost) == 0) {
+        buf_add_string(out, "0%");
+    } else if (old == 0 || cost.in[DIFFERENCE_NEW] == 0) {
+        buf_add_string(out, old ? "gone" : "new");
+    } else {
+        buf_add_char(out, difference_growth(cost) ? '+' : '-');
+        amount_add_share(out, difference_change(cost), old, 2);
+    }
+}
+
 static void add_cost(struct buf *out, const struct difference *difference, const char *before,
                      uint64_t cost)
 {
     buf_add_string(out, before);
-    unit_add_amount(out, cost, event_scale(difference_event(difference)));
+    amount_add(out, cost, event_scale(difference_event(difference)));
 }
 
 static void add_breach(struct buf *out, const struct difference *difference, bool is_total,
@@ -45,12 +59,12 @@ static void add_breach(struct buf *out, const struct difference *difference, boo
         quote(out, breach->function.label);
     add_cost(out, difference, " grew by ", difference_growth(breach->cost));
     buf_add_string(out, " (");
-    difference_add_percent(out, breach->cost);
+    verdict_add_percent(out, breach->cost);
     add_cost(out, difference, "), from ", breach->cost.in[DIFFERENCE_OLD]);
     add_cost(out, difference, " to ", breach->cost.in[DIFFERENCE_NEW]);
     uint64_t most = difference_growth(breach->function.self);
     if (is_total && most) {
-        buf_add_string(out, "; most in ");
+        buf_add_string(out, "; the self cost grew most in ");
         quote(out, breach->function.label);
         add_cost(out, difference, difference->caveats.moves_self ? ", by about " : ", by ", most);
     }
@@ -78,11 +92,10 @@ void verdict_add_breaches(struct buf *out, const struct gate *gate,
 
 void verdict_add_name(struct buf *out, struct span name)
 {
-    struct span rest = name;
-    for (size_t i = 0; i < LONGEST_NAME && rest.size; i++)
-        utf8_next(&rest);
-    buf_add_printable(out, span_head(name, name.size - rest.size));
-    buf_add_string(out, rest.size ? "..." : "");
+    struct buf printable = {0};
+    buf_add_printable(&printable, name);
+    table_add_name(out, buf_span(&printable), LONGEST_NAME);
+    buf_free(&printable);
 }
 
 void verdict_print_breaches(const struct gate *gate, const struct difference *difference)

@@ -2,7 +2,7 @@
 //
 //     fail, 2 of 3 limits exceeded
 //     over the limit of 10%: tax grew by 30 (+30.00%), from 100 to 130
-//     over the limit of 2%: the total grew by 20 (+10.00%), from 200 to 220; most in tax, by 30
+//     over the limit of 2%: the total grew by 20 (+10.00%), from 200 to 220; the self cost ...
 #ifndef VIEW_VERDICT_H
 #define VIEW_VERDICT_H
 
@@ -11,8 +11,11 @@
 // Adds a name or a pattern so that it stays text, on one line.
 typedef void verdict_quoter(struct buf *out, struct span text);
 
-// The verdict_quoter for a terminal. It cuts a very long name.
+// The verdict_quoter for a terminal. It shortens a very long name.
 void verdict_add_name(struct buf *out, struct span name);
+
+// Adds the change in percent of the old cost, as in "+2.50%", or "new" or "gone".
+void verdict_add_percent(struct buf *out, struct difference_cost cost);
 
 // "pass" or "fail"; NULL if there is no limit.
 const char *verdict_word(const struct gate *gate);

@@ -6,9 +6,9 @@ check() {
     piped "$1" </dev/null >answer
 }
 
-# The first row of the report on stdin, which follows the titles of the columns.
+# The first row of the report on stdin, which follows the headings. A column of zeros has none.
 first_row() {
-    sed -n '/^ *self  *inclusive /{n; p}'
+    sed -En '/^ *(self +)?inclusive /{n; p}'
 }
 
 # do_job JOB PROGRAM
