@@ -108,7 +108,7 @@ programs: all $(TEST_PROGRAMS)
 deps: ## install what building, the demo and the tests need, if it is missing
 	@scripts/deps build $(if $(filter demo,$(MAKECMDGOALS)),$(filter test,$(MAKECMDGOALS)),test)
 
-demo: all ## profile a program live, and a recording of a Lean program, through the pipe
+demo: all ## profile a sample program: a report, annotated source and a flame graph
 	@CC='$(CC)' scripts/demo $(BUILD)
 
 # Tests build with every processor, unless make was given a -j. Some tests only wait, so they run one

@@ -82,7 +82,7 @@ static void parse_options(struct job *job, int argc, char **argv)
          .list = &limits},
         {'m', "min-change", "AMOUNT[%]", "ignore smaller changes (% of the old total)",
          .text = &least},
-        {'i', "ignore-new", NULL, "apply no limit to functions that are only in NEW",
+        {0, "ignore-new", NULL, "apply no limit to functions that are only in NEW",
          .flag = &job->gate.ignores_new},
         {'S', "scale", NULL, "scale NEW to the total of OLD",
          .flag = &job->difference.options.scaled},

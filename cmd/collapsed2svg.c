@@ -38,7 +38,7 @@ int main(int argc, char **argv)
         {'s', "static", NULL, "write only the image, with no script", .flag = &flame.picture_only},
         {'b', "budget", "MB", "leave out narrow frames to fit this size (default: 5)",
          .number = &flame.budget, .least = 1, .most = 500, .decimals = STACK_BUDGET_DECIMALS},
-        {'c', "counts", "auto|1|2", "read this many counts on each line (default: auto)",
+        {'c', "counts", "auto|1|2", "read this many counts a line (default: auto)",
          .choice = &counts},
         {0},
     };

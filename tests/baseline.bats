@@ -66,24 +66,24 @@ stacks() {
     while IFS='|' read -r change message; do
         refuses 1 "$message" collapsed-diff - old < <(sed "$change" baseline)
     done <<'END'
-/^buy/d|stdin:6: the functions of this baseline do not add up
-/^tax/s/self=100/self=10/|do not add up
+/^buy/d|stdin:6: the functions in this baseline do not match
+/^tax/s/self=100/self=10/|do not match
 /^tax/s/inclusive=100/inclusive=201/|stdin:6: this line of the baseline is damaged
 /^tax/s/$/\tcalls=1/|is damaged
 /^total/d|stdin:2: this line of the baseline is damaged
 2i<<<<<<< HEAD|stdin:2: the baseline has a merge conflict; save it again
-s/\t/    /g|the tabs of this baseline have become spaces
-1s/1/2/|this version of the baseline is newer
-$r baseline|more follows the baseline
+s/\t/    /g|the tabs in this baseline were replaced by spaces
+1s/1/2/|this baseline is in a newer format
+$r baseline|there is extra data after the baseline
 END
 }
 
 @test "tools that need stacks, or would add it up, say what it is" {
     for command in collapsed2svg prof2collapsed collapsed-filter 'collapsed-report --tree' 'collapsed-diff --stacks old'; do
         # shellcheck disable=SC2086 # a command and its options
-        refuses 1 'this is a baseline, which has the costs of functions but no stacks' $command "$STORED"
+        refuses 1 'this is a baseline, which has costs per function but no stacks' $command "$STORED"
     done
-    refuses 1 'does not add up with other profiles' collapsed-report old "$STORED"
+    refuses 1 'cannot be added to other profiles' collapsed-report old "$STORED"
     refuses 1 'it seems to be a baseline, which collapsed-diff reads' perf2collapsed "$STORED"
 }
 

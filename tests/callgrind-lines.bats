@@ -102,7 +102,7 @@ native() {
     by_line <"$DATA/shop.xdebug" >lines
     grep -Fx 'credit /srv/shop.php:3 400' lines
     grep -Fx '{main} /srv/shop.php:10 5' lines
-    collapsed-report --source --function credit "$DATA/shop.xdebug" | grep -F 'stands at its first line'
+    collapsed-report --source --function credit "$DATA/shop.xdebug" | grep -F 'Xdebug records all of a'
     same "$(<lines)" "$(by_line <out)"
 }
 

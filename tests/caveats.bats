@@ -46,7 +46,7 @@ caveats() {
 }
 
 @test "text that lacks its last newline is incomplete only if it has our header" {
-    warns "$(rows '# unit: us' "$INCOMPLETE" 'a 1')" 'had no newline, and may not be whole' collapsed-filter < <(printf '# unit: us\na 1')
+    warns "$(rows '# unit: us' "$INCOMPLETE" 'a 1')" 'had no newline, and may be incomplete' collapsed-filter < <(printf '# unit: us\na 1')
     gives 'a 1' collapsed-filter < <(printf 'a 1')
 }
 
@@ -77,8 +77,8 @@ caveats() {
 
 @test "the report says each, and marks the approximate figures" {
     gives 'total: 15.00 us in 3 functions
-sampled: stacks were dropped to fit a size, so inclusive costs are approximate; for exact ones, give the recording to this tool directly
-incomplete: the profile is cut off or damaged, or lacks part of the run, so cost is missing
+sampled: some stacks were dropped to reduce the size, so inclusive costs are approximate; for exact costs, give the original profile to this tool
+incomplete: the profile is cut off or damaged, or lacks part of the run, so some cost is missing
 the recorded command exited with status 3
 
            self           inclusive  function

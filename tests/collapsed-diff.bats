@@ -43,7 +43,7 @@ self change              new incl.  incl. change  function
     collapsed-diff --stacks <(echo 'a 1.5') <(echo 'a 2') >pair
     same 'all (2 units, 100.00%) before: 1.5' "$(collapsed2svg pair | frame_titles | sed -n '1s/ units;.*//p')"
     refuses 1 'pair:1: these stacks have two counts' collapsed-report pair
-    refuses 1 'stdin:3: stacks with two counts follow others with one' collapsed2svg < <(cat old pair)
+    refuses 1 'stdin:3: cannot mix stacks that have two counts with stacks that have one' collapsed2svg < <(cat old pair)
     run -0 --separate-stderr collapsed2svg < <(cat pair old)
     said 'left out a line that has one count'
     collapsed2svg --counts 1 pair | frame_titles | grep -F 'a 1.5 (2 units'

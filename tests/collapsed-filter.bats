@@ -109,7 +109,7 @@ without_runtime() {
 
 @test "brackets that pick more as an expression than as text give a note" {
     rows 'main;f [boxed] 1' 'main;tax 2' >in
-    warns 'main 3' "'[boxed]' matches 1 name as text, and 1 more as an expression" collapsed-filter --hide '[boxed]' in
+    warns 'main 3' "'[boxed]' matches 1 name as text, and 1 more as a regular expression" collapsed-filter --hide '[boxed]' in
     gives "$(rows 'main 1' 'main;tax 2')" collapsed-filter --hide '\[boxed]' in
 }
 
@@ -122,7 +122,7 @@ without_runtime() {
         refuses 1 "no frame matches 'rent'; collapsed-report --top 0" collapsed-filter "--$option" rent < <(shop)
         refuses 2 "--$option needs a pattern that is not empty" collapsed-filter "--$option" '' < <(shop)
     done
-    refuses 1 "'tax(', which is no valid expression" collapsed-filter --keep 'tax(' < <(shop)
+    refuses 1 "'tax(', which was taken as plain text" collapsed-filter --keep 'tax(' < <(shop)
     refuses 2 "--strip takes an extended regular expression, not '(a'" collapsed-filter --strip '(a' </dev/null
     refuses 2 "--prune takes a number from 0 to 100, not '101%'" collapsed-filter --prune 101%
     refuses 2 "takes lean|nim|r, not 'go'" collapsed-filter --hide-runtime go

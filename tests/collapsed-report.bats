@@ -71,7 +71,7 @@ script_r() {
 500.00 us   3.4%  500.00 us   3.4%  -       <GC>
      0 ns   0.0%   10.00 ms  69.0%  a.R:3   f' collapsed-report --lines < <(script_r)
     gives '["/src/a.R",18,8]' json '.functions[] | [.file, .line, .self]' --lines --function a.R:18 < <(script_r)
-    refuses 1 "no frame has a line; record native code with cg-record --lines" collapsed-report --lines <<<'main;f 1'
+    refuses 1 'no line numbers; record native code with cg-record --lines' collapsed-report --lines <<<'main;f 1'
 }
 
 @test "a row of --lines is a line in a function, and counts a stack once" {
@@ -289,16 +289,16 @@ a.sh
 @test "--top, --min, --sort, --function and --percent" {
     rows 'a (x:1);b (x:2) 9000' 'a (x:1);b (x:9) 1' 'c (x:20) 994' 'd (x:30) 5' >in
     gives "$(rows b: '... and 1 cheaper line; --min 0 shows all' c: a: '... and 1 more function; --top 0 shows all')" \
-        piped 'collapsed-report -S in | grep -oE "^(.:|\.\.\..*)"'
-    gives "$(rows b: c: d: a:)" piped 'collapsed-report -S --top 0 in | grep -oE "^(.:|\.\.\..*)"'
-    gives "$(rows b: a:)" piped 'collapsed-report -S --min 10% in | grep -o "^.:"'
-    gives a: piped 'collapsed-report -S --sort inclusive --top 1 in | grep -o "^.:"'
+        piped 'collapsed-report --source in | grep -oE "^(.:|\.\.\..*)"'
+    gives "$(rows b: c: d: a:)" piped 'collapsed-report --source --top 0 in | grep -oE "^(.:|\.\.\..*)"'
+    gives "$(rows b: a:)" piped 'collapsed-report --source --min 10% in | grep -o "^.:"'
+    gives a: piped 'collapsed-report --source --sort inclusive --top 1 in | grep -o "^.:"'
     gives "$(rows 'self inclusive line' '90.00% 90.00% 2 >' '0.01% 0.01% 9')" sed 1,3d <(listing --function b --percent in)
-    refuses 1 "no function matches 'e'" collapsed-report -S --function e in
-    refuses 1 'no frame has a line' collapsed-report -S <<<'a 1'
-    refuses 2 'give --source or --json' collapsed-report -S --json
-    refuses 2 'give --tree or --source' collapsed-report -S --tree
-    refuses 2 'cannot sort by calls with --source' collapsed-report -S --sort calls
+    refuses 1 "no function matches 'e'" collapsed-report --source --function e in
+    refuses 1 'the profile has no line numbers' collapsed-report --source <<<'a 1'
+    refuses 2 'give --source or --json' collapsed-report --source --json
+    refuses 2 'give --tree or --source' collapsed-report --source --tree
+    refuses 2 'cannot sort by calls with --source' collapsed-report --source --sort calls
     refuses 2 '--source-dir needs --source' collapsed-report --source-dir .
 }
 
@@ -318,7 +318,7 @@ a.sh
     gives one/a.c found a.c
     gives "$PWD/a.c" found "$PWD/a.c"
     gives "$PWD/a.c" found "file://$PWD/a.c"
-    refuses 1 "--source-dir 'a.c': Not a directory" collapsed-report -S -D a.c <<<'f (a.c:1) 1'
+    refuses 1 "--source-dir 'a.c': Not a directory" collapsed-report --source -D a.c <<<'f (a.c:1) 1'
 }
 
 @test "a file that is missing, shorter or newer is named so, and its costs stay" {
@@ -370,12 +370,12 @@ a.sh
     gives 'tax|shop.js|3|4' line_rows --function shop.js:3 in
     gives "$(<in)" prof2collapsed --lines --no-header in
     rows 'a - myshop.rb:1 1' 'b (myshop.js:1:1) 1' >>in
-    gives "$(rows '[hidden] 12' 'block in tax - lib/shop.rb:7 6' 'tax (shop.js:3:14) 4')" collapsed-filter -o shop.rb -o shop.js in
+    gives "$(rows '[hidden] 12' 'block in tax - lib/shop.rb:7 6' 'tax (shop.js:3:14) 4')" collapsed-filter --only shop.rb --only shop.js in
 }
 
 @test "other names that end in a number have no line" {
     for name in tid:123 C++::x ns::f:3 example.com:8080 10.0.0.1:80 'GET - example.com:80' 'at Shop.tax:4' shop.py:tax:4; do
-        refuses 1 'no frame has a line' collapsed-report --lines <<<"$name 1"
+        refuses 1 'the profile has no line numbers' collapsed-report --lines <<<"$name 1"
     done
 }
 

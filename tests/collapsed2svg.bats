@@ -193,7 +193,7 @@ hues() {
     warns 'all (40 units, 100.00%) before: 20 units; +20 units, +100.00%' 'pairs:21: left out a line that has one count' \
         piped 'collapsed2svg --counts 2 pairs | frame_titles | sed -n 1p'
     refuses 1 'stdin:3: this line has one count, but most' collapsed2svg --strict < <(tail -n 3 pairs)
-    refuses 1 'a differential and plain stacks do not add up' collapsed2svg -q "$DATA/shop.folded" - <<<'a 1 2'
+    refuses 1 'cannot add a differential to plain stacks' collapsed2svg -q "$DATA/shop.folded" - <<<'a 1 2'
     refuses 1 'no line has two counts' collapsed2svg --counts 2 "$DATA/shop.folded"
     refuses 1 'every cost in the profile is zero' collapsed2svg < <(rows 'a 0 0' 'b 0 0')
     refuses 1 'limit of 2^64 - 1' collapsed2svg < <(rows 'a 18446744073709551615 1' 'b 0 1')

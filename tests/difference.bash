@@ -26,8 +26,7 @@ breaks() {
     same "$1" "${stderr//collapsed-diff: over the limit of /}"
 }
 
-# changes ARGUMENT ...: "LABEL OLD NEW" of each row's inclusive cost, sorted.
+# changes ARGUMENT ...: "LABEL OLD NEW" of each function's inclusive cost, sorted.
 changes() {
-    collapsed-diff --top 0 "$@" | awk 'NR > 3 { old = $4; new = $5; $1 = $2 = $3 = $4 = $5 = $6 = $7 = ""; sub(/^ +/, ""); print $0, old, new }' |
-        LC_ALL=C sort
+    collapsed-diff --json "$@" | jq -r '.functions[] | "\(.label) \(.inclusive.old) \(.inclusive.new)"' | LC_ALL=C sort
 }

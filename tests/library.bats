@@ -37,6 +37,10 @@ load helpers
         "$(cut -d ' ' -f 3- <<<"$output" | sort -u)"
 }
 
+@test "unit: amounts, shares, widths and shortened names" {
+    gives '' "$BUILD/tests/unit/view_test"
+}
+
 @test "unit: the stack model" {
     gives '' "$BUILD/tests/unit/stacks_test"
 }

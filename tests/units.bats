@@ -29,7 +29,7 @@ in_microseconds() {
     heads bytes memory rprof2collapsed "$DATA/Rprofmem.out"
     heads allocations samples rprof2collapsed -w samples "$DATA/Rprofmem.out"
     heads bytes memory rprof2collapsed -w memory "$DATA/Rprof.out" "$DATA/Rprofmem.out"
-    refuses 1 'do not add up' rprof2collapsed < <(cat "$DATA"/Rprof{mem,}.out)
+    refuses 1 'cannot add different kinds of cost' rprof2collapsed < <(cat "$DATA"/Rprof{mem,}.out)
 }
 
 @test "fxprof2collapsed gives its threads' unit, and refuses a mixture" {
@@ -38,7 +38,7 @@ in_microseconds() {
         jq ".threads[].samples.weightType = \"${pair%=*}\"" "$DATA/fxprof/v70.json" >in
         heads "${pair#*=}" '' fxprof2collapsed in
     done
-    refuses 1 'different things (samples, bytes)' fxprof2collapsed "$DATA/fxprof/v70.json" in
+    refuses 1 'different weight types (samples, bytes)' fxprof2collapsed "$DATA/fxprof/v70.json" in
 }
 
 @test "Xdebug's 10 microseconds are 10 in the snapshot, through the demanglers" {
@@ -87,14 +87,14 @@ END
         refuses 2 "not '$unit'" collapsed2nps --unit "$unit"
         gives "samples/${unit:-count} 1" piped "collapsed2pprof --unit '$unit' | pprof_values" <<<'a 1'
     done
-    warns 'a 1' "stdin:1: left out a unit of '0ms'" collapsed-filter < <(rows '# unit: 0ms' 'a 1')
+    warns 'a 1' "stdin:1: ignored the invalid unit '0ms'" collapsed-filter < <(rows '# unit: 0ms' 'a 1')
 }
 
 @test "the header is read as people save it" {
     gives 'a 7' in_microseconds < <(printf '\357\273\277# unit: us \r\na 7\r\n')
     gives 'a 7' in_microseconds < <(rows '# a comment' $'#unit:\tus' 'a 7')
     gives 'a 7' in_microseconds < <(rows '# Unit : us' 'a 7')
-    warns 'a 7000' 'the stacks give no unit, so each weight is taken for 1 ms' in_microseconds < <(rows '# the unit: us' 'a 7')
+    warns 'a 7000' 'the stacks have no unit, so a weight of 1 is shown as 1 ms' in_microseconds < <(rows '# the unit: us' 'a 7')
 }
 
 @test "times in different units add up, joined or as several files" {
@@ -105,22 +105,22 @@ END
 }
 
 @test "files of different times that were sorted together get a warning" {
-    warns 'a 2' 'stdin:2: this header follows another that has no stacks' in_microseconds < <(rows '# unit: 10ns' '# unit: us' 'a 1' 'a 1')
+    warns 'a 2' 'stdin:2: this header directly follows a different one' in_microseconds < <(rows '# unit: 10ns' '# unit: us' 'a 1' 'a 1')
     gives 'a 2' in_microseconds < <(rows '# unit: 1000ns' '# unit: us' 'a 1' 'a 1')
 }
 
 @test "a finer unit does not wrap the total" {
-    refuses 1 'stdin:4: the costs pass the limit' collapsed2nps < <(rows '# unit: s' 'a 2e10' '# unit: ns' 'b 1')
-    refuses 1 'stdin:4: the costs pass the limit' collapsed2nps < <(rows '# unit: ns' 'b 1' '# unit: s' 'a 2e10')
+    refuses 1 'stdin:4: the costs exceed the limit' collapsed2nps < <(rows '# unit: s' 'a 2e10' '# unit: ns' 'b 1')
+    refuses 1 'stdin:4: the costs exceed the limit' collapsed2nps < <(rows '# unit: ns' 'b 1' '# unit: s' 'a 2e10')
 }
 
 @test "units that cannot be added are both named" {
     # collapsed-diff does not add its files up.
     for name in $(loaders | grep -vx collapsed-diff); do
-        refuses 1 'stdin:4: weights of bytes do not add up with those of 10ns' "$name" < <(rows '# unit: 10ns' 'a 1' '# unit: bytes' 'a 1')
+        refuses 1 'stdin:4: cannot add different kinds of cost: bytes here, but 10ns earlier' "$name" < <(rows '# unit: 10ns' 'a 1' '# unit: bytes' 'a 1')
     done
-    refuses 1 'of us do not add up with those of Ir' collapsed-report <(rows '# unit: Ir' 'a 1') <(rows '# unit: us' 'a 1')
-    refuses 1 'of Dr do not add up with those of Ir' collapsed-report < <(rows '# unit: Ir' 'a 1' '# unit: Dr' 'a 1')
+    refuses 1 'us here, but Ir earlier' collapsed-report <(rows '# unit: Ir' 'a 1') <(rows '# unit: us' 'a 1')
+    refuses 1 'Dr here, but Ir earlier' collapsed-report < <(rows '# unit: Ir' 'a 1' '# unit: Dr' 'a 1')
 }
 
 @test "times of different events add up, but other weights only if their events agree" {
@@ -128,15 +128,15 @@ END
     for event in alloc inuse; do rows '# unit: bytes' "# event: $event" 'a 1' >$event; done
     gives "$(rows '# unit: us' '# event: time' 'a 2')" collapsed-filter cpu wall
     gives "$(rows '# unit: bytes' '# event: alloc' 'a 3')" collapsed-filter alloc alloc - < <(rows '# unit: bytes' 'a 1')
-    refuses 1 'weights of inuse in bytes do not add up with those of alloc in bytes' collapsed-filter alloc inuse
+    refuses 1 'inuse in bytes here, but alloc in bytes earlier' collapsed-filter alloc inuse
     refuses 1 'alloc counts alloc in bytes and inuse counts inuse in bytes' collapsed-diff alloc inuse
 }
 
 @test "stacks without a unit take that of the others, with a warning" {
     rows '# unit: us' 'a 1' >headed
     rows 'a 2' 'a 4' >bare
-    warns 'a 7' 'bare:1: stacks without a unit are added up with others' in_microseconds headed bare
-    warns 'a 7' 'headed:2: stacks without a unit' in_microseconds bare headed
+    warns 'a 7' 'bare:1: added stacks that have no unit to stacks that have one' in_microseconds headed bare
+    warns 'a 7' 'headed:2: added stacks that have no unit' in_microseconds bare headed
     gives 'a 7000' in_microseconds --unit ms bare headed
 }
 
@@ -157,7 +157,7 @@ END
 }
 
 @test "a unit that sorting has put last gets a warning" {
-    warns 'a 3' 'a unit that comes after the last stack' collapsed-filter < <(rows 'a 3' '# unit: us')
+    warns 'a 3' 'a unit header that comes after the last stack' collapsed-filter < <(rows 'a 3' '# unit: us')
 }
 
 # heading COMMAND ...: what a report or a difference has between its command and its table.

@@ -225,15 +225,3 @@ void difference_free(struct difference *difference)
     summary_free(&difference->summaries[DIFFERENCE_OLD]);
     summary_free(&difference->summaries[DIFFERENCE_NEW]);
 }
-
-void difference_add_percent(struct buf *out, struct difference_cost cost)
-{
-    uint64_t old = cost.in[DIFFERENCE_OLD];
-    if (difference_change(cost) == 0)
-        buf_add_string(out, "0%");
-    else if (old == 0 || cost.in[DIFFERENCE_NEW] == 0)
-        buf_add_string(out, old ? "gone" : "new");
-    else
-        buf_printf(out, "%c%.2f%%", difference_growth(cost) ? '+' : '-',
-                   100 * (double)difference_change(cost) / (double)old);
-}

@@ -99,7 +99,4 @@ static inline uint64_t difference_growth(struct difference_cost cost)
     return cost.in[DIFFERENCE_NEW] > cost.in[DIFFERENCE_OLD] ? difference_change(cost) : 0;
 }
 
-// Adds the change in percent of the old cost, as in "+2.5%", or "new" or "gone".
-void difference_add_percent(struct buf *out, struct difference_cost cost);
-
 #endif

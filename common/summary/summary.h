@@ -56,6 +56,7 @@ struct summary {
     VEC(uint64_t) run_totals;
     bool lacks_calls; // some run did not count them
     bool has_graphs;
+    bool is_baseline; // so its input has neither stacks nor calls
     struct caveats caveats;
     struct intern headers; // distinct "key: value" lines
 

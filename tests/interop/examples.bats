@@ -136,7 +136,7 @@ finds() {
 
 @test "the examples that run perf work, and find what is slow" {
     needs_perf
-    finds perf2collapsed.1 'prog.svg: tax'
+    finds perf2collapsed.1 'prog.folded: tax' 'prog.svg: tax'
 }
 
 @test "the examples that run Lean work, and find what is slow" {

@@ -102,7 +102,7 @@ load producers
     COLUMNS=80 PATH=$PWD/bin:$PATH do_job lean Tactics.lean
     COLUMNS=80 collapsed-report --tree stacks >whole
     cat answer whole
-    head -n 7 answer | grep -E '^ ?9[0-9]\.[0-9]% .*Omega\.evalOmega$'
+    head -n 7 answer | grep -E '^[ 0-9,]* ?(9[0-9]\.[0-9]|>99\.9)% .*Omega\.evalOmega$'
     grep -E 'evalOmega$' whole
     for tree in answer whole; do
         (($(wc -l <$tree) <= 23 && $(LC_ALL=C.UTF-8 wc -L <$tree) <= 80))
@@ -132,7 +132,7 @@ load producers
 @test "Lean: the first row is the function that allocates" {
     needs_lean
     do_job allocs memory/Labels.lean
-    first_row <answer | grep -E '^ *50000 .* labels$'
+    first_row <answer | grep -E '^ *50,000 .* labels$'
 }
 
 @test "R: the first row is the line that allocates, and not the one that takes the time" {

@@ -74,10 +74,10 @@ goodbye;credit;php::usleep
     same "$(rows remember 0)" "$(collapsed-report --json --event memory out |
         jq -r '.functions | .[0].name, (.[] | select(.name == "export") | .inclusive)')"
     shown=$(awk -v peak="$peak" 'BEGIN { printf "%.2f MiB", peak / 2 ^ 20 }')
-    gives "$(rows 'Memory_(bytes): what functions still held when they returned, not what they had freed by then' \
-        "peak: $shown in the whole run; Xdebug does not record where")" \
+    gives "$(rows 'Memory_(bytes): the memory that functions still held when they returned; what they had freed is not counted' \
+        "peak: $shown in the whole run; Xdebug does not record where it occurred")" \
         piped 'collapsed-filter out | collapsed-report --event memory | sed -n 3,4p'
     xdebug out -d xdebug.profiler_append=1 "$DATA/programs/memory/peak.php" 10
-    gives "peak: $peak bytes in the largest of the runs; Xdebug does not record where" \
+    gives "peak: $peak bytes in the largest of the runs; Xdebug does not record where it occurred" \
         piped 'collapsed-report --raw --event memory out | sed -n 4p'
 }

@@ -24,22 +24,23 @@ static void test_reports(void)
         "# unit: ms\n[w tid=1];f (a.R:3);g 2.5\n[w tid=1];f (a.R:4);g;f (a.R:4);g 1\nidle 0\n";
     check_report(timed, (struct report_options){0},
                  "total: 3.50 ms in 3 functions\n\n"
-                 "   self  inclusive  file  function\n"
-                 "3.50 ms    3.50 ms  -     g\n"
-                 "   0 ns    3.50 ms  -     [w tid=1]\n"
-                 "   0 ns    3.50 ms  a.R   f\n");
+                 "           self        inclusive  file  function\n"
+                 "3.50 ms  100.0%  3.50 ms  100.0%  -     g\n"
+                 "   0 ns    0.0%  3.50 ms  100.0%  -     [w tid=1]\n"
+                 "   0 ns    0.0%  3.50 ms  100.0%  a.R   f\n");
     check_report(timed, (struct report_options){.pattern = "g", .raw = true},
                  "total: 3.5 of ms in 3 functions\n\n"
-                 "self  inclusive  file  function\n"
-                 " 3.5        3.5  -     g\n\n"
-                 "    cost  line  file  caller\n"
-                 "     2.5     3  a.R   f\n"
-                 "       1     4  a.R   f\n\n"
-                 "    cost  line  file  callee\n"
-                 "       1     0  a.R   f\n");
-    check_report(
-        "a 7\n", (struct report_options){0},
-        "total: 7 in 1 function\n\nself  inclusive  file  function\n   7          7  -     a\n");
+                 "       self    inclusive  function\n"
+                 "3.5  100.0%  3.5  100.0%  g\n\n"
+                 "          cost  line  file  caller\n"
+                 "    2.5  71.4%     3  a.R   f\n"
+                 "      1  28.6%     4  a.R   f\n\n"
+                 "        cost  file  callee\n"
+                 "    1  28.6%  a.R   f\n");
+    check_report("a 7\n", (struct report_options){0},
+                 "total: 7 in 1 function\n\n"
+                 "     self  inclusive  function\n"
+                 "7  100.0%  7  100.0%  a\n");
     check_report("# unit: Ir\na 1.5\na;b 1\n", (struct report_options){.top = 1, .json = true},
                  "{\"event\":\"Ir\",\"unit\":\"Ir\",\"caveats\":[],\"total\":2.5,\"headers\":{},"
                  "\"functions\":[\n"

@@ -163,7 +163,7 @@ static bool read_baseline(struct input *in, struct reading *reading)
     bool ok = read_whole(&p);
     if (unit_is_known(reading->options->unit))
         event_set_unit(&p.event, reading->options->unit);
-    summary->lacks_calls = true;
+    summary->lacks_calls = summary->is_baseline = true;
     ok = ok && summary_add_run(summary, &p.event, in->place);
     event_free(&p.event);
     buf_free(&p.name);

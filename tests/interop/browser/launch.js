@@ -5,9 +5,10 @@ const { chromium, firefox } = require('playwright-core');
 
 exports.launch = (program = process.env.FLAME_BROWSER ?? 'chromium') => {
     const executablePath = execFileSync('sh', ['-c', 'command -v "$0"', program], { encoding: 'utf8' }).trim();
-    // That channel drives a Firefox that was not built for Playwright. Its scroll bars are to take no room.
+    // That channel drives a Firefox that was not built for Playwright.
+    const options = { channel: 'moz-firefox', firefoxUserPrefs: { 'ui.useOverlayScrollbars': 1 } };
     return program === 'chromium' ? chromium.launch({ executablePath })
-        : firefox.launch({ executablePath, channel: 'moz-firefox', firefoxUserPrefs: { 'ui.useOverlayScrollbars': 1 } });
+        : firefox.launch({ executablePath, ...options });
 };
 
 // Waits until the page has been painted.
