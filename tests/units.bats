@@ -173,7 +173,7 @@ heap_file() {
     for pair in 1='1 B' 2.5='2.5 B' 1023='1,023 B' 1024='1.00 KiB' 1029='1.00 KiB' 1030='1.01 KiB' 1536.5='1.50 KiB' \
         1048570='1,023.99 KiB' 1048571='1.00 MiB' 804792264='767.51 MiB' 5e9='4.66 GiB' 18446744073709551615='16.00 EiB'; do
         gives "total: ${pair#*=} in 1 function" heading collapsed-report --unit bytes <<<"a ${pair%=*}"
-        gives "$(rows {all,a}" (${pair#*=}, 100.00%)" | tr -d ,)" piped 'collapsed2svg --unit bytes | frame_titles | tr -d ,' <<<"a ${pair%=*}"
+        gives "$(rows {all,a}" (${pair#*=}, 100.00%)")" piped 'collapsed2svg --unit bytes | frame_titles' <<<"a ${pair%=*}"
     done
 }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # collapsed2svg's files in Chromium and in Firefox. The tests themselves are in browser/.
 load ../helpers
+load producers
 
 # in_browser BROWSER FILE
 in_browser() {
@@ -25,4 +26,12 @@ in_browser() {
 
 @test "its figures, functions and controls are the same in Firefox" {
     for file in numbers.js functions.js controls.js; do in_browser firefox-esr $file; done
+}
+
+@test "Lean's whole tree has the report's figures, and two runs of it differ in no marked frame" {
+    needs_lean
+    cg-record -o old -- lean -j1 "$DATA/programs/Proof.lean" &
+    cg-record -o new -- lean -j1 "$DATA/programs/Proof.lean"
+    wait $!
+    in_browser chromium lean.js
 }

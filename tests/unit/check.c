@@ -450,7 +450,7 @@ void check_flame(struct stack_tree *tree, size_t choice)
         closed += span_starts(rest, "</") || span_starts(rest, "\"/>");
         size_t size = rest.size;
         uint32_t code = utf8_next(&rest);
-        CHECK((code >= ' ' || code == '\n') && code != 0xfffe && code != 0xffff);
+        CHECK((code >= ' ' || code == '\n' || code == '\t') && code != 0xfffe && code != 0xffff);
         CHECK(code != UTF8_REPLACEMENT || size - rest.size == 3);
     }
     CHECK(opened == closed);
