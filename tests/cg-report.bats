@@ -127,7 +127,7 @@ END
     cg2webgrind "$DATA/shop.xdebug" >file
     refuses 1 'cut off before its headers, at offset 100' cg-report < <(head -c 100 file)
     cp file link && patch_bytes link 64 '\377'
-    refuses 1 'a link names no function, at offset 64' cg-report link
+    refuses 1 'a call refers to a function that does not exist, at offset 64' cg-report link
     cp file offset && patch_bytes offset 16 '\1'
     refuses 1 "a function's offset is wrong, at offset 16" cg-report offset
     cp file count && patch_bytes count 11 '\177'

@@ -381,3 +381,16 @@ recording() {
         stacks >out
     (($(total <out) > 10000))
 }
+
+@test "a file with too many names for the processor's cache is read whole" {
+    awk 'BEGIN {
+        print "events: Ir"
+        for (i = 0; i < 60000; i++) {
+            print "fn=f" i "\n1 1\ncfn=leaf\ncalls=1 1\n1 2"
+            if (i % 1000 == 0) print "# a comment with fn=f0"
+        }
+        print "fn=leaf\n1 120000\ntotals: 180000"
+    }' >many
+    cg2collapsed --strict --no-header many | sort >out
+    seq 0 59999 | awk '{ print "f" $1 " 1\nf" $1 ";leaf 2" }' | sort | cmp - out
+}

@@ -149,14 +149,14 @@ END
 @test "a limit on a function that is gone cannot be checked" {
     for option in --quiet --ignore-new; do
         for pattern in tax '^t.x$'; do
-            refuses 1 "stdin: cannot check the limit 5%:$pattern: this profile has no tax; if that was renamed" \
+            refuses 1 "stdin: cannot check the limit 5%:$pattern: this profile has no function tax; if it was renamed" \
                 collapsed-diff $option --limit "5%:$pattern" old - <<<'main;buy;tax2 900'
         done
     done
     holds --limit '5%:tax|sell' old - <<<'main;sell 100'
     holds --limit 5%:tax --unit Ir old - < <(rows 'events: Ir' fn=tax '1 0' fn=main '1 1')
     rows 'run (a.py:1) 99' 'run (b.py:1) 1' >old
-    refuses 1 'has no run (a.py)' collapsed-diff --limit 5%:run --min-change 2 old - < <(rows 'walk (a.py:1) 900' 'run (b.py:1) 1')
+    refuses 1 'has no function run (a.py)' collapsed-diff --limit 5%:run --min-change 2 old - < <(rows 'walk (a.py:1) 900' 'run (b.py:1) 1')
     holds --limit 5%:run --min-change 2 old - <<<'run (a.py:1) 99'
 }
 

@@ -26,6 +26,11 @@ void *mem_alloc_slots(size_t count, size_t size);
 // A loop over items that lie far apart asks for the one this many steps on.
 enum { PREFETCH_AHEAD = 16 };
 
+// Begins to load a small structure, which may lie across two cache lines. Use it in the loop
+// itself: GCC removes the calls to a static function that does nothing but prefetch.
+#define PREFETCH_ITEM(pointer)                                                                     \
+    (__builtin_prefetch(pointer), __builtin_prefetch((const char *)((pointer) + 1) - 1))
+
 // An array of ids, each NO_ID. The caller frees it.
 uint32_t *mem_alloc_ids(size_t count);
 

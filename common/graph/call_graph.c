@@ -61,6 +61,18 @@ uint32_t call_graph_look_up(struct call_graph *graph, uint32_t object, uint32_t 
     return id;
 }
 
+void call_graph_prefetch_nodes(const struct call_graph *graph, const struct span *names,
+                               size_t count)
+{
+    uint32_t ids[GRAPH_PREFETCH_NAMES];
+    size_t known = intern_prefetch_batch(&graph->names, names, count, ids);
+    for (size_t i = 0; i < known; i++) {
+        uint32_t node = id_table_get(&graph->last_node, ids[i]);
+        if (node != NO_ID)
+            PREFETCH_ITEM(&graph->nodes.at[node]);
+    }
+}
+
 void call_graph_add_line_cost(struct call_graph *graph, struct line_cost cost)
 {
     size_t id = graph->line_costs.count;

@@ -143,6 +143,13 @@ static inline uint32_t call_graph_node(struct call_graph *graph, uint32_t object
     return call_graph_look_up(graph, object, file, name, thread);
 }
 
+enum { GRAPH_PREFETCH_NAMES = 128 };
+
+// Begins to load all that it takes to find the nodes with these names, of which there are at most
+// GRAPH_PREFETCH_NAMES. This pays once the names have outgrown the processor's cache.
+void call_graph_prefetch_nodes(const struct call_graph *graph, const struct span *names,
+                               size_t count);
+
 // Adds to the calls with the same ends and line, and returns their index. Most nodes have one
 // record, whose calls need no search: `first_record` says so, and at worst leaves two entries.
 static inline uint32_t call_graph_add_call(struct call_graph *graph, struct graph_call call,

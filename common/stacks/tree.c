@@ -5,6 +5,10 @@
 // Most nodes have few children, which lie near them and so are found sooner than by a hash.
 enum { LISTED_CHILDREN = 6 };
 
+// Of many children, few are in the list, and it only delays the search for the others. No node
+// counts its children, so each further child has one chance in this many to make it drop the list.
+enum { MANY_CHILDREN = 61 };
+
 struct stack_tree stack_tree_make(void)
 {
     struct stack_tree tree = {0};
@@ -27,7 +31,7 @@ struct stack_tree stack_tree_take_stacks(struct stack_tree *tree)
         VEC_PUSH(old.events, take_values(&tree->events.at[i]));
     tree->nodes.at = NULL;
     tree->nodes.count = tree->nodes.capacity = 0;
-    idmap_free(&tree->later_children);
+    idmap_free(&tree->hashed_children);
     VEC_PUSH(tree->nodes, (struct stack_node){.frame = NO_ID});
     return old;
 }
@@ -41,7 +45,15 @@ void stack_tree_free(struct stack_tree *tree)
     free(tree->events.at);
     event_free(&tree->calls);
     intern_free(&tree->headers);
-    idmap_free(&tree->later_children);
+    idmap_free(&tree->hashed_children);
+}
+
+static void hash_children(struct stack_tree *tree, uint32_t parent)
+{
+    struct stack_node *nodes = tree->nodes.at;
+    for (uint32_t child = nodes[parent].first_child; child; child = nodes[child].next_sibling)
+        idmap_set(&tree->hashed_children, (struct idmap_key){nodes[child].frame, parent}, child);
+    nodes[parent].first_child = NO_ID;
 }
 
 uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t frame)
@@ -49,15 +61,19 @@ uint32_t stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t fra
     struct stack_node *nodes = tree->nodes.at;
     uint32_t fresh = (uint32_t)tree->nodes.count, depth = nodes[parent].depth + 1;
     uint32_t *link = &nodes[parent].first_child, listed = 0;
-    for (; *link; link = &nodes[*link].next_sibling, listed++)
+    for (; *link && *link != NO_ID; link = &nodes[*link].next_sibling, listed++)
         if (nodes[*link].frame == frame)
             return *link;
-    uint32_t child = listed < LISTED_CHILDREN ? (*link = fresh)
-                                              : idmap_add(&tree->later_children,
-                                                          (struct idmap_key){frame, parent}, fresh);
-    if (child == fresh)
-        VEC_PUSH(tree->nodes, (struct stack_node){parent, frame, depth});
-    return child;
+    uint32_t child =
+        listed < LISTED_CHILDREN && *link != NO_ID
+            ? (*link = fresh)
+            : idmap_add(&tree->hashed_children, (struct idmap_key){frame, parent}, fresh);
+    if (child != fresh)
+        return child;
+    if (listed == LISTED_CHILDREN && fresh % MANY_CHILDREN == 0)
+        hash_children(tree, parent);
+    VEC_PUSH(tree->nodes, (struct stack_node){parent, frame, depth});
+    return fresh;
 }
 
 uint32_t stack_tree_descend(struct stack_tree *tree, uint32_t parent, const uint32_t *frames,

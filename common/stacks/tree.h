@@ -20,7 +20,9 @@
 // A node is the stack from its root down to it. It comes after its parent in `nodes`.
 struct stack_node {
     uint32_t parent, frame, depth;
-    uint32_t first_child, next_sibling; // list the first few children; 0 ends the list
+    // These list the first few children, and 0 ends the list. The others are in `hashed_children`,
+    // as are all of a node whose `first_child` is NO_ID.
+    uint32_t first_child, next_sibling;
 };
 
 struct stack_tree {
@@ -33,7 +35,7 @@ struct stack_tree {
     struct caveats caveats;
     struct intern headers; // distinct "key: value" lines about the runs
 
-    struct idmap later_children; // by frame and parent
+    struct idmap hashed_children; // by frame and parent
 };
 
 // An empty tree, for stack_tree_free to free.

@@ -14,6 +14,7 @@ struct graph_summarizer {
     struct summary *summary;
     const struct call_graph *graph;
     struct summary_member *members; // by the graph's function
+    uint32_t *functions;            // by node; a copy that fits in the cache where the nodes do not
     uint64_t factor;                // from its costs to the summary's
     uint32_t *links;                // by its call, the summary's link or NO_ID; NULL without links
     bool has_proxies;
@@ -21,7 +22,13 @@ struct graph_summarizer {
 
 static struct summary_member *member_of(const struct graph_summarizer *s, uint32_t node)
 {
-    return &s->members[s->graph->nodes.at[node].function];
+    return &s->members[s->functions[node]];
+}
+
+// For prefetching, as callees come in no order. Past the last call, it gives that one's callee.
+static const struct summary_member *callee_ahead(const struct graph_summarizer *s, size_t call)
+{
+    return member_of(s, s->graph->calls.at[MIN(call, s->graph->calls.count - 1)].callee);
 }
 
 static struct summary_function *function_of(const struct graph_summarizer *s,
@@ -97,6 +104,7 @@ static void add_call_costs(const struct graph_summarizer *s)
     for (size_t node = 0; node < graph->nodes.count; node++)
         of_cycle[cycles.component[node]] += graph->nodes.at[node].self;
     for (size_t i = 0; i < graph->calls.count; i++) {
+        PREFETCH_ITEM(callee_ahead(s, i + PREFETCH_AHEAD));
         struct graph_call call = graph->calls.at[i];
         struct summary_member *callee = member_of(s, call.callee);
         uint32_t cycle = cycles.component[call.caller];
@@ -145,12 +153,14 @@ static void add_members(struct graph_summarizer *s, struct place place)
         s->has_proxies |= s->members[i].is_proxy;
         if (is_proxy && !graph->exact)
             diag_warn(place,
-                      "cannot look through %.*s, since only the records of Xdebug and cg-record "
-                      "say which call led to which",
+                      "cannot look through %.*s: --proxy needs the whole call tree, which only "
+                      "profiles from Xdebug and cg-record have",
                       SPAN_SHOW(name));
     }
-    for (uint32_t node = 0; node < graph->nodes.count; node++)
+    for (uint32_t node = 0; node < graph->nodes.count; node++) {
+        s->functions[node] = graph->nodes.at[node].function;
         function_of(s, member_of(s, node))->self += graph->nodes.at[node].self * s->factor;
+    }
 }
 
 // A link has no file, so it cannot give the line of a call in code that is inlined from another.
@@ -160,18 +170,26 @@ static uint32_t line_of(const struct call_graph *graph, struct graph_call call)
                                                                                         : 0;
 }
 
+static struct summary_link link_of(const struct graph_summarizer *s, struct graph_call call)
+{
+    uint64_t cost = multiply_saturating(call.cost, s->factor);
+    return (struct summary_link){member_of(s, call.caller)->id, member_of(s, call.callee)->id,
+                                 line_of(s->graph, call),       call.count,
+                                 s->graph->exact ? 0 : cost,    cost};
+}
+
 static void add_direct_links(struct graph_summarizer *s)
 {
-    s->links = mem_alloc_ids(s->graph->calls.count);
-    for (size_t i = 0; i < s->graph->calls.count; i++) {
-        struct graph_call call = s->graph->calls.at[i];
-        const struct summary_member *caller = member_of(s, call.caller),
-                                    *callee = member_of(s, call.callee);
-        uint64_t cost = multiply_saturating(call.cost, s->factor);
-        if (!caller->is_proxy && !callee->is_proxy)
-            s->links[i] = summary_add_link(
-                s->summary, (struct summary_link){caller->id, callee->id, line_of(s->graph, call),
-                                                  call.count, s->graph->exact ? 0 : cost, cost});
+    const struct graph_call *calls = s->graph->calls.at;
+    size_t count = s->graph->calls.count;
+    s->links = mem_alloc_ids(count);
+    for (size_t i = 0; i < count; i++) {
+        size_t ahead = i + PREFETCH_AHEAD;
+        PREFETCH_ITEM(callee_ahead(s, ahead + PREFETCH_AHEAD));
+        if (ahead < count)
+            summary_prefetch_link(s->summary, link_of(s, calls[ahead]));
+        if (!member_of(s, calls[i].caller)->is_proxy && !member_of(s, calls[i].callee)->is_proxy)
+            s->links[i] = summary_add_link(s->summary, link_of(s, calls[i]));
     }
 }
 
@@ -186,6 +204,7 @@ bool summarize_graph(struct summary *summary, const struct call_graph *graph,
     summary->lacks_calls |= graph->lacks_calls;
     summary_add_headers(summary, buf_span(&graph->headers));
     s.members = mem_alloc(graph->functions.count, sizeof *s.members);
+    s.functions = mem_alloc(graph->nodes.count, sizeof *s.functions);
     add_members(&s, place);
     if (!summary->options.without_links)
         add_direct_links(&s);
@@ -209,6 +228,7 @@ bool summarize_graph(struct summary *summary, const struct call_graph *graph,
                 function->inclusive, multiply_saturating(s.members[i].inclusive, s.factor));
     }
     free(s.members);
+    free(s.functions);
     free(s.links);
     return true;
 }

@@ -44,8 +44,8 @@ void gate_add_limit(struct gate *gate, const char *text, bool scaled)
                   text);
     if (scaled && !limit.pattern)
         diag_exit(EXIT_USAGE,
-                  "--scale makes the totals equal, so --limit %s would always hold; name a "
-                  "function, as in %s:tax",
+                  "--scale makes the totals equal, so --limit %s would always hold; put the limit "
+                  "on a function instead, as in %s:tax",
                   text, text);
     VEC_PUSH(gate->limits, limit);
     struct gate_limit *at = &VEC_LAST(gate->limits);
@@ -181,12 +181,13 @@ static bool check_functions(const struct gate *gate, const struct difference *di
              compare_breaches);
     if (gone)
         return diag_error((struct place){new_name},
-                          "cannot check the limit %s: this profile has no %.*s; if that was "
+                          "cannot check the limit %s: this profile has no function %.*s; if it was "
                           "renamed or inlined, put the limit on its caller, or save a new baseline",
                           limit->text, SPAN_SHOW(gone->label));
     return fit != PATTERN_NONE ||
-           pattern_refuse(limit->pattern, "function of either profile",
-                          "--top 0 lists the names, which lack the parts that vary between builds");
+           pattern_refuse(
+               limit->pattern, "function of either profile",
+               "list the names with --top 0; they omit the parts that vary between builds");
 }
 
 static bool check_exact(const struct caveats *caveats, const char *name, const char *limit)
@@ -194,25 +195,27 @@ static bool check_exact(const struct caveats *caveats, const char *name, const c
     if (!caveats_move_inclusive(caveats))
         return true;
     bool estimated = caveats->has[CAVEAT_ESTIMATED];
-    return diag_error((struct place){name},
-                      "cannot check the limit %s: the stacks are %s, so the costs of functions are "
-                      "approximate; %s, or limit only the total",
-                      limit, estimated ? "estimated from a call graph" : "sampled",
-                      estimated ? "compare the profiler's own files, with no converter or filter "
-                                  "and without --stacks"
-                                : "compare the recordings themselves, with no converter or budget");
+    return diag_error(
+        (struct place){name},
+        "cannot check the limit %s: the stacks are %s, so the costs of functions are "
+        "approximate; %s, or set a limit only on the total",
+        limit, estimated ? "estimated from a call graph" : "sampled",
+        estimated
+            ? "compare the profiler's original files, unconverted, unfiltered and without --stacks"
+            : "compare the original recordings, unconverted and without --budget");
 }
 
 bool gate_check_whole(const struct caveats *caveats, const char *name)
 {
     return !caveats->has[CAVEAT_INCOMPLETE] ||
-           diag_error((struct place){name},
-                      "the profile is incomplete, so its missing cost would pass for a change; "
-                      "record it again, and let the command and all its processes exit by "
-                      "themselves");
+           diag_error(
+               (struct place){name},
+               "the profile is incomplete, so its missing cost would be mistaken for a change; "
+               "record it again, and let the command and all its processes finish without being "
+               "killed");
 }
 
-#define IF_MEANT "; fix the failure, or save a new baseline if it is meant"
+#define IF_MEANT "; fix the failure, or save a new baseline if this is expected"
 
 // A run that failed has seldom done all its work.
 static bool check_ends(const struct caveats *before, const struct caveats *after,

@@ -50,12 +50,21 @@ uint32_t summary_function(struct summary *summary, struct function function)
     return id;
 }
 
+static struct idmap_key key_of(struct summary_link link)
+{
+    return (struct idmap_key){link.callee, link.caller, link.line};
+}
+
+void summary_prefetch_link(const struct summary *summary, struct summary_link link)
+{
+    idmap_prefetch(&summary->link_ids, key_of(link));
+}
+
 uint32_t summary_add_link(struct summary *summary, struct summary_link link)
 {
     if (summary->options.without_links)
         return NO_ID;
-    struct idmap_key key = {link.callee, link.caller, link.line};
-    uint32_t id = idmap_add(&summary->link_ids, key, summary->links.count);
+    uint32_t id = idmap_add(&summary->link_ids, key_of(link), summary->links.count);
     if (id == summary->links.count) {
         VEC_PUSH(summary->links, link);
     } else {

@@ -94,6 +94,9 @@ static inline void summary_leave(struct summary *summary, uint32_t id, uint64_t 
 // Adds to the link with the same ends and line, and returns its index, or NO_ID if `without_links`.
 uint32_t summary_add_link(struct summary *summary, struct summary_link link);
 
+// Begins to load what summary_add_link will read for this link.
+void summary_prefetch_link(const struct summary *summary, struct summary_link link);
+
 // Counts one more run, which has the total of `event`. That and the costs so far are brought to one
 // unit. Fails as event_match does, blaming `place`, and if the total does not fit.
 bool summary_add_run(struct summary *summary, struct event *event, struct place place);

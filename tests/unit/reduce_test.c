@@ -35,6 +35,8 @@ static void check_reduced(uint64_t seed, struct stack_limit limit)
         originals[node] = is_marker ? originals[at.parent]
                                     : stack_tree_child(&whole, originals[at.parent], at.frame);
         CHECK(originals[node] < count);
+        if (totals[node] == 0)
+            continue;
         if (!sampled[node]) {
             CHECK(totals[node] == true_totals[originals[node]]);
             CHECK(stack_tree_self(&tree, node) == stack_tree_self(&whole, originals[node]));
@@ -104,12 +106,38 @@ static void check_merged(uint64_t seed)
     stack_tree_free(&tree);
 }
 
+// Few nodes go here, so the tree is changed in place. It has the marker already, as a light node.
+static void check_in_place(void)
+{
+    struct stack_tree tree =
+        check_tree_of("a 90\nb 90\nc 90\nd 90\ne 90\nf 90\n[sampled];x 1\nx 1\ny 1\nz 1\n");
+    stack_tree_further_event(&tree, span_of("more"));
+    for (uint32_t node = 1; node < tree.nodes.count; node++) {
+        CHECK(stack_tree_add(&tree, 1, node, 10, NOWHERE));
+        stack_tree_add_calls(&tree, node, 1);
+    }
+    stack_reduce(&tree, (struct stack_limit){"the viewer", 9, .counts_stacks = true});
+    CHECK(tree.caveats.has[CAVEAT_SAMPLED]);
+    uint64_t *totals = stack_tree_totals(&tree), *more = stack_tree_sums(&tree, &tree.events.at[1]);
+    uint64_t *calls = stack_tree_sums(&tree, &tree.calls);
+    uint32_t marker =
+        stack_tree_child(&tree, STACK_ROOT, frames_add_name(&tree.frames, span_of(FRAME_SAMPLED)));
+    CHECK(totals[STACK_ROOT] == 544 && totals[marker] == 4);
+    CHECK(more[STACK_ROOT] == 100 && tree.events.at[1].total == 100 && more[marker] == 40);
+    CHECK(calls[STACK_ROOT] == 6);
+    free(calls);
+    free(more);
+    free(totals);
+    stack_tree_free(&tree);
+}
+
 int main(void)
 {
     for (uint64_t seed = 1; seed <= 5; seed++)
         check_merged(seed);
     for (uint64_t seed = 1; seed <= 20; seed++)
         check_reduced(seed, (struct stack_limit){"the viewer", 500 + 50 * seed, seed % 2});
+    check_in_place();
     struct stack_tree small = check_tree_of("a 1\na;b 2\n");
     stack_reduce(&small, (struct stack_limit){"the viewer", 3, .counts_stacks = true});
     CHECK(small.nodes.count == 3 && !small.caveats.has[CAVEAT_SAMPLED]);

@@ -157,6 +157,17 @@ static void test_a_million_frames_deep(void)
     check_text_of(&tree, "leaf 5\n");
 }
 
+// So many that their parent stops listing the first few.
+static void test_many_children_are_each_found_again(void)
+{
+    struct stack_tree tree = stack_tree_make();
+    for (int round = 0; round < 2; round++)
+        for (uint32_t frame = 0; frame < 1000; frame++)
+            CHECK(stack_tree_child(&tree, STACK_ROOT, frame) == frame + 1);
+    CHECK(tree.nodes.count == 1001 && tree.nodes.at[STACK_ROOT].first_child == NO_ID);
+    stack_tree_free(&tree);
+}
+
 int main(void)
 {
     test_labels_are_taken_apart();
@@ -165,6 +176,7 @@ int main(void)
     test_decimals_come_back();
     test_the_unit_comes_back();
     test_times_meet_in_a_unit_that_divides_both();
+    test_many_children_are_each_found_again();
     test_walk();
     test_rewrite_merges_and_drops();
     test_shortening();

@@ -6,9 +6,14 @@ static bool holds_or_is_free(const struct idmap_slot *slot, struct idmap_key key
            (slot->key.index == key.index && slot->key.a == key.a && slot->key.b == key.b);
 }
 
+static uint64_t hash_key(struct idmap_key key)
+{
+    return hash_words((uint64_t)key.index << 32 | key.a, key.b);
+}
+
 static struct idmap_slot *probe(const struct idmap *map, struct idmap_key key)
 {
-    for (size_t at = hash_words((uint64_t)key.index << 32 | key.a, key.b);; at++) {
+    for (size_t at = hash_key(key);; at++) {
         struct idmap_slot *slot = &map->slots[at & (map->slot_count - 1)];
         if (holds_or_is_free(slot, key))
             return slot;
@@ -63,6 +68,15 @@ uint32_t idmap_find(const struct idmap *map, struct idmap_key key)
     if (holds_or_is_free(first, key))
         return first->number - 1;
     return map->slots_used ? probe(map, key)->number - 1 : NO_ID;
+}
+
+void idmap_prefetch(const struct idmap *map, struct idmap_key key)
+{
+    if (key.index < map->firsts.count)
+        __builtin_prefetch(&map->firsts.at[key.index]);
+    // A search often runs on into the next cache line.
+    for (size_t step = 0; map->slots && step < 2; step++)
+        __builtin_prefetch(&map->slots[(hash_key(key) + 3 * step) & (map->slot_count - 1)]);
 }
 
 void idmap_free(struct idmap *map)

@@ -53,6 +53,9 @@ void idmap_set(struct idmap *map, struct idmap_key key, uint32_t id);
 // The id of `key`, or NO_ID.
 uint32_t idmap_find(const struct idmap *map, struct idmap_key key);
 
+// Begins to load where `key` will be looked for.
+void idmap_prefetch(const struct idmap *map, struct idmap_key key);
+
 // Frees the slots, and leaves the map empty.
 void idmap_free(struct idmap *map);
 

@@ -53,6 +53,43 @@ void intern_prefetch(const struct intern *table, struct span string)
         __builtin_prefetch(&table->slots[(uint32_t)hash_span(string) & (table->slot_count - 1)]);
 }
 
+// The first slot from `hash` on that has that hash or is free.
+static const struct intern_slot *likely_slot(const struct intern *table, uint32_t hash)
+{
+    for (size_t at = hash;; at++) {
+        const struct intern_slot *slot = &table->slots[at & (table->slot_count - 1)];
+        if (!slot->number || slot->hash == hash)
+            return slot;
+    }
+}
+
+// A lookup reads a slot, then a span, and then the bytes. Each loop starts one of those loads for
+// all strings, and the next loop finds them done.
+size_t intern_prefetch_batch(const struct intern *table, const struct span *strings, size_t count,
+                             uint32_t *ids)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = (uint32_t)hash_span(strings[i]);
+        __builtin_prefetch(&table->slots[ids[i] & (table->slot_count - 1)]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t number = likely_slot(table, ids[i])->number;
+        if (number) {
+            ids[found++] = number - 1;
+            __builtin_prefetch(&table->strings.at[number - 1]);
+        }
+    }
+    // memcmp loads 32 bytes, and so often two cache lines, however short the string is.
+    for (size_t i = 0; i < found; i++) {
+        struct span string = intern_get(table, ids[i]);
+        __builtin_prefetch(string.data);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the arena
+        __builtin_prefetch((const void *)((uintptr_t)string.data + MAX(string.size, 31)));
+    }
+    return found;
+}
+
 uint32_t intern_split(struct intern *table, struct span *text, char separator, uint32_t previous)
 {
     uint32_t id = id_table_get(&table->followers, previous);

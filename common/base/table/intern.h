@@ -20,9 +20,14 @@ uint32_t intern_add(struct intern *table, struct span string);
 // pays once the table has outgrown the processor's cache.
 void intern_prefetch(const struct intern *table, struct span string);
 
+// The same for several strings that may be in the table already, which must not be empty. Fills
+// `ids` with the likely ids of those that are, and returns how many. They are only for prefetching.
+size_t intern_prefetch_batch(const struct intern *table, const struct span *strings, size_t count,
+                             uint32_t *ids);
+
 static inline bool intern_outgrows_cache(const struct intern *table)
 {
-    return table->slot_count >= 1 << 18;
+    return table->slot_count >= 1 << 16;
 }
 
 // Takes a field off `text` as span_split does, and returns its id. `previous` is the id of the

@@ -254,24 +254,41 @@ static void note_last_line(struct callgrind_parser *parser, struct span block)
         parser->in_body && seems_body_line(line) && is_lower(line.data[0]) && !called;
 }
 
-static void prefetch_names(const struct intern *names, struct span block)
+// Prefetches for the next few functions that `lines` name, and returns the end of the last line
+// seen.
+static const char *prefetch_functions(const struct call_graph *graph, struct span lines)
 {
-    for (size_t at; (at = span_index(block, '=')) != SPAN_NONE;) {
-        bool is_function = span_ends(span_head(block, at), "fn");
-        block = span_from(block, at + 1);
+    struct span names[GRAPH_PREFETCH_NAMES];
+    size_t count = 0;
+    while (lines.size && count < COUNT_OF(names)) {
+        size_t at = span_index(lines, '=');
+        bool is_function = at != SPAN_NONE && span_ends(span_head(lines, at), "fn");
+        lines = span_from(lines, at == SPAN_NONE ? lines.size : at + 1);
         if (is_function)
-            intern_prefetch(names, span_split(&block, '\n'));
+            names[count++] = span_split(&lines, '\n');
     }
+    call_graph_prefetch_nodes(graph, names, count);
+    return lines.data;
+}
+
+// As callgrind_read_body, but in short stretches, so that what is prefetched stays in the cache.
+static const char *read_body(struct callgrind_run *run, const char *p, const char *end)
+{
+    // A name that has an id is looked for only once.
+    if (!intern_outgrows_cache(&run->graph.names) || run->functions.small.count || run->graph.exact)
+        return callgrind_read_body(run, p, end);
+    for (const char *stop = p; p == stop && p < end;) {
+        stop = prefetch_functions(&run->graph, span_between(p, end));
+        p = callgrind_read_body(run, p, stop);
+    }
+    return p;
 }
 
 static void parse_block(struct callgrind_parser *parser, struct span block)
 {
     struct callgrind_run *run = &parser->runs.run;
     const char *p = block.data, *end = block.data + block.size;
-    // A name that has an id is looked for only once.
-    if (intern_outgrows_cache(&run->graph.names) && run->functions.small.count == 0)
-        prefetch_names(&run->graph.names, block);
-    while ((p = parser->in_body ? callgrind_read_body(run, p, end) : p) < end) {
+    while ((p = parser->in_body ? read_body(run, p, end) : p) < end) {
         run->damage.line_number++;
         p = parse_other_line(parser, span_between(p, end));
     }

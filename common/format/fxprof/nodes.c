@@ -39,6 +39,7 @@ void fxprof_nodes_enter(struct fxprof_nodes *n, const json_t *process, const jso
     n->strings = strings ? strings : json_object_get(thread, "stringTable");
     n->base = base;
     const void *tables[] = {n->strings, funcs, stacks, frames};
+    n->strings_owner = intern_add(&n->owners, (struct span){(const char *)tables, sizeof *tables});
     n->functions_owner =
         intern_add(&n->owners, (struct span){(const char *)tables, 2 * sizeof *tables});
     n->rows_owner = intern_add(&n->owners, (struct span){(const char *)tables, sizeof tables});
@@ -82,10 +83,22 @@ static const json_t *follow(struct fxprof_column column, const json_t *index)
     return fxprof_is_none(index) ? json_null() : fxprof_cell(column, json_index(index));
 }
 
-// Empty if the index points at no string.
-static struct span string_at(const struct fxprof_nodes *n, const json_t *index, struct buf *scratch)
+// The id in the tree of the string at `index`, which is empty if there is none. Of a location, only
+// the function is taken.
+static uint32_t add_string(struct fxprof_nodes *n, const json_t *index, bool is_location)
 {
-    return json_bytes_of(json_array_get(n->strings, json_index(index)), scratch);
+    struct functions *functions = &n->tree->frames.functions;
+    const json_t *string = json_array_get(n->strings, json_index(index));
+    if (!string)
+        return functions_add_string(functions, span_of(""));
+    struct idmap_key key = {(uint32_t)json_index(index), n->strings_owner, is_location};
+    uint32_t id = idmap_find(&n->string_ids, key);
+    if (id == NO_ID) {
+        struct span text = json_bytes_of(string, &n->scratch);
+        id = functions_add_string(functions, is_location ? function_at(text) : text);
+        idmap_set(&n->string_ids, key, id);
+    }
+    return id;
 }
 
 // 0 for a cell that holds none.
@@ -94,9 +107,8 @@ static uint32_t number_in(const json_t *cell)
     return json_index(cell) <= UINT32_MAX ? (uint32_t)json_index(cell) : 0;
 }
 
-// The file holds until the next position is made.
 struct fxprof_position {
-    struct span file;
+    const json_t *file; // an index of a string
     uint32_t line;
 };
 
@@ -111,8 +123,7 @@ static struct fxprof_position position_at(struct fxprof_nodes *n, const json_t *
     // From version 58, files have a table of their own.
     const json_t *file = n->source.values ? follow(n->source_name, source) : follow(n->file, func);
     return (struct fxprof_position){
-        string_at(n, file, &n->file_scratch),
-        number_in(is_mapped ? follow(n->original_line, original) : line)};
+        file, number_in(is_mapped ? follow(n->original_line, original) : line)};
 }
 
 static struct fxprof_position start_of(struct fxprof_nodes *n, const json_t *func)
@@ -140,10 +151,25 @@ static uint32_t add_position(struct fxprof_nodes *n, uint32_t id, const json_t *
     record.line = own.line || n->is_ours ? own.line : start.line;
     record.inlined = number_in(follow(n->inline_depth, row)) > 0 ||
                      fxprof_has_flag(n->flags.values, json_index(row), FXPROF_FRAME_INLINED);
-    if (record.line)
-        record.file = functions_add_string(&frames->functions,
-                                           own.line && !n->location.values ? own.file : start.file);
+    if (record.line && n->location.values)
+        record.file = functions_add_string(&frames->functions, start.file);
+    else if (record.line)
+        record.file = own.line ? add_string(n, own.file, false)
+                               : frames->functions.list.at[record.function].file;
     return frames_add_record(frames, record);
+}
+
+// The frame of a function, without a position. `name` is the index of a string.
+static uint32_t add_function(struct fxprof_nodes *n, const json_t *func, const json_t *name)
+{
+    struct frames *frames = &n->tree->frames;
+    struct fxprof_position start = start_of(n, func);
+    struct function_record record = {.line = start.line};
+    record.name = add_string(n, name, n->location.values != NULL);
+    record.file = add_string(n, start.file, false);
+    record.object = add_string(n, follow(n->resource_name, follow(n->resource, func)), false);
+    uint32_t function = functions_add_record(&frames->functions, record);
+    return frames_add_record(frames, (struct frame_record){.function = function});
 }
 
 static struct fxprof_node add_row(struct fxprof_nodes *n, struct fxprof_node caller, size_t row)
@@ -159,13 +185,7 @@ static struct fxprof_node add_row(struct fxprof_nodes *n, struct fxprof_node cal
         struct idmap_key key = {(uint32_t)json_index(func), n->functions_owner, gecko};
         frame = idmap_find(&n->frames, key);
         if (frame == NO_ID) {
-            struct span text = json_bytes_of(name, &n->scratch);
-            const json_t *object = follow(n->resource_name, follow(n->resource, func));
-            struct fxprof_position start = start_of(n, func);
-            struct function function = {gecko ? function_at(text) : text, start.file,
-                                        string_at(n, object, &n->object_scratch),
-                                        .line = start.line};
-            frame = frames_add(frames, (struct frame){function});
+            frame = add_function(n, func, index);
             idmap_set(&n->frames, key, frame);
         }
         if (n->lines)
@@ -220,9 +240,8 @@ void fxprof_nodes_free(struct fxprof_nodes *n)
 {
     intern_free(&n->owners);
     idmap_free(&n->frames);
+    idmap_free(&n->string_ids);
     free(n->rows.at);
     free(n->pending.at);
     buf_free(&n->scratch);
-    buf_free(&n->file_scratch);
-    buf_free(&n->object_scratch);
 }

@@ -30,13 +30,14 @@ struct fxprof_nodes {
     struct fxprof_column line, first_line, inline_depth, flags, source, source_name;
     struct fxprof_column frame_original, func_original, original_source, original_line;
     const json_t *strings;
-    uint32_t base, rows_owner, functions_owner;
+    uint32_t base, rows_owner, functions_owner, strings_owner;
 
     struct intern owners;
-    struct idmap frames; // by function or location, and its owner
+    struct idmap frames;     // by function or location, and its owner
+    struct idmap string_ids; // in the tree, by index and owner
     VEC(struct fxprof_known_row) rows;
     VEC(uint32_t) pending;
-    struct buf scratch, file_scratch, object_scratch;
+    struct buf scratch;
 };
 
 // Turns to the next thread, whose stacks go under the node `base`.

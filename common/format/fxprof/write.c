@@ -46,6 +46,14 @@ static bool is_thread(const struct stack_tree *tree, uint32_t node)
            frames_kind(&tree->frames, tree->nodes.at[node].frame) == FUNCTION_THREAD;
 }
 
+static bool has_threads(const struct frames *frames)
+{
+    for (uint32_t frame = 0; frame < frames_count(frames); frame++)
+        if (frames_kind(frames, frame) == FUNCTION_THREAD)
+            return true;
+    return false;
+}
+
 static size_t add_track(struct fxprof_writer *w, struct fxprof_track track)
 {
     VEC_PUSH(w->tracks, track);
@@ -62,6 +70,12 @@ static void add_stacks(struct fxprof_writer *w)
     size_t track = 0, threadless = SIZE_MAX;
     rows[STACK_ROOT] = NO_ID;
     for (size_t i = 0; i < walk.count; i++) {
+        // The nodes of one stack lie together, so the next far one is some stacks on.
+        uint32_t ahead = walk.order[MIN(i + 4 * PREFETCH_AHEAD, walk.count - 1)];
+        PREFETCH_ITEM(&tree->nodes.at[ahead]);
+        __builtin_prefetch(&rows[ahead]);
+        if (ahead < tree->events.at->values.count)
+            __builtin_prefetch(&tree->events.at->values.at[ahead]);
         uint32_t id = walk.order[i];
         struct stack_node node = tree->nodes.at[id];
         uint64_t self = stack_tree_self(tree, id);
@@ -218,7 +232,7 @@ bool fxprof_write(struct stack_tree *tree, const struct fxprof_options *options,
         return false;
     stack_reduce(
         tree, (struct stack_limit){"the Firefox Profiler", MOST_NODES, .merges_by_function = true});
-    struct fxprof_writer w = {tree, {&tree->frames, options->sources}};
+    struct fxprof_writer w = {tree, {&tree->frames, options->sources, has_threads(&tree->frames)}};
     add_stacks(&w);
     find_namesakes(&w);
     add_sum(&w);

@@ -85,7 +85,9 @@ static uint32_t add_frame(struct fxprof_shared *s, uint32_t id)
 uint32_t fxprof_shared_stack(struct fxprof_shared *s, uint32_t caller, uint32_t frame)
 {
     size_t fresh = s->stack.frame.count;
-    uint32_t row = idmap_add(&s->stack.rows, (struct idmap_key){caller + 1, frame}, fresh);
+    uint32_t row = (uint32_t)fresh;
+    if (s->has_threads)
+        row = idmap_add(&s->stack.rows, (struct idmap_key){caller + 1, frame}, fresh);
     if (row == fresh) {
         VEC_PUSH(s->stack.frame, add_frame(s, frame));
         VEC_PUSH(s->stack.prefix_offset, caller == NO_ID ? 0 : row - caller);

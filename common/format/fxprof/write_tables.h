@@ -18,10 +18,11 @@ struct fxprof_rows {
     struct id_table rows;      // by id
 };
 
-// It starts as {frames, sources}.
+// It starts as {frames, sources, has_threads}.
 struct fxprof_shared {
     const struct frames *model;
     struct fxprof_sources sources;
+    bool has_threads; // if false, no stack is added twice, so none needs to be looked up
 
     struct intern strings;
     struct fxprof_rows files, objects;    // of `strings`

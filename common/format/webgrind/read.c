@@ -26,10 +26,10 @@ struct webgrind_reader {
 
 static bool damaged(const struct webgrind_reader *r, const char *what, size_t offset)
 {
-    return diag_error(r->place,
-                      "damaged webgrind file: %s, at offset %zu; make it again from the "
-                      "callgrind file",
-                      what, offset);
+    return diag_error(
+        r->place,
+        "damaged webgrind file: %s, at offset %zu; run cg2webgrind on the callgrind file again",
+        what, offset);
 }
 
 // `functions` ends where the headers begin. Records must come in order, so none is read twice.
@@ -46,7 +46,8 @@ static bool read_function(struct webgrind_reader *r, struct cursor *functions)
         return damaged(r, "a function runs past the end", functions->at);
     for (; links.at < links.bytes.size; cursor_bytes(&links, LINK_SIZE - 4))
         if (cursor_le(&links, 4) >= r->count)
-            return damaged(r, "a link names no function", links_at + links.at - 4);
+            return damaged(r, "a call refers to a function that does not exist",
+                           links_at + links.at - 4);
 
     struct call_graph *graph = &r->graph;
     struct graph_node node = {.file = intern_add(&graph->names, file), .line = line, .self = self};
@@ -80,7 +81,7 @@ static bool read_headers(struct webgrind_reader *r, size_t offset, const char *w
     while (lines.size) {
         struct span line = span_trim(input_strip_line(span_split(&lines, '\n'))), events = line;
         if (line.size && !span_contains(line, ":"))
-            return damaged(r, "something else follows the headers",
+            return damaged(r, "unexpected data follows the headers",
                            (size_t)(line.data - r->file.data));
         if (span_skip(&events, "events:"))
             event = span_word(&events);
@@ -102,10 +103,11 @@ static bool read_file(struct webgrind_reader *r, const char *event)
     r->version = cursor_le(&head, 4);
     uint64_t headers_at = cursor_le(&head, 4), count = r->count = cursor_le(&head, 4);
     if (r->version != 5 && r->version != 7)
-        return diag_error(r->place,
-                          "webgrind's format %" PRIu64 ", at offset 0, is neither 5 nor 7; "
-                          "use the callgrind file",
-                          r->version);
+        return diag_error(
+            r->place,
+            "cannot read this webgrind file: its version, %" PRIu64
+            " at offset 0, is neither 5 nor 7; use the original callgrind file instead",
+            r->version);
     if (head.overrun || headers_at > r->file.size)
         return damaged(r, "it is cut off before its headers", r->file.size);
     if (count == 0 || head.at + 4 * count > headers_at)

@@ -41,8 +41,8 @@ static struct buf scaled_event(const struct summary *summary, uint64_t divisor)
         buf_add_char(&event, ')');
         if (nanoseconds > 1000)
             diag_warn(NOWHERE,
-                      "the run passes webgrind's limit of 71 minutes; its percentages are right, "
-                      "but multiply its times by %" PRIu64,
+                      "the run is longer than webgrind's limit of 71 minutes; the percentages that "
+                      "webgrind shows are right, but multiply its times by %" PRIu64,
                       nanoseconds / 1000);
         else
             diag_note("to fit 32 bits, costs are written as %s", buf_string(&event));
@@ -63,9 +63,8 @@ static void add_count(const struct webgrind_writer *w, uint64_t count)
 {
     if (count > UINT32_MAX)
         diag_warn_loss(
-            NOWHERE,
-            (struct loss){"the counts of functions and links fall short by #", count - UINT32_MAX},
-            "%" PRIu64 " calls are written as webgrind's limit of 2^32 - 1", count);
+            NOWHERE, (struct loss){"the call counts fall short by #", count - UINT32_MAX},
+            "a count of %" PRIu64 " calls was lowered to webgrind's limit of 2^32 - 1", count);
     add_number(w, MIN(count, UINT32_MAX));
 }
 
@@ -81,7 +80,7 @@ static void add_links(const struct webgrind_writer *w, const struct groups *grou
     for (uint32_t i = groups->start[function]; i < groups->start[function + 1]; i++) {
         const struct summary_link *link = &w->summary->links.at[groups->members[i]];
         if (i + PREFETCH_AHEAD < w->summary->links.count)
-            __builtin_prefetch(&w->summary->links.at[groups->members[i + PREFETCH_AHEAD]]);
+            PREFETCH_ITEM(&w->summary->links.at[groups->members[i + PREFETCH_AHEAD]]);
         add_number(w, link->caller == function ? link->callee : link->caller);
         add_number(w, link->line);
         add_count(w, link->count);
@@ -138,9 +137,10 @@ bool webgrind_write(const struct summary *summary, unsigned version, struct outp
         offsets[id] = first + functions.size;
         add_function(&w, id);
     }
-    bool ok = first + functions.size <= UINT32_MAX
-                  ? diag_flush()
-                  : diag_error(NOWHERE, "the profile passes webgrind's limit of 4 GiB");
+    bool ok =
+        first + functions.size <= UINT32_MAX
+            ? diag_flush()
+            : diag_error(NOWHERE, "the output would be larger than webgrind's limit of 4 GiB");
     if (ok) {
         w.out = &out->buf;
         add_number(&w, version);

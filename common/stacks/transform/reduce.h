@@ -23,8 +23,9 @@ struct stack_limit {
     bool merges_by_function;
 };
 
-// Leaves a tree that fits as it is. Else node ids change, a note says what was done, and the tree
-// gets its caveat. The first event decides.
+// Leaves a tree that fits as it is. Else node ids may change, a note says what was done, and the
+// tree gets its caveat. The first event decides. Nodes with no value at or below them may remain,
+// and do not count against the limit.
 void stack_reduce(struct stack_tree *tree, struct stack_limit limit);
 
 #endif
