@@ -6,7 +6,7 @@ enum { FEW_SIBLINGS = 12 };
 struct walk_sibling {
     uint64_t key; // of its rank, or of the name, which then settles most comparisons at once
     struct span name;
-    uint32_t node;
+    uint32_t node, size;
 };
 
 static int compare_siblings(const void *left, const void *right)
@@ -44,32 +44,50 @@ static void sort_siblings(struct walk_sibling *siblings, size_t count, bool rank
     }
 }
 
-// For each node, how many nodes of its earlier siblings' subtrees come before it.
+// Whether a node has a value at or below it, and so has a sibling.
+static bool has_sibling(const struct stack_tree *tree, const uint32_t *sizes, size_t node)
+{
+    return sizes[node] && sizes[node] + 1 != sizes[tree->nodes.at[node].parent];
+}
+
+// For each node, how many nodes of its earlier siblings' subtrees come before it. A family is first
+// gathered in an array, since a list of its members would wait for one cache miss after another.
 static uint32_t *offsets_among_siblings(const struct stack_tree *tree, const uint32_t *sizes,
                                         const uint64_t *ranks)
 {
-    // Until its family is sorted, a node's offset is its next sibling.
-    uint32_t *offsets = mem_alloc(tree->nodes.count, sizeof *offsets);
-    uint32_t *firsts = mem_alloc(tree->nodes.count, sizeof *firsts);
-    for (uint32_t node = (uint32_t)tree->nodes.count; node-- > 1;) {
-        uint32_t parent = tree->nodes.at[node].parent;
-        bool only_child = sizes[node] + 1 == sizes[parent];
-        if (sizes[node] && !only_child) {
-            offsets[node] = firsts[parent];
-            firsts[parent] = node;
-        }
+    const struct stack_node *nodes = tree->nodes.at;
+    // By parent, where its family ends in `members`; and until then, where its next member goes.
+    uint32_t *ends = mem_alloc(tree->nodes.count, sizeof *ends), count = 0;
+    for (size_t node = 1; node < tree->nodes.count; node++)
+        ends[nodes[node].parent] += has_sibling(tree, sizes, node);
+    for (size_t parent = 0; parent < tree->nodes.count; parent++) {
+        count += ends[parent];
+        ends[parent] = count - ends[parent];
     }
+    uint32_t *members = mem_alloc(count, sizeof *members);
+    for (uint32_t node = 1; node < tree->nodes.count; node++)
+        if (has_sibling(tree, sizes, node))
+            members[ends[nodes[node].parent]++] = node;
+
+    uint32_t *offsets = mem_alloc(tree->nodes.count, sizeof *offsets);
     VEC(struct walk_sibling) family = {0};
-    for (size_t parent = 0; parent < tree->nodes.count; parent++, family.count = 0) {
-        for (uint32_t node = firsts[parent]; node; node = offsets[node])
-            VEC_PUSH(family, (struct walk_sibling){ranks ? ~ranks[node] : 0,
-                                                   stack_tree_label(tree, node), node});
+    for (size_t parent = 0, at = 0; at < count; parent++, family.count = 0) {
+        for (; at < ends[parent]; at++) {
+            uint32_t node = members[at], ahead = members[MIN(at + PREFETCH_AHEAD, count - 1)];
+            __builtin_prefetch(&nodes[ahead].frame);
+            __builtin_prefetch(&sizes[ahead]);
+            __builtin_prefetch(ranks ? &ranks[ahead] : NULL);
+            VEC_PUSH(family,
+                     (struct walk_sibling){ranks ? ~ranks[node] : 0, stack_tree_label(tree, node),
+                                           node, sizes[node]});
+        }
         sort_siblings(family.at, family.count, ranks);
-        for (uint32_t i = 0, offset = 0; i < family.count; offset += sizes[family.at[i++].node])
+        for (uint32_t i = 0, offset = 0; i < family.count; offset += family.at[i++].size)
             offsets[family.at[i].node] = offset;
     }
     free(family.at);
-    free(firsts);
+    free(members);
+    free(ends);
     return offsets;
 }
 

@@ -4,7 +4,7 @@
 enum { FRAMES_PERCENT = 35 };
 
 // What fits is found to within this part of the room, among some of so many cut-offs.
-enum { PRECISION = 32, MOST_CUTOFFS = 1 << 12 };
+enum { PRECISION = 16, MOST_CUTOFFS = 1 << 12 };
 
 // No name's line is shorter, and no frame.
 enum { LEAST_NAME_BYTES = 6, LEAST_FRAME_BYTES = 1 };
@@ -123,7 +123,9 @@ static size_t try_functions(struct fitting *f, struct rank cutoff)
 {
     size_t room = f->end - f->start, share = room / 100 * FRAMES_PERCENT;
     write_functions(f, cutoff, f->end + room);
-    if (f->frames_start + share <= f->end - room / PRECISION || f->frames_start > f->end)
+    bool has_all_frames = f->selection.names.count == f->names.count;
+    if (f->frames_start + share <= f->end - room / PRECISION || f->frames_start > f->end ||
+        (has_all_frames && f->selection.flame->count * (size_t)LEAST_FRAME_BYTES > share))
         return f->frames_start + share;
     return MIN(write_frames(f, KEEP_ALL, f->frames_start + share), f->frames_start + share);
 }

@@ -101,34 +101,59 @@ void flame_sum_lines(struct flame *flame, struct frames *frames, const struct ca
     free(lines.at);
 }
 
+struct call_tally {
+    struct flame_call call;
+    uint32_t counted_to;
+};
+
+struct call_tallies {
+    VEC(struct call_tally) list;
+    struct idmap ids;
+    struct id_table path;
+};
+
+// A call is looked up and then added to, in tables that may outgrow the cache. So each step is
+// taken for a batch of frames, and starts the loads for the next.
+enum { BATCH = 64 };
+
+static void tally_batch(struct call_tallies *t, const struct flame *flame, uint32_t first)
+{
+    uint32_t count = MIN(BATCH, flame->count - first), ids[BATCH];
+    struct idmap_key keys[BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t callee = function_of(flame, first + i);
+        keys[i] =
+            (struct idmap_key){callee, descend(&t->path, flame->frames[first + i].depth, callee)};
+        idmap_prefetch(&t->ids, keys[i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        ids[i] = keys[i].a == NO_ID ? NO_ID : idmap_add(&t->ids, keys[i], t->list.count);
+        if (ids[i] == t->list.count)
+            VEC_PUSH(t->list, (struct call_tally){{keys[i].a, keys[i].index}});
+        else if (ids[i] != NO_ID)
+            PREFETCH_ITEM(&t->list.at[ids[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (ids[i] != NO_ID)
+            count_once(flame, first + i, &t->list.at[ids[i]].call.cost,
+                       &t->list.at[ids[i]].counted_to);
+}
+
 struct flame_calls flame_sum_calls(const struct flame *flame)
 {
-    struct tally {
-        struct flame_call call;
-        uint32_t counted_to;
-    };
-    VEC(struct tally) tallies = {0};
-    struct idmap ids = {0};
-    struct id_table path = {0};
-    for (uint32_t i = 1; i < flame->count; i++) {
-        uint32_t callee = function_of(flame, i);
-        uint32_t caller = descend(&path, flame->frames[i].depth, callee);
-        if (caller == NO_ID)
-            continue;
-        uint32_t id = idmap_add(&ids, (struct idmap_key){callee, caller}, tallies.count);
-        if (id == tallies.count)
-            VEC_PUSH(tallies, (struct tally){{caller, callee}});
-        count_once(flame, i, &tallies.at[id].call.cost, &tallies.at[id].counted_to);
-    }
-    idmap_free(&ids);
-    free(path.at);
+    struct call_tallies tallies = {0};
+    for (size_t first = 1; first < flame->count; first += BATCH)
+        tally_batch(&tallies, flame, (uint32_t)first);
+    idmap_free(&tallies.ids);
+    free(tallies.path.at);
 
     struct groups by_caller =
-        GROUPS_BY(tallies, struct tally, call.caller, flame->names.list.count);
-    struct flame_calls calls = {mem_alloc(tallies.count, sizeof *calls.at), tallies.count};
+        GROUPS_BY(tallies.list, struct call_tally, call.caller, flame->names.list.count);
+    struct flame_calls calls = {mem_alloc(tallies.list.count, sizeof *calls.at),
+                                tallies.list.count};
     for (size_t i = 0; i < calls.count; i++)
-        calls.at[i] = tallies.at[by_caller.members[i]].call;
+        calls.at[i] = tallies.list.at[by_caller.members[i]].call;
     groups_free(&by_caller);
-    free(tallies.at);
+    free(tallies.list.at);
     return calls;
 }

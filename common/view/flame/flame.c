@@ -46,6 +46,9 @@ static void list_frames(struct flame *flame, const struct stack_tree *tree)
     for (enum stack_step step; (step = stack_walk_next(&walk));) {
         // Until a frame is left, its `end` holds the index of its caller.
         if (step == STACK_ENTER) {
+            uint32_t ahead = walk.order[MIN(count + (size_t)PREFETCH_AHEAD, walk.count) - 1];
+            PREFETCH_ITEM(&tree->nodes.at[ahead]);
+            __builtin_prefetch(&widths[ahead]);
             frames[count] = (struct flame_frame){
                 widths[walk.node], FLAME_NAME_FIRST + tree->nodes.at[walk.node].frame, inside,
                 (float)landmarks_enter(&landmarks, walk.node), ++depth & INT32_MAX};
