@@ -1,7 +1,7 @@
-// usage: node browser.js FILE.svg
-// Prints the milliseconds that Chromium takes to open a flame graph, and to zoom to the widest frame
-// that has under half the cost. Each is up to the next painted frame, and the least of three, unless
-// opening takes over 20 s.
+// usage: node browser.js FILE.svg [KEY ...]
+// Prints the milliseconds that a browser takes to open a flame graph, to zoom to the widest frame that
+// has under half the cost, and to answer each key at that frame. Each is up to the next painted frame,
+// and the least of three, unless opening takes over 20 s.
 'use strict';
 const { pathToFileURL } = require('node:url');
 const { launch, painted } = require('../interop/browser/launch.js');
@@ -27,21 +27,28 @@ async function timed(page, action) {
     return Math.round(performance.now() - start);
 }
 
-async function main(file) {
-    const browser = await launch(), opens = [], zooms = [];
-    for (let run = 0; run < 3 && !(opens[0] > 20000); run++) {
+async function main(file, keys) {
+    const browser = await launch(), runs = [];
+    while (runs.length < 3 && !(runs[0]?.[0] > 20000)) {
         const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-        opens.push(await timed(page, () => page.goto(pathToFileURL(file).href, { timeout: 0 })));
-        await page.mouse.move(...await page.evaluate(findTarget));
-        await painted(page);
-        const before = page.url();
-        zooms.push(await timed(page, () => page.mouse.down().then(() => page.mouse.up())));
-        if (await page.evaluate(() => location.href) === before)
-            throw new Error('the click did not zoom');
+        const times = [await timed(page, () => page.goto(pathToFileURL(file).href, { timeout: 0 }))];
+        const target = await page.evaluate(findTarget), address = () => page.evaluate(() => location.href);
+        const click = () => page.mouse.down().then(() => page.mouse.up());
+        for (const action of [click, ...keys.map(key => () => page.keyboard.press(key))]) {
+            await page.mouse.move(...target);
+            await painted(page);
+            const before = await address();
+            times.push(await timed(page, action));
+            if (await address() === before)
+                throw new Error('the page did not answer');
+            if (keys.length)
+                await page.$eval('#reset', button => button.click());
+        }
+        runs.push(times);
         await page.close();
     }
     await browser.close();
-    console.log(`${Math.min(...opens)} | ${Math.min(...zooms)}`);
+    console.log(runs[0].map((_, i) => Math.min(...runs.map(times => times[i]))).join(' | '));
 }
 
-main(process.argv[2]);
+main(process.argv[2], process.argv.slice(3));

@@ -13,8 +13,9 @@ const TILE_ROWS = 12;
 const CROWD = 240, LABEL_PIXELS = 35;
 // The callers that a zoom leaves in sight.
 const CALLERS_IN_SIGHT = 5;
-// The rows that are laid out beyond those in sight. More follow as scrolling comes near them.
-const ROWS_AHEAD = 60;
+// The rows that are laid out beyond those in sight. More follow as scrolling comes near them. A row of
+// a view that merges stacks takes much longer.
+const ROWS_AHEAD = 60, MERGED_ROWS_AHEAD = TILE_ROWS + 3;
 // The rows of a function's callers. A zoom on one of the last goes further.
 const CALLER_ROWS = 40;
 
@@ -80,7 +81,7 @@ export class Canvas {
         this.layout = layOut({ ...view, folds: frame => frame.depth < focus[0].depth && folds(frame) },
             Math.max(this.rowsInSight() - CALLERS_IN_SIGHT, 1));
         if (!this.layout.isWhole)
-            this.layout = layOut(view, reach + ROWS_AHEAD);
+            this.layout = layOut(view, reach + (tree.kind === 'forward' ? ROWS_AHEAD : MERGED_ROWS_AHEAD));
         const above = callers && layOut({ ...view, tree: callers, focus: focusIn(callers) }, CALLER_ROWS);
         if (above)
             this.layout = stackLayouts(this.layout, above);
@@ -131,7 +132,7 @@ export class Canvas {
         const top = Math.floor(this.element.scrollTop / this.brush.row);
         const first = Math.max(top - 1 - (top - 1) % TILE_ROWS, 0), end = top + this.rowsInSight() + 2;
         if (!this.layout.isWhole && end + TILE_ROWS > this.layout.rows.length)
-            this.arrange(4 * end);
+            this.arrange(2 * end);
         for (const [row, tile] of this.tiles) {
             if (row < first - TILE_ROWS || row >= end + TILE_ROWS) {
                 tile.remove();

@@ -20,10 +20,12 @@ function* widestFirst(search, trees) {
             continue;
         }
         for (const child of frame.tree.childrenOf(frame).filter(it => search.touches(it)).reverse()) {
-            let at = waiting.length;
-            while (at > 0 && waiting[at - 1].weight > child.weight)
-                at--;
-            waiting.splice(at, 0, child);
+            let low = 0;
+            for (let high = waiting.length; low < high;) {
+                const middle = (low + high) >> 1;
+                [low, high] = waiting[middle].weight > child.weight ? [low, middle] : [middle + 1, high];
+            }
+            waiting.splice(low, 0, child);
         }
     }
 }
@@ -39,6 +41,7 @@ class FrameMatches {
         /** @type {Frame[]} */
         this.found = [];
         this.isWhole = false;
+        this.hasAny = trees.some(tree => tree.childrenOf(tree.root).some(frame => search.touches(frame)));
     }
 
     /** @returns {number} as far as it is known */
@@ -89,6 +92,7 @@ class NodeMatches {
             .filter(it => it.weight > 0).sort((a, b) => b.weight - a.weight).map(it => it.node);
         this.count = this.nodes.length;
         this.isWhole = true;
+        this.hasAny = this.count > 0;
     }
 
     /** @type {FrameMatches['at']} */
@@ -120,6 +124,8 @@ export function findMatches(search, trees) {
  * @returns {number} which of them the zoom is on, or else -1
  */
 export function currentMatch(matches, focus) {
+    if (focus.length > 1 || !focus[0].parent)
+        return -1;
     const index = matches.indexWithin(focus);
-    return focus.length === 1 && matches.at(index) === focus[0] ? index : -1;
+    return matches.at(index) === focus[0] ? index : -1;
 }

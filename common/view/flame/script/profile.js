@@ -71,6 +71,8 @@ export class Profile {
         this.sums = { before: new PrefixSums(sides), after: new PrefixSums(nodes.length), both: new PrefixSums(sides) };
         this.readNodes(new Reader(nodes, differential));
         this.nodes = new Int32Array(this.end[0]).map((_, node) => node);
+        /** @type {Int32Array | undefined} */
+        this.nodeFunctions = undefined;
         this.isCut = this.name.subarray(0, this.end[0]).includes(LEFT_OUT);
         this.total = this.costOf(this.only(0), true);
     }
@@ -153,6 +155,12 @@ export class Profile {
      */
     callsOf(name) {
         return readCalls(new Reader(this.calls, this.differential), name);
+    }
+
+    /** @returns {Int32Array} the name of each node's function */
+    functionsByNode() {
+        this.nodeFunctions ??= this.nodes.map(node => this.functionOf[this.name[node]]);
+        return this.nodeFunctions;
     }
 
     /** @returns {number[]} the names of all functions */

@@ -8,7 +8,7 @@
 // exact. What the tree lacks of such a call follows it as [left out].
 
 import { LEFT_OUT, addCosts, excess } from './data.js';
-import { Tree, gather, groupByName } from './tree.js';
+import { Tree } from './tree.js';
 
 /** @import { Cost } from './data.js' */
 /** @import { Profile } from './profile.js' */
@@ -25,12 +25,8 @@ class HalfSandwich extends Tree {
      */
     constructor(profile, measure, root, calls) {
         super(profile, measure, root);
+        this.names = profile.functionsByNode();
         this.calls = calls;
-    }
-
-    /** @type {Tree['nameOf']} */
-    nameOf(node) {
-        return this.profile.functionOf[this.profile.name[node]];
     }
 
     /**
@@ -41,8 +37,7 @@ class HalfSandwich extends Tree {
         if (this.kind === 'callers')
             return this.callersOf(frame);
         const callees = Int32Array.from(this.calleesOf(frame)).sort();
-        return Array.from(groupByName(callees, node => this.nameOf(node)),
-            ([name, group]) => ({ name, nodes: gather(callees, group), reached: null }));
+        return this.splitByName(callees, callees);
     }
 
     /**
@@ -116,7 +111,7 @@ class CalleesTree extends HalfSandwich {
  * @returns {[Tree, Tree]} its callees and its callers
  */
 export function makeSandwich(profile, name, measure) {
-    const nodes = profile.nodes.filter(node => profile.functionOf[profile.name[node]] === name);
+    const functions = profile.functionsByNode(), nodes = profile.nodes.filter(node => functions[node] === name);
     const root = { name, nodes, reached: nodes, total: profile.sumsOf(name).inclusive }, calls = profile.callsOf(name);
     /** @type {(own: 'caller' | 'callee', other: 'caller' | 'callee') => Map<number, Cost>} */
     const half = (own, other) => new Map(calls.filter(call => call[own] === name).map(it => [it[other], it.cost]));

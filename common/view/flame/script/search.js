@@ -102,7 +102,10 @@ export class Search {
      */
     touches({ tree, name, nodes }) {
         const { end } = this.profile, { counts } = this, { isInclusive } = tree;
-        return this.picked[name] || nodes.some(node => counts[isInclusive ? end[node] : node + 1] > counts[node]);
+        for (let i = 0; i < nodes.length; i++)
+            if (counts[isInclusive ? end[nodes[i]] : nodes[i] + 1] > counts[nodes[i]])
+                return true;
+        return this.picked[name];
     }
 
     /**

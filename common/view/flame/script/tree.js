@@ -22,32 +22,6 @@ import { ALL } from './data.js';
 
 /** @typedef {Pick<Frame, 'name' | 'nodes' | 'reached'> & {total?: Cost}} Branch what a frame is made from */
 
-/**
- * @param {Int32Array} nodes
- * @param {(node: number) => number} nameOf
- * @returns {Map<number, number[]>} indexes in the array by name, less those of node 0
- */
-export function groupByName(nodes, nameOf) {
-    /** @type {Map<number, number[]>} */
-    const groups = new Map();
-    for (let i = 0; i < nodes.length; i++)
-        if (nodes[i] > 0 && !groups.get(nameOf(nodes[i]))?.push(i))
-            groups.set(nameOf(nodes[i]), [i]);
-    return groups;
-}
-
-/**
- * @param {Int32Array} array
- * @param {number[]} indexes
- * @returns {Int32Array}
- */
-export function gather(array, indexes) {
-    const items = new Int32Array(indexes.length);
-    for (let i = 0; i < items.length; i++)
-        items[i] = array[indexes[i]];
-    return items;
-}
-
 // The tree as the file has it. The other views extend this.
 export class Tree {
     /**
@@ -58,6 +32,10 @@ export class Tree {
     constructor(profile, measure, root = { name: ALL, nodes: profile.only(0), reached: null }) {
         this.profile = profile;
         this.measure = measure;
+        /** @type {Int32Array} by node, the name under which it is merged */
+        this.names = profile.name;
+        // By name; all 0, but while splitByName counts.
+        this.tally = new Int32Array(profile.names.length);
         this.root = this.makeFrame(null, root);
     }
 
@@ -69,14 +47,6 @@ export class Tree {
     /** @returns {boolean} whether a frame has the cost beneath its nodes too */
     get isInclusive() {
         return this.kind !== 'inverted';
-    }
-
-    /**
-     * @param {number} node
-     * @returns {number} the name under which it is merged
-     */
-    nameOf(node) {
-        return this.profile.name[node];
     }
 
     /**
@@ -124,16 +94,48 @@ export class Tree {
     }
 
     /**
+     * The loops here and in callersOf take most of a large view's time, and so call nothing.
+     * @param {Int32Array} nodes
+     * @param {Int32Array} reached for each of those, the node by whose name it goes; 0 leaves it out
+     * @returns {Branch[]}
+     */
+    splitByName(nodes, reached) {
+        const { names, tally } = this, found = [];
+        for (let i = 0; i < reached.length; i++)
+            if (reached[i] > 0 && tally[names[reached[i]]]++ === 0)
+                found.push(names[reached[i]]);
+        const isOne = found.length === 1 && tally[found[0]] === nodes.length;
+        const sorted = isOne ? nodes : new Int32Array(nodes.length);
+        const sortedReached = isOne ? reached : new Int32Array(nodes.length);
+        let end = 0;
+        const branches = found.map(name => {
+            const start = end;
+            end += tally[name];
+            tally[name] = start;
+            return isOne ? { name, nodes, reached }
+                : { name, nodes: sorted.subarray(start, end), reached: sortedReached.subarray(start, end) };
+        });
+        for (let i = 0; !isOne && i < reached.length; i++) {
+            if (reached[i] > 0) {
+                const place = tally[names[reached[i]]]++;
+                sorted[place] = nodes[i];
+                sortedReached[place] = reached[i];
+            }
+        }
+        for (const name of found)
+            tally[name] = 0;
+        return branches;
+    }
+
+    /**
      * @param {Frame} frame
      * @returns {Branch[]} its callers; or its own nodes by name, if it has not reached any
      */
-    callersOf(frame) {
-        const { caller } = this.profile, { nodes } = frame;
-        const reached = frame.reached?.map(node => caller[node]) ?? nodes, first = this.nameOf(reached[0]);
-        if (reached.length && reached.every(node => node > 0 && this.nameOf(node) === first))
-            return [{ name: first, nodes, reached }];
-        return Array.from(groupByName(reached, node => this.nameOf(node)),
-            ([name, group]) => ({ name, nodes: gather(nodes, group), reached: gather(reached, group) }));
+    callersOf({ nodes, reached }) {
+        const { caller } = this.profile, callers = (reached ?? nodes).slice();
+        for (let i = 0; reached && i < callers.length; i++)
+            callers[i] = caller[callers[i]];
+        return this.splitByName(nodes, callers);
     }
 
     /**
@@ -144,7 +146,7 @@ export class Tree {
     namesFrom(node, count) {
         const names = [];
         for (; node > 0 && names.length < count; node = this.profile.caller[node])
-            names.push(this.nameOf(node));
+            names.push(this.names[node]);
         return names;
     }
 
@@ -175,10 +177,12 @@ export class Tree {
 export class InvertedTree extends Tree {
     /** @param {Frame[]} within neighbours in the forward tree, whose stacks these are */
     constructor(within) {
-        const { profile, measure } = within[0].tree, inside = new Uint8Array(profile.nodes.length);
-        for (const { nodes: [node] } of within)
-            inside.fill(1, node, profile.end[node]);
-        const nodes = profile.nodes.filter(node => inside[node] && profile.hasSelf[node]);
+        const { profile, measure } = within[0].tree, ends = [];
+        for (const { nodes: [first] } of within)
+            for (let node = first; node < profile.end[first]; node++)
+                if (profile.hasSelf[node])
+                    ends.push(node);
+        const nodes = new Int32Array(ends).sort();
         super(profile, measure, { name: within.length > 1 ? ALL : within[0].name, nodes, reached: null });
     }
 

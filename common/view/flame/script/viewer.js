@@ -61,7 +61,7 @@ export class Viewer {
 
     showButtons() {
         const { trees: [tree], search, matches, focus, unfolded } = this.scene, { buttons } = this.page;
-        buttons.next.disabled = buttons.previous.disabled = !matches?.count;
+        buttons.next.disabled = buttons.previous.disabled = !matches?.hasAny;
         buttons.reset.disabled = !search && !focus[0].parent && tree.kind === 'forward';
         buttons.unfold.disabled = tree.kind !== 'forward';
         buttons.callers.disabled = !this.isSandwich && focus[0].name <= LEFT_OUT;
@@ -135,7 +135,7 @@ export class Viewer {
     /** @param {1 | -1} step to the next match or to the one before. The first is beneath the zoom, if any is. */
     stepMatch(step) {
         const { matches, focus } = this.scene;
-        if (!matches?.count)
+        if (!matches?.at(0))
             return;
         const current = currentMatch(matches, focus);
         const index = current >= 0 ? current + step : step > 0 ? Math.max(matches.indexWithin(focus), 0) : -1;

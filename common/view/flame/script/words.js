@@ -174,8 +174,11 @@ export class Words {
     ofPosition({ search, matches, focus }) {
         if (!search?.own.length || !matches)
             return '';
-        const index = currentMatch(matches, focus), count = matches.count.toLocaleString('en');
-        return `${index < 0 ? '0' : (index + 1).toLocaleString('en')} of ${count}${matches.isWhole ? '' : '+'}`;
+        const index = search.picked[focus[0].name] ? currentMatch(matches, focus) : -1;
+        if (index < 0 && !matches.isWhole)
+            return '';
+        const count = matches.count.toLocaleString('en');
+        return `${(index + 1).toLocaleString('en')} of ${count}${matches.isWhole ? '' : '+'}`;
     }
 
     /**
@@ -192,7 +195,7 @@ export class Words {
         parts.push(this.ofZoom(search, scene));
         if (!search.outermost.length)
             parts.push('All its frames are left out of the graph; choose it under Functions');
-        else if (!scene.matches?.at(0))
+        else if (!scene.matches?.hasAny)
             parts.push('This view has no frame that matches');
         if (scene.trees.length > 1)
             parts.push(this.ofView(scene));
