@@ -8,7 +8,7 @@ json() {
 
 @test "the default is a table by self cost, names last" {
     gives 'cmd: ./shop
-total: 100 of Ir in 5 functions
+total: 100 Ir in 5 functions
 
      self    inclusive  calls  file    function
 50  50.0%   50   50.0%      9  shop.c  fib
@@ -36,7 +36,7 @@ total: 10.00 us of Time_(10ns) in 7 functions
 
 @test "--function shows callers and callees, with line, count and cost" {
     gives 'cmd: ./shop
-total: 100 of Ir in 5 functions
+total: 100 Ir in 5 functions
 
    self  inclusive  calls  file    function
 3  3.0%  13  13.0%      9  shop.c  sell
@@ -89,7 +89,7 @@ END
 }
 
 @test "a long file name keeps its end, in a column of 24" {
-    gives "$(rows 'total: 1 of t in 1 function' '' '     self  inclusive  file                      function' \
+    gives "$(rows 'total: 1 t in 1 function' '' '     self  inclusive  file                      function' \
         '1  100.0%  1  100.0%  ...λλλλλλλλλλλλλλλλλλλ.c  a')" cg-report < <(rows 'events: t' "fl=/src/$(repeat λ 30).c" fn=a '1 1')
 }
 

@@ -112,3 +112,10 @@ old self    new self     self change  old incl.         new incl.        incl. c
     gives '[5,1000000]' json '[.functions[0].inclusive[]]' --sort inclusive --top 1 deep wide
     gives 1000001 piped 'collapsed-diff --stacks --no-header deep wide | wc -l'
 }
+
+@test "only a function that one profile lacks is called new or gone" {
+    rows 'a;f 5' 'b 20' 'b;f 5' 'went 1' >old
+    rows 'a 20' 'a;f 5' 'b;f 5' 'came 1' >new
+    gives "$(rows came went)" piped "collapsed-diff old new | sed 1,3d | awk '/ (new|gone) / { print \$NF }'"
+    collapsed-diff old new | grep -E -- ' -20 +-100.00% .* b$'
+}

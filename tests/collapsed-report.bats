@@ -153,7 +153,7 @@ script_r() {
 
 @test "a column of nothing but zeros, dashes and unknown files is left out" {
     rows 'events: Ir' 'fl=???' fn=main cfn=tax 'calls=1 0' '0 5' fn=tax '0 5' >in
-    gives 'total: 5 of Ir in 2 functions
+    gives 'total: 5 Ir in 2 functions
 
 inclusive  function
 5  100.0%  main

@@ -105,7 +105,7 @@ load difference
 - over the limit of 20%: `tax` grew by 30 (+30.00%), from 100 to 130
 - over the limit of 2%: the total grew by 30 (+15.00%), from 200 to 230; the self cost grew most in `tax`, by 30
 
-total: 200 to 230 of `Ir`, +30 (+15.00%)
+total: 200 to 230 `Ir`, +30 (+15.00%)
 
 | function | self change | new incl. | incl. change |
 |:--|--:|--:|--:|

@@ -159,7 +159,7 @@ weight_of() {
     collapsed-filter profile >tree
     for clean in profile tree; do
         run -0 collapsed-report --event leaked $clean
-        [[ ${#lines[@]} == 3 && ${lines[1]} == 'total: 0 B of leaked in 0 functions' ]]
+        [[ ${#lines[@]} == 3 && ${lines[1]} == 'total: 0 B leaked in 0 functions' ]]
         collapsed-diff --event leaked --save-baseline $clean >baseline
         collapsed-diff --event leaked --limit 0 baseline $clean
     done

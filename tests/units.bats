@@ -182,14 +182,14 @@ heap_file() {
     for view in '' --tree --lines --source; do
         gives 1 piped "collapsed-report $view in | grep -cE '(3.00 MiB +>99.9% +){2}'"
     done
-    gives 'total: 3145828 of bytes in 2 functions' heading collapsed-report --raw in
+    gives 'total: 3145828 bytes in 2 functions' heading collapsed-report --raw in
     gives '[3145728,100]' piped "collapsed-report --json in | jq -c '[.functions[].self]'"
 }
 
 @test "a small change in many bytes shows" {
     rows '# unit: bytes' '# event: leaked' 'tax 1073741824' >old
     rows '# unit: bytes' '# event: leaked' 'tax 1073741840' >new
-    gives "$(rows 'total: 1.00 GiB to 1.00 GiB of leaked, +16 B (+<0.01%)' \
+    gives "$(rows 'total: 1.00 GiB to 1.00 GiB leaked, +16 B (+<0.01%)' \
         'leaked: bytes still allocated at exit, reachable or not' '' \
         'old self          new self     self change  old incl.         new incl.    incl. change  function' \
         '1.00 GiB  1.00 GiB  100.0%  +16 B  +<0.01%   1.00 GiB  1.00 GiB  100.0%  +16 B  +<0.01%  tax')" collapsed-diff old new
@@ -218,10 +218,10 @@ EOF
 @test "a report of another event names the heap events, if all its runs have them" {
     heap_file >in
     for source in cat collapsed-filter; do
-        gives "$(rows 'total: 9 of Ir in 1 function' 'heap events: allocs, allocated, peak, leaked; choose one with --event')" \
+        gives "$(rows 'total: 9 Ir in 1 function' 'heap events: allocs, allocated, peak, leaked; choose one with --event')" \
             heading piped "$source in | collapsed-report"
     done
-    gives 'total: 10 of Ir in 1 function and 2 runs' heading collapsed-report in <(rows 'events: Ir' fn=main '1 1')
+    gives 'total: 10 Ir in 1 function and 2 runs' heading collapsed-report in <(rows 'events: Ir' fn=main '1 1')
 }
 
 @test "Xdebug's memory comes with the peak of its summary line, and its time does not" {

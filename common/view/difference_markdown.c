@@ -2,7 +2,7 @@
 //
 //     - over the limit of 10%: `tax` grew by 30 (+30.00%), from 100 to 130
 //
-//     total: 200 to 230 of `Ir`, +30 (+15.00%)
+//     total: 200 to 230 `Ir`, +30 (+15.00%)
 //
 //     | function | self change | new incl. | incl. change |
 //     |:--|--:|--:|--:|

@@ -1,4 +1,4 @@
-//     total: 200 to 230 of Ir, +30 (+15.00%)
+//     total: 200 to 230 Ir, +30 (+15.00%)
 //     verdict: fail, 1 of 1 limit exceeded; look first at tax
 //
 //       new self   self change   new incl.  incl. change  function
@@ -40,7 +40,8 @@ static bool mark_change(struct table *table, struct difference_cost cost, const 
 
 // The old cost, the new cost and its share, and the change as an amount and as a percentage.
 static void add_cells(const struct difference *difference, const struct report_options *options,
-                      struct table *table, struct difference_cost cost, const bool approximate[2])
+                      struct table *table, struct difference_cost cost, const bool approximate[2],
+                      bool is_in_both)
 {
     for (int side = DIFFERENCE_OLD; side <= DIFFERENCE_NEW; side++) {
         report_mark(table, approximate[side]);
@@ -54,8 +55,14 @@ static void add_cells(const struct difference *difference, const struct report_o
     if (mark_change(table, cost, approximate))
         add_change(difference, options, &table->cells, cost);
     table_end_cell(table);
-    if (mark_change(table, cost, approximate))
-        verdict_add_percent(&table->cells, cost);
+    // Only a function that one profile lacks is new or gone.
+    bool is_from_zero = is_in_both && !cost.in[DIFFERENCE_OLD] && difference_change(cost);
+    if (!is_from_zero && mark_change(table, cost, approximate)) {
+        if (is_in_both && !cost.in[DIFFERENCE_NEW] && difference_change(cost))
+            buf_add_string(&table->cells, "-100.00%");
+        else
+            verdict_add_percent(&table->cells, cost);
+    }
     table_end_cell(table);
 }
 
@@ -71,8 +78,8 @@ void difference_add_totals(struct buf *out, const struct difference *difference,
     struct buf event = {0};
     report_add_event(difference_event(difference), options, &event);
     struct span counted = buf_span(&event);
-    if (span_skip(&counted, " of ")) {
-        buf_add_string(out, " of ");
+    if (span_skip(&counted, " ")) {
+        buf_add_string(out, span_skip(&counted, "of ") ? " of " : " ");
         quote(out, counted);
     }
     buf_free(&event);
@@ -130,8 +137,10 @@ struct table difference_table(const struct difference *difference,
         table_add_column(&table, columns[i]);
     for (size_t i = 0; i < report_shown(options, difference->functions.count); i++) {
         const struct difference_function *function = &difference->functions.at[i];
-        add_cells(difference, options, &table, function->self, self_moved);
-        add_cells(difference, options, &table, function->inclusive, inclusive_moved);
+        bool is_in_both =
+            function->inclusive.in[DIFFERENCE_OLD] && function->inclusive.in[DIFFERENCE_NEW];
+        add_cells(difference, options, &table, function->self, self_moved, is_in_both);
+        add_cells(difference, options, &table, function->inclusive, inclusive_moved, is_in_both);
         table_add_text(&table, function->label);
     }
     return table;

@@ -165,7 +165,11 @@ void report_add_event(const struct event *event, const struct report_options *op
         unit.size = 0;
     if (span_is(name, EVENT_TIME))
         name.size = 0;
-    buf_add_string(out, name.size || unit.size ? " of " : "");
+    // "5 Ir" and "2 KiB leaked" need no "of", but "5 of 10ns" and "2 ms of cpu-clock" do.
+    bool is_word = name.size ? !unit.size && (!(scale.nanoseconds || scale.is_bytes) ||
+                                              event_is_of_heap(event))
+                             : unit.size && !is_digit(unit.data[0]);
+    buf_add_string(out, is_word ? " " : name.size || unit.size ? " of " : "");
     buf_add_printable(out, name);
     buf_add_string(out, name.size && unit.size ? " in " : "");
     buf_add_printable(out, buf_span(&unit));

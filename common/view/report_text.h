@@ -38,7 +38,7 @@ void report_add_cost(const struct summary *summary, const struct report_options 
 void report_add_share(const struct summary *summary, const struct report_options *options,
                       struct buf *out, enum report_cost kind, uint64_t cost);
 
-// Adds what is counted, as in " of Ir", unless the amounts show it.
+// Adds what is counted, as in " Ir" or " of cpu-clock", unless the amounts show it.
 void report_add_event(const struct event *event, const struct report_options *options,
                       struct buf *out);
 

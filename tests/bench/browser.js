@@ -35,6 +35,7 @@ async function main(file, keys) {
         const target = await page.evaluate(findTarget), address = () => page.evaluate(() => location.href);
         const click = () => page.mouse.down().then(() => page.mouse.up());
         for (const action of [click, ...keys.map(key => () => page.keyboard.press(key))]) {
+            await page.mouse.move(0, 0);
             await page.mouse.move(...target);
             await painted(page);
             const before = await address();

@@ -29,7 +29,7 @@ static void test_reports(void)
                  "   0 ns    0.0%  3.50 ms  100.0%  -     [w tid=1]\n"
                  "   0 ns    0.0%  3.50 ms  100.0%  a.R   f\n");
     check_report(timed, (struct report_options){.pattern = "g", .raw = true},
-                 "total: 3.5 of ms in 3 functions\n\n"
+                 "total: 3.5 ms in 3 functions\n\n"
                  "       self    inclusive  function\n"
                  "3.5  100.0%  3.5  100.0%  g\n\n"
                  "          cost  line  file  caller\n"

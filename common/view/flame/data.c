@@ -127,10 +127,9 @@ struct frame_writer {
 
 static inline bool is_kept(const struct flame_selection *s, uint32_t index)
 {
-    if (!s->major || s->major[index])
-        return true;
     const struct flame_frame *frame = &s->flame->frames[index];
-    return rank_compare(&(struct rank){frame->width, index}, &s->cutoff) < 0 &&
+    return (rank_compare(&(struct rank){frame->width, index}, &s->cutoff) < 0 ||
+            (s->major && s->major[index])) &&
            s->lines[frame->name];
 }
 

@@ -43,7 +43,7 @@ struct flame_selection {
     uint64_t least_call; // the calls between selected names that have this cost are kept
     // A frame is kept if its caller is, its name is selected, and it is major or ranks before this.
     struct rank cutoff;
-    bool *major; // by frame; or NULL, if all are kept
+    bool *major; // by frame; or NULL, if the cut-off keeps all
 };
 
 // What did not fit.

@@ -75,6 +75,8 @@ struct flame flame_make(struct stack_tree *tree)
     struct flame flame = {
         .names = flame_names_make(&tree->frames),
         .differential = tree->is_differential,
+        .approximate_self = tree->caveats.moves_self,
+        .approximate_inclusive = caveats_move_inclusive(&tree->caveats),
         .scale = event_scale(event),
         .unit = unit_is_known(event->unit) ? event->unit.name : span_of("units"),
     };

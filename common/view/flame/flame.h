@@ -47,6 +47,7 @@ struct flame {
     struct flame_sums *lines;
     uint32_t *line_of_name; // an index in those, or NO_ID
     bool differential;
+    bool approximate_self, approximate_inclusive;
     struct flame_noise noise;
     struct unit_scale scale;
     struct span unit; // what follows a count; empty for times and bytes

@@ -5,11 +5,11 @@
 
 #include "view/flame/flame.h"
 
-// Adds the name, or else the first of its labels that fits `cells` of a monospaced font, or else
-// the end of the last:
+// Adds the name with this id, or else the first of its labels that fits `cells` of a monospaced
+// font, or else the end of the last:
 //
 //     Shop.Cart.total (cart.R:12)   Shop.Cart.total:12   Shop.Cart.total…   …total
-void flame_add_label(struct buf *out, const struct flame *flame, uint32_t name, size_t cells);
+void flame_add_label(struct buf *out, const struct flame *flame, uint32_t id, size_t cells);
 
 // Adds as much of the start of any text as fits.
 void flame_add_start(struct buf *out, struct span text, size_t cells);

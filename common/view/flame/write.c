@@ -72,6 +72,8 @@ static void add_data(struct buf *out, const struct flame *flame,
                flame->scale.nanoseconds, flame->scale.decimals,
                flame->scale.is_bytes ? " data-bytes=\"\"" : "",
                options->unfolded ? " data-unfolded=\"\"" : "");
+    buf_printf(out, " data-approximate=\"%s %s\"", flame->approximate_self ? "self" : "",
+               flame->approximate_inclusive ? "inclusive" : "");
     flame_add_measures(out);
     flame_add_change_rules(out, flame);
     buf_add_char(out, '>');

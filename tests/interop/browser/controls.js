@@ -51,7 +51,7 @@ inBrowser('matches are counted, and Next and Previous go on from the one that is
     const graph = await open(draw('a;tax 40\nb;tax 30\nc;tax;tax 20\nd;tax 10\n'));
     const at = async () => `${await widest(graph)} ${await graph.text('#position')}`;
     await graph.search(' tax ');
-    assert.equal(await at(), 'all 0 of 4');
+    assert.equal(await at(), 'all 4 frames');
     await graph.press('Enter', 'Enter', 'Enter');
     assert.equal(await at(), 'c;tax;tax 3 of 4');
     await graph.back();

@@ -63,9 +63,10 @@ inBrowser('a sandwich can be zoomed on either side, reloaded and left', async op
     assert.deepEqual(await shown(), ['a;c;f 100', 'c;f 100', 'f 100', 'f;g 60', 'f;h 30']);
     await graph.click(/^h /);
     assert.deepEqual(await shown(), ['a;b;f 60', 'a;c;f 30', 'b;f 60', 'c;f 30', 'f 100', 'f;h 100']);
-    await graph.page.click('#callers');
+    await graph.shiftClick(/^h /);
     assert.deepEqual(await shown(), ['a;c;f;h 100', 'c;f;h 100', 'f;h 100', 'h 100']);
-    await graph.press('Escape');
+    await graph.click(/^f /);
+    await graph.page.click('#callers');
     assert.equal((await graph.frame('a')).width, 1180);
 });
 
@@ -84,9 +85,19 @@ inBrowser('the table sorts, follows the search, and opens a function by mouse or
     assert.equal(await names(), 'run (b.py),run (a.py)');
     await graph.press('ArrowDown', 'Enter');
     assert.match(await graph.text('#status'), /^runThis function \(b.py\) in all stacks: inclusive 30 units/);
+    assert.doesNotMatch(await graph.text('#found'), /no frame/);
     await graph.page.click('#table tbody tr:last-child');
     await graph.page.reload();
     assert.deepEqual((await sandwichOf(graph)).map(it => it.name).sort(), ['main', 'run', 'tax']);
+});
+
+inBrowser('the table marks approximate costs, and gives the changes of a differential', async open => {
+    const graph = await open(`${draw('# caveat: estimated\nmain;tax [shop] 3\nmain 1\n')}#table=self&function=tax`);
+    assert.deepEqual((await graph.rows())[0], ['3', '75.00%', '~3', '75.00%', 'tax [shop]']);
+    assert.equal(await graph.text('#name'), 'tax [shop]');
+    const changed = await open(`${draw('main;sell 100 0\nmain;tax 100 130\nmain 0 5\n')}#table=self`);
+    assert.deepEqual(await changed.rows(), [['-100', 'gone', '-100', 'gone', 'sell'],
+        ['+30', '+30.00%', '+30', '+30.00%', 'tax'], ['+5', '', '-65', '-32.50%', 'main']]);
 });
 
 inBrowser('functions and their direct calls are exact although most of the tree is left out', async open => {
@@ -102,7 +113,11 @@ inBrowser('functions and their direct calls are exact although most of the tree 
     assert.match(await graph.search('syntax'), sums);
     assert.match(await graph.search('tax'), /^2 functions in the whole profile: inclusive at least/);
     assert.doesNotMatch(await graph.search('[left out]'), /No match/);
-    await graph.press('Escape');
+    await graph.press('Escape', 'i');
+    const first = (await graph.frames()).filter(frame => frame.above?.name === 'all' && !frame.name.includes('alloc'));
+    assert.deepEqual(first.map(frame => [frame.name, Number(frame.cost)]),
+        functions.filter(it => it.self && it.name !== 'alloc').map(it => [it.name, it.self]));
+    await graph.press('i');
 
     await graph.shiftClick(/^syntax /);
     const frames = await sandwichOf(graph);

@@ -30,7 +30,7 @@ function draw(input, ...options) {
 // Each frame that has an element: its title and label, its place on the screen, and its path, which
 // is found from what stands above it.
 async function framesOf(page) {
-    const read = elements => JSON.stringify(elements.map(element => {
+    const read = () => JSON.stringify(Array.from(document.querySelectorAll('.frames g:has(> title)'), element => {
         const rect = element.querySelector('rect'), text = element.querySelector('text');
         const { x, y, width, height } = rect.getBBox(), { e, f } = rect.getScreenCTM();
         const { fill, fillOpacity, stroke, strokeDasharray } = getComputedStyle(rect);
@@ -42,7 +42,7 @@ async function framesOf(page) {
         };
     }));
     // As one string, which crosses to Node many times as fast.
-    const frames = JSON.parse(await page.$$eval('.frames g:has(> title)', read));
+    const frames = JSON.parse(await page.evaluate(read));
     frames.sort((a, b) => a.y - b.y || a.x - b.x);
     const byBottom = new Map();
     for (const frame of frames) {

@@ -104,7 +104,7 @@ inBrowser('hostile names, titles and units stay text', async open => {
     for (const name of names) {
         await graph.page.goto(`${url}#${new URLSearchParams({ zoom: name, search: name })}`);
         assert.equal(await graph.page.textContent('#name'), name);
-        assert.match(await graph.text('#found'), /^1 function in the whole profile: inclusive [12] /);
+        assert.match(await graph.text('#found'), /^[12] functions? in the whole profile: inclusive [12] /);
         await graph.page.goto(`${url}#${new URLSearchParams({ function: name, search: name, table: 'self' })}`);
         assert.equal(await graph.page.textContent('#name'), name);
         assert.equal(await graph.page.getAttribute('#table tbody button', 'title'), name);

@@ -125,7 +125,7 @@ export class Canvas {
         if (this.element.clientWidth === this.width)
             this.paint();
         else
-            this.show(this.scene, null);
+            this.show(this.scene, this.scene.focus[0].parent && this.scrolled() <= 0 ? -this.rowsAbove() : null);
     }
 
     paint() {

@@ -8,13 +8,11 @@
 // exact. What the tree lacks of such a call follows it as [left out].
 
 import { LEFT_OUT, addCosts, excess } from './data.js';
-import { Tree } from './tree.js';
+import { NO_NODES, Tree } from './tree.js';
 
 /** @import { Cost } from './data.js' */
 /** @import { Profile } from './profile.js' */
 /** @import { Branch, Frame } from './tree.js' */
-
-const NO_NODES = new Int32Array();
 
 class HalfSandwich extends Tree {
     /**
@@ -56,17 +54,6 @@ class HalfSandwich extends Tree {
             branches.set(LEFT_OUT, { name: LEFT_OUT, nodes: NO_NODES, reached: null, total: unknown });
     }
 
-    /**
-     * @param {Map<number, Branch>} branches of a direct caller or callee, by name
-     * @param {Frame} frame
-     */
-    addMissing(branches, frame) {
-        const { profile } = this, nodes = branches.get(LEFT_OUT)?.nodes ?? NO_NODES;
-        const missing = excess(frame.total, profile.costOf(frame.nodes, true));
-        const total = addCosts(missing, profile.costOf(nodes, true));
-        branches.set(LEFT_OUT, { name: LEFT_OUT, nodes, reached: NO_NODES, total });
-    }
-
     /** @type {Tree['makeChildren']} */
     makeChildren(frame) {
         if (frame.name === LEFT_OUT)
@@ -76,12 +63,7 @@ class HalfSandwich extends Tree {
             this.addCalls(branches);
         if (this.profile.isCut && frame.depth === 1)
             this.addMissing(branches, frame);
-        const children = Array.from(branches.values(), branch => this.makeFrame(frame, branch));
-        const sum = children.reduce((total, child) => total + child.weight, 0);
-        const scale = frame.weight / Math.max(Number(frame.total[this.measure]), sum);
-        for (const child of children)
-            child.weight *= scale;
-        return children;
+        return this.fitChildren(frame, branches.values());
     }
 }
 

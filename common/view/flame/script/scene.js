@@ -67,6 +67,19 @@ function functionsNamed(profile, text) {
 
 /**
  * @param {Profile} profile
+ * @param {string} text a function's name, or else a pattern, as in a URL that was typed
+ * @param {number} namesake
+ * @returns {number | undefined} for a pattern, the costliest function that matches
+ */
+function findFunction(profile, text, namesake) {
+    /** @type {(name: number) => number} */
+    const cost = name => Number(profile.sumsOf(name).inclusive.both);
+    return functionsNamed(profile, text)[namesake] ??
+        [...new Search(profile, text).functions].filter(cost).sort((a, b) => cost(b) - cost(a))[0];
+}
+
+/**
+ * @param {Profile} profile
  * @param {number} name of a function
  * @returns {State}
  */
@@ -118,7 +131,7 @@ export class SceneMaker {
      */
     otherTrees(state, within) {
         const { profile } = this;
-        const name = state.function && functionsNamed(profile, state.function)[Number(state.namesake ?? 0)];
+        const name = state.function && findFunction(profile, state.function, Number(state.namesake ?? 0));
         if (name) {
             const measure = this.measureOf(state, profile.sumsOf(name).inclusive);
             return this.keep('sandwich', [name, measure], () => makeSandwich(profile, name, measure));

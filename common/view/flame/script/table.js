@@ -22,7 +22,8 @@ export class Table {
         this.words = words;
         this.profile = words.profile;
         this.choose = choose;
-        const { unit } = words.figures, suffix = unit && `, ${unit}`;
+        const { unit } = words.figures;
+        const suffix = `${words.profile.differential ? ' change' : ''}${unit && `, ${unit}`}`;
         this.headings = Object.entries({ self: `Self${suffix}`, inclusive: `Inclusive${suffix}`, name: 'Function' })
             .map(([column, text]) => {
                 const button = html('button', { id: `by-${column}`, title: 'Sort by this column' }, text);
@@ -93,19 +94,22 @@ export class Table {
     describe() {
         const { least, differential } = this.profile;
         return `${counted(this.functions.length, this.search ? 'matching function' : 'function')}${
-            differential ? ', with the cost after and its change' : ''}. Click one for its callers and callees.${
+            differential ? ', by the size of their change' : ''}. Click one for its callers and callees.${
             least ? ` Those under ${this.words.figures.amount(least)} may be left out.` : ''}`;
     }
 
     /**
+     * @param {'self' | 'inclusive'} column
      * @param {Cost} cost
      * @param {import('./change.js').Change} change
      * @returns {HTMLElement[]}
      */
-    cellsOf(cost, change) {
+    cellsOf(column, cost, change) {
         const { figures } = this.words, { differential, total } = this.profile;
-        const beside = differential ? figures.change(cost, change) : percent(cost.after, total.after);
-        return [html('td', {}, figures.number(cost.after)), html('td', {}, beside)];
+        const [amount, beside] = differential ? figures.changeCells(cost, change)
+            : [figures.number(cost.after), percent(cost.after, total.after)];
+        const title = figures.line(cost, change);
+        return [html('td', { title }, figures.marks[column], amount), html('td', { title }, beside)];
     }
 
     addRows() {
@@ -115,8 +119,9 @@ export class Table {
             const place = name.place && ` (${name.place})`;
             const button = html('button', { title: name.text }, label(name, NAME_CELLS), place);
             const row = html('tr', { class: id === this.chosen ? 'chosen' : '' },
-                ...this.cellsOf(self, judge.ofSelf(name, self)),
-                ...this.cellsOf(inclusive, judge.ofCost(inclusive, name.presence)), html('td', {}, button));
+                ...this.cellsOf('self', self, judge.ofSelf(name, self)),
+                ...this.cellsOf('inclusive', inclusive, judge.ofCost(inclusive, name.presence)),
+                html('td', {}, button));
             row.addEventListener('click', () => {
                 button.focus();
                 this.choose(id);

@@ -91,12 +91,16 @@ export class Figures {
      * @param {import('./profile.js').Profile} profile
      * @param {DOMStringMap} scale
      */
-    constructor(profile, { unit = '', nanoseconds = '0', decimals = '0', bytes }) {
+    constructor(profile, { unit = '', nanoseconds = '0', decimals = '0', bytes, approximate = '' }) {
         this.profile = profile;
         this.unit = unit;
         this.nanoseconds = BigInt(nanoseconds);
         this.decimals = Number(decimals);
         this.isBytes = bytes !== undefined;
+        // What stands before a function's cost.
+        this.marks = {
+            self: approximate.includes('self') ? '~' : '', inclusive: approximate.includes('inclusive') ? '~' : '',
+        };
     }
 
     /**
@@ -123,6 +127,19 @@ export class Figures {
      */
     share({ after }) {
         return `${this.amount(after)}, ${percent(after, this.profile.total.after)}`;
+    }
+
+    /**
+     * @param {Cost} cost
+     * @param {Change} kind
+     * @returns {string[]} the change as a number, and in percent or in a word
+     */
+    changeCells({ before, after }, kind) {
+        const sign = after > before ? '+' : '-', change = after > before ? after - before : before - after;
+        const words = { same: '', uncertain: '?', new: kind, gone: kind };
+        const ratio = kind in words ? words[/** @type {keyof typeof words} */ (kind)]
+            : before && `${sign}${percent(change, before)}`;
+        return [change ? `${sign}${this.number(change)}` : '0', ratio || ''];
     }
 
     /**

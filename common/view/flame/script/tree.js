@@ -1,7 +1,7 @@
 // The frames of one view of the profile: from the roots, or inverted. Each is made when it is first
 // asked for, so a click costs what it shows and not what the profile holds.
 
-import { ALL } from './data.js';
+import { ALL, LEFT_OUT, addCosts, excess } from './data.js';
 
 /** @import { Cost } from './data.js' */
 /** @import { Profile } from './profile.js' */
@@ -22,6 +22,8 @@ import { ALL } from './data.js';
 
 /** @typedef {Pick<Frame, 'name' | 'nodes' | 'reached'> & {total?: Cost}} Branch what a frame is made from */
 
+export const NO_NODES = new Int32Array();
+
 // The tree as the file has it. The other views extend this.
 export class Tree {
     /**
@@ -36,6 +38,8 @@ export class Tree {
         this.names = profile.name;
         // By name; all 0, but while splitByName counts.
         this.tally = new Int32Array(profile.names.length);
+        // Whether the root's children have their whole cost even if the file's tree is cut.
+        this.hasExactFirstRow = true;
         this.root = this.makeFrame(null, root);
     }
 
@@ -139,6 +143,34 @@ export class Tree {
     }
 
     /**
+     * Adds to [left out] what the file's tree lacks of a frame's exact cost.
+     * @param {Map<number, Branch>} branches of the frame, by name
+     * @param {Frame} frame
+     */
+    addMissing(branches, frame) {
+        const { profile, isInclusive } = this, nodes = branches.get(LEFT_OUT)?.nodes ?? NO_NODES;
+        const missing = excess(frame.total, profile.costOf(frame.nodes, isInclusive));
+        const total = addCosts(missing, profile.costOf(nodes, isInclusive));
+        branches.set(LEFT_OUT, { name: LEFT_OUT, nodes, reached: NO_NODES, total });
+    }
+
+    /**
+     * @param {Frame} frame
+     * @param {Iterable<Branch>} branches
+     * @returns {Frame[]} which share the frame's width in proportion, if they add up to more than it
+     */
+    fitChildren(frame, branches) {
+        const children = Array.from(branches, branch =>
+            this.makeFrame(frame, branch.nodes === frame.nodes && !branch.total && frame.depth > 1
+                ? { ...branch, total: frame.total } : branch));
+        const sum = children.reduce((total, child) => total + child.weight, 0);
+        const scale = frame.weight / Math.max(Number(frame.total[this.measure]), sum);
+        for (const child of children)
+            child.weight *= scale;
+        return children;
+    }
+
+    /**
      * @param {number} node
      * @param {number} count
      * @returns {number[]} the names of that node and of its callers, up to so many
@@ -184,6 +216,7 @@ export class InvertedTree extends Tree {
                     ends.push(node);
         const nodes = new Int32Array(ends).sort();
         super(profile, measure, { name: within.length > 1 ? ALL : within[0].name, nodes, reached: null });
+        this.hasExactFirstRow = !within[0].parent;
     }
 
     /** @returns {'inverted'} */
@@ -191,10 +224,39 @@ export class InvertedTree extends Tree {
         return 'inverted';
     }
 
+    /** @param {Map<number, Branch>} branches of the root, by name, which get each function's whole self cost */
+    addSelfCosts(branches) {
+        const { profile } = this;
+        branches.delete(LEFT_OUT);
+        let unknown = profile.total;
+        // What a function's lines do not have goes under its own name.
+        /** @type {Map<number, Cost>} */
+        const rests = new Map(profile.functions().map(name => [name, profile.sumsOf(name).self]));
+        for (const [name, { nodes }] of branches) {
+            const own = profile.functionOf[name], cost = own !== name && profile.costOf(nodes, false);
+            if (cost) {
+                rests.set(own, excess(rests.get(own) ?? cost, cost));
+                unknown = excess(unknown, cost);
+            }
+        }
+        for (const [name, total] of rests) {
+            branches.set(name, { name, nodes: NO_NODES, reached: NO_NODES, ...branches.get(name), total });
+            unknown = excess(unknown, total);
+        }
+        branches.set(LEFT_OUT, { name: LEFT_OUT, nodes: NO_NODES, reached: NO_NODES, total: unknown });
+    }
+
     /** @type {Tree['makeChildren']} */
     makeChildren(frame) {
-        return this.callersOf(frame).map(branch =>
-            this.makeFrame(frame, branch.nodes === frame.nodes ? { ...branch, total: frame.total } : branch));
+        const isExact = this.profile.isCut && this.hasExactFirstRow;
+        if (!isExact || frame.depth > 1)
+            return this.fitChildren(frame, this.callersOf(frame));
+        const branches = new Map(this.callersOf(frame).map(branch => [branch.name, branch]));
+        if (frame.depth === 0)
+            this.addSelfCosts(branches);
+        else if (frame.name !== LEFT_OUT)
+            this.addMissing(branches, frame);
+        return this.fitChildren(frame, branches.values());
     }
 
     /** @type {Tree['pathTo']} */

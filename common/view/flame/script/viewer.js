@@ -119,10 +119,13 @@ export class Viewer {
             this.switchTo(stateOfFunction(this.profile, this.profile.functionOf[name]));
     }
 
-    /** @param {Shown | undefined} box whose function to show; or else the zoom's, or none if that is shown */
+    /**
+     * Shows a box's function. Without a box it shows the zoom's, or leaves the function that is shown.
+     * @param {Shown | undefined} box
+     */
     toggleCallers(box) {
         const { focus, trees: [tree] } = this.scene, [{ name }] = box?.frames ?? focus;
-        if (this.isSandwich && name === tree.root.name && !focus[0].parent)
+        if (this.isSandwich && (!box || box.frames[0] === tree.root))
             this.switchTo({ function: '', namesake: '' });
         else
             this.showFunction(name);

@@ -73,8 +73,9 @@ export class Words {
      */
     ofSums(name, { inclusive, self }) {
         const { figures, judge } = this;
-        return `inclusive ${figures.line(inclusive, judge.ofCost(inclusive, name.presence))}; ` +
-            `self ${figures.line(self, judge.ofSelf(name, self))}`;
+        const change = judge.ofCost(inclusive, name.presence);
+        return `inclusive ${figures.marks.inclusive}${figures.line(inclusive, change)}; ` +
+            `self ${figures.marks.self}${figures.line(self, judge.ofSelf(name, self))}`;
     }
 
     /**
@@ -96,10 +97,12 @@ export class Words {
      * @param {Shown} box
      * @returns {string} what its cost is that of
      */
-    meaningOf({ frames: [{ tree, depth }, ...others] }) {
+    meaningOf({ frames: [{ tree, name, depth }, ...others] }) {
         if (tree.kind === 'forward' || depth === 0)
             return 'Inclusive';
-        const least = tree.profile.isCut && (depth > 1 || tree.kind === 'inverted') ? ', at least' : '';
+        const isLine = tree.profile.functionOf[name] !== name;
+        const isExact = name === LEFT_OUT || (depth === 1 && tree.hasExactFirstRow && !isLine);
+        const least = tree.profile.isCut && !isExact ? ', at least' : '';
         if (tree.kind === 'inverted')
             return `${depth > 1 ? 'Self cost through this caller' : 'Self'}${least}`;
         if (depth > 1 || others.length)
@@ -172,11 +175,13 @@ export class Words {
      * @returns {string} where the zoom is among the matches
      */
     ofPosition({ search, matches, focus }) {
-        if (!search?.own.length || !matches)
+        if (!search || !matches?.hasAny)
             return '';
         const index = search.picked[focus[0].name] ? currentMatch(matches, focus) : -1;
         if (index < 0 && !matches.isWhole)
             return '';
+        if (index < 0)
+            return counted(matches.count, 'frame');
         const count = matches.count.toLocaleString('en');
         return `${(index + 1).toLocaleString('en')} of ${count}${matches.isWhole ? '' : '+'}`;
     }
@@ -193,9 +198,9 @@ export class Words {
         const isLine = search.own.length === 1 && !search.functions.has(search.own[0]);
         const parts = [`${isLine ? '1 line' : functions} in the whole profile: ${this.ofWholeProfile(search)}`];
         parts.push(this.ofZoom(search, scene));
-        if (!search.outermost.length)
+        if (!search.outermost.length && scene.trees.length === 1 && !scene.matches?.hasAny)
             parts.push('All its frames are left out of the graph; choose it under Functions');
-        else if (!scene.matches?.hasAny)
+        else if (!scene.matches?.hasAny && !search.picked[scene.trees[0].root.name])
             parts.push('This view has no frame that matches');
         if (scene.trees.length > 1)
             parts.push(this.ofView(scene));
@@ -216,7 +221,7 @@ export class Words {
             return 'Click a frame to zoom, or Shift-click it for its callers and callees.';
         if (kind === 'inverted') {
             const scope = within[0].parent ? `, within ${this.nameOf({ kind: 'rest', frames: within })}` : '';
-            const caveat = profile.isCut ? ' Each may have more in [left out].' : '';
+            const caveat = profile.isCut && within[0].parent ? ' Each may have more in [left out].' : '';
             return `Inverted${scope}: frames by self cost, with their callers beneath.${caveat}`;
         }
         const overlaps = trees.some(tree => tree.childrenOf(tree.root).reduce(
