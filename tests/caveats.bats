@@ -99,7 +99,7 @@ the recorded command exited with status 3
     gives "$(rows 'old: incomplete' 'new: sampled' 'new: the recorded command exited with status 3')" \
         piped "collapsed-diff old new | grep -E '^(old|new):' | cut -d : -f 1,2"
     collapsed-diff old <(cat new - <<<'main 1') | grep -E ' 15.00 us +~16.00 us +~100.0% .* main$'
-    collapsed-diff --markdown old <(cat new - <<<'main 1') | grep -F '| +1.00 us (new) | ~16.00 us (100.0%) | ~+1.00 us (+6.67%) |'
+    collapsed-diff --markdown old <(cat new - <<<'main 1') | grep -F '| +1.00 us (from 0) | ~16.00 us (100.0%) | ~+1.00 us (+6.67%) |'
     gives '["sampled","incomplete"]' piped 'collapsed-diff --json old new | jq -c .caveats'
 }
 

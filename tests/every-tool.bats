@@ -467,7 +467,7 @@ STEERING=$'a\e[2J\177b\233c\302\233ₙ'
 @test "no control character from a profile is in a report, and JSON escapes them" {
     rows "cmd: $STEERING" "events: $STEERING" "fl=$STEERING" "fn=$STEERING" '1 1' >in
     shown='a [2J b c  ₙ'
-    gives "$(rows "cmd: $shown" "total: 1 of $shown in 1 function" '' '     self  inclusive  file          function' \
+    gives "$(rows "cmd: $shown" "total: 1 $shown in 1 function" '' '     self  inclusive  file          function' \
         "1  100.0%  1  100.0%  $shown  $shown")" cg-report in
     cg-report --json in | grep -F '"name":"a\u001B[2J\u007Fb�c\u009Bₙ"'
     gives 'a b [m]' nim-demangle aX9Bb___m_u1

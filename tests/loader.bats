@@ -212,7 +212,7 @@ names() {
 
 @test "a profile that is joined to one of another format is not dropped in silence" {
     warns "$(cg-report "$DATA/shop.cg")" 'skipped what seems to be an R profile' cg-report < <(cat "$DATA"/{Rprof.out,shop.cg})
-    refuses 1 'something else follows the headers' cg-report < <(cg2webgrind "$DATA/shop.xdebug" && cat "$DATA/shop.xdebug")
+    refuses 1 'unexpected data follows the headers' cg-report < <(cg2webgrind "$DATA/shop.xdebug" && cat "$DATA/shop.xdebug")
 }
 
 @test "compressed data is not called text" {

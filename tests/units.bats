@@ -202,7 +202,7 @@ heap_file() {
     heap_file >in
     while IFS='|' read -r event total meaning; do
         for source in cat collapsed-filter "prof2collapsed -e $event"; do
-            gives "$(rows "total: $total of $event in 1 function" "$event: $meaning")" \
+            gives "$(rows "total: $total $event in 1 function" "$event: $meaning")" \
                 heading piped "$source in | collapsed-report -e $event"
         done
     done <<'EOF'

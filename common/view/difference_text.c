@@ -55,11 +55,11 @@ static void add_cells(const struct difference *difference, const struct report_o
     if (mark_change(table, cost, approximate))
         add_change(difference, options, &table->cells, cost);
     table_end_cell(table);
-    // Only a function that one profile lacks is new or gone.
-    bool is_from_zero = is_in_both && !cost.in[DIFFERENCE_OLD] && difference_change(cost);
-    if (!is_from_zero && mark_change(table, cost, approximate)) {
-        if (is_in_both && !cost.in[DIFFERENCE_NEW] && difference_change(cost))
-            buf_add_string(&table->cells, "-100.00%");
+    if (mark_change(table, cost, approximate)) {
+        // Only a function that one profile lacks is new or gone.
+        uint64_t old = cost.in[DIFFERENCE_OLD];
+        if (is_in_both && difference_change(cost) && (!old || !cost.in[DIFFERENCE_NEW]))
+            buf_add_string(&table->cells, old ? "-100.00%" : "from 0");
         else
             verdict_add_percent(&table->cells, cost);
     }

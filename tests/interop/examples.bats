@@ -151,5 +151,5 @@ finds() {
     zsh -fc 'words=(cg-report); _call_program() { "${@:2}" }; _arguments() { print -l -- "$@" }
         complete() { source "$1" }; complete "$1"' zsh "$BUILD/completions/profpipe.zsh" >specs
     grep -Fx -e '--sort=[]:value:(self inclusive calls name)' specs
-    grep -Fx -e '-p[show costs in percent of the total]' specs
+    grep -Fx -e '-p[show only percentages, with two decimals]' specs
 }

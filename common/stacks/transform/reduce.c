@@ -70,7 +70,8 @@ static bool plan(struct reduction *r, uint64_t least)
     memset(r->batch, 0xff, r->tree->nodes.count * sizeof *r->batch);
     find_light_nodes(r);
     for (size_t i = 0; i < r->light.count; i++) {
-        __builtin_prefetch(&nodes[r->light.at[MIN(i + 4 * PREFETCH_AHEAD, r->light.count - 1)]]);
+        __builtin_prefetch(
+            &nodes[r->light.at[MIN(i + 4 * (size_t)PREFETCH_AHEAD, r->light.count - 1)]]);
         uint32_t node = r->light.at[i], parent = nodes[node].parent;
         size -= size_of(r, node);
         r->callers[node] = r->totals[parent] >= least ? parent : r->callers[parent];
