@@ -54,9 +54,6 @@ struct flame {
     struct buf notes; // lines that say what the costs count, and their caveats
 };
 
-// The tree has weight, and must outlive the result, which flame_free frees. It may gain frames.
-struct flame flame_make(struct stack_tree *tree);
-
 void flame_free(struct flame *flame);
 
 // Whether a frame has at least 0.5% of the width or of the cost, and so must always be drawn. Its

@@ -4,6 +4,7 @@
 
 #include "base/text/xml.h"
 #include "view/flame/budget.h"
+#include "view/flame/build.h"
 #include "view/flame/change.h"
 #include "view/flame/fold.h"
 #include "view/flame/picture.h"
@@ -88,7 +89,7 @@ bool flame_write(struct stack_tree *tree, const struct flame_options *options, s
 {
     if (!stack_tree_check_weight(tree))
         return false;
-    struct flame flame = flame_make(tree);
+    struct flame flame = flame_build(tree);
     flame_fold(&flame);
     const char *title = flame.differential ? "Differential flame graph" : "Flame graph";
     if (options->title)
