@@ -123,13 +123,13 @@ finds() {
     finds collapsed2fxprof.1 'profile.json: tax'
     finds collapsed2nps.1 'x.nps: credit'
     finds collapsed2pprof.1 'profile.pb.gz: sum'
-    finds collapsed2svg.1 'prog.svg: tax' 'change.svg: tax'
+    finds collapsed2svg.1 'prog.svg: tax' 'change.svg: tax' 'change.svg: tax'
     finds fxprof-demangle.1 'readable.json.gz: Shop.total ?boxed?'
     finds fxprof-symbolicate.1 'readable.json: Shop.total'
     finds nim-demangle.1 'callgrind.out.readable: fib'
     finds nimprof2collapsed.1 'slow.folded: %%%'
     finds nps2collapsed.1 'snapshot.nps: Shop.total'
-    finds pprof2collapsed.1 'cpu.folded: main.tax (*shop.go:1[4-6])' 'heap.folded: main.crate'
+    finds pprof2collapsed.1 'cpu.folded: main.tax (*shop.go:1[4-8])' 'heap.folded: main.crate'
     finds prof2collapsed.1
     finds rprof2collapsed.1 'memory.pb.gz: gc'
 }

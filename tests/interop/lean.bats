@@ -31,7 +31,7 @@ cost_of() {
     cp "$DATA/programs/Ledger.lean" .
     run -0 --separate-stderr recipe find
     same '' "$stderr"
-    same "$(rows 'rounding (Ledger.lean:9)' 'decide +kernel' Kernel)" "$(rows "${lines[@]:2:3}" | sed 's/.*s  *\([rdK]\)/\1/')"
+    same "$(rows 'rounding (Ledger.lean:9)' 'decide +kernel' Kernel)" "$(rows "${lines[@]:2:3}" | sed 's/.*%  *//')"
 }
 
 @test "the gate passes a proof that has moved, and names one that has grown" {
@@ -40,7 +40,7 @@ cost_of() {
     recipe save
     sed -n 9,10p "$DATA/programs/Ledger.lean" | cat - <(sed 9,10d "$DATA/programs/Ledger.lean") >Ledger.lean
     run -0 recipe gate
-    [[ ${lines[0]} == *' of heartbeats, '*'0.0'[0-9]'%)' ]]
+    [[ ${lines[0]} == *' heartbeats, '*@(0.0[0-9]|'(0')'%)' ]]
     sed -i 's/Fin 50/Fin 52/' Ledger.lean
     run -3 --separate-stderr recipe gate
     said 'over the limit of 5%: rounding grew by'

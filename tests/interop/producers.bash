@@ -1,6 +1,9 @@
 # Recording with the real profilers, for the interop tests and the benchmarks.
 # shellcheck disable=SC2154 # DATA and BUILD are the caller's
 
+# On a busy machine, Go's preemption handler would get many of a hot loop's samples.
+export GODEBUG=asyncpreemptoff=1
+
 # find_program PROGRAM PACKAGE: puts on PATH what Debian lacks, such as Lean, or fails. Installing it
 # takes micromamba.
 find_program() {

@@ -19,10 +19,10 @@ func tax(rounds int) (sum int) {
 }
 
 //go:noinline
-func buy() int { return tax(150_000_000) }
+func buy() int { return tax(600_000_000) }
 
 //go:noinline
-func sell() int { return tax(50_000_000) }
+func sell() int { return tax(200_000_000) }
 
 func crate() []byte { return make([]byte, 1<<16) }
 
