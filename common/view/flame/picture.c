@@ -211,7 +211,8 @@ static double add_keys(struct buf *out, const struct legend_key *keys, double le
 // Returns its bottom.
 static uint64_t add_legend(struct picture *p, uint64_t top)
 {
-    enum { MOST_KEYS = 8, WIDEST_PART = 270 };
+    enum { MOST_KEYS = 8 };
+    const double widest_part = 270;
     static const struct legend_key parts[][MOST_KEYS] = {
         {{"less c3", ""},
          {"less c2", ""},
@@ -225,7 +226,7 @@ static uint64_t add_legend(struct picture *p, uint64_t top)
     };
     double x = MARGIN;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (x + WIDEST_PART > (double)p->options.width) {
+        if (x + widest_part > (double)p->options.width) {
             x = MARGIN;
             top += ROW;
         }
