@@ -101,59 +101,49 @@ void flame_sum_lines(struct flame *flame, struct frames *frames, const struct ca
     free(lines.at);
 }
 
+// The frames by the function of their caller. The outermost are with FLAME_NAME_ALL.
+static struct groups group_by_caller(const struct flame *flame)
+{
+    uint32_t *callers = mem_alloc(flame->count, sizeof *callers);
+    struct id_table path = {0};
+    for (uint32_t i = 1; i < flame->count; i++) {
+        uint32_t caller = descend(&path, flame->frames[i].depth, function_of(flame, i));
+        callers[i] = caller == NO_ID ? FLAME_NAME_ALL : caller;
+    }
+    struct groups groups =
+        groups_make(callers, flame->count, sizeof *callers, 0, flame->names.list.count);
+    free(path.at);
+    free(callers);
+    return groups;
+}
+
 struct call_tally {
-    struct flame_call call;
+    uint32_t caller;
+    uint32_t call; // its index in the result
     uint32_t counted_to;
 };
 
-struct call_tallies {
-    VEC(struct call_tally) list;
-    struct idmap ids;
-    struct id_table path;
-};
-
-// A call is looked up and then added to, in tables that may outgrow the cache. So each step is
-// taken for a batch of frames, and starts the loads for the next.
-enum { BATCH = 64 };
-
-static void tally_batch(struct call_tallies *t, const struct flame *flame, uint32_t first)
-{
-    uint32_t count = MIN(BATCH, flame->count - first), ids[BATCH];
-    struct idmap_key keys[BATCH];
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t callee = function_of(flame, first + i);
-        keys[i] =
-            (struct idmap_key){callee, descend(&t->path, flame->frames[first + i].depth, callee)};
-        idmap_prefetch(&t->ids, keys[i]);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        ids[i] = keys[i].a == NO_ID ? NO_ID : idmap_add(&t->ids, keys[i], t->list.count);
-        if (ids[i] == t->list.count)
-            VEC_PUSH(t->list, (struct call_tally){{keys[i].a, keys[i].index}});
-        else if (ids[i] != NO_ID)
-            PREFETCH_ITEM(&t->list.at[ids[i]]);
-    }
-    for (uint32_t i = 0; i < count; i++)
-        if (ids[i] != NO_ID)
-            count_once(flame, first + i, &t->list.at[ids[i]].call.cost,
-                       &t->list.at[ids[i]].counted_to);
-}
-
+// Taking one caller at a time needs only a table by callee. One by pairs would outgrow the cache.
 struct flame_calls flame_sum_calls(const struct flame *flame)
 {
-    struct call_tallies tallies = {0};
-    for (size_t first = 1; first < flame->count; first += BATCH)
-        tally_batch(&tallies, flame, (uint32_t)first);
-    idmap_free(&tallies.ids);
-    free(tallies.path.at);
-
-    struct groups by_caller =
-        GROUPS_BY(tallies.list, struct call_tally, call.caller, flame->names.list.count);
-    struct flame_calls calls = {mem_alloc(tallies.list.count, sizeof *calls.at),
-                                tallies.list.count};
-    for (size_t i = 0; i < calls.count; i++)
-        calls.at[i] = tallies.list.at[by_caller.members[i]].call;
-    groups_free(&by_caller);
-    free(tallies.list.at);
-    return calls;
+    size_t count = flame->names.list.count;
+    struct groups frames = group_by_caller(flame);
+    struct call_tally *tallies = mem_alloc(count, sizeof *tallies); // by callee
+    VEC(struct flame_call) calls = {0};
+    for (uint32_t caller = FLAME_NAME_FIRST; caller < count; caller++) {
+        for (uint32_t i = frames.start[caller]; i < frames.start[caller + 1]; i++) {
+            if (i + PREFETCH_AHEAD < flame->count)
+                PREFETCH_ITEM(&flame->frames[frames.members[i + PREFETCH_AHEAD]]);
+            uint32_t frame = frames.members[i], callee = function_of(flame, frame);
+            struct call_tally *tally = &tallies[callee];
+            if (tally->caller != caller) {
+                *tally = (struct call_tally){caller, (uint32_t)calls.count};
+                VEC_PUSH(calls, (struct flame_call){caller, callee});
+            }
+            count_once(flame, frame, &calls.at[tally->call].cost, &tally->counted_to);
+        }
+    }
+    free(tallies);
+    groups_free(&frames);
+    return (struct flame_calls){calls.at, calls.count};
 }
