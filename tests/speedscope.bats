@@ -50,6 +50,14 @@ converts() {
     gives '[Process 7];b 1' stacks --processes child
 }
 
+@test "pyinstrument's [self] is its caller's self cost, unless it has a file or no caller" {
+    file_of "$(evented none 9 O0@0 O1@0 C1@4 O2@4 C2@6 C0@7 O1@7 C1@9)" |
+        jq '.shared.frames[1] = {name: "[self]", file: null, line: null}' >in
+    gives "$(rows '[self] 2' 'a 5' 'a;c 2')" stacks in
+    jq '.shared.frames[1].file = "a.py"' in >named
+    gives "$(rows '[self] 2' 'a 1' 'a;[self] 4' 'a;c 2')" stacks named
+}
+
 @test "a sample's lines are positions in one function, and an event's line is where its function begins" {
     gives "$(rows '<module> (shop.py:14);buy (shop.py:7) 10000' '<module> (shop.py:14);buy (shop.py:7);tax (shop.py:3) 20000' \
         '<module> (shop.py:14);buy (shop.py:7);tax (shop.py:4) 10000' '<module> (shop.py:14);buy (shop.py:8);tax (shop.py:3) 10000' \

@@ -72,9 +72,16 @@ record_py_spy() {
         '.profiles |= [range($copies) as $_ | .[]]' py-spy-once.json >py-spy.json.tmp
 }
 
+# At this interval pyinstrument's command can mistake its own start-up for the script, and write only
+# that. Its library does not.
 record_pyinstrument() {
     find_program pyinstrument pyinstrument
-    pyinstrument -i 0.0001 --show-all -r speedscope -o pyinstrument.json.tmp "$DATA/../bench/reformat.py"
+    "$(dirname "$(command -v pyinstrument)")/python3" - "$DATA/../bench/reformat.py" >pyinstrument.json.tmp <<'END'
+import runpy, sys, pyinstrument.renderers
+with pyinstrument.Profiler(interval=0.0001) as profiler:
+    runpy.run_path(sys.argv[1])
+print(profiler.output(pyinstrument.renderers.SpeedscopeRenderer(show_all=True)))
+END
 }
 
 make_inputs() {

@@ -18,6 +18,7 @@ struct speedscope_file {
     struct speedscope_document document;
     struct speedscope_sums sums;
     uint32_t *frames[2]; // of the tree by index, for sampled and for evented profiles; or NO_ID
+    uint32_t self_name;  // the string "[self]", or NO_ID
     const struct speedscope_profile *profile;
     size_t number;                      // of that, from 1
     VEC(struct speedscope_level) stack; // which begins with its root
@@ -43,6 +44,14 @@ static uint32_t add_frame(const struct speedscope_file *file, struct speedscope_
     return frames_add_record(frames, frame);
 }
 
+// pyinstrument writes the self time of a function that also calls others as a callee without a
+// file.
+static bool is_self_time(const struct speedscope_file *file, uint32_t index)
+{
+    const struct speedscope_frame *frame = &file->document.frames.at[index];
+    return frame->name == file->self_name && !frame->file && file->stack.count > 1;
+}
+
 static bool push(struct speedscope_file *file, uint32_t index)
 {
     if (index >= file->document.frames.count)
@@ -51,10 +60,13 @@ static bool push(struct speedscope_file *file, uint32_t index)
                           file->number);
     if (file->stack.count > LIMIT_DEPTH)
         return stack_tree_check_depth(file->stack.count, file->in->place);
-    uint32_t *frame = &file->frames[file->profile->is_evented][index];
-    if (*frame == NO_ID)
-        *frame = add_frame(file, file->document.frames.at[index]);
-    uint32_t node = stack_tree_child(file->reading->tree, VEC_LAST(file->stack).node, *frame);
+    uint32_t node = VEC_LAST(file->stack).node;
+    if (!is_self_time(file, index)) {
+        uint32_t *frame = &file->frames[file->profile->is_evented][index];
+        if (*frame == NO_ID)
+            *frame = add_frame(file, file->document.frames.at[index]);
+        node = stack_tree_child(file->reading->tree, node, *frame);
+    }
     VEC_PUSH(file->stack, (struct speedscope_level){node, index});
     return true;
 }
@@ -156,7 +168,9 @@ static bool add_profiles(struct speedscope_file *file)
 static bool read_file(struct json_reader *json, void *reading)
 {
     struct speedscope_file file = {reading, json->scan.in};
-    bool ok = speedscope_document_read(json, &file.reading->tree->frames.functions, &file.document);
+    struct functions *functions = &file.reading->tree->frames.functions;
+    bool ok = speedscope_document_read(json, functions, &file.document);
+    file.self_name = intern_find(&functions->strings, span_of("[self]"));
     for (size_t i = 0; i < COUNT_OF(file.frames); i++)
         file.frames[i] = mem_alloc_ids(file.document.frames.count);
     ok = ok && add_profiles(&file);
