@@ -130,6 +130,7 @@ struct flame_calls flame_sum_calls(const struct flame *flame)
     struct groups frames = group_by_caller(flame);
     struct call_tally *tallies = mem_alloc(count, sizeof *tallies); // by callee
     VEC(struct flame_call) calls = {0};
+    VEC_RESERVE(calls, count);
     for (uint32_t caller = FLAME_NAME_FIRST; caller < count; caller++) {
         for (uint32_t i = frames.start[caller]; i < frames.start[caller + 1]; i++) {
             if (i + PREFETCH_AHEAD < flame->count)
