@@ -129,7 +129,7 @@ finds() {
     finds nim-demangle.1 'callgrind.out.readable: fib'
     finds nimprof2collapsed.1 'slow.folded: %%%'
     finds nps2collapsed.1 'snapshot.nps: Shop.total'
-    finds pprof2collapsed.1 'cpu.folded: main.tax (*shop.go:1[4-8])' 'heap.folded: main.crate'
+    finds pprof2collapsed.1 'cpu.folded: main.tax (*shop.go:1[4-6])' 'heap.folded: main.crate'
     finds prof2collapsed.1
     finds rprof2collapsed.1 'memory.pb.gz: gc'
 }

@@ -59,7 +59,7 @@ traces() {
     gives "$(traces cpu cpu ns)" pprof2collapsed --no-header --strict cpu
     grep -F 'main.main;main.buy;main.tax ' <<<"$output"
     gives "$(traces cpu samples count)" pprof2collapsed --no-header --event samples cpu
-    pprof2collapsed --lines cpu | collapsed-report --lines --top 1 | grep -E 'shop.go:1[4-8] +main.tax$'
+    pprof2collapsed --lines cpu | collapsed-report --lines --top 1 | grep -E 'shop.go:1[56] +main.tax$'
 }
 
 @test "Go: so has each column of a heap profile, with its inlined frames" {
